@@ -18,11 +18,12 @@ SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime/*.c)
 COMMANDS := $(sort $(basename $(notdir $(wildcard runner/cli/commands/*.c))))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
 DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness)
+LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
 .PHONY: all runner sim unit-tests clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA)
-sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so
+sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
 unit-tests: $(UNIT_TESTS)
 
 $(BUILD)/bin/warpbook: $(CLI_OBJECTS) $(BUILD)/obj/runner.a
@@ -32,6 +33,10 @@ $(BUILD)/bin/warpbook: $(CLI_OBJECTS) $(BUILD)/obj/runner.a
 $(BUILD)/lib/warpbook/libwarpbook-sim.so: $(SIM_CORE_OBJECTS) $(SIM_RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -o $@ $^ $(SIM_LIBS)
+
+$(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags
+	@mkdir -p $(@D)
+	cp $< $@
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/runner.a $(BUILD)/obj/sim.a
 	@mkdir -p $(@D)

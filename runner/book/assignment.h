@@ -1,0 +1,22 @@
+// An instructor's choice of exercises and their points. docs/reference.md has the format.
+#pragma once
+#include "book/book.h"
+
+typedef struct {
+    const Exercise *exercise;
+    double points;
+    double partial; // the points for a right result that still races; 0 unless given
+} AssignedExercise;
+
+typedef struct {
+    char *title;
+    bool hints;     // whether students may see them; true unless given
+    bool solutions; // false unless given
+    AssignedExercise *exercises;
+    size_t exercise_count;
+} Assignment;
+
+// The result points into `book`.
+Assignment *assignment_load(const char *path, const Book *book, GError **error);
+void assignment_free(Assignment *assignment);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignment, assignment_free)

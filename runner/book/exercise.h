@@ -1,0 +1,74 @@
+// One exercise, as its exercise.yaml describes it. docs/reference.md has the format.
+#pragma once
+#include "book/kind.h"
+
+#include <glib.h>
+
+typedef enum { FORM_KERNEL, FORM_PROGRAM } ExerciseForm;
+
+typedef struct {
+    char *measure;
+    gint64 at_least; // G_MININT64 where not given
+    gint64 at_most;  // G_MAXINT64 where not given
+    char *message;   // what was given up
+    int line;        // in exercise.yaml, for reporting a measure that no run produced
+} Goal;
+
+typedef struct {
+    char *name;
+    gint64 value;
+} Parameter;
+
+typedef struct {
+    char *name;
+    Parameter *parameters;
+    size_t parameter_count;
+    Goal *goals; // all that apply: the case's own, and the exercise's on other measures
+    size_t goal_count;
+} Case;
+
+// A floating-point value is right if |actual - expected| <= absolute + relative * |expected|.
+typedef struct {
+    double absolute, relative;
+} Tolerance;
+
+typedef struct Chapter Chapter;
+
+typedef struct {
+    char *id;
+    const Chapter *chapter;
+    char *title;
+    ExerciseForm form;
+    char *file; // the starter's name, which no other exercise of the pack has
+
+    // All absolute.
+    char *directory;
+    char *yaml_path;
+    char *starter_path;
+    char *driver_path;
+    char *solution_directory; // may not exist
+    char *solution_path;      // the model answer; NULL in a pack without one
+
+    KindSet fails_with;
+    Case *cases; // at least one
+    size_t case_count;
+    Tolerance tolerance;
+    char **any_order; // outputs whose order is free; this and the other lists end with NULL
+    char **nvcc_flags;
+    bool simulator_only;
+    int min_compute_capability; // 80 for 8.0; 0 for any
+
+    char **hints; // Markdown, like the story and the debrief
+    size_t hint_count;
+    char *story;
+    char *debrief;
+} Exercise;
+
+// Loads PACK/exercises/CHAPTER/ID. The caller sets `chapter`.
+Exercise *exercise_load(const char *pack, const char *chapter, const char *id, GError **error);
+void exercise_free(Exercise *exercise);
+
+const char *exercise_form_name(ExerciseForm form);
+
+// Lower-case letters, digits and hyphens: safe as a folder, a column and an argument.
+bool exercise_id_is_valid(const char *id);

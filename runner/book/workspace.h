@@ -1,0 +1,60 @@
+// A learner's folder: copies of the starters, and progress. Use one from a single thread.
+#pragma once
+#include "book/assignment.h"
+
+typedef struct Progress Progress;
+
+typedef struct {
+    char *root; // absolute
+    Book *book;
+    Assignment *assignment; // NULL for the whole book
+    GPtrArray *exercises;   // of const Exercise: those it holds, in the book's order
+    GPtrArray *notices;     // of char: what the learner should be told; whoever shows them empties it
+    Progress *progress;
+} Workspace;
+
+// The workspace that holds `directory` (NULL for the current one), or NULL. The caller frees it.
+char *workspace_locate(const char *directory);
+
+// Makes a workspace, or completes one. Overwrites no file. `pack` and `assignment_path` may be NULL.
+Workspace *workspace_create(const char *directory, const char *pack, const char *assignment_path,
+                            GError **error);
+
+// Also brings in new starters and restores deleted ones. A `pack` overrides the one it was made with.
+Workspace *workspace_open(const char *directory, const char *pack, GError **error);
+void workspace_free(Workspace *workspace);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Workspace, workspace_free)
+
+// Takes in what another process has recorded since. Every change below does so first.
+void workspace_refresh(Workspace *workspace);
+
+const Exercise *workspace_find(const Workspace *workspace, const char *id, GError **error);
+
+// The learner's copy, relative to the root and absolute. The caller frees either.
+char *workspace_file(const Workspace *workspace, const Exercise *exercise);
+char *workspace_path(const Workspace *workspace, const Exercise *exercise);
+
+// Whether the file, as it is now, has passed. It reads the file.
+bool workspace_is_done(const Workspace *workspace, const Exercise *exercise);
+
+// Records a pass or a fail of the very text that was judged. An unchecked run records nothing.
+bool workspace_record(Workspace *workspace, const Exercise *exercise, const char *source, size_t size,
+                      bool passed, GError **error);
+
+// Where the learner left off, else the first pending exercise, else the first.
+const Exercise *workspace_current(const Workspace *workspace);
+bool workspace_set_current(Workspace *workspace, const Exercise *exercise, GError **error);
+
+// The first pending exercise after `after` (NULL: from the start), wrapping round; NULL when all are done.
+const Exercise *workspace_next_pending(const Workspace *workspace, const Exercise *after);
+
+// The error says why not: the assignment withholds them, or the pack has none.
+bool workspace_offers_hints(const Workspace *workspace, const Exercise *exercise, GError **error);
+bool workspace_offers_solution(const Workspace *workspace, const Exercise *exercise, GError **error);
+
+size_t workspace_hints_shown(const Workspace *workspace, const Exercise *exercise);
+// Shows one more, if there is one.
+bool workspace_reveal_hint(Workspace *workspace, const Exercise *exercise, GError **error);
+
+// Puts the starter back. `*backup` is where the learner's text went, or NULL if nothing was edited.
+bool workspace_reset(Workspace *workspace, const Exercise *exercise, char **backup, GError **error);
