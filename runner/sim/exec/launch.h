@@ -1,0 +1,59 @@
+// Runs kernels. This is all that the runtime sees of the interpreter.
+#pragma once
+#include "sim/check/agent.h"
+#include "sim/memory.h"
+
+// The simulated GPU is sized like an A100, the compute_80 card.
+enum {
+    GPU_MULTIPROCESSORS = 108,
+    GPU_THREADS_PER_MULTIPROCESSOR = 2048,
+    GPU_BLOCKS_PER_MULTIPROCESSOR = 32,
+    GPU_SHARED_PER_MULTIPROCESSOR = 164 * 1024,
+    GPU_SHARED_PER_BLOCK = 48 * 1024,
+    GPU_SHARED_PER_BLOCK_OPT_IN = 163 * 1024,
+    GPU_THREADS_PER_BLOCK = 1024,
+};
+
+// The program that all modules are read into. Its global and constant variables become Allocations; a managed
+// one gets its host storage from the allocator, which must be set first.
+PtxProgram *device_program(void);
+void device_set_managed_allocator(Allocation *(*allocate)(size_t size));
+
+// The size of the heap behind malloc in kernels (8 MiB at first).
+void device_set_heap_size(size_t bytes);
+
+// Virtual time, which advances with instructions and sleeps.
+uint64_t device_nanoseconds(void);
+
+// Spinning threads look again only after memory changed: call this when the host or a copy may have changed it.
+void device_memory_changed(void);
+
+size_t kernel_static_shared_bytes(PtxFunction *kernel);
+unsigned kernel_blocks_per_multiprocessor(PtxFunction *kernel, unsigned block_threads, size_t dynamic_shared);
+
+typedef struct {
+    PtxFunction *kernel;
+    uint32_t grid[3], block[3]; // already found valid
+    size_t dynamic_shared;
+    const void *parameters; // kernel->parameter_bytes of them; copied
+    bool cooperative;
+    Agent *agent; // has acquired all that precedes the launch, and does nothing else until it ends
+} LaunchRequest;
+
+typedef enum {
+    LAUNCH_RUNNING,  // made progress; there is more to do
+    LAUNCH_POLLING,  // its threads seem to wait for memory to change; others should have a turn
+    LAUNCH_STUCK,    // it can go on only if something else changes memory
+    LAUNCH_FINISHED, // the agent may release
+    LAUNCH_FAULTED,  // ended with a finding; launch_error is the sticky error
+} LaunchState;
+
+typedef struct Launch Launch;
+
+Launch *launch_start(const LaunchRequest *request);
+LaunchState launch_advance(Launch *launch); // runs for a bounded while
+int launch_error(const Launch *launch);     // a cudaError_t
+void launch_free(Launch *launch);
+
+// Adds the finding for a stuck launch that nothing else can help.
+void launch_report_deadlock(Launch *launch);

@@ -1,0 +1,92 @@
+// PTX text in, variables and decoded functions out.
+#pragma once
+#include "sim/ptx/instruction.h"
+
+#include <stddef.h>
+
+typedef struct PtxProgram PtxProgram; // all the modules of a process
+typedef struct PtxModule PtxModule;
+typedef struct PtxType PtxType; // a source-level type, from the debug sections
+
+typedef struct {
+    const char *symbol;
+    const char *name; // as in the source
+    Space space;      // global, const or shared
+    size_t size, alignment;
+    bool is_dynamic; // extern __shared__
+    bool is_managed;
+    const PtxType *type;     // NULL if unknown
+    const SourceLine *where; // NULL if unknown
+    uint64_t address;        // in its space
+} PtxVariable;
+
+typedef struct {
+    const char *name; // as in the source, or NULL
+    size_t offset, size;
+    const PtxType *pointee; // NULL unless it is a pointer to a known type
+} PtxParameter;
+
+typedef struct PtxFunction {
+    const char *symbol;
+    const char *name; // as in the source
+    const SourceLine *where;
+    bool is_kernel;
+    bool is_external; // defined by no module: malloc, vprintf and the like
+
+    // Kernels only. OP_LOAD in SPACE_PARAM reads these offsets.
+    const PtxParameter *parameters;
+    size_t parameter_count, parameter_bytes;
+    uint32_t max_threads; // from __launch_bounds__, or 0
+
+    // Valid after ptx_decode. Blocks keep their source order, so the lowest index is the one to run first.
+    const Instruction *code;
+    uint32_t code_length, register_count;
+    const Row *constants;
+    size_t local_bytes; // a multiple of 16
+    const Operand *results;
+    uint32_t result_count;
+    PtxVariable *const *shared; // the shared variables that this body names
+    size_t shared_count;
+
+    struct PtxBody *body; // the reader's own
+} PtxFunction;
+
+// How the reader learns where variables live.
+typedef struct {
+    // Sets the address and returns zeroed storage for the initialiser; NULL for a shared variable.
+    void *(*place)(void *context, PtxVariable *variable);
+    void *context;
+} PtxLoader;
+
+typedef struct {
+    unsigned line;
+    char message[200];
+} PtxError;
+
+PtxProgram *ptx_program_new(PtxLoader loader);
+void ptx_program_free(PtxProgram *program);
+
+// Reads declarations and initialisers; bodies wait for ptx_decode. The text must outlive the program.
+PtxModule *ptx_read(PtxProgram *program, const char *text, size_t length, PtxError *error);
+
+// Never fails: what cannot be decoded becomes OP_UNSUPPORTED. Does nothing the second time.
+void ptx_decode(PtxFunction *function);
+
+PtxFunction *ptx_find_function(const PtxModule *module, const char *symbol);
+PtxVariable *ptx_find_variable(const PtxModule *module, const char *symbol);
+PtxFunction *ptx_kernel(const PtxModule *module, size_t index); // NULL past the last
+
+// The function that a device function pointer names, or NULL.
+PtxFunction *ptx_function_at(const PtxProgram *program, uint64_t address);
+PtxFunction *ptx_address_taken(const PtxProgram *program, size_t index); // NULL past the last
+
+// Spells the way to the `size` bytes at `offset` of an object, such as "[3][17]" or ".x"; empty for a scalar.
+// With `in_array`, the object is an array of that type, of any length.
+void ptx_spell_element(const PtxType *type, bool in_array, int64_t offset, size_t size, char *text, size_t room);
+
+// Spells those bytes' value as their type has it (signed, float, ...); as an integer if `type` is NULL.
+void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits, char *text,
+                     size_t room);
+
+// The PTX in the wrapper that __cudaRegisterFatBinary is given; NULL if it holds none.
+const char *ptx_from_fat_binary(const void *wrapper, size_t *length, PtxError *error);
