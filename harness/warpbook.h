@@ -192,7 +192,6 @@ class Case
     // The case's parameters in exercise.yaml. A missing one is the author's error.
     int integer(const char *name) const;
     int integer(const char *name, int otherwise) const;
-    double real(const char *name) const;
 
     // Seeded, and the same in both processes as long as they are drawn outside `reference` and `attempt`.
     int random(int low, int high); // both ends included

@@ -3,12 +3,12 @@
 #include <gio/gio.h>
 
 #include "book/exercise.h"
+#include "judge/sandbox.h"
 #include "judge/verdict.h"
 
 #define JUDGE_DEFAULT_SEED 1
 
 typedef struct Judge Judge;
-typedef struct Sandbox Sandbox;
 
 typedef enum { GPU_MODE_AUTO, GPU_MODE_REQUIRE, GPU_MODE_OFF } GpuMode;
 
@@ -26,9 +26,9 @@ typedef struct {
 typedef struct {
     GpuMode gpu;
     Limits limits;
-    const char *cache_dir;  // NULL: the user's own
-    const Sandbox *sandbox; // NULL: children run unconfined. It must outlive the Judge
-    bool one_at_a_time;     // for callers that fill the cores themselves: no steps side by side
+    const char *cache_dir; // NULL: the user's own. If given, temporary files go below it too
+    Sandbox *sandbox;      // NULL: children run unconfined. It must outlive the Judge
+    bool one_at_a_time;    // for callers that fill the cores themselves: no steps side by side
 } JudgeOptions;
 
 typedef enum {
@@ -77,5 +77,10 @@ void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancel
 // "Compiling", "Waiting for the GPU", ...
 const char *stage_name(Stage stage);
 
-// --gpu and the limits' flags, for g_option_context_add_group. They are stored in `options`.
-GOptionGroup *judge_option_group(JudgeOptions *options);
+// Changes whenever a verdict on this exercise could: with its files, the toolchain, the limits or this
+// program.
+char *judge_identity(const Judge *judge, const Exercise *exercise);
+
+// --gpu and the limits' flags, for a Command's options, and where they are stored.
+extern const GOptionEntry judge_option_table[];
+extern JudgeOptions judge_options;

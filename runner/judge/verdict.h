@@ -29,6 +29,7 @@ typedef struct {
 //   "goal"      on goal-missed: {"measure", "value", "at_least"?, "at_most"?}
 //   "log"       on compile-error: the compiler's own words, several lines
 //   "judge"     "gpu" or "sanitizer", where the simulator did not find it
+//   "run"       where the simulator first saw it: {"schedule", "case": index, "case_name"}
 //   "review"    true if a grader should look at it
 typedef struct {
     const char *kind; // "shared-race", ...
@@ -75,6 +76,7 @@ typedef struct {
     Outcome outcome;
     GPtrArray *findings; // of Finding; root errors first, each consequence after its cause
     char *problem;       // why it is unchecked when no finding says so (no nvcc, a full disk), or NULL
+    bool broken_setup;   // the problem lies in the exercise or the toolchain: trying again will not help
 
     char *exercise;     // its id; NULL under `check`
     GPtrArray *sources; // of Source; the judged file first
@@ -103,6 +105,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
 const char *outcome_name(Outcome outcome);
 int outcome_exit_status(Outcome outcome);
 
+// That of its outcome, or 2 for a broken set-up.
+int verdict_exit_status(const Verdict *verdict);
+
 static inline const Finding *verdict_finding(const Verdict *verdict, size_t index)
 {
     return g_ptr_array_index(verdict->findings, index);
@@ -110,6 +115,9 @@ static inline const Finding *verdict_finding(const Verdict *verdict, size_t inde
 
 // Appends a finding, taking the reference. False if it lacks a kind or a message.
 bool verdict_add(Verdict *verdict, json_t *finding);
+
+// Sets `outcome` from the findings and the problem.
+void verdict_decide(Verdict *verdict);
 
 // Whether an error of that kind is there, as a root cause or not.
 bool verdict_has_error(const Verdict *verdict, const char *kind);
