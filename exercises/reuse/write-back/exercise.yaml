@@ -1,0 +1,45 @@
+format: 1
+title: The race that is always right
+form: kernel
+fails_with: [shared-race]
+tolerance: {absolute: 1e-4, relative: 1e-4}
+cases:
+  - name: a 30x34 block
+    cols: 30
+    rows: 34
+    goals:
+      - measure: reading_threads
+        at_least: 510
+        message: Most of the block is idle. Keep one thread for each element of the matrix.
+  - {name: a 7x9 block, cols: 7, rows: 9}
+  - {name: a 33x3 block, cols: 33, rows: 3}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 300
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 24
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "One block of 30x34 threads multiplies a complex matrix by a vector, and sums each row by halving.
+  There is a barrier after every step, and I have never caught this kernel giving a wrong sum. Yet a
+  race checker complains about the loop. Is it a false alarm?"
+hints:
+  - |
+    Look at the thread that writes. Did it add anything in this step? What value does it store?
+  - |
+    In each step the lower half of a row reads the upper half. That is safe as long as nobody writes the
+    upper half in the same step. Storing an unchanged value is still writing.
+  - |
+    Either keep the threads that have nothing to add away from `part`, or separate the reads of a step
+    from its writes. The first costs no barrier.
+debrief: |
+  The idle threads stored their own value back while a partner loaded it. Whichever came first, the
+  partner got the same number, so no test on today's GPUs would show it.
+
+  It is a race all the same. CUDA C++ gives no meaning to a program that has one, and the next edit, say
+  scaling the sum on its way back, turns it into wrong answers. It also buries real faults under reports
+  that you have learnt to ignore.
+
+  Storing only when there is something to add removes the race and half the traffic. A second barrier
+  works too, at a price. `volatile` only makes sure that the needless store happens.

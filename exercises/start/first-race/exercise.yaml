@@ -1,0 +1,40 @@
+format: 1
+title: Your first race
+form: kernel
+fails_with: [shared-race]
+cases:
+  - {name: 64 values, n: 64}
+  - {name: 37 values, n: 37}
+  - {name: 256 values, n: 256}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 24
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 8
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  Each thread puts one value into a shared tile, and takes out the value from the other end. It worked
+  for 32 values. With more, the array sometimes comes back with rubbish in it.
+
+  Open the file, mend it at the `TODO`, and save. One new line is enough.
+hints:
+  - |
+    The verdict marks two lines. One thread writes an element of `tile` on the first, and a different
+    thread reads that element on the second.
+  - |
+    Threads do not keep in step. A fast one can reach the second line before a slow one has run the
+    first. They need a place to wait for each other.
+  - |
+    The lesson names the call that holds every thread of a block until all have arrived. It has to come
+    after every write to the tile and before every read.
+debrief: |
+  That is the whole loop: read the verdict, edit, save.
+
+  `__syncthreads()` holds each thread until the whole block has arrived, so every write above it comes
+  before every read below it. Above both lines, or below both, it would have ordered nothing that
+  matters.
+
+  Why did 32 values work? A GPU runs threads in groups of 32, which usually move together. *Usually* is
+  what makes races hard to find by testing, and it is why Warpbook checks the ordering as well as the
+  answer.

@@ -1,0 +1,78 @@
+format: 1
+right:
+  - name: mark-in-one-step
+    edits:
+      - find: "if (cell == 0) {"
+        through: "hit[cell] = 1;"
+        replace: |-
+          uint2 patch = patches[blockIdx.x];
+              hit[cell] = pixel(image, patch.x + x, patch.y + y) > threshold;
+              __syncthreads();
+wrong:
+  - name: barrier-for-hits-only
+    why: Threads without a hit never arrive.
+    fails_with: [divergent-barrier]
+    edits:
+      - find: |-
+          > threshold)
+                  hit[cell] = 1;
+        replace: |-
+          > threshold) {
+                  hit[cell] = 1;
+                  __syncthreads();
+              }
+      - find: "counts[blockIdx.x"
+        replace: |-
+          __syncthreads();
+              counts[blockIdx.x
+  - name: move-the-barrier
+    why: The first barrier also publishes the coordinates.
+    fails_with: [shared-race]
+    edits:
+      - find: |2
+              __syncthreads();
+        replace: ""
+      - find: "int seen = 0;"
+        replace: |-
+          __syncthreads();
+              int seen = 0;
+  - name: fence
+    why: A fence orders the caller's own accesses and waits for nobody.
+    fails_with: [shared-race]
+    edits:
+      - find: "int seen = 0;"
+        replace: |-
+          __threadfence_block();
+              int seen = 0;
+  - name: syncwarp
+    why: The two threads can be in different warps.
+    fails_with: [shared-race]
+    edits:
+      - find: "int seen = 0;"
+        replace: |-
+          __syncwarp();
+              int seen = 0;
+  - name: volatile
+    why: volatile makes each access happen, but in no particular order.
+    fails_with: [shared-race]
+    edits:
+      - find: "__shared__ int hit"
+        replace: "volatile __shared__ int hit"
+  - name: one-thread
+    why: Thread 0 marks the whole table by itself.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "if (pixel(image, left + x"
+        through: "hit[cell] = 1;"
+        replace: |-
+          __syncthreads();
+              if (cell == 0)
+                  for (int i = 0; i < SIDE * SIDE; i++)
+                      hit[i] = pixel(image, left + i % SIDE, top + i / SIDE) > threshold;
+  - name: reread-the-image
+    why: Nine loads of each pixel instead of one.
+    fails_with: [goal-missed]
+    edits:
+      - find: "hit[cell + dy * SIDE + dx]"
+        replace: "pixel(image, left + x + dx, top + y + dy) > threshold"
