@@ -17,7 +17,7 @@ SIM_CORE_OBJECTS := $(call objects,runner/sim/*.c runner/sim/ptx/*.c runner/sim/
 SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime/*.c)
 COMMANDS := $(sort $(basename $(notdir $(wildcard runner/cli/commands/*.c))))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
-DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness)
+DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom)
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
 .PHONY: all runner sim unit-tests clean FORCE

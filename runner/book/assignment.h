@@ -20,3 +20,6 @@ typedef struct {
 Assignment *assignment_load(const char *path, const Book *book, GError **error);
 void assignment_free(Assignment *assignment);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Assignment, assignment_free)
+
+// NULL if it is not assigned.
+const AssignedExercise *assignment_find(const Assignment *assignment, const Exercise *exercise);

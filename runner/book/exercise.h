@@ -72,3 +72,4 @@ const char *exercise_form_name(ExerciseForm form);
 
 // Lower-case letters, digits and hyphens: safe as a folder, a column and an argument.
 bool exercise_id_is_valid(const char *id);
+bool exercise_file_is_valid(const char *file);

@@ -16,6 +16,9 @@ typedef struct {
 // The workspace that holds `directory` (NULL for the current one), or NULL. The caller frees it.
 char *workspace_locate(const char *directory);
 
+// Just the book that the workspace at `root` (which may be NULL) uses, unless `pack` names another.
+Book *workspace_load_book(const char *root, const char *pack, GError **error);
+
 // Makes a workspace, or completes one. Overwrites no file. `pack` and `assignment_path` may be NULL.
 Workspace *workspace_create(const char *directory, const char *pack, const char *assignment_path,
                             GError **error);
@@ -49,6 +52,7 @@ bool workspace_set_current(Workspace *workspace, const Exercise *exercise, GErro
 const Exercise *workspace_next_pending(const Workspace *workspace, const Exercise *after);
 
 // The error says why not: the assignment withholds them, or the pack has none.
+// The second takes a NULL workspace too.
 bool workspace_offers_hints(const Workspace *workspace, const Exercise *exercise, GError **error);
 bool workspace_offers_solution(const Workspace *workspace, const Exercise *exercise, GError **error);
 

@@ -70,7 +70,7 @@ bool cli_in_workspace(const Invocation *invocation);
 // Shows what the workspace still has to say, and frees what was opened.
 void cli_close(Invocation *invocation);
 
-// Asks on the terminal. False where there is none.
+// Asks on stderr and reads stdin. No answer is a no.
 bool cli_confirm(const char *question);
 
 // Opens the curses workbook: what `warpbook` does when it is given no command.

@@ -1,0 +1,151 @@
+#include "book/progress.h"
+
+#include "book/error.h"
+#include "book/files.h"
+
+#include <jansson.h>
+
+#define PROGRESS_FILE STATE_FOLDER "/progress.json"
+
+enum { FORMAT = 1 };
+
+struct Progress {
+    char *path;
+    json_t *state;
+    json_t *stored; // what the file holds; NULL if there is no sound one
+};
+
+static const char *const fact_keys[] = {
+    [FACT_FILE] = "file",
+    [FACT_STARTER] = "starter",
+    [FACT_PASSED] = "passed",
+};
+
+Progress *progress_new(const char *root)
+{
+    Progress *progress = g_new0(Progress, 1);
+    progress->path = g_build_filename(root, PROGRESS_FILE, NULL);
+    progress->state = json_pack("{si so}", "format", FORMAT, "exercises", json_object());
+    return progress;
+}
+
+void progress_free(Progress *progress)
+{
+    g_free(progress->path);
+    json_decref(progress->state);
+    json_decref(progress->stored);
+    g_free(progress);
+}
+
+static bool is_sound(json_t *state)
+{
+    json_t *records = json_object_get(state, "exercises");
+    if (json_integer_value(json_object_get(state, "format")) != FORMAT || !json_is_object(records))
+        return false;
+    const char *id = NULL;
+    json_t *record = NULL;
+    json_object_foreach(records, id, record)
+    {
+        const char *text = NULL;
+        json_int_t hints = 0;
+        if (json_unpack(record, "{s?s s?s s?s s?I}", fact_keys[FACT_FILE], &text, fact_keys[FACT_STARTER],
+                        &text, fact_keys[FACT_PASSED], &text, "hints", &hints) != 0 ||
+            hints < 0)
+            return false;
+    }
+    return true;
+}
+
+static bool set_aside(const Progress *progress, Store *store, GPtrArray *notices, GError **error)
+{
+    g_autofree char *name =
+        store ? store_unused_name(store, STATE_FOLDER "/progress.damaged", ".json") : NULL;
+    if (name && !store_move(store, PROGRESS_FILE, name, error))
+        return false;
+    if (notices)
+        g_ptr_array_add(notices, g_strdup_printf("%s was damaged, and is %s%s. Your own files are untouched: "
+                                                 "judging them again rebuilds your progress.",
+                                                 progress->path, name ? "set aside as " : "ignored",
+                                                 name ? name : ""));
+    return true;
+}
+
+bool progress_read(Progress *progress, Store *store, GPtrArray *notices, GError **error)
+{
+    json_decref(g_steal_pointer(&progress->stored));
+    g_autoptr(GError) problem = NULL;
+    g_autofree char *text = files_read_text(progress->path, &problem);
+    if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+        return true;
+    if (problem && problem->domain == G_FILE_ERROR)
+        return book_fail(error, "%s", problem->message);
+
+    json_auto_t *state = text ? json_loads(text, 0, NULL) : NULL;
+    if (json_integer_value(json_object_get(state, "format")) > FORMAT)
+        return book_fail(error, "%s was written by a newer Warpbook; upgrade this one", progress->path);
+    if (!is_sound(state))
+        return set_aside(progress, store, notices, error);
+    json_decref(progress->state);
+    progress->state = json_deep_copy(state);
+    progress->stored = json_incref(state);
+    return true;
+}
+
+bool progress_write(Progress *progress, Store *store, GError **error)
+{
+    if (json_equal(progress->state, progress->stored))
+        return true;
+    // Sorted, with a fact to a line, so that git can merge two machines' work.
+    g_autofree char *json = json_dumps(progress->state, JSON_INDENT(2) | JSON_SORT_KEYS);
+    g_autofree char *text = g_strconcat(json, "\n", NULL);
+    return store_write_text(store, PROGRESS_FILE, text, STORE_REPLACE, error);
+}
+
+static json_t *record_of(const Progress *progress, const char *id)
+{
+    return json_object_get(json_object_get(progress->state, "exercises"), id);
+}
+
+static json_t *record_to_change(Progress *progress, const char *id)
+{
+    if (!record_of(progress, id))
+        json_object_set_new(json_object_get(progress->state, "exercises"), id, json_object());
+    return record_of(progress, id);
+}
+
+const char *progress_get(const Progress *progress, const char *id, Fact fact)
+{
+    return json_string_value(json_object_get(record_of(progress, id), fact_keys[fact]));
+}
+
+void progress_set(Progress *progress, const char *id, Fact fact, const char *value)
+{
+    if (value)
+        json_object_set_new(record_to_change(progress, id), fact_keys[fact], json_string(value));
+    else
+        json_object_del(record_of(progress, id), fact_keys[fact]);
+}
+
+size_t progress_hints(const Progress *progress, const char *id)
+{
+    return json_integer_value(json_object_get(record_of(progress, id), "hints"));
+}
+
+void progress_set_hints(Progress *progress, const char *id, size_t count)
+{
+    json_object_set_new(record_to_change(progress, id), "hints", json_integer((json_int_t)count));
+}
+
+char *progress_fingerprint(const char *source, size_t size)
+{
+    g_autoptr(GString) text = g_string_new_len(source, (gssize)size);
+    size = files_normalize(text->str, size);
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)text->str, size);
+}
+
+char *progress_fingerprint_file(const char *path)
+{
+    size_t size = 0;
+    g_autofree char *source = files_read(path, &size, NULL);
+    return source ? progress_fingerprint(source, size) : NULL;
+}

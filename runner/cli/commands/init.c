@@ -1,0 +1,52 @@
+#include "cli/command.h"
+
+#include "report/text.h"
+
+#include <stdio.h>
+
+static char *assignment_path;
+
+static const GOptionEntry options[] = {
+    {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &assignment_path, "hold just this assignment's exercises",
+     "FILE"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static ExitStatus run(Invocation *invocation)
+{
+    const char *given = invocation->operands[0];
+    if (!*given)
+        return cli_error("the workspace needs a name");
+    g_autofree char *directory = invocation->directory && !g_path_is_absolute(given)
+                                     ? g_build_filename(invocation->directory, given, NULL)
+                                     : g_strdup(given);
+    g_autoptr(GError) error = NULL;
+    invocation->workspace = workspace_create(directory, invocation->pack, assignment_path, &error);
+    if (!invocation->workspace)
+        return cli_error("%s", error->message);
+
+    guint count = invocation->workspace->exercises->len;
+    bool plain = g_regex_match_simple("^[\\w./][\\w./-]*$", directory, G_REGEX_RAW, 0);
+    g_autofree char *quoted = plain ? g_strdup(directory) : g_shell_quote(directory);
+    g_autofree char *shown = text_visible(quoted);
+    printf("The workspace holds %u exercise%s. To begin:\n\n  cd %s\n  warpbook\n", count,
+           count == 1 ? "" : "s", shown);
+    return STATUS_PASS;
+}
+
+const Command command_init = {
+    .summary = "make a workspace",
+    .usage = "DIR [--assignment FILE]",
+    .description =
+        "A workspace holds your copies of the starters, and your progress. It remembers its pack and "
+        "its assignment, and you may move it or keep it in git. Running init on it again "
+        "overwrites none of your work.",
+    .examples = {{"warpbook init cuda-course", "all the exercises"},
+                 {"warpbook init lab3 --assignment lab3.yaml", "those that an instructor has set"},
+                 {"warpbook init extra --pack ~/my-pack", "those of another pack"}},
+    .options = {options},
+    .operand = OPERAND_DIRECTORY,
+    .min_operands = 1,
+    .max_operands = 1,
+    .run = run,
+};

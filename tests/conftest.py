@@ -1,0 +1,136 @@
+"""Fixtures that drive the real binary as a user would, and the collector of the g_test programs."""
+
+import json
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+REPO = Path(__file__).resolve().parent.parent
+BUILD = REPO / os.environ.get("WARPBOOK_BUILD", "build")
+
+
+class Warpbook:
+    """Runs the program: `warpbook("run", id, cwd=workspace)` gives a CompletedProcess with text output."""
+
+    def __init__(self, path, cwd):
+        self.path = path
+        self.cwd = cwd
+
+    def __call__(self, *arguments, cwd=None, env=None, input="", timeout=600, **options):
+        """`env` is added to the environment; a value of None removes the variable."""
+        merged = {**os.environ, **(env or {})}
+        return subprocess.run(
+            [self.path, *map(str, arguments)],
+            cwd=cwd or self.cwd,
+            env={name: str(value) for name, value in merged.items() if value is not None},
+            input=input,
+            capture_output=True,
+            encoding="utf-8",
+            errors="replace",
+            timeout=timeout,
+            check=False,
+            **options,
+        )
+
+    def json(self, *arguments, **options):
+        """The parsed output; `--json` is added if it is not among the arguments."""
+        if "--json" not in arguments:
+            arguments = ("--json", *arguments)
+        result = self(*arguments, **options)
+        assert result.stdout, f"exit {result.returncode}: {result.stderr}"
+        return json.loads(result.stdout)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    """One fresh XDG_CACHE_HOME for the whole run, with the fetched CUDA compiler if there is one."""
+    base = tmp_path_factory.getbasetemp()
+    home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    (home / "warpbook").mkdir(parents=True, exist_ok=True)
+    toolkit = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "warpbook" / "cuda"
+    if toolkit.is_dir():
+        try:
+            (home / "warpbook" / "cuda").symlink_to(toolkit)
+        except FileExistsError:
+            pass  # the other worker was first
+    os.environ["XDG_CACHE_HOME"] = str(home)
+    return home
+
+
+@pytest.fixture(scope="session")
+def repo():
+    return REPO
+
+
+@pytest.fixture(scope="session")
+def build():
+    return BUILD
+
+
+@pytest.fixture(scope="session")
+def warpbook(cache, tmp_path_factory):
+    return Warpbook(BUILD / "bin" / "warpbook", tmp_path_factory.mktemp("cwd"))
+
+
+@pytest.fixture
+def workspace(warpbook, tmp_path):
+    path = tmp_path / "workspace"
+    result = warpbook("init", path)
+    assert result.returncode == 0, result.stderr
+    return path
+
+
+class UnitProgram(pytest.File):
+    """tests/unit/NAME_test.c, with an item for each of its g_test cases."""
+
+    def collect(self):
+        program = BUILD / "tests" / self.path.stem
+        if not program.exists():
+            raise self.CollectError(f"{program} is not built; run `make unit-tests`")
+        listing = subprocess.run([program, "-l"], cwd=REPO, capture_output=True, text=True, check=True)
+        cases = re.findall(r"^(?:# )?(/\S+)$", listing.stdout, re.MULTILINE)
+        if not cases:
+            raise self.CollectError(f"{program} lists no test cases")
+        for case in cases:
+            yield UnitCase.from_parent(self, name=case, program=program)
+
+
+class UnitCase(pytest.Item):
+    def __init__(self, *, program, **options):
+        super().__init__(**options)
+        self.program = program
+
+    def runtest(self):
+        result = subprocess.run(
+            [self.program, "-p", self.name],
+            cwd=REPO,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            errors="replace",
+            timeout=600,
+            check=False,
+        )
+        outcome = re.search(rf"^ok \d+ {re.escape(self.name)}(?: # SKIP(.*))?$", result.stdout, re.MULTILINE)
+        if result.returncode != 0 or not outcome:
+            pytest.fail(f"exit {result.returncode}\n{result.stdout}", pytrace=False)
+        if outcome.group(1) is not None:
+            pytest.skip(outcome.group(1))
+
+    def reportinfo(self):
+        return self.path, 0, self.name
+
+
+def pytest_collect_file(file_path, parent):
+    if file_path.parent.name == "unit" and file_path.name.endswith("_test.c"):
+        return UnitProgram.from_parent(parent, path=file_path)
+    return None
+
+
+def pytest_unconfigure(config):
+    reporter = config.pluginmanager.get_plugin("terminalreporter")
+    if reporter and not hasattr(config, "workerinput"):
+        passed, failed, errors = (len(reporter.stats.get(key, [])) for key in ("passed", "failed", "error"))
+        reporter.write_line(f"{passed} passed, {failed + errors} failed")
