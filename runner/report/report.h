@@ -4,9 +4,22 @@
 #include "judge/verdict.h"
 #include "report/text.h"
 
-// Adds the whole verdict: the outcome, each finding with its source lines and pictures, the program's
-// output, and what ran.
+// Adds the whole verdict: each finding with its source lines and pictures, the program's output, the outcome
+// and what ran.
 void report_verdict(Text *text, const Verdict *verdict);
 
 // The same, printed to suit `stream`.
 void report_print(const Verdict *verdict, FILE *stream);
+
+// The parts of report_verdict, for the screen to arrange.
+
+// Adds "✗ Failed: shared-race" or the like to the open line.
+void report_add_outcome(Text *text, const Verdict *verdict);
+// What the simulator and the GPU each found.
+void report_judges(Text *text, const Verdict *verdict);
+// What happened, the source with `context` lines around each site, and the cause.
+void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context);
+void report_pictures(Text *text, const Verdict *verdict, const Finding *finding);
+// Its kind, lines and message only.
+void report_finding_briefly(Text *text, const Finding *finding);
+void report_output(Text *text, const Verdict *verdict);

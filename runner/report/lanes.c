@@ -1,0 +1,172 @@
+// The timeline of host threads and streams: time runs down, and an arrow is an edge of happens-before.
+#include "report/field.h"
+#include "report/glyph.h"
+#include "report/picture.h"
+#include "report/snippet.h"
+
+enum { MOST_LANES = 12, MOST_STEPS = 80, NUMBER_WIDTH = 4, NARROW_LANE = 3, ROOM_FOR_WORDS = 38 };
+
+typedef struct {
+    const Finding *finding;
+    const json_t *json;
+    int lanes;
+    int pitch;              // columns from one lane to the next
+    int latest[MOST_LANES]; // each lane's last step so far, or -1
+    int racing[2];          // the numbers of the racing steps
+    size_t racing_count;
+} Lanes;
+
+static const char *lane_name(const Lanes *lanes, int lane)
+{
+    const char *name = json_string_value(field_item(lanes->json, "lanes", (size_t)lane));
+    return name ? name : "?";
+}
+
+static int lane_column(const Lanes *lanes, int lane)
+{
+    return NUMBER_WIDTH + lane * lanes->pitch;
+}
+
+static void add_rails(Text *text, const Lanes *lanes, int count)
+{
+    for (int lane = 0; lane < count; lane++) {
+        text_pad_to(text, lane_column(lanes, lane));
+        glyph_add(text, STYLE_FAINT, GLYPH_VERTICAL);
+    }
+}
+
+// The names go side by side where that leaves room for the steps' words, and otherwise like stairs.
+static void add_names(Text *text, Lanes *lanes)
+{
+    int widest = 0;
+    for (int lane = 0; lane < lanes->lanes; lane++)
+        widest = MAX(widest, text_measure(lane_name(lanes, lane)));
+    bool one_row = NUMBER_WIDTH + (widest + 2) * (lanes->lanes - 1) + ROOM_FOR_WORDS <= text->width;
+    lanes->pitch = one_row ? widest + 2 : NARROW_LANE + (lanes->lanes <= 6);
+    for (int lane = 0; lane < lanes->lanes; lane++) {
+        add_rails(text, lanes, one_row ? 0 : lane);
+        text_pad_to(text, lane_column(lanes, lane));
+        text_add(text, STYLE_STRONG, lane_name(lanes, lane));
+        if (!one_row || lane + 1 == lanes->lanes)
+            text_end_line(text);
+    }
+}
+
+// An arrow leaves a rail at this row, so it is true only of that lane's latest step. Other edges are put in
+// words. Returns the set of lanes that get an arrow.
+static unsigned sort_edges(const Lanes *lanes, const json_t *step, int own_lane, GString *words)
+{
+    unsigned arrows = 0;
+    for (int i = 0; i < field_length(step, "after"); i++) {
+        json_int_t source = json_integer_value(field_item(step, "after", (size_t)i));
+        const json_t *earlier = field_item(lanes->json, "steps", (size_t)source);
+        int lane = field_count(earlier, "lane");
+        if (!earlier || lane == own_lane)
+            continue;
+        if (lane < lanes->lanes && lanes->latest[lane] == source)
+            arrows |= 1U << lane;
+        else
+            g_string_append_printf(words, "%s step %d", words->len ? " and" : ", after", (int)source + 1);
+    }
+    return arrows;
+}
+
+static void add_graph_row(Text *text, const Lanes *lanes, int own_lane, unsigned arrows, Style style,
+                          Glyph mark)
+{
+    unsigned joined = arrows | 1U << own_lane;
+    int first = g_bit_nth_lsf(joined, -1);
+    int last = g_bit_nth_msf(joined, -1);
+    for (int lane = 0; lane < lanes->lanes; lane++) {
+        text_pad_to(text, lane_column(lanes, lane));
+        bool crossed = lane > first && lane < last;
+        if (lane == own_lane)
+            glyph_add(text, style, mark);
+        else if (arrows & 1U << lane)
+            glyph_add(text, STYLE_PASS,
+                      crossed         ? GLYPH_CROSSING
+                      : lane == first ? GLYPH_BRANCH_RIGHT
+                                      : GLYPH_BRANCH_LEFT);
+        else
+            glyph_add(text, crossed ? STYLE_PASS : STYLE_FAINT, crossed ? GLYPH_HORIZONTAL : GLYPH_VERTICAL);
+        for (int i = 1; i < lanes->pitch && lane >= first && lane < last; i++) {
+            bool points_left = lane == own_lane && i == 1;
+            bool points_right = lane + 1 == own_lane && i + 1 == lanes->pitch;
+            glyph_add(text, STYLE_PASS,
+                      points_left    ? GLYPH_LEFT
+                      : points_right ? GLYPH_RIGHT
+                                     : GLYPH_HORIZONTAL);
+        }
+    }
+}
+
+// A racing step has the style of its site in the source above.
+static Style racing_style(const Lanes *lanes, int line)
+{
+    const Finding *finding = lanes->finding;
+    if (finding->site_count == 2 && finding->sites[0].line != finding->sites[1].line)
+        for (size_t i = 0; i < 2; i++)
+            if (finding->sites[i].line == line)
+                return snippet_style(i);
+    return snippet_style(lanes->racing_count);
+}
+
+static void add_step(Text *text, Lanes *lanes, int index)
+{
+    const json_t *step = field_item(lanes->json, "steps", (size_t)index);
+    int lane = field_count(step, "lane");
+    if (lane >= lanes->lanes)
+        return;
+    int line = field_count(json_object_get(step, "site"), "line");
+    bool racing = field_flag(step, "racing");
+    Style style = racing ? racing_style(lanes, line) : STYLE_PLAIN;
+    g_autoptr(GString) other_edges = g_string_new(NULL);
+    unsigned arrows = sort_edges(lanes, step, lane, other_edges);
+
+    g_autoptr(Text) words = text_new_like(text, text->width);
+    text_add(words, style, field_text(step, "what", "?"));
+    if (line)
+        text_addf(words, STYLE_FAINT, ", line %d", line);
+    text_add(words, STYLE_PASS, other_edges->str);
+    text_end_line(words);
+    int column = lane_column(lanes, lanes->lanes - 1) + 3;
+    g_autoptr(Text) rows = text_new_like(text, MAX(text->width - column, 8));
+    text_add_wrapped(rows, text_line(words, 0));
+
+    text_addf(text, racing ? style : STYLE_FAINT, "%2d", index + 1);
+    add_graph_row(text, lanes, lane, arrows, style, racing ? GLYPH_WRONG : GLYPH_STEP);
+    for (int i = 0; i < text_height(rows); i++) {
+        add_rails(text, lanes, i > 0 ? lanes->lanes : 0);
+        text_pad_to(text, column);
+        text_add_slice(text, text_line(rows, i), 0, rows->width);
+        text_end_line(text);
+    }
+    lanes->latest[lane] = index;
+    if (racing && lanes->racing_count < 2)
+        lanes->racing[lanes->racing_count++] = index + 1;
+}
+
+void picture_lanes(Text *text, const Finding *finding)
+{
+    Lanes lanes = {.finding = finding, .json = json_object_get(finding->json, "timeline")};
+    lanes.lanes = MIN(field_length(lanes.json, "lanes"), MOST_LANES);
+    int steps = field_length(lanes.json, "steps");
+    if (lanes.lanes == 0 || steps == 0)
+        return;
+    for (int lane = 0; lane < lanes.lanes; lane++)
+        lanes.latest[lane] = -1;
+
+    glyph_heading(text, "Timeline");
+    add_names(text, &lanes);
+    for (int i = 0; i < steps; i++)
+        if (i >= steps - MOST_STEPS || field_flag(field_item(lanes.json, "steps", (size_t)i), "racing"))
+            add_step(text, &lanes, i);
+    text_gap(text);
+    if (lanes.racing_count == 2 && finding->severity == SEVERITY_ERROR) {
+        text_addf(text, STYLE_FAIL, "%s ", glyph(text, GLYPH_WRONG));
+        text_paragraphf(text, STYLE_FAIL, "Nothing orders step %d and step %d.", lanes.racing[0],
+                        lanes.racing[1]);
+    }
+    text_paragraph(text, STYLE_FAINT,
+                   "A step comes after those above it in its lane, and after an arrow into it.");
+}

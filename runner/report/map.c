@@ -1,0 +1,134 @@
+// The map of a block or warp: one mark for each thread.
+#include "report/field.h"
+#include "report/glyph.h"
+#include "report/picture.h"
+#include "report/snippet.h"
+
+#include <string.h>
+
+enum { WARP = 32, MOST_CELLS = 4096, LABEL_WIDTH = 6, RULER_STEP = 4, SHORTEST_FOLD = 4, LEGEND_WIDTH = 30 };
+
+typedef struct {
+    const Finding *finding;
+    const json_t *json;
+    const char *cells;
+    int count;
+    int width; // cells in a row
+    int pitch; // columns for each
+} Map;
+
+// A mark has the style of its line's site, where the line tells the sites apart.
+static Style entry_style(const Map *map, int index)
+{
+    const Finding *finding = map->finding;
+    int line = field_count(field_item(map->json, "legend", (size_t)index), "line");
+    if (finding->site_count < 2 || finding->sites[0].line == finding->sites[1].line)
+        return snippet_style((size_t)index);
+    for (size_t i = 0; i < finding->site_count; i++)
+        if (finding->sites[i].line == line)
+            return snippet_style(i);
+    return STYLE_THIRD;
+}
+
+static void add_mark(Text *text, const Map *map, char mark)
+{
+    Style style = STYLE_PLAIN;
+    for (int i = 0; i < field_length(map->json, "legend"); i++)
+        if (*field_text(field_item(map->json, "legend", (size_t)i), "mark", "") == mark)
+            style = entry_style(map, i);
+    if (mark == '.')
+        glyph_add(text, STYLE_FAINT, GLYPH_DOT);
+    else
+        text_add_bytes(text, style, g_ascii_isprint(mark) ? &mark : "?", 1);
+}
+
+static void add_ruler(Text *text, const Map *map)
+{
+    int step = map->width <= 10 && map->pitch > 1 ? 1 : RULER_STEP;
+    for (int i = 0; i < map->width; i += step) {
+        text_pad_to(text, LABEL_WIDTH + i * map->pitch);
+        text_addf(text, STYLE_FAINT, "%d", i);
+    }
+    text_end_line(text);
+}
+
+static int rows_like(const Map *map, int start)
+{
+    int end = start + map->width;
+    while (end + map->width <= map->count &&
+           !memcmp(map->cells + start, map->cells + end, (size_t)map->width))
+        end += map->width;
+    return (end - start) / map->width;
+}
+
+static void add_grid(Text *text, const Map *map)
+{
+    add_ruler(text, map);
+    for (int start = 0; start < map->count;) {
+        text_addf(text, STYLE_FAINT, "%*d", LABEL_WIDTH - 2, start);
+        for (int i = 0; i < map->width && start + i < map->count; i++) {
+            text_pad_to(text, LABEL_WIDTH + i * map->pitch);
+            add_mark(text, map, map->cells[start + i]);
+        }
+        text_end_line(text);
+        int alike = rows_like(map, start);
+        if (alike >= SHORTEST_FOLD)
+            text_addf(text, STYLE_FAINT, "%*s%s  %d more such rows\n", LABEL_WIDTH - 3, "",
+                      glyph(text, GLYPH_DOTTED), alike - 2);
+        start += map->width * (alike >= SHORTEST_FOLD ? alike - 1 : 1);
+    }
+}
+
+static void add_legend(Text *text, const Map *map)
+{
+    for (int i = 0; i < field_length(map->json, "legend"); i++) {
+        const json_t *entry = field_item(map->json, "legend", (size_t)i);
+        char mark = *field_text(entry, "mark", "");
+        int count = 0;
+        for (int cell = 0; cell < map->count; cell++)
+            count += map->cells[cell] == mark;
+        if (count == 0)
+            continue;
+        g_autoptr(Text) words = text_new_like(text, text->width);
+        text_add(words, STYLE_PLAIN, field_text(entry, "label", ""));
+        if (field_count(entry, "line"))
+            text_addf(words, STYLE_PLAIN, ", line %d", field_count(entry, "line"));
+        text_addf(words, STYLE_FAINT, " (%d)", count);
+        add_mark(text, map, mark);
+        text_add(text, STYLE_PLAIN, "  ");
+        text_add_wrapped(text, text_line(words, 0));
+    }
+}
+
+void picture_map(Text *text, const Finding *finding)
+{
+    Map map = {.finding = finding, .json = json_object_get(finding->json, "map")};
+    map.cells = field_text(map.json, "cells", "");
+    map.count = (int)strnlen(map.cells, MOST_CELLS);
+    if (map.count == 0)
+        return;
+    int room = MAX(text->width - LABEL_WIDTH, 1);
+    map.width = MIN(field_count(map.json, "width"), map.count);
+    if (map.width == 0 || map.width > room)
+        map.width = MIN(WARP, 1 << g_bit_nth_msf((gulong)room, -1));
+    map.pitch = 2 * map.width <= room ? 2 : 1;
+
+    glyph_heading(text, "Map");
+    text_paragraph(text, STYLE_PLAIN, field_text(map.json, "title", ""));
+    g_autoptr(Text) grid = text_new_like(text, text->width);
+    add_grid(grid, &map);
+    int column = text_widest(grid) + 4;
+    bool beside = text->width - column >= LEGEND_WIDTH;
+    g_autoptr(Text) legend = text_new_like(text, text->width - (beside ? column : LABEL_WIDTH));
+    if (beside)
+        text_end_line(legend);
+    add_legend(legend, &map);
+    if (beside) {
+        text_beside(text, grid, legend, column);
+    } else {
+        text_append(text, grid);
+        text_pad_to(text, LABEL_WIDTH);
+        text_append(text, legend);
+        text->open = false;
+    }
+}

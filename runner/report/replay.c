@@ -1,0 +1,241 @@
+#include "report/replay.h"
+
+#include "report/field.h"
+#include "report/glyph.h"
+#include "report/picture.h"
+#include "report/snippet.h"
+#include "report/source.h"
+
+#include <string.h>
+
+enum { WIDEST_VALUE = 16, WIDEST_SIDE = 60, FEWEST_STEPS = 3, MOST_CONTEXT = 6 };
+
+typedef struct {
+    const Replay *replay;
+    const json_t *run;
+    int side;   // the columns of each thread
+    int middle; // the columns of the value between them
+} Trace;
+
+static const json_t *party_of(const Replay *replay, int party)
+{
+    return field_item(replay->race->json, "parties", (size_t)party);
+}
+
+static const char *name_of(const Replay *replay, int party)
+{
+    return field_text(party_of(replay, party), "who", party == 0 ? "one thread" : "the other");
+}
+
+static const json_t *step_of(const Trace *trace, int index)
+{
+    return field_item(trace->run, "steps", (size_t)index);
+}
+
+static int step_party(const json_t *step)
+{
+    return field_count(step, "party") > 0;
+}
+
+int replay_step_count(const Replay *replay, int first)
+{
+    return field_length(replay->runs[first], "steps");
+}
+
+static Trace trace_of(const Text *text, const Replay *replay, int first)
+{
+    Trace trace = {replay, replay->runs[first], 0, text_measure(field_element(replay->race->json))};
+    for (int i = 0; i < replay_step_count(replay, first); i++)
+        trace.middle = MAX(trace.middle, text_measure(field_text(step_of(&trace, i), "value", "")));
+    trace.middle = MIN(trace.middle, WIDEST_VALUE);
+    trace.side = CLAMP((text->width - trace.middle - 6) / 2, 1, WIDEST_SIDE);
+    return trace;
+}
+
+// The three cells are one line each, or empty. `flow` are the marks on either side of the value.
+static void add_row(Text *text, const Trace *trace, Text *cells[3], const Glyph flow[2], Style flow_style)
+{
+    for (int i = 0; i < 3; i++)
+        text_end_line(cells[i]);
+    text_add_clipped(text, text_line(cells[0], 0), trace->side);
+    text_pad_to(text, trace->side + 1);
+    glyph_add(text, flow[0] == GLYPH_VERTICAL ? STYLE_FAINT : flow_style, flow[0]);
+    text_pad_to(text, trace->side + 3 + MAX(trace->middle - text_line(cells[1], 0)->width, 0) / 2);
+    text_add_clipped(text, text_line(cells[1], 0), trace->middle);
+    text_pad_to(text, trace->side + trace->middle + 4);
+    glyph_add(text, flow[1] == GLYPH_VERTICAL ? STYLE_FAINT : flow_style, flow[1]);
+    text_add(text, STYLE_PLAIN, " ");
+    text_add_clipped(text, text_line(cells[2], 0), trace->side);
+    text_end_line(text);
+}
+
+static void add_header(Text *text, const Trace *trace)
+{
+    g_autoptr(Text) left = text_new_like(text, trace->side);
+    g_autoptr(Text) middle = text_new_like(text, trace->middle);
+    g_autoptr(Text) right = text_new_like(text, trace->side);
+    text_add(left, STYLE_FIRST, name_of(trace->replay, 0));
+    text_add(middle, STYLE_CODE, field_element(trace->replay->race->json));
+    text_add(right, STYLE_SECOND, name_of(trace->replay, 1));
+    add_row(text, trace, (Text *[]){left, middle, right}, (Glyph[]){GLYPH_VERTICAL, GLYPH_VERTICAL},
+            STYLE_FAINT);
+}
+
+typedef enum { STEP_PAST, STEP_NOW, STEP_TO_COME } Tense;
+
+static void add_step(Text *text, const Trace *trace, int index, Tense tense)
+{
+    const json_t *step = step_of(trace, index);
+    int party = step_party(step);
+    Style style = snippet_style((size_t)party);
+    const char *action = field_text(step, "action", NULL);
+    g_autoptr(Text) code = text_new_like(text, trace->side);
+    g_autoptr(Text) value = text_new_like(text, trace->middle);
+    g_autoptr(Text) idle = text_new_like(text, trace->side);
+    text_add(code, style, tense == STEP_NOW ? glyph(text, GLYPH_STEP) : " ");
+    text_addf(code, tense == STEP_NOW ? style : STYLE_FAINT, "%3d ", field_count(step, "line"));
+    Glyph flow[2] = {GLYPH_VERTICAL, GLYPH_VERTICAL};
+    if (tense != STEP_TO_COME) {
+        snippet_add_statement(code, trace->replay->verdict, field_text(step, "file", NULL),
+                              field_count(step, "line"), trace->side - text_column(code));
+        text_add(value, action ? style : STYLE_FAINT, field_text(step, "value", ""));
+        if (action)
+            flow[party] = g_str_equal(action, "read") == (party == 0) ? GLYPH_LEFT : GLYPH_RIGHT;
+    }
+    add_row(text, trace, (Text *[]){party == 0 ? code : idle, value, party == 0 ? idle : code}, flow, style);
+}
+
+static void add_title(Text *text, const Replay *replay, int first, const char *progress)
+{
+    g_autofree char *title = g_strdup_printf("If %s goes first%s", name_of(replay, first), progress);
+    glyph_heading(text, title);
+}
+
+static void add_unreached(Text *text)
+{
+    text_paragraph(text, STYLE_PLAIN, "The simulator did not get to both accesses in this order.");
+}
+
+// The step in hand in words, and its line among `context` others.
+static void add_current(Text *text, const Trace *trace, int index, int context)
+{
+    const json_t *step = step_of(trace, index);
+    Style style = snippet_style((size_t)step_party(step));
+    const char *element = field_element(trace->replay->race->json);
+    const char *action = field_text(step, "action", NULL);
+    int number = field_count(step, "line");
+    g_autoptr(Text) words = text_new_like(text, text->width);
+    text_addf(words, style, "%s ", name_of(trace->replay, step_party(step)));
+    if (action)
+        picture_add_access(words, style, action, element);
+    else
+        text_addf(words, style, "runs line %d", number);
+    text_addf(words, STYLE_PLAIN, "; %s holds ", action ? "it" : element);
+    text_add(words, STYLE_STRONG, field_text(step, "value", "?"));
+    text_add_wrapped(text, text_line(words, 0));
+
+    const char *source = verdict_source(trace->replay->verdict, field_text(step, "file", ""));
+    g_autoptr(Text) lines = source_highlight(text, source ? source : "");
+    int gutter = source_gutter_width(text_height(lines));
+    int top = CLAMP(number - context, 1, MAX(text_height(lines) - 2 * context, 1));
+    for (int line = top; line <= MIN(top + 2 * context, text_height(lines)); line++) {
+        text_add(text, style, line == number ? glyph(text, GLYPH_RIGHT) : " ");
+        source_gutter(text, line == number ? style : STYLE_FAINT, line, gutter);
+        const Line *code = text_line(lines, line - 1);
+        if (context == 0)
+            snippet_add_statement(text, trace->replay->verdict, field_text(step, "file", ""), line,
+                                  text->width - gutter - 1);
+        else
+            text_add_clipped(text, code, text->width - gutter - 1);
+        text_end_line(text);
+    }
+}
+
+static void add_outcome(Text *text, const Replay *replay, int first, bool chosen)
+{
+    const json_t *run = replay->runs[first];
+    g_autoptr(Text) words = text_new_like(text, text->width);
+    text_addf(words, snippet_style((size_t)first), "%s first: ", name_of(replay, first));
+    if (!field_flag(run, "reached")) {
+        text_add(words, STYLE_FAINT, "not reached");
+    } else {
+        if (field_text(run, "read", NULL)) {
+            text_add(words, STYLE_PLAIN, "the read sees ");
+            text_add(words, STYLE_STRONG, field_text(run, "read", NULL));
+            text_add(words, STYLE_PLAIN, ", ");
+        }
+        text_addf(words, STYLE_PLAIN, "%s ends as ", field_element(replay->race->json));
+        text_add(words, STYLE_STRONG, field_text(run, "final", "?"));
+        bool right = field_flag(run, "results_right");
+        if (json_is_boolean(json_object_get(run, "results_right")))
+            text_addf(words, right ? STYLE_PASS : STYLE_FAIL, "; result %s", right ? "right" : "wrong");
+    }
+    text_addf(text, STYLE_STRONG, "%s ", chosen ? glyph(text, GLYPH_RIGHT) : " ");
+    text_add_wrapped(text, text_line(words, 0));
+}
+
+static bool runs_agree(const Replay *replay, const char *key)
+{
+    return strcmp(field_text(replay->runs[0], key, ""), field_text(replay->runs[1], key, "")) == 0;
+}
+
+static const char *moral_of(const Replay *replay)
+{
+    if (!field_flag(replay->runs[0], "reached") || !field_flag(replay->runs[1], "reached"))
+        return "An order that this run could not bring about is not thereby forbidden: no synchronisation "
+               "stands between the two accesses.";
+    if (!runs_agree(replay, "read") || !runs_agree(replay, "final"))
+        return "The value depends on the order, and nothing in the program chooses the order.";
+    return "Both orders give the same value here. It is still a fault: a data race is undefined behaviour, "
+           "so the "
+           "compiler may assume there is none, and other inputs may not be so kind.";
+}
+
+static void add_outcomes(Text *text, const Replay *replay, int chosen)
+{
+    glyph_heading(text, "Both orders");
+    for (int first = 0; first < 2; first++)
+        add_outcome(text, replay, first, first == chosen);
+    text_paragraph(text, STYLE_PLAIN, moral_of(replay));
+}
+
+void replay_render(Text *text, const Replay *replay, int first, int step, int height)
+{
+    g_autoptr(Text) outcomes = text_new_like(text, text->width);
+    add_outcomes(outcomes, replay, first);
+    int count = replay_step_count(replay, first);
+    g_autofree char *progress = count ? g_strdup_printf(": step %d of %d", step + 1, count) : g_strdup("");
+    add_title(text, replay, first, progress);
+    if (count == 0) {
+        add_unreached(text);
+    } else {
+        // The title, the header, two gaps and the step in hand take six rows.
+        int room = MAX(height - text_height(outcomes) - 6, FEWEST_STEPS);
+        int context = CLAMP((room - MIN(count, room * 2 / 3 + 4)) / 2, 0, MOST_CONTEXT);
+        int shown = MIN(count, room - 2 * context);
+        int top = CLAMP(step - shown * 2 / 3, 0, count - shown);
+        Trace trace = trace_of(text, replay, first);
+        add_header(text, &trace);
+        for (int i = top; i < top + shown; i++)
+            add_step(text, &trace, i, i < step ? STEP_PAST : i == step ? STEP_NOW : STEP_TO_COME);
+        text_gap(text);
+        add_current(text, &trace, step, context);
+    }
+    text_gap(text);
+    text_append(text, outcomes);
+}
+
+void replay_render_whole(Text *text, const Replay *replay)
+{
+    for (int first = 0; first < 2; first++) {
+        Trace trace = trace_of(text, replay, first);
+        add_title(text, replay, first, "");
+        if (replay_step_count(replay, first) == 0)
+            add_unreached(text);
+        else
+            add_header(text, &trace);
+        for (int i = 0; i < replay_step_count(replay, first); i++)
+            add_step(text, &trace, i, STEP_PAST);
+    }
+    add_outcomes(text, replay, -1);
+}
