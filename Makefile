@@ -1,7 +1,10 @@
 # build/ has the layout of an installed copy, so the program finds its files the same way in both.
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS := -Wall -Wextra
+PREFIX ?= /usr/local
+PYTHON ?= /usr/bin/python3
+JOBS ?= $(shell nproc)
+WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 COMMON := -std=gnu11 -D_GNU_SOURCE -Irunner -I$(BUILD)/obj -MMD -MP $(WARNINGS)
 
 RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip
@@ -9,6 +12,8 @@ RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(RUNNER_P
 RUNNER_LIBS = $(shell pkg-config --libs $(RUNNER_PACKAGES)) -lm
 SIM_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
 SIM_LIBS := -ljansson -lm -ldl -lpthread
+# Libraries bundled in lib/warpbook come first. An RPATH, unlike a RUNPATH, also serves their own needs.
+rpath = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
 CLI_OBJECTS := $(call objects,runner/cli/*.c runner/cli/commands/*.c runner/tui/*.c)
@@ -17,10 +22,11 @@ SIM_CORE_OBJECTS := $(call objects,runner/sim/*.c runner/sim/ptx/*.c runner/sim/
 SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime/*.c)
 COMMANDS := $(sort $(basename $(notdir $(wildcard runner/cli/commands/*.c))))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
-DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom)
+DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom scripts)
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
-.PHONY: all runner sim unit-tests clean FORCE
+.PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm lint bench
+.PHONY: install uninstall dist clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA)
 sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
@@ -28,11 +34,11 @@ unit-tests: $(UNIT_TESTS)
 
 $(BUILD)/bin/warpbook: $(CLI_OBJECTS) $(BUILD)/obj/runner.a
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(RUNNER_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath,/../lib/warpbook) -o $@ $^ $(RUNNER_LIBS)
 
 $(BUILD)/lib/warpbook/libwarpbook-sim.so: $(SIM_CORE_OBJECTS) $(SIM_RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F) -o $@ $^ $(SIM_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -o $@ $^ $(SIM_LIBS)
 
 $(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags
 	@mkdir -p $(@D)
@@ -65,6 +71,63 @@ $(BUILD)/obj/commands.def: FORCE
 $(DATA):
 	@mkdir -p $(@D)
 	@ln -sfnr $(@F) $@
+
+# These set the machine up first, so they build in a make of their own.
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+PYTEST = $(PYTHON) -m pytest -n $(WORKERS) $(TESTS)
+WORKERS ?= 2
+
+setup:
+	@scripts/setup
+
+run: setup
+	@echo 'Building Warpbook...'
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
+	@test -d workspace/.warpbook || $(BUILD)/bin/warpbook init workspace >/dev/null
+	@$(BUILD)/bin/warpbook -C workspace
+
+test:
+	@PYTHON=$(PYTHON) scripts/setup test
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent all unit-tests
+	WARPBOOK_BUILD=$(BUILD) $(PYTEST)
+
+# The simulator's library gets UBSan alone: in the learner's process it replaces malloc, memcpy and
+# pthread_create, as ASan must. Its core runs under both in the unit tests.
+SANITIZED := $(BUILD)/sanitized
+SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=undefined -fno-sanitize-recover=all
+test-sanitized:
+	@PYTHON=$(PYTHON) scripts/setup test
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=address' runner unit-tests
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(SANITIZED)/sim CFLAGS='$(SANITIZED_CFLAGS)' sim
+	@cp -R $(SANITIZED)/sim/lib $(SANITIZED)
+	WARPBOOK_BUILD=$(SANITIZED) WARPBOOK_SANITIZED=1 G_SLICE=always-malloc ASAN_OPTIONS=exitcode=99 \
+	    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(PYTEST)
+
+test-class: all
+	$(PYTHON) tests/class/whole_class.py --students 300 --exercises 10
+
+test-slurm: all
+	tests/class/slurm.sh
+
+lint: $(BUILD)/obj/commands.def
+	@scripts/setup lint
+	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$(pkg-config --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g')" \
+	    scripts/lint $(ONLY)
+
+bench: all
+	bench/run $(BUILD)/bin/warpbook
+
+# A shell such as dash or zsh leaves the ~ in PREFIX=~/.local as it is.
+TARGET = $(DESTDIR)$(if $(filter ~/%,$(firstword $(PREFIX))),$(HOME)$(patsubst ~%,%,$(PREFIX)),$(PREFIX))
+
+install: all
+	scripts/install $(BUILD) "$(TARGET)"
+
+uninstall:
+	scripts/install --remove "$(TARGET)"
+
+dist: all
+	@scripts/dist $(BUILD)
 
 clean:
 	rm -rf $(BUILD)
