@@ -124,6 +124,14 @@ bool store_move(Store *store, const char *from, const char *to, GError **error)
            files_fail(error, "move", from_path);
 }
 
+void store_link(Store *store, const char *name, const char *target)
+{
+    g_autofree char *path = g_build_filename(store->root, name, NULL);
+    g_autofree char *present = g_file_read_link(path, NULL);
+    if (g_strcmp0(present, target) != 0 && symlink(target, store->draft) == 0 && rename(store->draft, path) != 0)
+        unlink(store->draft);
+}
+
 char *store_unused_name(const Store *store, const char *stem, const char *suffix)
 {
     for (unsigned number = 1;; number++) {

@@ -21,6 +21,7 @@ bool store_write(Store *store, const char *name, const char *bytes, size_t size,
                  GError **error);
 bool store_write_text(Store *store, const char *name, const char *text, StoreMode mode, GError **error);
 bool store_move(Store *store, const char *from, const char *to, GError **error); // never over another file
+void store_link(Store *store, const char *name, const char *target); // if the file system has links
 bool store_has(const Store *store, const char *name);
 
 // The first of STEM.1SUFFIX, STEM.2SUFFIX and so on that is free.
