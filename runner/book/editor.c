@@ -25,10 +25,16 @@ static const char prelude[] =
     "#include <cuda.h>\n"
     "#include <cuda_runtime.h>\n"
     "#include <device_launch_parameters.h>\n"
-    "extern \"C\" __device__ int printf(const char *, ...);\n"
-    "extern \"C\" __device__ void __assert_fail(const char *, const char *, unsigned, const char *);\n"
-    "extern \"C\" cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);\n"
-    "extern \"C\" unsigned __cudaPushCallConfiguration(dim3, dim3, size_t, cudaStream_t);\n";
+    "extern \"C\" {\n"
+    "__device__ int printf(const char *, ...);\n"
+    "__device__ void *malloc(size_t);\n"
+    "__device__ void free(void *);\n"
+    "__device__ void *memcpy(void *, const void *, size_t);\n"
+    "__device__ void *memset(void *, int, size_t);\n"
+    "__device__ void __assert_fail(const char *, const char *, unsigned, const char *);\n"
+    "cudaError_t cudaConfigureCall(dim3, dim3, size_t = 0, cudaStream_t = 0);\n"
+    "unsigned __cudaPushCallConfiguration(dim3, dim3, size_t = 0, void * = 0);\n"
+    "}\n";
 
 static char *toolkit_of(const char *program)
 {
@@ -52,7 +58,7 @@ static char *find_headers(void)
 bool editor_write_settings(Store *store, GError **error)
 {
     if (!store_write_text(store, "compile_flags.txt", flags, STORE_IF_ABSENT, error) ||
-        !store_write_text(store, EDITOR_FOLDER "/prelude.h", prelude, STORE_IF_ABSENT, error))
+        !store_write_text(store, EDITOR_FOLDER "/prelude.h", prelude, STORE_REPLACE, error))
         return false;
     g_autofree char *headers = find_headers();
     if (headers)

@@ -143,6 +143,8 @@ static void read_files(Exercise *exercise, const Node *root)
     exercise->starter_path = existing_file(exercise, root, "file", exercise->file);
     exercise->driver_path =
         existing_file(exercise, root, "driver", node_line(node_optional(root, "driver"), "driver.cu"));
+    if (g_str_equal(exercise->starter_path, exercise->driver_path))
+        node_fail(file ? file : root, "the starter and the driver must be two files");
 
     exercise->solution_path = g_build_filename(exercise->solution_directory, exercise->file, NULL);
     if (!g_file_test(exercise->solution_path, G_FILE_TEST_IS_REGULAR))

@@ -12,7 +12,6 @@ enum { FORMAT = 1 };
 struct Progress {
     char *path;
     json_t *state;
-    json_t *stored; // what the file holds; NULL if there is no sound one
 };
 
 static const char *const fact_keys[] = {
@@ -33,7 +32,6 @@ void progress_free(Progress *progress)
 {
     g_free(progress->path);
     json_decref(progress->state);
-    json_decref(progress->stored);
     g_free(progress);
 }
 
@@ -72,7 +70,6 @@ static bool set_aside(const Progress *progress, Store *store, GPtrArray *notices
 
 bool progress_read(Progress *progress, Store *store, GPtrArray *notices, GError **error)
 {
-    json_decref(g_steal_pointer(&progress->stored));
     g_autoptr(GError) problem = NULL;
     g_autofree char *text = files_read_text(progress->path, &problem);
     if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
@@ -86,15 +83,12 @@ bool progress_read(Progress *progress, Store *store, GPtrArray *notices, GError 
     if (!is_sound(state))
         return set_aside(progress, store, notices, error);
     json_decref(progress->state);
-    progress->state = json_deep_copy(state);
-    progress->stored = json_incref(state);
+    progress->state = json_incref(state);
     return true;
 }
 
 bool progress_write(Progress *progress, Store *store, GError **error)
 {
-    if (json_equal(progress->state, progress->stored))
-        return true;
     // Sorted, with a fact to a line, so that git can merge two machines' work.
     g_autofree char *json = json_dumps(progress->state, JSON_INDENT(2) | JSON_SORT_KEYS);
     g_autofree char *text = g_strconcat(json, "\n", NULL);

@@ -113,7 +113,9 @@ bool store_write(Store *store, const char *name, const char *bytes, size_t size,
 
 bool store_write_text(Store *store, const char *name, const char *text, StoreMode mode, GError **error)
 {
-    return store_write(store, name, text, strlen(text), mode, error);
+    g_autofree char *path = g_build_filename(store->root, name, NULL);
+    g_autofree char *present = files_read_text(path, NULL);
+    return g_strcmp0(present, text) == 0 || store_write(store, name, text, strlen(text), mode, error);
 }
 
 bool store_move(Store *store, const char *from, const char *to, GError **error)
@@ -128,7 +130,8 @@ void store_link(Store *store, const char *name, const char *target)
 {
     g_autofree char *path = g_build_filename(store->root, name, NULL);
     g_autofree char *present = g_file_read_link(path, NULL);
-    if (g_strcmp0(present, target) != 0 && symlink(target, store->draft) == 0 && rename(store->draft, path) != 0)
+    if (g_strcmp0(present, target) != 0 && symlink(target, store->draft) == 0 &&
+        rename(store->draft, path) != 0)
         unlink(store->draft);
 }
 

@@ -19,6 +19,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Store, store_unlock)
 // Names are relative to the workspace. Missing folders are made.
 bool store_write(Store *store, const char *name, const char *bytes, size_t size, StoreMode mode,
                  GError **error);
+// Writes nothing if the file has that text already.
 bool store_write_text(Store *store, const char *name, const char *text, StoreMode mode, GError **error);
 bool store_move(Store *store, const char *from, const char *to, GError **error); // never over another file
 void store_link(Store *store, const char *name, const char *target); // if the file system has links

@@ -70,6 +70,9 @@ bool cli_in_workspace(const Invocation *invocation);
 // Shows what the workspace still has to say, and frees what was opened.
 void cli_close(Invocation *invocation);
 
+// A path as one word of a command that the user can paste. The caller frees it.
+char *cli_quote(const char *path);
+
 // Asks on stderr and reads stdin. No answer is a no.
 bool cli_confirm(const char *question);
 

@@ -80,6 +80,13 @@ void cli_close(Invocation *invocation)
     g_clear_pointer(&invocation->book, book_free);
 }
 
+char *cli_quote(const char *path)
+{
+    bool plain = g_regex_match_simple("^[\\w./][\\w./-]*$", path, G_REGEX_RAW, 0);
+    g_autofree char *quoted = plain ? g_strdup(path) : g_shell_quote(path);
+    return text_visible(quoted);
+}
+
 bool cli_confirm(const char *question)
 {
     fprintf(stderr, "%s [y/N] ", question);

@@ -1,7 +1,5 @@
 #include "cli/command.h"
 
-#include "report/text.h"
-
 #include <stdio.h>
 
 static char *assignment_path;
@@ -26,9 +24,7 @@ static ExitStatus run(Invocation *invocation)
         return cli_error("%s", error->message);
 
     guint count = invocation->workspace->exercises->len;
-    bool plain = g_regex_match_simple("^[\\w./][\\w./-]*$", directory, G_REGEX_RAW, 0);
-    g_autofree char *quoted = plain ? g_strdup(directory) : g_shell_quote(directory);
-    g_autofree char *shown = text_visible(quoted);
+    g_autofree char *shown = cli_quote(directory);
     printf("The workspace holds %u exercise%s. To begin:\n\n  cd %s\n  warpbook\n", count,
            count == 1 ? "" : "s", shown);
     return STATUS_PASS;
