@@ -31,24 +31,37 @@ static bool fail_here(Builder *b, const char *problem)
     return fail_at(b, b->event.start_mark.line + 1, problem);
 }
 
-static bool fail_to_decode(Builder *b)
+static size_t line_at(const Builder *b, size_t offset)
 {
     size_t line = 1;
-    for (size_t i = 0; i < MIN(b->parser.problem_offset, b->input_size); i++)
+    for (size_t i = 0; i < MIN(offset, b->input_size); i++)
         line += b->input[i] == '\n';
+    return line;
+}
+
+static bool fail_to_decode(Builder *b)
+{
+    size_t line = line_at(b, b->parser.problem_offset);
     if (g_utf8_validate_len(b->input, b->input_size, NULL))
         return fail_at(b, line, "there is a control character here, which YAML does not allow");
     return fail_at(b, line, "this is not UTF-8 text; save the file as UTF-8");
 }
 
-static bool line_is_indented_by_tab(const Builder *b, size_t line)
+// Causes that libyaml's message would not lead anyone to. `line` counts from 0.
+static const char *hidden_cause(const Builder *b, size_t line)
 {
     const char *start = b->input;
     for (; line > 0 && start; line--) {
         start = strchr(start, '\n');
         start = start ? start + 1 : NULL;
     }
-    return start && start[strspn(start, " ")] == '\t';
+    if (!start)
+        return NULL;
+    if (start[strspn(start, " ")] == '\t')
+        return "this line is indented with a tab; YAML needs spaces";
+    if (g_str_has_prefix(start, "```"))
+        return "this line is a Markdown fence, not YAML; remove it";
+    return NULL;
 }
 
 static bool fail_to_parse(Builder *b)
@@ -57,13 +70,18 @@ static bool fail_to_parse(Builder *b)
     if (parser->error == YAML_READER_ERROR)
         return fail_to_decode(b);
     size_t line = parser->problem_mark.line;
-    if (line_is_indented_by_tab(b, line))
-        return fail_at(b, line + 1, "this line is indented with a tab; YAML needs spaces");
+    const char *cause = hidden_cause(b, line);
+    if (cause)
+        return fail_at(b, line + 1, cause);
 
     g_autoptr(GString) problem = g_string_new(parser->problem);
     if (parser->context)
         g_string_append_printf(problem, " %s from line %zu", parser->context, parser->context_mark.line + 1);
-    if (strstr(problem->str, "mapping values") || strstr(problem->str, "cannot start any token"))
+    const char *no_break = strstr(b->input, "\u00A0");
+    if (no_break)
+        g_string_append_printf(problem, "; line %zu has a no-break space, which is no space to YAML",
+                               line_at(b, no_break - b->input));
+    else if (strstr(problem->str, "mapping values") || strstr(problem->str, "cannot start any token"))
         g_string_append(problem, "; text that holds ': ' or starts with punctuation needs quotes");
     return fail_at(b, line + 1, problem->str);
 }

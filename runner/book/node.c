@@ -75,24 +75,32 @@ bool node_is_map(const Node *node, const char *const *keys)
     return true;
 }
 
-const Node *node_optional(const Node *map, const char *key)
+static const Node *find_key(const Node *map, const char *key)
 {
     for (guint i = 0; map && map->type == NODE_MAP && i < map->children->len; i++) {
         const Node *child = map->children->pdata[i];
         if (g_str_equal(child->key, key))
-            return child->type == NODE_EMPTY ? NULL : child;
+            return child;
     }
     return NULL;
 }
 
+const Node *node_optional(const Node *map, const char *key)
+{
+    const Node *value = find_key(map, key);
+    return value && value->type != NODE_EMPTY ? value : NULL;
+}
+
 const Node *node_required(const Node *map, const char *key)
 {
-    const Node *value = node_optional(map, key);
+    const Node *value = find_key(map, key);
     if (!value)
         node_fail(map, "'%s' is missing", key);
+    else if (value->type == NODE_EMPTY)
+        node_fail(value, "has no value; text that is empty or starts with '#' needs quotes");
     else if (value->type == NODE_LIST && value->children->len == 0)
         node_fail(value, "the list is empty");
-    return value;
+    return node_optional(map, key);
 }
 
 size_t node_length(const Node *list)
