@@ -16,30 +16,30 @@ right:
           }
   - name: barrier-in-the-helper
     edits:
-      - find: "if (threadIdx.y < dim &&"
-        replace: |-
-          __syncthreads();
+      - find: "    if (threadIdx.y < dim &&"
+        replace: |2-
+              __syncthreads();
               if (threadIdx.y < dim &&
 wrong:
   - name: move-the-barrier
     why: Now nothing separates scaling from copying back.
     fails_with: [shared-race]
     edits:
-      - find: |-
-          scale(rows, dim);
+      - find: |2-
+              scale(rows, dim);
               __syncthreads();
-        replace: |-
-          __syncthreads();
+        replace: |2-
+              __syncthreads();
               scale(rows, dim);
   - name: barrier-under-the-guard
     why: The spare threads skip it and wait at the next one.
     fails_with: [divergent-barrier]
     edits:
-      - find: |-
-          if (flat < dim * dim)
+      - find: |2-
+              if (flat < dim * dim)
                   cells[flat] = matrix[flat];
-        replace: |-
-          if (flat < dim * dim) {
+        replace: |2-
+              if (flat < dim * dim) {
                   cells[flat] = matrix[flat];
                   __syncthreads();
               }

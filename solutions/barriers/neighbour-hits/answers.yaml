@@ -2,10 +2,10 @@ format: 1
 right:
   - name: mark-in-one-step
     edits:
-      - find: "if (cell == 0) {"
+      - find: "    if (cell == 0) {"
         through: "hit[cell] = 1;"
-        replace: |-
-          uint2 patch = patches[blockIdx.x];
+        replace: |2-
+              uint2 patch = patches[blockIdx.x];
               hit[cell] = pixel(image, patch.x + x, patch.y + y) > threshold;
               __syncthreads();
 wrong:
@@ -13,17 +13,17 @@ wrong:
     why: Threads without a hit never arrive.
     fails_with: [divergent-barrier]
     edits:
-      - find: |-
-          > threshold)
+      - find: |2-
+              if (pixel(image, left + x, top + y) > threshold)
                   hit[cell] = 1;
-        replace: |-
-          > threshold) {
+        replace: |2-
+              if (pixel(image, left + x, top + y) > threshold) {
                   hit[cell] = 1;
                   __syncthreads();
               }
-      - find: "counts[blockIdx.x"
-        replace: |-
-          __syncthreads();
+      - find: "    counts[blockIdx.x"
+        replace: |2-
+              __syncthreads();
               counts[blockIdx.x
   - name: move-the-barrier
     why: The first barrier also publishes the coordinates.
@@ -32,25 +32,25 @@ wrong:
       - find: |2
               __syncthreads();
         replace: ""
-      - find: "int seen = 0;"
-        replace: |-
-          __syncthreads();
+      - find: "    int seen = 0;"
+        replace: |2-
+              __syncthreads();
               int seen = 0;
   - name: fence
     why: A fence orders the caller's own accesses and waits for nobody.
     fails_with: [shared-race]
     edits:
-      - find: "int seen = 0;"
-        replace: |-
-          __threadfence_block();
+      - find: "    int seen = 0;"
+        replace: |2-
+              __threadfence_block();
               int seen = 0;
   - name: syncwarp
     why: The two threads can be in different warps.
     fails_with: [shared-race]
     edits:
-      - find: "int seen = 0;"
-        replace: |-
-          __syncwarp();
+      - find: "    int seen = 0;"
+        replace: |2-
+              __syncwarp();
               int seen = 0;
   - name: volatile
     why: volatile makes each access happen, but in no particular order.
@@ -63,10 +63,10 @@ wrong:
     from: solution
     fails_with: [goal-missed]
     edits:
-      - find: "if (pixel(image, left + x"
+      - find: "    if (pixel(image, left + x"
         through: "hit[cell] = 1;"
-        replace: |-
-          __syncthreads();
+        replace: |2-
+              __syncthreads();
               if (cell == 0)
                   for (int i = 0; i < SIDE * SIDE; i++)
                       hit[i] = pixel(image, left + i % SIDE, top + i / SIDE) > threshold;

@@ -4,9 +4,9 @@ right:
     edits:
       - find: "r < count; r +="
         replace: "__syncthreads_or(r < count); r +="
-      - find: "readings[r] = now"
-        replace: |-
-          if (r < count)
+      - find: "        readings[r] = now"
+        replace: |2-
+                  if (r < count)
                       readings[r] = now
 wrong:
   - name: drop-the-last-barrier
@@ -42,9 +42,9 @@ wrong:
     from: solution
     fails_with: [goal-missed]
     edits:
-      - find: |-
-          for (int i = t; i < n; i += blockDim.x)
+      - find: |2-
+                  for (int i = t; i < n; i += blockDim.x)
                       next[i]
-        replace: |-
-          for (int i = 0; t == 0 && i < n; i++)
+        replace: |2-
+                  for (int i = 0; t == 0 && i < n; i++)
                       next[i]

@@ -2,9 +2,9 @@ format: 1
 right:
   - name: wait-before-the-worker-starts
     edits:
-      - find: "mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);"
-        replace: |-
-          mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);
+      - find: "    mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);"
+        replace: |2-
+              mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);
               cudaStreamSynchronize(nullptr);
   - name: wait-for-the-device
     edits:
@@ -27,9 +27,9 @@ wrong:
     why: The kernel still runs, but the host makes the result.
     fails_with: [goal-missed]
     edits:
-      - find: "mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);"
-        replace: |-
-          mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);
+      - find: "    mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);"
+        replace: |2-
+              mark_invalid<<<(n + 127) / 128, 128>>>(distances, n, limit, matches);
               cudaMemcpy(matches, distances, n * sizeof(float), cudaMemcpyDeviceToHost);
               for (int i = 0; i < n; i++)
                   matches[i] = matches[i] <= limit ? matches[i] : NAN;

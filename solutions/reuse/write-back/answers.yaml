@@ -2,9 +2,9 @@ format: 1
 right:
   - name: second-barrier
     edits:
-      - find: "part[me] = sum;"
-        replace: |-
-          __syncthreads();
+      - find: "        part[me] = sum;"
+        replace: |2-
+                  __syncthreads();
                   part[me] = sum;
   - name: second-buffer
     edits:
@@ -12,10 +12,10 @@ right:
         replace: |2-
               float2 *from = part, *to = part + cols * blockDim.y;
               for (int live
-      - find: "float2 sum = part[me];"
+      - find: "        float2 sum = part[me];"
         through: "part[me] = sum;"
-        replace: |-
-          to[me] = col + half < live ? plus(from[me], from[me + half]) : from[me];
+        replace: |2-
+                  to[me] = col + half < live ? plus(from[me], from[me + half]) : from[me];
                   float2 *filled = to;
                   to = from;
                   from = filled;
@@ -26,33 +26,33 @@ wrong:
     why: The upper half is live, and is what the partners read.
     fails_with: [shared-race]
     edits:
-      - find: "part[me] = sum;"
-        replace: |-
-          if (col < live)
+      - find: "        part[me] = sum;"
+        replace: |2-
+                  if (col < live)
                       part[me] = sum;
   - name: barrier-at-the-top
     why: The read and the write are still in one phase.
     fails_with: [shared-race]
     edits:
-      - find: "float2 sum = part[me];"
-        replace: |-
-          __syncthreads();
+      - find: "        float2 sum = part[me];"
+        replace: |2-
+                  __syncthreads();
                   float2 sum = part[me];
   - name: fence
     why: A fence orders the caller's own accesses and waits for nobody.
     fails_with: [shared-race]
     edits:
-      - find: "part[me] = sum;"
-        replace: |-
-          __threadfence_block();
+      - find: "        part[me] = sum;"
+        replace: |2-
+                  __threadfence_block();
                   part[me] = sum;
   - name: syncwarp
     why: The two threads can be in different warps.
     fails_with: [shared-race]
     edits:
-      - find: "part[me] = sum;"
-        replace: |-
-          __syncwarp();
+      - find: "        part[me] = sum;"
+        replace: |2-
+                  __syncwarp();
                   part[me] = sum;
   - name: one-thread
     why: Right and free of races, but no longer parallel.

@@ -26,9 +26,9 @@ wrong:
     why: The barrier is not between the two accesses.
     fails_with: [shared-race]
     edits:
-      - find: "tile[t] = data[t];"
-        replace: |-
-          __syncthreads();
+      - find: "    tile[t] = data[t];"
+        replace: |2-
+              __syncthreads();
               tile[t] = data[t];
   - name: fence
     why: A fence orders the caller's own accesses and waits for nobody.
@@ -74,10 +74,10 @@ wrong:
     why: Every thread touches memory, but one does all the work.
     fails_with: [goal-missed]
     edits:
-      - find: "// TODO: the tile must be full before any thread takes a value out."
+      - find: "    // TODO: the tile must be full before any thread takes a value out."
         through: "tile[n - 1 - t];"
-        replace: |-
-          __syncthreads();
+        replace: |2-
+              __syncthreads();
               if (t == 0)
                   for (int i = 0; i < n; i++)
                       data[i] = tile[n - 1 - i];

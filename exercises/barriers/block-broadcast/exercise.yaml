@@ -1,0 +1,43 @@
+format: 1
+title: One thread fetches, all threads use
+form: kernel
+driver: ../neighbour-hits/driver.cu
+fails_with: [shared-race]
+cases:
+  - {name: one patch, patches: 1, threshold: 170}
+  - {name: three patches, patches: 3, threshold: 128}
+  - {name: two patches with few hits, patches: 2, threshold: 235}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 100
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 16
+    message: With this many barriers the threads take turns instead of working together.
+  - measure: global_loads
+    at_most: 4000
+    message: The image is read over and over. Read each pixel once, and share what you found.
+story: |
+  "Each block searches one patch of an image for reflections. To save loads, thread 0 fetches the
+  patch's coordinates for the whole block. The top two rows of every patch come out right. The rest
+  sometimes look as if they came from a different part of the image."
+hints:
+  - |
+    The race is not on the table. Which variables does the verdict name, who writes them, and who reads
+    them?
+  - |
+    `if (cell == 0)` does not hold the other threads back. They skip the body and carry straight on,
+    while thread 0 is still waiting for global memory.
+  - |
+    A single shared variable is a hand-over like any other: write, wait, read. The wait is for all
+    threads, so it cannot be inside the `if`.
+debrief: |
+  "Thread 0 loads, everyone uses" is a broadcast, and it needs a barrier between the two. The barrier
+  further down came after both accesses, so it did nothing for them.
+
+  The top two rows looked right because they are thread 0's own warp, which tends to wait for it.
+  Nothing promises even that.
+
+  For so small a value, letting every thread load it into a local variable is just as good. Letting
+  every thread *store* it in the shared variable is not: writes race with each other even when their
+  values are equal.

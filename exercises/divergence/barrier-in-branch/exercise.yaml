@@ -1,0 +1,42 @@
+format: 1
+title: Only the busy threads wait
+form: kernel
+fails_with: [divergent-barrier]
+tolerance: {absolute: 1e-4, relative: 1e-4}
+cases:
+  - name: a 30x34 block
+    cols: 30
+    rows: 34
+    goals:
+      - measure: reading_threads
+        at_least: 510
+        message: Most of the block is idle. Keep one thread for each element of the matrix.
+  - {name: a 7x9 block, cols: 7, rows: 9}
+  - {name: a 33x3 block, cols: 33, rows: 3}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 400
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 24
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "I tidied the row sums of the 30x34 kernel. Threads with nothing to add have nothing to wait for
+  either, so I moved the barrier in with the addition. On one GPU the answers are now wrong, and on
+  another the kernel never returns."
+hints:
+  - |
+    The verdict shows two barriers. Which threads wait at the one in the loop, and how did the others
+    get to the one below?
+  - |
+    A barrier is a meeting of the whole block, not of the threads that happen to have work. The
+    condition around this one depends on `col`.
+  - |
+    The loop's own condition is the same for all threads, so a barrier is safe in the loop's body. Only
+    the addition needs the guard.
+debrief: |
+  The idle threads skipped every barrier in the loop and waited at the one after it, while the busy ones
+  waited inside. Those are different barriers, and what a GPU does then is undefined.
+
+  An `else` with a barrier of its own makes the counts match, but it is still a different call. Taking
+  the barrier away leaves the steps of the reduction unordered. **Guard the work, not the barrier.**

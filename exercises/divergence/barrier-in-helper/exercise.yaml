@@ -1,0 +1,42 @@
+format: 1
+title: Are barriers ignored in functions?
+form: kernel
+fails_with: [divergent-barrier]
+cases:
+  - {name: one patch, patches: 1, threshold: 150}
+  - {name: three patches, patches: 3, threshold: 128}
+  - {name: two bright patches, patches: 2, threshold: 70}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 100
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 16
+    message: With this many barriers the threads take turns instead of working together.
+  - measure: global_loads
+    at_most: 4000
+    message: The image is read over and over. Read each pixel once, and share what you found.
+story: |
+  "The reflection kernel was right. Then I moved the barrier and the window loop into a `__device__`
+  function, and the old symptom came back: neighbours disagree about a cell. Is `__syncthreads()`
+  ignored outside a `__global__` function?"
+hints:
+  - |
+    Look at the map of the block in the verdict. Which threads wait in the helper, and which somewhere
+    else?
+  - |
+    A barrier works just as well in a function. But calling that function is then a barrier, and the
+    rule about conditions applies to the call.
+  - |
+    The border threads write cells that the inner ones read, so they must take part. Either everyone
+    calls the helper, or the barrier leaves it.
+debrief: |
+  The helper was fine. Its call stood under a condition, so the 60 border threads never reached the
+  barrier inside it. Moving code into a function had hidden the barrier from the reader, not from the
+  GPU.
+
+  Letting the border threads return early does not help: they would not be waited for, and the cells
+  that they marked would not be published. Calling the helper from an `else` as well makes two call
+  paths, which are two barriers.
+
+  If a function holds a barrier, say so in its comment: *every thread of the block must call this*.

@@ -1,0 +1,39 @@
+format: 1
+title: Two arrays, one address
+form: kernel
+fails_with: [shared-race]
+cases:
+  - {name: 64 samples, n: 64}
+  - {name: 101 samples, n: 101}
+  - {name: 256 samples, n: 256}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 40
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 8
+    message: With this many barriers the threads take turns instead of working together.
+  - measure: global_loads
+    at_most: 900
+    message: Samples are loaded several times over. Load each once, and share it.
+story: |
+  "This filter was fine with two fixed-size shared arrays. I made them dynamic so that it would take any
+  `n`, and gave the launch more than enough bytes for both. Now the output is nonsense. Each thread
+  writes only its own element of each array, so what is there to race?"
+hints:
+  - |
+    The two racing lines name different arrays. The checker goes by addresses, not names.
+  - |
+    A launch gives a block one run of dynamic shared memory. Nothing in these declarations says where
+    one array ends and the other begins.
+  - |
+    Declare one array, and make the other a pointer to the place where the first ends. An `int` must lie
+    at a multiple of 4 bytes, and `n` can be odd.
+debrief: |
+  Every `extern __shared__` array starts at the same address, so `weights[2]` and `weights[3]` were the
+  two halves of `values[1]`. A barrier between the two stores would only decide which array overwrites
+  the other.
+
+  With the `short` array first, an odd `n` puts the `int` array at an address that is not a multiple of
+  4, and the GPU faults. Putting the widest type first needs no padding. An array of structures, or a
+  fixed-size array for one of the two, works as well.

@@ -1,0 +1,56 @@
+format: 1
+title: The matrix, as it was first written
+form: kernel
+driver: ../../barriers/load-then-scale/driver.cu
+fails_with: [shared-race]
+cases:
+  - {name: 3x3 in a 4x4 block, dim: 3, width: 4, height: 4, counting: 1}
+  - {name: 3x3 in a 3x3 block, dim: 3, width: 3, height: 3}
+  - {name: 3x3 in a 5x5 block, dim: 3, width: 5, height: 5}
+  - {name: 5x5 in a 5x5 block, dim: 5, width: 5, height: 5}
+  - {name: 5x5 in a 6x6 block, dim: 5, width: 6, height: 6}
+  - {name: 5x5 in a 7x7 block, dim: 5, width: 7, height: 7}
+  - {name: 5x5 in a 8x8 block, dim: 5, width: 8, height: 8}
+  - {name: 5x5 in a 12x12 block, dim: 5, width: 12, height: 12}
+  - {name: 5x5 in a 16x16 block, dim: 5, width: 16, height: 16}
+  - {name: 6x6 in a 6x6 block, dim: 6, width: 6, height: 6}
+  - {name: 6x6 in a 7x7 block, dim: 6, width: 7, height: 7}
+  - {name: 6x6 in a 8x8 block, dim: 6, width: 8, height: 8}
+  - {name: 6x6 in a 9x9 block, dim: 6, width: 9, height: 9}
+  - {name: 6x6 in a 10x10 block, dim: 6, width: 10, height: 10}
+  - {name: 6x6 in a 16x16 block, dim: 6, width: 16, height: 16}
+  - {name: 5x5 in a 8x6 block, dim: 5, width: 8, height: 6}
+  - {name: 6x6 in a 6x11 block, dim: 6, width: 6, height: 11}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 48
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 12
+    message: With this many barriers the threads take turns instead of working together.
+  - measure: shared_stores
+    at_least: 9
+    message: The matrix no longer passes through shared memory.
+story: |
+  This is the kernel as its author first had it, with the fifteen sizes that they tried: a 3x3 matrix in
+  blocks of side 3 to 5, 5x5 in sides 5 to 8, 12 and 16, and 6x6 in sides 6 to 10 and 16. Only three
+  came out right.
+
+  Make all fifteen pass, and then two shapes that the author never tried. There is more than one fault.
+hints:
+  - |
+    Mend one finding at a time. When the verdict changes from a race to a wrong result, or moves on to
+    another case, you have made progress.
+  - |
+    For one cell, name the thread that loads it, the one that scales it and the one that copies it back.
+    Does each of them exist, get past the guards, and wait for the one before?
+  - |
+    You have met all three faults: a hand-over without a barrier, a guard for the wrong numbering, and a
+    row length that only square blocks forgive.
+debrief: |
+  The three sizes that worked were those with exactly one thread per cell. There the two numberings
+  agree, the guard admits everyone, and the block is square, so all three faults vanish at once.
+
+  That is also why trying things did not help the author. A barrier alone leaves the tail unscaled, so
+  it seems to do nothing. Moving the call alone leaves a race. When a fix that you can justify does not
+  cure the symptom, keep it, and look for the next fault.

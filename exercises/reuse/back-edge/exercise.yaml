@@ -1,0 +1,45 @@
+format: 1
+title: The 30x34 block that changes its answer
+form: kernel
+fails_with: [shared-race]
+tolerance: {absolute: 2e-3, relative: 2e-3}
+cases:
+  - name: ten rounds in a 30x34 block
+    cols: 30
+    rows: 34
+    rounds: 10
+    goals:
+      - measure: reading_threads
+        at_least: 510
+        message: Most of the block is idle. Keep one thread for each element of the matrix.
+  - {name: three rounds in a 7x9 block, cols: 7, rows: 9, rounds: 3}
+  - {name: one round in a 5x5 block, cols: 5, rows: 5, rounds: 1}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 3000
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 250
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "Now I multiply, normalise and repeat ten times, all in one block of 30x34 threads. Identical calls
+  give different answers. Under the memory checker, the answer is right. With one round it is right.
+  Every stage is followed by a barrier. Do barriers only work within a warp?"
+hints:
+  - |
+    The write in the verdict is *above* the read in the file, yet it happens later. How?
+  - |
+    Follow one thread from the last line of a round to the first line of the next. Which elements of
+    `part` do other threads still need at that point?
+  - |
+    The last stage reads `part`, so it needs a barrier after it like every other stage. Or keep the row
+    sums somewhere that the next round does not overwrite at once.
+debrief: |
+  Barriers work across the whole block. The one path without a barrier was the one that is not written
+  down: from the bottom of the loop to its top. The first thread of a row stored its next product over
+  the row's sum while others had yet to read it.
+
+  `mean` needs nothing more. It is written again only after several barriers of the next round.
+
+  The memory checker changes the timing, and happened to hide the fault. A right answer under a tool
+  shows only that the tool's schedule was a lucky one.

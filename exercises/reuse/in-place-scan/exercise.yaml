@@ -1,0 +1,38 @@
+format: 1
+title: Running totals, in place
+form: kernel
+fails_with: [shared-race]
+cases:
+  - {name: 100 values, n: 100}
+  - {name: 7 values, n: 7}
+  - {name: 500 values, n: 500}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 200
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 48
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "This prefix sum is straight from the slides, with a barrier after every step. It is right for short
+  arrays. With several hundred values, the totals near the end are sometimes too large, as if some
+  values had been added twice."
+hints:
+  - |
+    Both sides of the race are on one line. That line does three things to shared memory. Which are
+    they?
+  - |
+    In one step, thread 5 reads `sums[4]` while thread 4 updates it. Thread 5 needs the value from
+    before this step, and may get the one from after.
+  - |
+    Split the line, so that all reads of a step come before all its writes. A local variable can carry a
+    value across the gap. Or write to a different array from the one that you read.
+debrief: |
+  The slides assume that all threads read, and then all threads write. On a GPU, `sums[t] += sums[t -
+  step]` is two loads and a store that each thread runs in its own time. Unlike in a halving reduction,
+  the elements that are read and those that are written overlap.
+
+  Read, wait, write, wait mends it, and so do two buffers with one barrier a step.
+
+  `atomicAdd` does not. It makes the update indivisible, but says nothing about whether a neighbour
+  reads before it or after.

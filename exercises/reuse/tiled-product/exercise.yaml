@@ -1,0 +1,41 @@
+format: 1
+title: The tile that is refilled too soon
+form: kernel
+fails_with: [shared-race]
+cases:
+  - {name: 20x37 times 37x18, rows: 20, inner: 37, cols: 18}
+  - {name: 16x16 times 16x16, rows: 16, inner: 16, cols: 16}
+  - {name: 5x50 times 50x3, rows: 5, inner: 50, cols: 3}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 500
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 24
+    message: With this many barriers the threads take turns instead of working together.
+  - measure: global_loads
+    at_most: 9000
+    message: Each thread loads its own row and column. Keep sharing the loads through tiles.
+story: |
+  "My tiled matrix product is exact for 16x16 matrices. For larger ones a few elements are off,
+  different ones each time, and more of them when the GPU is busy. There is a barrier between loading
+  the tiles and using them, as in every tutorial."
+hints:
+  - |
+    In the verdict, the read comes first and the write second. Are they in the same round of the loop?
+  - |
+    A thread that finishes its sum goes straight round and stores into the tiles again. What are the
+    slower threads doing at that moment?
+  - |
+    The barrier that you have says "the tiles are full". Something must also say "everyone has finished
+    with them", unless the next round fills different tiles.
+debrief: |
+  A fast thread began the next round and overwrote tiles that slow threads were still multiplying. A
+  16x16 product has only one round, so it could not show this.
+
+  The second barrier can close the body or open it; both lie on the loop's back edge. After the loop it
+  is too late.
+
+  Fast kernels often keep two pairs of tiles and use them in turn. Then one barrier a round is enough,
+  because a tile is not written again until two rounds later, and the barrier of the round between
+  protects it.

@@ -1,0 +1,82 @@
+format: 1
+right:
+  - name: two-buffers
+    edits:
+      - find: "    __shared__ int level[256], peak[256];"
+        through: "\n}"
+        replace: |2-
+              __shared__ int level[2][256];
+              int t = threadIdx.x, mine = heat[t], peak = mine;
+              for (int round = 0; round < rounds; round++) {
+                  int *now = level[round % 2];
+                  now[t] = mine;
+                  __syncthreads();
+                  mine = (now[(t + n - 1) % n] + 2 * mine + now[(t + 1) % n]) / 4;
+                  peak = max(peak, mine);
+              }
+              heat[t] = mine;
+              peaks[t] = peak;
+          }
+wrong:
+  - name: none-before-the-write
+    why: A cell is overwritten while its neighbours read it.
+    from: solution
+    fails_with: [shared-race]
+    edits:
+      - find: |2-
+                  __syncthreads();
+                  level[t] = blended;
+        replace: "        level[t] = blended;"
+  - name: none-after-the-write
+    why: The next round reads too soon.
+    from: solution
+    fails_with: [shared-race]
+    edits:
+      - find: |2-
+                  level[t] = blended;
+                  __syncthreads();
+        replace: "        level[t] = blended;"
+  - name: three-a-round
+    why: Reads need no barrier between them.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "        int right"
+        replace: |2-
+                  __syncthreads();
+                  int right
+  - name: fence
+    why: A fence orders the caller's own accesses and waits for nobody.
+    fails_with: [shared-race]
+    edits:
+      - find: "__syncthreads();"
+        replace: "__threadfence_block();"
+        all: true
+  - name: syncwarp
+    why: The two threads can be in different warps.
+    fails_with: [shared-race]
+    edits:
+      - find: "__syncthreads();"
+        replace: "__syncwarp();"
+        all: true
+  - name: one-thread
+    why: Right and free of races, but no longer parallel.
+    fails_with: [goal-missed]
+    edits:
+      - find: "    __shared__ int level[256], peak[256];"
+        through: "\n}"
+        replace: |2-
+              __shared__ int level[256];
+              if (threadIdx.x > 0)
+                  return;
+              for (int i = 0; i < n; i++)
+                  peaks[i] = heat[i];
+              for (int round = 0; round < rounds; round++) {
+                  for (int i = 0; i < n; i++)
+                      level[i] = heat[i];
+                  for (int i = 0; i < n; i++) {
+                      heat[i] = (level[(i + n - 1) % n] + 2 * level[i] + level[(i + 1) % n]) / 4;
+                      peaks[i] = max(peaks[i], heat[i]);
+                  }
+              }
+          }
