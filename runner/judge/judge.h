@@ -7,6 +7,8 @@
 #include "judge/verdict.h"
 
 #define JUDGE_DEFAULT_SEED 1
+#define JUDGE_MAX_SOURCE_BYTES (1 << 20)   // an answer to an exercise
+#define JUDGE_MAX_PROGRAM_BYTES (16 << 20) // each file of a user's own program
 
 typedef struct Judge Judge;
 
@@ -45,6 +47,7 @@ typedef struct {
     const char *file;
     const char *name; // what sites call that file; NULL: its base name
     guint32 seed;
+    bool without_gpu; // this once, whatever the options say
 
     const char *const *files;      // a whole program, run in the current directory; NULL-terminated
     const char *const *nvcc_flags; // or NULL
@@ -80,6 +83,9 @@ const char *stage_name(Stage stage);
 // Changes whenever a verdict on this exercise could: with its files, the toolchain, the limits or this
 // program.
 char *judge_identity(const Judge *judge, const Exercise *exercise);
+
+// As in a verdict.
+const char *judge_toolchain(const Judge *judge);
 
 // --gpu and the limits' flags, for a Command's options, and where they are stored.
 extern const GOptionEntry judge_option_table[];

@@ -1,0 +1,67 @@
+#include "cli/judging.h"
+
+static char **nvcc_options;
+
+static const GOptionEntry options[] = {
+    {"nvcc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &nvcc_options,
+     "flags for nvcc, such as -I and -D; may be repeated", "FLAGS"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static bool split_flags(GStrvBuilder *flags)
+{
+    for (char **option = nvcc_options; option && *option; option++) {
+        g_auto(GStrv) words = NULL;
+        g_autoptr(GError) error = NULL;
+        if (*g_strstrip(*option) && !g_shell_parse_argv(*option, NULL, &words, &error)) {
+            cli_error("--nvcc: %s", error->message);
+            return false;
+        }
+        for (char **word = words; word && *word; word++)
+            g_strv_builder_add(flags, *word);
+    }
+    return true;
+}
+
+static ExitStatus run(Invocation *invocation)
+{
+    for (char **file = invocation->operands; *file; file++)
+        if (!g_regex_match_simple("\\.((?i:cu)|c|cc|cpp|cxx)$", *file, G_REGEX_RAW, 0))
+            return cli_error(
+                "%s is not a source file: check takes .cu, .cpp, .cc, .cxx and .c files, and finds "
+                "their headers itself. Arguments for the program go after --.",
+                *file);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    if (!split_flags(builder))
+        return STATUS_ERROR;
+    g_auto(GStrv) flags = g_strv_builder_end(builder);
+    Attempt attempt = {
+        .files = (const char *const *)invocation->operands,
+        .nvcc_flags = (const char *const *)flags,
+        .arguments = (const char *const *)invocation->program_arguments,
+        .use_stdin = true,
+    };
+    g_autoptr(Verdict) verdict = judging_attempt(&attempt);
+    return verdict ? judging_print(verdict) : STATUS_ERROR;
+}
+
+const Command command_check = {
+    .summary = "judge a CUDA program of your own",
+    .usage = "[--nvcc=FLAGS] [--json] FILE... [-- ARGS]",
+    .description =
+        "Builds the files into one program and runs it in the current directory on the simulator, then on "
+        "the GPU if there is one. It fails on a race, a barrier or memory fault, a failed CUDA call or an "
+        "exit status other than 0.\n\n"
+        "A program whose synchronisation depends on the schedule is run several times. Each run gets the "
+        "same arguments and the same standard input.",
+    .examples = {{"warpbook check scan.cu", "check one file"},
+                 {"warpbook check --nvcc='-Iinclude -DTILE=16' main.cu blur.cu -- photo.pgm",
+                  "several files, with flags and an argument"},
+                 {"warpbook check --json --gpu=off scan.cu", "a verdict for a script"}},
+    .options = {options, judging_option_table, judge_option_table},
+    .operand = OPERAND_FILE,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .takes_program_arguments = true,
+    .run = run,
+};

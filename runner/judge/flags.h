@@ -1,0 +1,16 @@
+// A user's or an exercise's nvcc flags, sorted by where each belongs.
+#pragma once
+#include "judge/support.h"
+
+typedef struct {
+    Words *simulator;         // for the build that we check: no target, no optimisation
+    Words *native;            // for the GPU's build: no target
+    Words *driver;            // what a driver's plain C++ must agree with
+    Words *link;              // for the host compiler, in both builds
+    Words *toolkit_libraries; // and what only the GPU's build links
+    Words *target;            // the architecture and relocatable code, if asked for
+} Flags;
+
+void flags_sort(Flags *flags, const char *const *given);
+void flags_clear(Flags *flags);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)

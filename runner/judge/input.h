@@ -1,0 +1,22 @@
+// Our standard input, kept so that every run of a program gets the same bytes. It is read only as a running
+// program has room for it, so a terminal or a pipe that never closes holds nothing up.
+#pragma once
+#include <glib.h>
+#include <poll.h>
+#include <stdbool.h>
+
+typedef struct Input Input;
+
+Input *input_new(void);
+void input_free(Input *input);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
+
+// One program's place in it.
+typedef struct {
+    Input *input;
+    int pipe; // non-blocking; closed and -1 once all is sent
+    size_t sent;
+} Feed;
+
+// Sends what it can without waiting, and says what to wait for.
+struct pollfd feed_advance(Feed *feed);

@@ -1,0 +1,53 @@
+// The work on one attempt: its temporary folders, its threads and what it shares with other attempts.
+#pragma once
+#include "judge/cache.h"
+#include "judge/janitor.h"
+#include "judge/judge.h"
+
+typedef struct Toolchain Toolchain;
+typedef struct GpuSurvey GpuSurvey;
+
+struct Judge {
+    JudgeOptions options;
+    Janitor *janitor;
+    Cache *cache;
+    Toolchain *toolchain;
+    GMutex survey_lock;
+    GpuSurvey *survey; // NULL until a GPU is first looked for
+};
+
+// The threads of one attempt may share it.
+typedef struct {
+    Judge *judge;
+    GCancellable *cancellable;
+    GMutex lock;
+    GPtrArray *folders;
+} Job;
+
+Job *job_new(Judge *judge, GCancellable *cancellable);
+void job_free(Job *job);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+
+// A new empty folder that lasts as long as the job; NULL on failure.
+const char *job_folder(Job *job, GError **error);
+
+// The start of a cache key: what it is for, our version and the toolchain.
+Words *job_key(const Job *job, const char *purpose);
+
+// Makes `path`, and adds the files that it read to `inputs`.
+typedef bool (*Builder)(Job *job, const void *data, const char *path, json_t *inputs, GError **error);
+
+// A private copy of a cached file, built if need be, alone in a folder of the job. `inputs` may be NULL.
+char *job_cached_file(Job *job, const Words *key, const char *name, Builder build, const void *data,
+                      json_t *inputs, GError **error);
+
+// A step that runs beside its caller, or else when it is waited for.
+typedef struct Task Task;
+typedef bool (*TaskFunction)(Job *job, void *data, GError **error);
+Task *task_start(Job *job, TaskFunction function, void *data);
+// Both free the task, which may be NULL. One that is dropped may never run.
+bool task_finish(Task *task, GError **error);
+void task_drop(Task *task);
+
+// Calls `function` for each index in order of starting, on as many threads as there are cores.
+void job_for_each(Job *job, size_t count, void (*function)(size_t index, void *data), void *data);

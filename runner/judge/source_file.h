@@ -1,0 +1,23 @@
+// A file to be judged, read once so that a save during judging cannot mix two versions.
+#pragma once
+#include "judge/support.h"
+#include "judge/verdict.h"
+
+typedef struct {
+    char *name; // as sites call it
+    char *home; // the folder whose headers it may include, absolute; NULL for an exercise, which stands alone
+    GString *raw; // its bytes; only the first of them if it is too large
+    char *code;   // without a BOM, and with \n line ends
+} SourceFile;
+
+SourceFile *source_file_read(const char *path, const char *name, bool stands_alone, GError **error);
+void source_file_free(SourceFile *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
+
+// A finding if no compiler should be given it, else NULL.
+json_t *source_file_refusal(const SourceFile *file);
+
+// Adds the line where that word first stands as a site, if there is one.
+void source_file_cite(const SourceFile *file, const char *word, json_t *finding);
+
+Source *source_file_text(const SourceFile *file);

@@ -1,0 +1,137 @@
+#include "judge/support.h"
+
+#include <sys/stat.h>
+
+bool judge_fail(GError **error, int code, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_propagate_error(error, g_error_new_valist(JUDGE_ERROR, code, format, arguments));
+    va_end(arguments);
+    return false;
+}
+
+Words *words_new(void)
+{
+    Words *words = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(words, NULL);
+    return words;
+}
+
+static void words_take(Words *words, char *word)
+{
+    g_ptr_array_insert(words, (int)words->len - 1, word);
+}
+
+void words_add(Words *words, ...)
+{
+    va_list arguments;
+    va_start(arguments, words);
+    for (const char *word; (word = va_arg(arguments, const char *));)
+        words_take(words, g_strdup(word));
+    va_end(arguments);
+}
+
+void words_extend(Words *words, const char *const *more)
+{
+    for (; more && *more; more++)
+        words_take(words, g_strdup(*more));
+}
+
+void words_printf(Words *words, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    words_take(words, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+}
+
+const char *const *words_list(const Words *words)
+{
+    return (const char *const *)words->pdata;
+}
+
+char *hash_words(const Words *words)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (const char *const *word = words_list(words); *word; word++)
+        g_checksum_update(sum, (const guchar *)*word, (gssize)strlen(*word) + 1);
+    return g_strdup(g_checksum_get_string(sum));
+}
+
+char *hash_file(const char *path)
+{
+    g_autofree char *bytes = NULL;
+    gsize size = 0;
+    if (!g_file_test(path, G_FILE_TEST_IS_REGULAR) || !g_file_get_contents(path, &bytes, &size, NULL))
+        return NULL;
+    return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
+}
+
+char *file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return g_strdup("absent");
+    return g_strdup_printf("%lld %lld.%ld", (long long)status.st_size, (long long)status.st_mtim.tv_sec,
+                           status.st_mtim.tv_nsec);
+}
+
+char *text_replace(const char *text, const char *from, const char *to)
+{
+    GString *result = g_string_new(NULL);
+    for (const char *found; (found = strstr(text, from)); text = found + strlen(from))
+        g_string_append(g_string_append_len(result, text, found - text), to);
+    return g_string_free(g_string_append(result, text), FALSE);
+}
+
+char *text_of_bytes(const GString *bytes)
+{
+    return g_utf8_make_valid(bytes->str, (gssize)bytes->len);
+}
+
+char *text_match(const char *pattern, const char *text, int group)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match(regex, text, 0, &match) ? g_match_info_fetch(match, group) : NULL;
+}
+
+json_t *json_text(const char *text)
+{
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_string(valid);
+}
+
+const char *json_text_at(const json_t *object, const char *key)
+{
+    return json_string_value(json_object_get(object, key));
+}
+
+json_t *finding_new(const char *kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return json_pack("{ss ss so s[]}", "kind", kind, "severity", "error", "message", json_text(message),
+                     "sites");
+}
+
+void finding_add_site(json_t *finding, const char *file, int line, int column)
+{
+    json_t *site = json_pack("{so si}", "file", json_text(file), "line", line);
+    if (column > 0)
+        json_object_set_new(site, "column", json_integer(column));
+    json_array_append_new(json_object_get(finding, "sites"), site);
+}
+
+bool finding_is(const json_t *finding, const char *kind)
+{
+    return g_strcmp0(json_text_at(finding, "kind"), kind) == 0;
+}
+
+bool finding_is_error(const json_t *finding)
+{
+    return g_strcmp0(json_text_at(finding, "severity"), "note") != 0;
+}
