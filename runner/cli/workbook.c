@@ -1,10 +1,21 @@
 #include "cli/command.h"
 
+#include "tui/tui.h"
+
+#include <unistd.h>
+
 static ExitStatus run(Invocation *invocation)
 {
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return cli_error(
+            "the workbook needs a terminal. Without one, `warpbook list` shows the exercises and "
+            "`warpbook run ID` judges one; `warpbook --help` has the rest");
     if (!cli_workspace(invocation))
         return STATUS_ERROR;
-    return cli_error("this build has no curses workbook; use `warpbook list` and `warpbook run ID`");
+    g_autoptr(GError) error = NULL;
+    if (!tui_run(invocation->workspace, &judge_options, &error))
+        return cli_error("%s", error->message);
+    return STATUS_PASS;
 }
 
 const Command command_workbook = {
@@ -17,5 +28,6 @@ const Command command_workbook = {
     .examples = {{"warpbook init cuda-course", "make a workspace"},
                  {"warpbook -C cuda-course", "open the workbook there"},
                  {"warpbook check my-program.cu", "look for races in a program of your own"}},
+    .options = {judge_option_table},
     .run = run,
 };

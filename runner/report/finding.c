@@ -136,6 +136,13 @@ void report_finding_briefly(Text *text, const Finding *finding)
     add_headline(text, finding, place->str, STYLE_PLAIN);
 }
 
+void report_consequence(Text *text, const Finding *finding)
+{
+    glyph_heading(text, "As a result");
+    report_finding_briefly(text, finding);
+    picture_mismatch(text, finding);
+}
+
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding)
 {
     bool beside = text->width >= TWO_PICTURES_WIDTH && json_object_get(finding->json, "map") &&

@@ -12,6 +12,7 @@ static const struct {
     [GLYPH_CROSSING] = {"┼", "+"},
     [GLYPH_BRANCH_RIGHT] = {"├", "+"},
     [GLYPH_BRANCH_LEFT] = {"┤", "+"},
+    [GLYPH_BRANCH_DOWN] = {"┬", "+"},
     [GLYPH_LEFT] = {"◂", "<"},
     [GLYPH_RIGHT] = {"▸", ">"},
     [GLYPH_UP] = {"↑", "^"},

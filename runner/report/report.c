@@ -180,14 +180,11 @@ static void add_findings(Text *text, const Verdict *verdict)
     int in_full = 0;
     for (guint i = 0; i < MIN(verdict->findings->len, MOST_FINDINGS); i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        bool follows = finding->consequence_of >= 0;
-        text_gap(text);
-        if (follows && !json_object_get(finding->json, "mismatch")) {
-            text_add(text, STYLE_FAINT, "and so ");
-            report_finding_briefly(text, finding);
+        if (finding->consequence_of >= 0) {
+            report_consequence(text, finding);
             continue;
         }
-        text_add(text, STYLE_FAINT, follows ? "and so " : "");
+        text_gap(text);
         report_finding(text, verdict, finding, in_full < MOST_IN_FULL ? 1 : 0);
         if (finding->severity == SEVERITY_ERROR && in_full++ < MOST_IN_FULL)
             report_pictures(text, verdict, finding);

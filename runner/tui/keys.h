@@ -1,0 +1,48 @@
+// Keys become named requests. The same table writes the help.
+#pragma once
+
+#include "tui/session.h"
+
+typedef enum {
+    REQUEST_NONE,
+    REQUEST_QUIT,
+    REQUEST_BACK,
+    REQUEST_HELP,
+    REQUEST_REDRAW,
+
+    REQUEST_UP,
+    REQUEST_DOWN,
+    REQUEST_PAGE_UP,
+    REQUEST_PAGE_DOWN,
+    REQUEST_TOP,
+    REQUEST_BOTTOM,
+    REQUEST_TAB, // the key says which
+    REQUEST_NEXT_TAB,
+    REQUEST_PREVIOUS_TAB,
+
+    REQUEST_EDIT,
+    REQUEST_RUN,
+    REQUEST_NEXT,
+    REQUEST_HINT,
+    REQUEST_VERDICT,
+    REQUEST_WHY,
+    REQUEST_REPLAY,
+    REQUEST_FLIP,
+    REQUEST_NEXT_FAULT,
+    REQUEST_PREVIOUS_FAULT,
+    REQUEST_SOLUTION,
+    REQUEST_RESET,
+    REQUEST_CHECK_ALL,
+
+    REQUEST_LIST,
+    REQUEST_SEARCH,
+    REQUEST_OPEN,
+    REQUEST_FILTER_DONE,
+    REQUEST_FILTER_PENDING,
+} Request;
+
+Request keys_lookup(View view, gunichar key);
+
+void keys_render_help(Text *text);
+// Adds the keys that matter most just now, as many as fit on the line.
+void keys_render_footer(Text *text, const Session *session);

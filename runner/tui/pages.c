@@ -1,0 +1,291 @@
+#include "tui/pages.h"
+
+#include "book/files.h"
+#include "report/diff.h"
+#include "report/glyph.h"
+#include "report/markdown.h"
+#include "report/report.h"
+#include "report/snippet.h"
+#include "report/source.h"
+#include "tui/keys.h"
+#include "tui/list.h"
+#include "tui/replaying.h"
+
+enum { MOST_CONTEXT = 4, ROWS_FOR_PICTURES = 22, MOST_OTHER_FINDINGS = 30 };
+
+static void add_prompt(Text *text, const char *key, const char *purpose)
+{
+    text_addf(text, STYLE_KEY, "%s  ", key);
+    text_paragraph(text, STYLE_PLAIN, purpose);
+}
+
+static void add_refusal(Text *text, const GError *error)
+{
+    text_paragraphf(text, STYLE_PLAIN, "%c%s.", g_ascii_toupper(*error->message), error->message + 1);
+}
+
+static bool opens_chapter(const Session *session)
+{
+    const Chapter *chapter = session->exercise->chapter;
+    return chapter->exercises->pdata[0] == session->exercise &&
+           g_file_test(chapter->lesson_path, G_FILE_TEST_EXISTS);
+}
+
+// The whole file, with the lines of the finding in focus marked.
+static void add_file(Text *text, const Session *session, const char *contents)
+{
+    const Finding *fault = session_fault(session);
+    g_autoptr(Text) lines = source_highlight(text, contents);
+    int gutter = source_gutter_width(text_height(lines));
+    for (int number = 1; number <= text_height(lines); number++) {
+        Style style = STYLE_FAINT;
+        for (size_t i = fault ? fault->site_count : 0; i-- > 0;)
+            if (fault->sites[i].line == number &&
+                g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
+                style = snippet_style(i);
+        text_add(text, style, style == STYLE_FAINT ? " " : glyph(text, GLYPH_RIGHT));
+        source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
+    }
+}
+
+static int render_task(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    g_autofree char *file = workspace_file(session->workspace, session->exercise);
+    text_paragraph(text, STYLE_HEADING, session->exercise->title);
+    text_gap(text);
+    markdown_render(text, session->exercise->story);
+    text_gap(text);
+    if (opens_chapter(session))
+        add_prompt(text, "2", "A new chapter starts here: read its lesson.");
+    g_autofree char *how =
+        g_strdup_printf("Edit `%s`, here or in another window. Every save is judged.", file);
+    add_prompt(text, "e", how);
+    const char *contents = watch_contents(session->watch, NULL);
+    if (contents) {
+        glyph_heading(text, session->exercise->file);
+        add_file(text, session, contents);
+    }
+    return 0;
+}
+
+static int render_lesson(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    g_autofree char *lesson = book_lesson(session->exercise->chapter);
+    markdown_render(text, lesson ? lesson : "This chapter has no lesson.");
+    return 0;
+}
+
+static int render_hints(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    const Exercise *exercise = session->exercise;
+    g_autoptr(GError) error = NULL;
+    if (!workspace_offers_hints(session->workspace, exercise, &error)) {
+        add_refusal(text, error);
+        return 0;
+    }
+    size_t shown = workspace_hints_shown(session->workspace, exercise);
+    int newest = 0;
+    for (size_t i = 0; i < shown; i++) {
+        g_autofree char *title = g_strdup_printf("Hint %zu of %zu", i + 1, exercise->hint_count);
+        glyph_heading(text, title);
+        newest = text_height(text) - 1;
+        markdown_render(text, exercise->hints[i]);
+    }
+    text_gap(text);
+    if (shown < exercise->hint_count)
+        add_prompt(text, "h",
+                   shown ? "Show the next hint." : "Show the first hint. Each gives away a little more.");
+    else
+        text_paragraph(text, STYLE_FAINT, "That was the last hint.");
+    return newest;
+}
+
+// Stands in for a verdict that is not there. Returns false if it is.
+static bool add_wait(Text *text, const Session *session)
+{
+    if (session->problem) {
+        text_add(text, STYLE_NOTE, "? Unchecked\n");
+        text_paragraph(text, STYLE_PLAIN, session->problem);
+    } else if (!session->verdict) {
+        text_paragraphf(text, STYLE_FAINT, "Judging %s...", session->exercise->file);
+    }
+    return !session->verdict;
+}
+
+static int render_why(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    if (add_wait(text, session))
+        return 0;
+    const Finding *fault = session_fault(session);
+    FindingKind kind;
+    if (!fault || !kind_from_name(fault->kind, &kind)) {
+        text_paragraph(text, STYLE_PLAIN, "When a verdict has a finding, its kind is explained here.");
+        return 0;
+    }
+    g_autofree char *explanation = book_explanation(session->workspace->book, kind);
+    markdown_render(text, explanation ? explanation : kind_summary(kind));
+    return 0;
+}
+
+// Shows as many lines around the sites as leave the cause on the screen, and on a tall one the pictures too.
+static void add_fault(Text *text, const Session *session, const Finding *fault, int height)
+{
+    int room = height - text_height(text);
+    room = MAX(room - ROWS_FOR_PICTURES, MIN(room, ROWS_FOR_PICTURES / 2));
+    for (int context = MOST_CONTEXT;; context--) {
+        g_autoptr(Text) trial = text_new_like(text, text->width);
+        report_finding(trial, session->verdict, fault, context);
+        if (text_height(trial) <= room || context == 0) {
+            text_append(text, trial);
+            break;
+        }
+    }
+    report_pictures(text, session->verdict, fault);
+}
+
+static void add_findings(Text *text, const Session *session, int height)
+{
+    const Verdict *verdict = session->verdict;
+    const Finding *fault = session_fault(session);
+    if (!fault)
+        return;
+    text_gap(text);
+    add_fault(text, session, fault, height);
+    for (guint i = 0; i < verdict->findings->len; i++)
+        if (verdict_finding(verdict, i)->consequence_of == (int)session->fault)
+            report_consequence(text, verdict_finding(verdict, i));
+
+    int others = 0;
+    for (guint i = 0; i < verdict->findings->len && others < MOST_OTHER_FINDINGS; i++) {
+        const Finding *other = verdict_finding(verdict, i);
+        if (other == fault || other->consequence_of >= 0)
+            continue;
+        if (others++ == 0)
+            glyph_heading(text, "Also found");
+        report_finding_briefly(text, other);
+    }
+    if (others > 0)
+        add_prompt(text, "]", "Look at the next of these.");
+}
+
+// Returns the model answer, having added the comparison; or NULL, having said why not.
+static char *add_comparison(Text *text, const Session *session)
+{
+    g_autoptr(GError) error = NULL;
+    char *model = files_read_text(session->exercise->solution_path, &error);
+    const char *own = watch_contents(session->watch, NULL);
+    glyph_heading(text, "Your file and the model answer");
+    if (model)
+        diff_render(text, (DiffSide){"Your file", own ? own : ""}, (DiffSide){"the model answer", model});
+    else
+        add_refusal(text, error);
+    return model;
+}
+
+static void add_debrief(Text *text, const Session *session)
+{
+    const Exercise *next = workspace_next_pending(session->workspace, session->exercise);
+    text_gap(text);
+    if (next && next != session->exercise) {
+        g_autofree char *onward = g_strdup_printf("Go on to `%s`: %s", next->id, next->title);
+        add_prompt(text, "n", onward);
+    } else if (!next) {
+        text_paragraph(text, STYLE_PASS, "Every exercise is done.");
+        text_paragraph(text, STYLE_PLAIN,
+                       "`warpbook check FILE` looks for the same faults in programs of your own.");
+    }
+    glyph_heading(text, "Debrief");
+    markdown_render(text, session->exercise->debrief);
+    if (workspace_offers_solution(session->workspace, session->exercise, NULL))
+        g_free(add_comparison(text, session));
+}
+
+static int render_verdict(Text *text, const Session *session, int height)
+{
+    if (add_wait(text, session))
+        return 0;
+    if (session_has_passed(session)) {
+        report_add_outcome(text, session->verdict);
+        text_end_line(text);
+    }
+    report_judges(text, session->verdict);
+    if (session_has_passed(session))
+        add_debrief(text, session);
+    add_findings(text, session, height);
+    report_output(text, session->verdict);
+    return 0;
+}
+
+static int render_replay(Text *text, const Session *session, int height)
+{
+    Replay replay;
+    if (add_wait(text, session))
+        return 0;
+    if (replaying_get(session, &replay))
+        replay_render(text, &replay, session->replay.first, session->replay.step, height);
+    else if (session->replay.job)
+        text_paragraph(text, STYLE_FAINT, "Running the two threads in both orders...");
+    else if (session->replay.problem)
+        text_paragraphf(text, STYLE_PLAIN, "The race could not be replayed: %s", session->replay.problem);
+    else
+        text_paragraph(
+            text, STYLE_PLAIN,
+            "Nothing to replay. When two threads of a launch race, you can step through them here, in "
+            "either order.");
+    return 0;
+}
+
+static int render_solution(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    g_autoptr(GError) error = NULL;
+    if (!workspace_offers_solution(session->workspace, session->exercise, &error)) {
+        add_refusal(text, error);
+    } else if (!session->solution_confirmed && !session_is_done(session, session->exercise)) {
+        text_paragraph(text, STYLE_PLAIN, "The model answer appears here once your file passes.");
+        text_gap(text);
+        add_prompt(text, "s", "Show it now.");
+    } else {
+        g_autofree char *model = add_comparison(text, session);
+        if (model) {
+            glyph_heading(text, "The whole model answer");
+            source_render(text, model);
+        }
+    }
+    return 0;
+}
+
+static int render_list(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    return list_render(text, session);
+}
+
+static int render_help(Text *text, const Session *session G_GNUC_UNUSED, int height G_GNUC_UNUSED)
+{
+    keys_render_help(text);
+    return 0;
+}
+
+static const struct {
+    const char *title;
+    int (*render)(Text *text, const Session *session, int height);
+} PAGES[VIEW_COUNT] = {
+    [VIEW_TASK] = {"Task", render_task},
+    [VIEW_LESSON] = {"Lesson", render_lesson},
+    [VIEW_HINTS] = {"Hints", render_hints},
+    [VIEW_WHY] = {"Why", render_why},
+    [VIEW_VERDICT] = {"Verdict", render_verdict},
+    [VIEW_REPLAY] = {"Replay", render_replay},
+    [VIEW_SOLUTION] = {"Solution", render_solution},
+    [VIEW_LIST] = {"Exercises", render_list},
+    [VIEW_HELP] = {"Keys", render_help},
+};
+
+const char *page_title(View view)
+{
+    return PAGES[view].title;
+}
+
+int page_render(Text *text, const Session *session, View view, int height)
+{
+    return PAGES[view].render(text, session, height);
+}

@@ -1,0 +1,66 @@
+#include "tui/replaying.h"
+
+void replaying_drop(Session *session)
+{
+    Replaying *replay = &session->replay;
+    g_clear_pointer(&replay->job, job_cancel);
+    json_decref(replay->runs[0]);
+    json_decref(replay->runs[1]);
+    g_free(replay->key);
+    g_free(replay->problem);
+    *replay = (Replaying){0};
+}
+
+static void on_replayed(News *news, void *data)
+{
+    Session *session = data;
+    session->replay.job = NULL;
+    session->replay.runs[0] = g_steal_pointer(&news->runs[0]);
+    session->replay.runs[1] = g_steal_pointer(&news->runs[1]);
+    session->replay.problem = g_steal_pointer(&news->problem);
+    watch_check(session->watch);
+    session_changed(session);
+}
+
+void replaying_follow(Session *session)
+{
+    const Finding *race = session_fault(session);
+    const char *key = race ? race->replay_key : NULL;
+    if (g_strcmp0(key, session->replay.key) == 0)
+        return;
+    replaying_drop(session);
+    if (!key || session->sides[1] != VIEW_REPLAY)
+        return;
+    g_autofree char *path = workspace_path(session->workspace, session->exercise);
+    session->replay.key = g_strdup(key);
+    session->replay.job =
+        jobs_replay(session->jobs, session->exercise, path, session->verdict, session->fault, on_replayed);
+}
+
+bool replaying_get(const Session *session, Replay *replay)
+{
+    *replay = (Replay){
+        session->verdict, session_fault(session), {session->replay.runs[0], session->replay.runs[1]}};
+    return replay->race && replay->runs[0] && replay->runs[1];
+}
+
+void replaying_step(Session *session, int steps)
+{
+    Replay replay;
+    if (!replaying_get(session, &replay))
+        return;
+    int last = MAX(replay_step_count(&replay, session->replay.first) - 1, 0);
+    session->replay.step = CLAMP(session->replay.step + steps, 0, last);
+    session_changed(session);
+}
+
+// From the end of one order it goes to the end of the other, so that the outcomes can be compared.
+void replaying_flip(Session *session)
+{
+    Replay replay;
+    if (!replaying_get(session, &replay))
+        return;
+    bool at_end = session->replay.step + 1 >= replay_step_count(&replay, session->replay.first);
+    session->replay.first = !session->replay.first;
+    replaying_step(session, at_end ? replay_step_count(&replay, session->replay.first) : 0);
+}

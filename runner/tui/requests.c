@@ -1,0 +1,359 @@
+#include "tui/requests.h"
+
+#include "tui/editor.h"
+#include "tui/keys.h"
+#include "tui/list.h"
+#include "tui/replaying.h"
+#include "tui/screen.h"
+#include "tui/sweep.h"
+
+#include <string.h>
+
+enum { FAR = 1 << 24, WHEEL_ROWS = 3, LONGEST_SEARCH = 60 };
+
+static void scroll_by(Session *session, View view, int rows)
+{
+    Page *page = &session->pages[view];
+    int last = page->text ? MAX(text_height(page->text) - page->height, 0) : FAR;
+    page->scroll = CLAMP(page->scroll + rows, 0, last);
+}
+
+static void move_by(Session *session, View view, int rows)
+{
+    if (view == VIEW_LIST)
+        list_move(session, rows);
+    else if (view == VIEW_REPLAY)
+        replaying_step(session, rows);
+    else
+        scroll_by(session, view, rows);
+}
+
+static void turn_page(Session *session, int direction)
+{
+    int rows = direction * MAX(session->pages[session->view].height - 2, 1);
+    if (session->view == VIEW_LIST)
+        list_move(session, rows);
+    else
+        scroll_by(session, session->view, rows);
+}
+
+// The fault's line in the learner's own file, else the first TODO.
+static int line_to_edit(const Session *session)
+{
+    const Finding *fault = session_fault(session);
+    for (size_t i = 0; fault && i < fault->site_count; i++)
+        if (fault->sites[i].line > 0 && g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
+            return fault->sites[i].line;
+    const char *contents = watch_contents(session->watch, NULL);
+    const char *todo = contents ? strstr(contents, "TODO") : NULL;
+    int line = 1;
+    for (const char *p = contents; todo && p < todo; p++)
+        line += *p == '\n';
+    return line;
+}
+
+static void edit(Session *session)
+{
+    g_autofree char *path = workspace_path(session->workspace, session->exercise);
+    g_autoptr(GError) error = NULL;
+    editor_run(path, line_to_edit(session), &error);
+    session_complain(session, error);
+    watch_check(session->watch);
+}
+
+static void run(Session *session)
+{
+    if (!watch_check(session->watch))
+        session_judge(session);
+    session_show(session, VIEW_VERDICT);
+}
+
+static void go_to_next(Session *session)
+{
+    session_count_done(session);
+    const Exercise *left = session->exercise;
+    const Exercise *next = workspace_next_pending(session->workspace, left);
+    if (!next || next == left) {
+        session_say(session, next ? "This is the only exercise left." : "Every exercise is done.");
+        return;
+    }
+    if (!session_is_done(session, left))
+        session_say(session, "Skipped %s, which stays pending.", left->id);
+    session_open(session, next);
+}
+
+// Hints already earned are shown again before another is given away.
+static void hint(Session *session)
+{
+    Workspace *workspace = session->workspace;
+    g_autoptr(GError) error = NULL;
+    bool in_sight = screen_shows(session, terminal_size(), VIEW_HINTS);
+    if (workspace_offers_hints(workspace, session->exercise, NULL) &&
+        (in_sight || workspace_hints_shown(workspace, session->exercise) == 0))
+        workspace_reveal_hint(workspace, session->exercise, &error);
+    session_complain(session, error);
+    session->pages[VIEW_HINTS].seek = true;
+    session_show(session, VIEW_HINTS);
+}
+
+static void show_replay(Session *session)
+{
+    const Finding *fault = session_fault(session);
+    for (guint i = 0; fault && !fault->replay_key && i < session->verdict->findings->len; i++) {
+        const Finding *other = verdict_finding(session->verdict, i);
+        if (other->replay_key && other->consequence_of < 0) {
+            session->fault = i;
+            break;
+        }
+    }
+    session_show(session, VIEW_REPLAY);
+}
+
+static void show_solution(Session *session)
+{
+    if (workspace_offers_solution(session->workspace, session->exercise, NULL) &&
+        !session->solution_confirmed && !session_is_done(session, session->exercise))
+        session->question = QUESTION_SOLUTION;
+    else
+        session_show(session, VIEW_SOLUTION);
+}
+
+static void ask_to_reset(Session *session)
+{
+    session->asked_about = session->view == VIEW_LIST ? list_selected(session) : session->exercise;
+    if (session->asked_about)
+        session->question = QUESTION_RESET;
+}
+
+static void reset(Session *session, const Exercise *exercise)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *backup = NULL;
+    if (!workspace_reset(session->workspace, exercise, &backup, &error)) {
+        session_complain(session, error);
+    } else if (backup) {
+        g_autofree char *root = g_strconcat(session->workspace->root, "/", NULL);
+        session_say(session, "Reset. Your version is in %s",
+                    backup + (g_str_has_prefix(backup, root) ? strlen(root) : 0));
+    } else {
+        session_say(session, "%s is now as it started.", exercise->file);
+    }
+    watch_check(session->watch);
+    session_count_done(session);
+}
+
+static void answer(Session *session, gunichar key)
+{
+    Question question = session->question;
+    session->question = QUESTION_NONE;
+    if (key != 'y' && key != 'Y')
+        return;
+    if (question == QUESTION_RESET) {
+        reset(session, session->asked_about);
+    } else {
+        session->solution_confirmed = true;
+        session_show(session, VIEW_SOLUTION);
+    }
+}
+
+static void clear_list_filters(Session *session)
+{
+    g_string_truncate(session->list.search, 0);
+    session->list.filter = FILTER_ALL;
+    session->list.typing = false;
+    session_changed(session);
+}
+
+static void toggle_list(Session *session)
+{
+    clear_list_filters(session);
+    session->list.selected = session->exercise;
+    session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_LIST);
+}
+
+static void toggle_filter(Session *session, Filter filter)
+{
+    session->list.filter = session->list.filter == filter ? FILTER_ALL : filter;
+    session_count_done(session);
+}
+
+static void start_search(Session *session)
+{
+    if (session->view != VIEW_LIST)
+        toggle_list(session);
+    g_string_truncate(session->list.search, 0);
+    session->list.typing = true;
+    session_changed(session);
+}
+
+static void type_in_search(Session *session, gunichar key)
+{
+    GString *search = session->list.search;
+    if (key == '\r')
+        session->list.typing = false;
+    else if (key == INPUT_ESCAPE)
+        clear_list_filters(session);
+    else if (key == INPUT_UP || key == INPUT_DOWN)
+        list_move(session, key == INPUT_UP ? -1 : 1);
+    else if (key == CONTROL('U'))
+        g_string_truncate(search, 0);
+    else if (key == INPUT_BACKSPACE && search->len > 0)
+        g_string_truncate(search, (gsize)(g_utf8_prev_char(search->str + search->len) - search->str));
+    else if (g_unichar_validate(key) && g_unichar_isprint(key) && search->len < LONGEST_SEARCH)
+        g_string_append_unichar(search, key);
+    session_changed(session);
+}
+
+static void open_selected(Session *session)
+{
+    const Exercise *exercise = list_selected(session);
+    if (exercise == session->exercise)
+        session_show(session, session->last_tab);
+    else if (exercise)
+        session_open(session, exercise);
+}
+
+static void check_all(Session *session)
+{
+    toggle_list(session);
+    sweep_start(session);
+}
+
+static void go_back(Session *session)
+{
+    const List *list = &session->list;
+    if (sweep_current(session))
+        sweep_stop(session);
+    else if (session->view == VIEW_LIST && (list->filter != FILTER_ALL || list->search->len > 0))
+        clear_list_filters(session);
+    else
+        session_show(session, session->view >= TAB_COUNT ? session->last_tab : VIEW_VERDICT);
+}
+
+static void use_mouse(Session *session, const Input *input)
+{
+    Target target;
+    if (!screen_find(session, terminal_size(), input, &target))
+        return;
+    if (input->key != INPUT_CLICK) {
+        int rows = target.view == VIEW_LIST || target.view == VIEW_REPLAY ? 1 : WHEEL_ROWS;
+        move_by(session, target.view, input->key == INPUT_WHEEL_UP ? -rows : rows);
+        return;
+    }
+    const Exercise *clicked = target.view == VIEW_LIST ? list_at_line(session, target.line) : NULL;
+    if (clicked && clicked == list_selected(session)) {
+        session->list.typing = false;
+        open_selected(session);
+        return;
+    }
+    if (clicked)
+        session->list.selected = clicked;
+    session_show(session, target.view);
+}
+
+static void perform(Session *session, Request request, gunichar key)
+{
+    switch (request) {
+    case REQUEST_NONE:
+        break;
+    case REQUEST_QUIT:
+        session->quitting = true;
+        break;
+    case REQUEST_BACK:
+        go_back(session);
+        break;
+    case REQUEST_HELP:
+        session_show(session, session->view == VIEW_HELP ? session->last_tab : VIEW_HELP);
+        break;
+    case REQUEST_REDRAW:
+        terminal_return();
+        break;
+    case REQUEST_UP:
+    case REQUEST_DOWN:
+        move_by(session, session->view, request == REQUEST_UP ? -1 : 1);
+        break;
+    case REQUEST_PAGE_UP:
+    case REQUEST_PAGE_DOWN:
+        turn_page(session, request == REQUEST_PAGE_UP ? -1 : 1);
+        break;
+    case REQUEST_TOP:
+    case REQUEST_BOTTOM:
+        move_by(session, session->view, request == REQUEST_TOP ? -FAR : FAR);
+        break;
+    case REQUEST_TAB:
+        session_show(session, key - '1');
+        break;
+    case REQUEST_NEXT_TAB:
+    case REQUEST_PREVIOUS_TAB:
+        session_show(session,
+                     (session->last_tab + (request == REQUEST_NEXT_TAB ? 1 : TAB_COUNT - 1)) % TAB_COUNT);
+        break;
+    case REQUEST_EDIT:
+        edit(session);
+        break;
+    case REQUEST_RUN:
+        run(session);
+        break;
+    case REQUEST_NEXT:
+        go_to_next(session);
+        break;
+    case REQUEST_HINT:
+        hint(session);
+        break;
+    case REQUEST_VERDICT:
+        session_show(session, VIEW_VERDICT);
+        break;
+    case REQUEST_WHY:
+        session_show(session, VIEW_WHY);
+        break;
+    case REQUEST_REPLAY:
+        show_replay(session);
+        break;
+    case REQUEST_FLIP:
+        replaying_flip(session);
+        break;
+    case REQUEST_NEXT_FAULT:
+    case REQUEST_PREVIOUS_FAULT:
+        session_move_fault(session, request == REQUEST_NEXT_FAULT ? 1 : -1);
+        break;
+    case REQUEST_SOLUTION:
+        show_solution(session);
+        break;
+    case REQUEST_RESET:
+        ask_to_reset(session);
+        break;
+    case REQUEST_CHECK_ALL:
+        check_all(session);
+        break;
+    case REQUEST_LIST:
+        toggle_list(session);
+        break;
+    case REQUEST_SEARCH:
+        start_search(session);
+        break;
+    case REQUEST_OPEN:
+        open_selected(session);
+        break;
+    case REQUEST_FILTER_DONE:
+    case REQUEST_FILTER_PENDING:
+        toggle_filter(session, request == REQUEST_FILTER_DONE ? FILTER_DONE : FILTER_PENDING);
+        break;
+    }
+}
+
+void requests_handle(Session *session, const Input *input)
+{
+    gunichar key = input->key;
+    if (key == INPUT_OTHER)
+        return;
+    g_string_truncate(session->message, 0);
+    session->stale = true;
+    if (session->question)
+        answer(session, key);
+    else if (key == INPUT_CLICK || key == INPUT_WHEEL_UP || key == INPUT_WHEEL_DOWN)
+        use_mouse(session, input);
+    else if (session->list.typing)
+        type_in_search(session, key);
+    else
+        perform(session, keys_lookup(session->view, key), key);
+}

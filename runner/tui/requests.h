@@ -1,0 +1,7 @@
+// What the learner's keys and clicks do.
+#pragma once
+
+#include "tui/session.h"
+#include "tui/terminal.h"
+
+void requests_handle(Session *session, const Input *input);

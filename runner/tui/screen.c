@@ -1,0 +1,328 @@
+#include "tui/screen.h"
+
+#include "report/glyph.h"
+#include "report/report.h"
+#include "report/snippet.h"
+#include "report/style.h"
+#include "tui/keys.h"
+#include "tui/list.h"
+#include "tui/pages.h"
+#include "tui/sweep.h"
+
+enum {
+    FEWEST_COLUMNS = 24,
+    FEWEST_ROWS = 6,
+    TWO_PANES_COLUMNS = 150,
+    WIDEST_READING_PANE = 96,
+    ALL_TABS_COLUMNS = 76,
+    TABS_ROW = 1,
+    BODY_ROW = 2,
+    GLANCE_ROWS = 4,
+    ROWS_FOR_GLANCE = 20,
+    BAR_WIDTH = 20,
+};
+
+typedef struct {
+    View view;
+    int column, width; // margins included
+} Pane;
+
+// Returns how many there are. The list leaves the rest of a wide screen to its preview.
+static int arrange(const Session *session, Size size, Pane panes[2])
+{
+    panes[0] = (Pane){session->view, 0, size.columns};
+    if (size.columns < TWO_PANES_COLUMNS || session->view == VIEW_HELP)
+        return 1;
+    if (session->view == VIEW_LIST) {
+        panes[0].width = MIN(size.columns * 3 / 5, WIDEST_READING_PANE);
+        return 1;
+    }
+    int split = MIN(size.columns * 21 / 50, WIDEST_READING_PANE);
+    panes[0] = (Pane){session->sides[0], 0, split};
+    panes[1] = (Pane){session->sides[1], split + 1, size.columns - split - 1};
+    return 2;
+}
+
+bool screen_shows(const Session *session, Size size, View view)
+{
+    Pane panes[2];
+    int count = arrange(session, size, panes);
+    return panes[0].view == view || panes[count - 1].view == view;
+}
+
+static void add_rule_to(Text *text, int column)
+{
+    text_repeat(text, STYLE_FAINT, glyph(text, GLYPH_HORIZONTAL), column - text_column(text));
+}
+
+// One row, with `left` cut short if `right` needs its room.
+static void add_both_ends(Text *text, Text *left, Text *right, bool ruled)
+{
+    text_end_line(left);
+    text_end_line(right);
+    int right_width = text_line(right, 0)->width;
+    if (right_width > text->width / 2)
+        right_width = 0;
+    text_add_clipped(text, text_line(left, 0), text->width - right_width - 1);
+    if (ruled)
+        add_rule_to(text, text->width - right_width);
+    text_pad_to(text, text->width - right_width);
+    text_add_slice(text, text_line(right, 0), 0, right_width);
+    text_end_line(text);
+}
+
+static void add_header(Text *text, const Session *session)
+{
+    const Workspace *workspace = session->workspace;
+    const Exercise *exercise = session->exercise;
+    g_autoptr(Text) left = text_new_like(text, text->width);
+    g_autoptr(Text) right = text_new_like(text, text->width);
+    int done = (int)g_hash_table_size(session->done);
+    int total = (int)workspace->exercises->len;
+    glyph_progress_bar(right, done, total, MIN(BAR_WIDTH, text->width / 8));
+    text_addf(right, STYLE_PLAIN, " %d/%d ", done, total);
+
+    const char *title = workspace->assignment ? workspace->assignment->title : workspace->book->title;
+    text_addf(left, STYLE_HEADING, " %s  ", title ? title : "Warpbook");
+    int needed = text_measure(exercise->chapter->title) + text_measure(exercise->id) + 6;
+    if (text_column(left) + needed + text_column(right) <= text->width)
+        text_addf(left, STYLE_PLAIN, "%s %s ", exercise->chapter->title, glyph(text, GLYPH_RIGHT));
+    text_add(left, STYLE_STRONG, exercise->id);
+    if (session_is_done(session, exercise))
+        text_addf(left, STYLE_PASS, " %s", glyph(text, GLYPH_TICK));
+    add_both_ends(text, left, right, false);
+}
+
+// Notes in `ends` the column after each tab.
+static void add_tabs(Text *text, const Session *session, Size size, int ends[TAB_COUNT])
+{
+    Pane panes[2];
+    bool two_panes = arrange(session, size, panes) == 2;
+    for (View view = 0; view < TAB_COUNT; view++) {
+        if (two_panes && view == VIEW_VERDICT) {
+            add_rule_to(text, panes[0].width);
+            glyph_add(text, STYLE_FAINT, GLYPH_BRANCH_DOWN);
+        }
+        bool shown = screen_shows(session, size, view);
+        add_rule_to(text, text_column(text) + (size.columns >= ALL_TABS_COLUMNS || view == 0));
+        if (shown) {
+            text_addf(text, view == session->view ? STYLE_SELECTED : STYLE_HEADING, "[%d %s]", view + 1,
+                      page_title(view));
+        } else {
+            text_addf(text, STYLE_FAINT, " %d ", view + 1);
+            if (size.columns >= ALL_TABS_COLUMNS)
+                text_addf(text, STYLE_PLAIN, "%s ", page_title(view));
+        }
+        ends[view] = text_column(text);
+    }
+}
+
+static void add_overlay_title(Text *text, const Session *session)
+{
+    const List *list = &session->list;
+    add_rule_to(text, 1);
+    text_addf(text, STYLE_SELECTED, "[%s]", page_title(session->view));
+    if (session->view != VIEW_LIST)
+        return;
+    if (list->filter != FILTER_ALL)
+        text_addf(text, STYLE_NOTE, " only %s ", list->filter == FILTER_DONE ? "done" : "pending");
+    if (list->typing || list->search->len > 0)
+        text_addf(text, STYLE_NOTE, " /%s%s ", list->search->str, list->typing ? "_" : "");
+}
+
+static void add_top_rule(Text *text, const Session *session, Size size)
+{
+    int ends[TAB_COUNT];
+    if (session->view < TAB_COUNT)
+        add_tabs(text, session, size, ends);
+    else
+        add_overlay_title(text, session);
+    add_rule_to(text, size.columns);
+    text_end_line(text);
+}
+
+static void scroll_within_bounds(Page *page, View view)
+{
+    // The list keeps its selection in sight, with the chapter's heading where that is just above.
+    int margin = MIN(2, (page->height - 1) / 2);
+    if (view == VIEW_LIST)
+        page->scroll = CLAMP(page->scroll, page->anchor + margin - page->height + 1, page->anchor - margin);
+    else if (page->seek)
+        page->scroll = page->anchor;
+    page->seek = false;
+    page->scroll = CLAMP(page->scroll, 0, MAX(text_height(page->text) - page->height, 0));
+}
+
+static const Page *lay_out(Session *session, const Text *model, const Pane *pane, int height)
+{
+    Page *page = &session->pages[pane->view];
+    if (!page->text || page->text->width != pane->width - 2 || page->height != height) {
+        text_free(page->text);
+        page->text = text_new_like(model, pane->width - 2);
+        page->height = height;
+        page->anchor = page_render(page->text, session, pane->view, height);
+    }
+    scroll_within_bounds(page, pane->view);
+    return page;
+}
+
+static void add_pane_row(Text *text, const Text *content, int line, int column)
+{
+    if (column > 0) {
+        text_pad_to(text, column - 1);
+        glyph_add(text, STYLE_FAINT, GLYPH_VERTICAL);
+    }
+    text_pad_to(text, column + 1);
+    if (line < text_height(content))
+        text_add_clipped(text, text_line(content, line), content->width);
+}
+
+static void add_body(Text *text, Session *session, Size size, int height)
+{
+    Pane panes[2];
+    int count = arrange(session, size, panes);
+    const Page *left = lay_out(session, text, &panes[0], height);
+    const Page *right = count == 2 ? lay_out(session, text, &panes[1], height) : NULL;
+    int split = panes[0].width + 1;
+    g_autoptr(Text) preview = text_new_like(text, size.columns - split - 2);
+    if (!right && split < size.columns)
+        list_render_preview(preview, session);
+    for (int row = 0; row < height; row++) {
+        add_pane_row(text, left->text, left->scroll + row, 0);
+        if (split < size.columns)
+            add_pane_row(text, right ? right->text : preview, (right ? right->scroll : 0) + row, split);
+        text_end_line(text);
+    }
+}
+
+static void add_finding_count(Text *text, const Session *session)
+{
+    int roots = 0, position = 0;
+    for (guint i = 0; i < session->verdict->findings->len; i++) {
+        roots += verdict_finding(session->verdict, i)->consequence_of < 0;
+        position = i == session->fault ? roots : position;
+    }
+    if (roots > 1) {
+        text_addf(text, STYLE_PLAIN, "  finding %d of %d, ", position, roots);
+        text_add(text, STYLE_KEY, "]");
+        text_add(text, STYLE_PLAIN, " next");
+    }
+}
+
+static void add_state(Text *text, const Session *session)
+{
+    const Sweep *sweep = &session->sweep;
+    const char *busy = glyph(text, GLYPH_STEP);
+    if (sweep_current(session)) {
+        text_addf(text, STYLE_NOTE, "%s Checking %u of %u: %s", busy, sweep->index + 1, sweep->exercises->len,
+                  sweep_current(session)->id);
+        return;
+    }
+    if (session->judging)
+        text_addf(text, STYLE_NOTE, "%s %s...", busy, stage_name(session->stage));
+    if (session->problem)
+        text_add(text, STYLE_NOTE, "? Unchecked");
+    if (!session->verdict || (session->judging && session->verdict->outcome != OUTCOME_FAIL))
+        return;
+    text_add(text, STYLE_PLAIN, session->judging ? "  " : "");
+    report_add_outcome(text, session->verdict);
+    add_finding_count(text, session);
+}
+
+static void add_status(Text *text, const Session *session)
+{
+    g_autoptr(Text) left = text_new_like(text, text->width);
+    g_autoptr(Text) right = text_new_like(text, text->width);
+    add_rule_to(left, 1);
+    text_add(left, STYLE_PLAIN, " ");
+    add_state(left, session);
+    text_add(left, STYLE_PLAIN, " ");
+    const Page *page = &session->pages[session->view];
+    bool more = page->scroll + page->height < text_height(page->text);
+    if (more || page->scroll > 0) {
+        text_addf(right, STYLE_KEY, " %s%s", page->scroll > 0 ? glyph(text, GLYPH_UP) : "",
+                  more ? glyph(text, GLYPH_DOWN) : "");
+        text_add(right, STYLE_PLAIN, more ? " more " : " end ");
+        add_rule_to(right, text_column(right) + 1);
+    }
+    add_both_ends(text, left, right, true);
+}
+
+// Under the task or the hints, where the verdict is out of sight: the fault's lines and its cause.
+static void add_glance(Text *text, const Session *session, Size size)
+{
+    const Finding *fault = session_fault(session);
+    if (!fault || fault->severity != SEVERITY_ERROR || size.rows < ROWS_FOR_GLANCE ||
+        screen_shows(session, size, session->sides[1]) ||
+        (session->view != VIEW_TASK && session->view != VIEW_HINTS))
+        return;
+    g_autoptr(Text) glance = text_new_like(text, text->width);
+    snippet_render_brief(glance, session->verdict, fault);
+    text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
+    for (int i = 0; i < MIN(text_height(glance), GLANCE_ROWS + 1); i++)
+        text_add_wrapped(text, text_line(glance, i));
+}
+
+static void add_question(Text *text, const Session *session)
+{
+    if (session->question == QUESTION_RESET)
+        text_paragraphf(text, STYLE_NOTE, "Reset %s to its starter? Your version is kept as a backup.",
+                        session->asked_about->file);
+    else if (session->question == QUESTION_SOLUTION)
+        text_paragraph(text, STYLE_NOTE, "Your file has not passed yet. Show the model answer anyway?");
+}
+
+// All that lies under the status row.
+static Text *compose_foot(const Text *model, const Session *session, Size size)
+{
+    g_autoptr(Text) remarks = text_new_like(model, size.columns - 2);
+    add_question(remarks, session);
+    if (session->message->len > 0)
+        text_paragraph(remarks, STYLE_NOTE, session->message->str);
+    g_autoptr(Text) glance = text_new_like(model, remarks->width);
+    add_glance(glance, session, size);
+
+    Text *foot = text_new_like(model, remarks->width);
+    int room = (size.rows - FEWEST_ROWS) / 2 + 1;
+    if (text_height(glance) + text_height(remarks) <= room)
+        text_append(foot, glance);
+    for (int i = 0; i < MIN(text_height(remarks), room); i++)
+        text_add_wrapped(foot, text_line(remarks, i));
+    keys_render_footer(foot, session);
+    return foot;
+}
+
+Text *screen_compose(Session *session, Size size)
+{
+    Text *screen = text_new(size.columns, style_locale_is_ascii());
+    if (size.columns < FEWEST_COLUMNS || size.rows < FEWEST_ROWS) {
+        text_paragraph(screen, STYLE_PLAIN, "Too small for Warpbook");
+        return screen;
+    }
+    g_autoptr(Text) foot = compose_foot(screen, session, size);
+    add_header(screen, session);
+    add_top_rule(screen, session, size);
+    add_body(screen, session, size, size.rows - BODY_ROW - 1 - text_height(foot));
+    add_status(screen, session);
+    text_pad_to(screen, 1);
+    text_append(screen, foot);
+    return screen;
+}
+
+bool screen_find(const Session *session, Size size, const Input *mouse, Target *target)
+{
+    if (mouse->row == TABS_ROW && session->view < TAB_COUNT) {
+        g_autoptr(Text) row = text_new(size.columns, true);
+        int ends[TAB_COUNT];
+        add_tabs(row, session, size, ends);
+        *target = (Target){.tab = true};
+        while (target->view < TAB_COUNT && mouse->column >= ends[target->view])
+            target->view++;
+        return target->view < TAB_COUNT;
+    }
+    Pane panes[2];
+    int count = arrange(session, size, panes);
+    View view = panes[count == 2 && mouse->column >= panes[1].column].view;
+    *target = (Target){view, false, session->pages[view].scroll + mouse->row - BODY_ROW};
+    return mouse->row >= BODY_ROW && mouse->row < BODY_ROW + session->pages[view].height;
+}

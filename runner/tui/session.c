@@ -1,0 +1,263 @@
+#include "tui/session.h"
+
+#include "book/files.h"
+#include "tui/replaying.h"
+#include "tui/sweep.h"
+
+#include <string.h>
+
+void session_changed(Session *session)
+{
+    for (View view = 0; view < VIEW_COUNT; view++)
+        g_clear_pointer(&session->pages[view].text, text_free);
+    session->stale = true;
+}
+
+void session_say(Session *session, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *words = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    if (!strstr(session->message->str, words))
+        g_string_append_printf(session->message, "%s%s", session->message->len ? "\n" : "", words);
+    session->stale = true;
+}
+
+void session_complain(Session *session, const GError *error)
+{
+    if (error && *error->message)
+        session_say(session, "%c%s.", g_ascii_toupper(*error->message), error->message + 1);
+}
+
+static void pass_on_notices(Session *session)
+{
+    GPtrArray *notices = session->workspace->notices;
+    for (guint i = 0; i < notices->len; i++)
+        session_say(session, "%s", (const char *)notices->pdata[i]);
+    g_ptr_array_set_size(notices, 0);
+}
+
+// Brings a tab to the front without closing the list or the help over it.
+static void raise_tab(Session *session, View view)
+{
+    session->sides[view_side(view)] = session->last_tab = view;
+    if (session->view < TAB_COUNT)
+        session->view = view;
+}
+
+void session_show(Session *session, View view)
+{
+    session->view = view;
+    if (view < TAB_COUNT)
+        raise_tab(session, view);
+    if (view == VIEW_LIST)
+        session_count_done(session);
+    replaying_follow(session);
+    session_changed(session);
+}
+
+void session_count_done(Session *session)
+{
+    Workspace *workspace = session->workspace;
+    workspace_refresh(workspace);
+    g_hash_table_remove_all(session->done);
+    for (guint i = 0; i < workspace->exercises->len; i++)
+        if (workspace_is_done(workspace, workspace->exercises->pdata[i]))
+            g_hash_table_add(session->done, workspace->exercises->pdata[i]);
+    pass_on_notices(session);
+    session_changed(session);
+}
+
+bool session_is_done(const Session *session, const Exercise *exercise)
+{
+    return g_hash_table_contains(session->done, exercise);
+}
+
+bool session_is_edited(const Exercise *exercise, const char *contents)
+{
+    if (!contents)
+        return false;
+    g_autofree char *starter = files_read_text(exercise->starter_path, NULL);
+    g_autofree char *text = g_strdup(contents);
+    files_normalize(text, strlen(text));
+    return g_strcmp0(starter, text) != 0;
+}
+
+bool session_has_passed(const Session *session)
+{
+    return session->verdict && session->verdict->outcome == OUTCOME_PASS && !session->judging;
+}
+
+const Finding *session_fault(const Session *session)
+{
+    const Verdict *verdict = session->verdict;
+    return verdict && session->fault < verdict->findings->len ? verdict_finding(verdict, session->fault)
+                                                              : NULL;
+}
+
+void session_move_fault(Session *session, int direction)
+{
+    guint count = session->verdict ? session->verdict->findings->len : 0;
+    for (guint tried = 0; tried < count; tried++) {
+        session->fault = (session->fault + (direction > 0 ? 1 : count - 1)) % count;
+        if (session_fault(session)->consequence_of < 0)
+            break;
+    }
+    session->pages[VIEW_VERDICT].scroll = session->pages[VIEW_WHY].scroll = 0;
+    replaying_follow(session);
+    session_changed(session);
+}
+
+bool session_record(Session *session, const Exercise *exercise, const char *contents, size_t size,
+                    const Verdict *verdict)
+{
+    g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)contents, size);
+    if (verdict->source_hash && !g_str_equal(hash, verdict->source_hash))
+        return false;
+    g_autoptr(GError) error = NULL;
+    if (verdict->outcome != OUTCOME_UNCHECKED &&
+        !workspace_record(session->workspace, exercise, contents, size, verdict->outcome == OUTCOME_PASS,
+                          &error))
+        session_say(session, "Progress was not saved: %s.", error->message);
+    session_count_done(session);
+    return true;
+}
+
+static void on_prefetched(News *news G_GNUC_UNUSED, void *data)
+{
+    Session *session = data;
+    session->prefetching = NULL;
+}
+
+static void prefetch_next(Session *session)
+{
+    const Exercise *next = workspace_next_pending(session->workspace, session->exercise);
+    if (!next || next == session->exercise || next == session->prefetched)
+        return;
+    g_clear_pointer(&session->prefetching, job_cancel);
+    session->prefetched = next;
+    session->prefetching = jobs_prefetch(session->jobs, next, on_prefetched);
+}
+
+static void take_verdict(Session *session, News *news)
+{
+    // The file may have changed under the run, unnoticed so far.
+    if (watch_check(session->watch))
+        return;
+    size_t size = 0;
+    const char *contents = watch_contents(session->watch, &size);
+    if (news->finished && news->verdict &&
+        !session_record(session, session->exercise, contents, size, news->verdict)) {
+        session_judge(session);
+        return;
+    }
+    g_clear_pointer(&session->verdict, verdict_free);
+    session->verdict = g_steal_pointer(&news->verdict);
+    session->problem = g_steal_pointer(&news->problem);
+    if (!session_fault(session))
+        session->fault = 0;
+    replaying_follow(session);
+    if (news->finished)
+        prefetch_next(session);
+}
+
+static void on_news(News *news, void *data)
+{
+    Session *session = data;
+    if (news->finished)
+        session->judging = NULL;
+    if (news->finished || news->verdict)
+        take_verdict(session, news);
+    else
+        session->stage = news->stage;
+    session_changed(session);
+}
+
+static void drop_verdict(Session *session)
+{
+    g_clear_pointer(&session->judging, job_cancel);
+    g_clear_pointer(&session->verdict, verdict_free);
+    g_clear_pointer(&session->problem, g_free);
+    replaying_drop(session);
+    session->fault = 0;
+    session->pages[VIEW_VERDICT].scroll = 0;
+}
+
+void session_judge(Session *session)
+{
+    drop_verdict(session);
+    const GError *trouble = watch_trouble(session->watch);
+    g_autofree char *path = workspace_path(session->workspace, session->exercise);
+    session->stage = STAGE_COMPILING;
+    if (!trouble)
+        session->judging = jobs_judge(session->jobs, session->exercise, path, on_news);
+    else if (g_error_matches(trouble, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+        session->problem =
+            g_strdup_printf("%s is missing. Press x for a fresh starter.", session->exercise->file);
+    else
+        session->problem = g_strdup(trouble->message);
+    session_count_done(session);
+}
+
+void session_resume(Session *session)
+{
+    if (session->judging)
+        session_judge(session);
+    if (session->replay.job) {
+        replaying_drop(session);
+        replaying_follow(session);
+    }
+    sweep_resume(session);
+}
+
+static void on_saved(void *data)
+{
+    Session *session = data;
+    raise_tab(session, VIEW_VERDICT);
+    session_judge(session);
+}
+
+void session_open(Session *session, const Exercise *exercise)
+{
+    g_autofree char *path = workspace_path(session->workspace, exercise);
+    g_clear_pointer(&session->watch, watch_free);
+    session->watch = watch_new(path, on_saved, session);
+    session->exercise = session->list.selected = exercise;
+    session->solution_confirmed = false;
+    for (View view = 0; view < TAB_COUNT; view++)
+        session->pages[view].scroll = 0;
+    // Failing to remember the place is not worth an interruption: opening the workspace has said why.
+    workspace_set_current(session->workspace, exercise, NULL);
+    session_judge(session);
+
+    session->sides[0] = VIEW_TASK;
+    session->sides[1] = VIEW_VERDICT;
+    bool begun = session->problem || session_is_edited(exercise, watch_contents(session->watch, NULL));
+    session_show(session, begun ? VIEW_VERDICT : VIEW_TASK);
+}
+
+Session *session_new(Workspace *workspace, const JudgeOptions *options)
+{
+    Session *session = g_new0(Session, 1);
+    session->workspace = workspace;
+    session->jobs = jobs_new(options, session);
+    session->done = g_hash_table_new(NULL, NULL);
+    session->list.search = g_string_new(NULL);
+    session->message = g_string_new(NULL);
+    session_open(session, workspace_current(workspace));
+    return session;
+}
+
+void session_free(Session *session)
+{
+    watch_free(session->watch);
+    drop_verdict(session);
+    sweep_stop(session);
+    jobs_free(session->jobs);
+    session_changed(session);
+    g_hash_table_unref(session->done);
+    g_string_free(session->list.search, TRUE);
+    g_string_free(session->message, TRUE);
+    g_free(session);
+}

@@ -1,0 +1,111 @@
+// inotify makes this prompt and polling makes it certain: WSL mounts and NFS send no events. Either only
+// prompts a comparison of the contents, so swap files, backups and `touch` trigger nothing.
+#include "tui/watch.h"
+
+#include "book/files.h"
+
+#include <glib-unix.h>
+#include <string.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+enum { POLL_MS = 500 };
+
+struct Watch {
+    char *path;
+    char *contents;
+    size_t size;
+    GError *trouble;
+    bool missed; // it could not be read at the last poll either
+    int inotify;
+    guint inotify_source, poll_source;
+    void (*changed)(void *data);
+    void *data;
+};
+
+// An editor that saves by renaming leaves a moment with no file. Only `certain` takes that for a change.
+static bool look(Watch *watch, bool certain)
+{
+    g_autoptr(GError) error = NULL;
+    size_t size = 0;
+    g_autofree char *contents = files_read(watch->path, &size, &error);
+    watch->missed = !contents;
+    bool same = contents
+                    ? watch->contents && size == watch->size && memcmp(contents, watch->contents, size) == 0
+                    : !certain || (watch->trouble && g_str_equal(watch->trouble->message, error->message));
+    if (same)
+        return false;
+    g_free(watch->contents);
+    g_clear_error(&watch->trouble);
+    watch->contents = g_steal_pointer(&contents);
+    watch->trouble = g_steal_pointer(&error);
+    watch->size = size;
+    return true;
+}
+
+static bool look_and_tell(Watch *watch, bool certain)
+{
+    bool changed = look(watch, certain);
+    if (changed)
+        watch->changed(watch->data);
+    return changed;
+}
+
+bool watch_check(Watch *watch)
+{
+    return look_and_tell(watch, true);
+}
+
+static gboolean on_poll(void *data)
+{
+    Watch *watch = data;
+    look_and_tell(watch, watch->missed);
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_events(int fd, GIOCondition condition G_GNUC_UNUSED, void *data)
+{
+    char events[4096];
+    if (read(fd, events, sizeof events) > 0)
+        look_and_tell(data, false);
+    return G_SOURCE_CONTINUE;
+}
+
+Watch *watch_new(const char *path, void (*changed)(void *data), void *data)
+{
+    Watch *watch = g_new0(Watch, 1);
+    watch->path = g_strdup(path);
+    watch->changed = changed;
+    watch->data = data;
+    g_autofree char *folder = g_path_get_dirname(path);
+    watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    if (watch->inotify >= 0 && inotify_add_watch(watch->inotify, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0)
+        watch->inotify_source = g_unix_fd_add(watch->inotify, G_IO_IN, on_events, watch);
+    watch->poll_source = g_timeout_add(POLL_MS, on_poll, watch);
+    look(watch, true);
+    return watch;
+}
+
+void watch_free(Watch *watch)
+{
+    g_clear_handle_id(&watch->inotify_source, g_source_remove);
+    g_clear_handle_id(&watch->poll_source, g_source_remove);
+    if (watch->inotify >= 0)
+        close(watch->inotify);
+    g_clear_error(&watch->trouble);
+    g_free(watch->contents);
+    g_free(watch->path);
+    g_free(watch);
+}
+
+const char *watch_contents(const Watch *watch, size_t *size)
+{
+    if (size)
+        *size = watch->size;
+    return watch->contents;
+}
+
+const GError *watch_trouble(const Watch *watch)
+{
+    return watch->trouble;
+}
