@@ -118,6 +118,11 @@ void report_finding(Text *text, const Verdict *verdict, const Finding *finding, 
             add_callers(text, &finding->sites[i], gutter);
     if (json_object_get(finding->json, "goal"))
         add_goal(text, json_object_get(finding->json, "goal"), gutter);
+    const char *case_name = field_text(json_object_get(finding->json, "run"), "case_name", NULL);
+    if (case_name && *case_name) {
+        start_remark(text, gutter, "input");
+        text_paragraph(text, STYLE_PLAIN, case_name);
+    }
     const char *judge = field_text(finding->json, "judge", NULL);
     if (judge) {
         start_remark(text, gutter, "found");

@@ -17,16 +17,28 @@ typedef struct {
     int pitch; // columns for each
 } Map;
 
-// A mark has the style of its line's site, where the line tells the sites apart.
+static bool party_does(const Finding *finding, size_t party, char initial)
+{
+    return *field_text(field_item(finding->json, "parties", party), "action", "?") ==
+           g_ascii_tolower(initial);
+}
+
+// A mark has the style of its site: found by its line or, where both sites have that line, by its initial.
 static Style entry_style(const Map *map, int index)
 {
     const Finding *finding = map->finding;
-    int line = field_count(field_item(map->json, "legend", (size_t)index), "line");
-    if (finding->site_count < 2 || finding->sites[0].line == finding->sites[1].line)
-        return snippet_style((size_t)index);
-    for (size_t i = 0; i < finding->site_count; i++)
+    const json_t *entry = field_item(map->json, "legend", (size_t)index);
+    int line = field_count(entry, "line");
+    if (finding->site_count == 0 || line == 0)
+        return finding->site_count == 0 ? snippet_style((size_t)index) : STYLE_THIRD;
+    for (size_t i = 0; i < finding->site_count; i++) {
+        bool shared = i == 0 && finding->site_count > 1 && finding->sites[1].line == line;
+        char mark = *field_text(entry, "mark", "");
+        if (shared && party_does(finding, 1, mark) && !party_does(finding, 0, mark))
+            continue;
         if (finding->sites[i].line == line)
             return snippet_style(i);
+    }
     return STYLE_THIRD;
 }
 

@@ -137,14 +137,14 @@ void picture_mismatch(Text *text, const Finding *finding)
     mismatch.wrong = wrong;
     survey(&mismatch);
 
-    g_autofree char *title = g_strdup_printf("Result: %s", field_text(json, "output", "output"));
-    glyph_heading(text, title);
+    text_gap(text);
     int rows = field_count(json, "rows");
     int columns = field_count(json, "columns");
     gint64 total = (gint64)rows * columns;
     int shown = rows > 1 && columns > 1 ? add_grids(text, &mismatch) : add_list(text, &mismatch);
-    text_paragraphf(text, STYLE_FAINT, "* wrong: %d of %" G_GINT64_FORMAT ".%s%s%s",
-                    field_count(json, "wrong"), total, mismatch.unwritten ? " ? was never written." : "",
+    text_paragraphf(text, STYLE_FAINT, "* wrong: %d of the %" G_GINT64_FORMAT " in %s.%s%s%s",
+                    field_count(json, "wrong"), total, field_text(json, "output", "the output"),
+                    mismatch.unwritten ? " ? was never written." : "",
                     field_flag(json, "any_order") ? " Any order is right, so both are sorted." : "",
                     shown < total ? " This is the part around the first." : "");
 }

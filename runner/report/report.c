@@ -69,7 +69,7 @@ static void add_simulator(Text *line, const Verdict *verdict)
         text_addf(line, STYLE_PLAIN, " in %d case%s", verdict->cases, plural(verdict->cases));
     text_addf(line, STYLE_PLAIN, " on %d schedule%s", verdict->schedules, plural(verdict->schedules));
     if (verdict->exercise && verdict_right_but_racy(verdict))
-        text_add(line, STYLE_PLAIN, "; the results were right, this time");
+        text_add(line, STYLE_PLAIN, ", though the results were right");
 }
 
 static void add_gpu_runs(Text *line, const Verdict *verdict)
@@ -81,8 +81,7 @@ static void add_gpu_runs(Text *line, const Verdict *verdict)
         text_addf(line, STYLE_PASS, "right in %d of %d run%s", gpu->runs, gpu->runs, plural(gpu->runs));
     if (gpu->device)
         text_addf(line, STYLE_PLAIN, " on %s", gpu->device);
-    if (gpu->wrong_runs == 0 && verdict->outcome == OUTCOME_FAIL)
-        text_add(line, STYLE_FAIL, ", and still wrong");
+
     text_add(line, STYLE_PLAIN, "; compute-sanitizer: ");
     if (gpu->sanitizer == SANITIZER_CLEAN)
         text_add(line, STYLE_PLAIN, "nothing");
@@ -92,6 +91,10 @@ static void add_gpu_runs(Text *line, const Verdict *verdict)
         text_add(line, STYLE_PLAIN, "did not run");
     if (gpu->sanitizer != SANITIZER_CLEAN && gpu->sanitizer_detail)
         text_addf(line, STYLE_FAINT, " (%s)", gpu->sanitizer_detail);
+    if (gpu->wrong_runs == 0 && verdict_right_but_racy(verdict)) {
+        text_add(line, STYLE_PLAIN, ". ");
+        text_add(line, STYLE_FAIL, "Right every time, and still wrong.");
+    }
 }
 
 static void add_gpu(Text *line, const Verdict *verdict)

@@ -1,0 +1,5 @@
+__global__ void number(int *out)
+{
+    int t = threadIdx.x;
+    out[t] = t;
+}

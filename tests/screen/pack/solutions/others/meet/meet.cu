@@ -1,0 +1,6 @@
+__global__ void number(int *out)
+{
+    int t = threadIdx.x;
+    __syncthreads();
+    out[t] = t;
+}

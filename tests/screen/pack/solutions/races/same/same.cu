@@ -1,0 +1,8 @@
+__global__ void count_down(int *out, int n)
+{
+    __shared__ int top;
+    if (threadIdx.x == 0)
+        top = 99 + n;
+    __syncthreads();
+    out[threadIdx.x] = top - threadIdx.x;
+}

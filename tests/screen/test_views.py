@@ -1,0 +1,120 @@
+"""Each view of the workbook."""
+
+import re
+
+RACE = ("8 │ tile[t] = mine;", "10 │ int theirs = tile[n - 1 - t];")
+
+
+def open_exercise(screen, name):
+    screen.type(f"/{name}").press("Enter", "Enter").wait(f"The story of {name}.")
+    return screen
+
+
+def test_task_shows_the_story_and_the_race(screen):
+    screen.wait("Test pack", "Two at once", "A tile read too soon", "The story of flip.", "races/flip.cu", *RACE)
+    screen.wait("e edit", "h hint", "l list", "? keys", "q quit")
+
+
+def test_verdict_has_both_lines_and_the_cause_without_scrolling(screen):
+    screen.press("v").wait(
+        "error[shared-race]", "flip.cu:8", "flip.cu:10", *RACE, "= cause:", "in shared memory",
+        re.compile(r"│ [\^~]{7} thread \d+ writes"), re.compile(r"│ {14}[\^~]{15} thread \d+ reads"),
+        re.compile(r"GPU +did not run"))
+
+
+def test_timeline_and_map(terminal, desk):
+    screen = terminal((100, 70)).start(desk.root)
+    screen.press("v").wait(
+        "Timeline", re.compile(r"thread \d+ +thread \d+"), "═ __syncthreads(), line 6 ═", "● writes tile[",
+        "nothing orders these", "● reads tile[", "Map", re.compile(r"\n +32  (\S ){31}\S"))
+
+
+def test_wide_screen_has_the_task_beside_the_verdict(terminal, desk):
+    screen = terminal((200, 60)).start(desk.root)
+    screen.wait("[1 Task]", "[5 Verdict]", "The story of flip.", "▸  8 │", "▸ 10 │", "= cause:", "Timeline", "Map")
+    screen.press("h").wait("Look at the lines.", "= cause:")
+    screen.press("l").wait("Other faults", "The story of flip.")
+    screen.press("j").wait("The story of same.")
+
+
+def test_map_of_who_waits_where(terminal, desk):
+    screen = open_exercise(terminal((100, 60)).start(desk.root), "meet")
+    screen.press("v").wait("error[divergent-barrier]", "Map", "line 5 (40)", "line 7 (24)")
+
+
+def test_wrong_result_as_two_grids(terminal, desk):
+    screen = open_exercise(terminal().start(desk.root), "grid")
+    screen.press("v").wait("error[wrong-result]", re.compile(r"expected +actual"),
+                           re.compile(r"1│ +8 +9 +10 .* 1│ +8 +9 +-7\* "), "wrong: 1 of the 64")
+    screen.press("p").wait("Nothing to replay")
+
+
+def test_lanes_of_a_stream_race(terminal, desk):
+    screen = open_exercise(terminal((100, 60)).start(desk.root), "early")
+    screen.press("v").wait("error[stream-race]", "Timeline", "main thread", "stream 1", "stream 2", "▸",
+                           re.compile(r"✗.*number.*line 19"), re.compile(r"✗.*twice.*line 21"), "Nothing orders step")
+
+
+def test_replay_steps_and_flips(screen):
+    shown = screen.press("p").wait("step 1 of", "The value depends on the order")
+    seen = set(re.findall(r"the read sees (-?\d+)", shown))
+    assert len(seen) == 2 and "-1" in seen
+    first, steps = re.search(r"If (thread \d+) goes first: step 1 of (\d+)", shown).groups()
+    screen.press("Right").wait("step 2 of")
+    screen.press("Left").wait("step 1 of")
+    screen.press("G").wait(f"step {steps} of {steps}")
+    screen.press("f").wait(re.compile(r"goes first: step (\d+) of \1 "), without=[f"If {first} goes"])
+
+
+def test_replay_says_when_both_orders_agree(screen):
+    open_exercise(screen, "same").wait("Failed: shared-race")
+    screen.press("p").wait("Both orders give the same value", "still a fault", "163")
+
+
+def test_lesson_scrolls(screen):
+    screen.press("2").wait("Waiting", "│ __shared__ int tile[64];", "• Point 1.", "↓ more", without=["```", "# "])
+    screen.press("j", "Down").wait("Threads run", without=["Waiting"])
+    screen.press("k", "Up").wait("Waiting")
+    screen.press("NPage").wait("Point 25.", without=["Point 1."])
+    screen.press("PPage").wait("Waiting")
+    screen.press("G").wait("The last word.", "↑ end")
+    screen.press("g").wait("Waiting")
+    screen.mouse(65, 10, 10).wait("Point 1.", without=["Waiting"])
+    screen.mouse(64, 10, 10).wait("Waiting")
+
+
+def test_tabs_by_key_and_click(screen):
+    screen.press("Tab").wait("[2 Lesson]")
+    row = screen.press("BTab").wait("[1 Task]").splitlines()[1]
+    screen.mouse(0, row.index("Why"), 1).wait("[4 Why]", "Two threads, one word, no order.")
+
+
+def test_help(screen):
+    screen.press("?").wait("next pending exercise", "flip the order", "only done, only pending", without=["↓ more"])
+    screen.press("q").wait("[1 Task]")
+
+
+def test_several_findings(screen, desk):
+    file = desk.file("flip")
+    file.write_text(file.read_text().replace("    out[t] = theirs;", "    out[t] = theirs;\n    out[0] = 163;"))
+    screen.wait("finding 1 of 2", "error[shared-race]: ")
+    screen.press("]").wait("finding 2 of 2", "error[global-race]: ", "out[0] = 163;")
+    screen.press("[").wait("finding 1 of 2")
+
+
+def test_compile_error(screen, desk):
+    desk.file("flip").write_text(desk.solution("flip").replace("100 + t", "100 + tt"))
+    screen.wait("Failed: compile-error", "7 │ int mine = 100 + tt;", re.compile(r"Simulator +did not run"))
+
+
+def test_list_search_and_filters(screen, desk):
+    desk.solve("flip")
+    screen.wait("Passed")
+    screen.press("l").wait(re.compile(r"Two at once +━+─+ +1/2"), re.compile(r"Other faults +─+ +0/3"),
+                           re.compile(r"▸ ✓ done +flip"), re.compile(r"pending +same"))
+    screen.press("d").wait("only done", "too soon", without=["Everyone agrees"])
+    screen.press("p").wait("only pending", "Everyone agrees", without=["too soon"])
+    screen.press("p").type("/CORNERx").wait("No exercise matches")
+    screen.press("BSpace").wait("A corner is missing", without=["Everyone agrees"])
+    screen.press("Escape").wait("Everyone agrees")
+    screen.press("G", "k", "c").wait("The story of meet.")

@@ -1,0 +1,276 @@
+// A verdict as text. tests/screen/verdict.json has one of each picture.
+#include "report/replay.h"
+#include "report/report.h"
+
+#include <string.h>
+
+static json_t *load(void)
+{
+    json_t *json = json_load_file("tests/screen/verdict.json", 0, NULL);
+    g_assert_nonnull(json);
+    return json;
+}
+
+// Sets the value at a path such as "findings/0/cause".
+static void set(json_t *json, const char *path, const char *value)
+{
+    g_auto(GStrv) keys = g_strsplit(path, "/", -1);
+    char **key = keys;
+    for (; key[1]; key++)
+        json =
+            json_is_array(json) ? json_array_get(json, strtoul(*key, NULL, 10)) : json_object_get(json, *key);
+    g_assert_cmpint(json_object_set_new(json, *key, json_loads(value, JSON_DECODE_ANY, NULL)), ==, 0);
+}
+
+static Replay replay_of(const json_t *json, const Verdict *verdict)
+{
+    const json_t *runs = json_object_get(json, "replays");
+    return (Replay){verdict, verdict_finding(verdict, 0), {json_array_get(runs, 0), json_array_get(runs, 1)}};
+}
+
+static void assert_holds(const Text *text, const char *expected)
+{
+    g_autofree char *plain = text_to_string(text, false);
+    if (!strstr(plain, expected))
+        g_error("expected:\n%s\nin:\n%s", expected, plain);
+}
+
+static void assert_shows(const json_t *json, int width, const char *expected)
+{
+    g_autoptr(Verdict) verdict = verdict_from_json(json);
+    g_autoptr(Text) text = text_new(width, true);
+    report_verdict(text, verdict);
+    assert_holds(text, expected);
+}
+
+static void test_labelled_source(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "error[shared-race]: Thread 0 reads tile[1], which thread 1 writes.\n"
+                 "  --> tile.cu:5, tile.cu:10\n"
+                 "  4 |     __syncthreads();\n"
+                 "  5 |     tile[t] = in[t]; // mine\n"
+                 "    |     ^^^^^^^ thread 1 writes\n"
+                 "  6 |     int a = 1;\n"
+                 "    :\n"
+                 "  9 |     int d = 4;\n"
+                 " 10 |     /* ? */ out[t] = tile[t + 1];\n"
+                 "    |                      ~~~~~~~~~~~ thread 0 reads\n"
+                 " 11 | }\n"
+                 "    = cause: No barrier stands between them.\n"
+                 "    = where: tile[1], in shared memory; one of 7 such faults\n");
+}
+
+static json_t *with_one_line(const char *code)
+{
+    json_t *json = load();
+    set(json, "sources/0/text", code);
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *site = g_strdup_printf("findings/0/sites/%d/line", i);
+        g_autofree char *party = g_strdup_printf("findings/0/parties/%d/site/line", i);
+        set(json, site, "1");
+        set(json, party, "1");
+    }
+    return json;
+}
+
+static void test_both_sites_on_one_line(void)
+{
+    json_auto_t *json = with_one_line("\"tile[t] = subtile[0] + tile[t + 1];\"");
+    assert_shows(json, 80,
+                 "  1 | tile[t] = subtile[0] + tile[t + 1];\n"
+                 "    | ^^^^^^^ thread 1 writes\n"
+                 "    |                        ~~~~~~~~~~~ thread 0 reads\n");
+}
+
+static void test_doubtful_access_marks_the_statement(void)
+{
+    json_auto_t *json = with_one_line("\"tile[t] = tile[a] + tile[b]; // tile\"");
+    assert_shows(json, 80, "    | ~~~~~~~~~~~~~~~~~~~~~~~~~~~~ thread 0 reads\n");
+}
+
+static void test_long_line_is_kept_whole(void)
+{
+    json_auto_t *json = with_one_line("\"tile[t] = first_weight * 2 + second_weight * tile[t + 1];\"");
+    assert_shows(json, 50,
+                 "  1 | tile[t] = first_weight * 2 + second_weight\n"
+                 "    | ^^^^^^^ thread 1 writes\n"
+                 "    |     * tile[t + 1];\n"
+                 "    |       ~~~~~~~~~~~ thread 0 reads\n");
+}
+
+static void test_two_threads(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "thread 1                                thread 0\n"
+                 "+======= __syncthreads(), line 4 =======+ last ordered here\n"
+                 "|                                       |\n"
+                 "o writes tile[1]                        |\n"
+                 "| 5: tile[t] = in[t]; // mine           |\n"
+                 ":........ nothing orders these .........: either may come first\n"
+                 "|                                       o reads tile[1]\n");
+}
+
+// Step 4 waits for step 2 but not for step 3, so no arrow may leave that lane below step 3.
+static void test_lanes(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 " 1  o         |         |  launch\n"
+                 " 2  +-------->o         |  record\n"
+                 " 3  |         x         |  fill, line 21\n"
+                 " 4  +------------------>o  wait, after step 2\n"
+                 " 5  |         |         x  sum, line 23\n"
+                 " 6  o<--------+---------+  synchronize\n"
+                 "\n"
+                 "x Nothing orders step 3 and step 5.\n");
+    assert_shows(json, 44, "    main\n    |   stream 1\n    |   |   stream 2\n 1  o   |   |  launch\n");
+}
+
+static void test_map(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "      0 1 2 3\n"
+                 "   0  r w w .             w  writes, line 5 (2)\n"
+                 "   4  . . . .             r  reads, line 10 (1)\n"
+                 "   :  3 more such rows\n"
+                 "  20  . . . .\n");
+}
+
+static void test_mismatch(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "    expected             actual\n"
+                 "      0    1    2          0    1    2\n"
+                 " 0|   1    2    3     0|   1  -20*   3\n"
+                 " 1|   4    5    6     1|   4    5    ?*\n"
+                 "* wrong: 2 of the 6 in out. ? was never written.\n");
+    set(json, "findings/1/mismatch/rows", "1");
+    set(json, "findings/1/mismatch/columns", "900");
+    set(json, "findings/1/mismatch/window", "{\"row\": 0, \"column\": 40, \"rows\": 1, \"columns\": 6}");
+    assert_shows(json, 80,
+                 "index  expected    actual\n   40|        1         1\n   41|        2       -20*\n");
+}
+
+static void test_gpu_line(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 120,
+                 "right in 20 of 20 runs on NVIDIA H100; compute-sanitizer: nothing. Right every time, and "
+                 "still wrong.");
+    set(json, "gpu",
+        "{\"runs\": 20, \"wrong_runs\": 3, \"sanitizer\": \"not-run\", \"sanitizer_detail\": \"refused\"}");
+    assert_shows(json, 120,
+                 "wrong in 3 of 20 runs on NVIDIA H100; compute-sanitizer: did not run (refused)\n");
+    set(json, "judges/gpu", "{\"status\": \"not-launched\", \"reason\": \"It could hang there.\"}");
+    assert_shows(json, 120, "GPU        did not run. It could hang there.\n");
+}
+
+static void test_no_pass_before_the_gpu_answers(void)
+{
+    json_auto_t *json = load();
+    set(json, "findings", "[]");
+    set(json, "verdict", "\"pass\"");
+    assert_shows(json, 80, "\n+ Passed\n");
+    set(json, "judges/gpu/status", "\"pending\"");
+    assert_shows(json, 80, "GPU        still to come, on NVIDIA H100\n? The GPU has yet to answer\n");
+}
+
+static void test_output_is_shown_not_obeyed(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80, "\nsum ^[[2J42\n");
+}
+
+static void assert_replay_shows(const json_t *json, int first, int step, const char *expected)
+{
+    g_autoptr(Verdict) verdict = verdict_from_json(json);
+    g_autoptr(Text) text = text_new(78, true);
+    Replay replay = replay_of(json, verdict);
+    replay_render(text, &replay, first, step, 20);
+    g_assert_cmpint(text_height(text), <=, 20);
+    assert_holds(text, expected);
+}
+
+static void test_replay(void)
+{
+    json_auto_t *json = load();
+    assert_replay_shows(json, 0, 1, "If thread 1 goes first: step 2 of 3");
+    assert_replay_shows(json, 0, 1, "   5 tile[t] = in[t]; // mine    >    7    |\n");
+    assert_replay_shows(json, 1, 0, "thread 0 reads tile[1]; it holds -1\n");
+    assert_replay_shows(
+        json, 1, 0, "> thread 0 first: the read sees -1, tile[1] ends as 7; result wrong\nThe value depends");
+    set(json, "replays/1/read", "\"7\"");
+    assert_replay_shows(json, 0, 0, "Both orders give the same value here. It is still a fault");
+    set(json, "replays/1/reached", "false");
+    assert_replay_shows(json, 0, 0, "thread 0 first: not reached\nAn order that this run could not");
+}
+
+static void damage(json_t *json, GRand *random)
+{
+    static const char *const VALUES[] = {"null",           "-1", "0", "1", "40", "2147483647", "\"\"",
+                                         "\"\\n\\u001b\"", "[]", "{}"};
+    const char *key;
+    json_t *value;
+    for (size_t i = 0; i < json_array_size(json); i++)
+        damage(json_array_get(json, i), random);
+    json_object_foreach(json, key, value)
+    {
+        const char *other = VALUES[g_rand_int_range(random, 0, G_N_ELEMENTS(VALUES))];
+        if (g_rand_int_range(random, 0, 25) == 0)
+            json_object_set_new(json, key, json_loads(other, JSON_DECODE_ANY, NULL));
+        else
+            damage(value, random);
+    }
+}
+
+// Stored verdicts are read back, and a window can be any size.
+static void test_any_verdict_at_any_width(void)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    int drawn = 0;
+    for (int round = 0; round < 600; round++) {
+        json_auto_t *json = load();
+        bool sound = round < 200;
+        if (!sound)
+            damage(json, random);
+        g_autoptr(Verdict) verdict = verdict_from_json(json);
+        if (!verdict || verdict->findings->len == 0)
+            continue;
+        g_autoptr(Text) text = text_new(round % 200 + 1, round % 2);
+        Replay replay = replay_of(json, verdict);
+        report_verdict(text, verdict);
+        replay_render(text, &replay, 0, 0, round % 60);
+        replay_render_whole(text, &replay);
+        g_autofree char *plain = text_to_string(text, false);
+        g_assert_null(strchr(plain, '\033'));
+        g_assert_true(!text->ascii || g_str_is_ascii(plain));
+        if (sound && text->width >= 40)
+            g_assert_cmpint(text_widest(text), <=, text->width);
+        drawn++;
+    }
+    g_assert_cmpint(drawn, >, 350);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    g_test_add_func("/report/labelled-source", test_labelled_source);
+    g_test_add_func("/report/both-sites-on-one-line", test_both_sites_on_one_line);
+    g_test_add_func("/report/doubtful-access-marks-the-statement", test_doubtful_access_marks_the_statement);
+    g_test_add_func("/report/long-line-is-kept-whole", test_long_line_is_kept_whole);
+    g_test_add_func("/report/two-threads", test_two_threads);
+    g_test_add_func("/report/lanes", test_lanes);
+    g_test_add_func("/report/map", test_map);
+    g_test_add_func("/report/mismatch", test_mismatch);
+    g_test_add_func("/report/gpu-line", test_gpu_line);
+    g_test_add_func("/report/no-pass-before-the-gpu-answers", test_no_pass_before_the_gpu_answers);
+    g_test_add_func("/report/output-is-shown-not-obeyed", test_output_is_shown_not_obeyed);
+    g_test_add_func("/report/replay", test_replay);
+    g_test_add_func("/report/any-verdict-at-any-width", test_any_verdict_at_any_width);
+    return g_test_run();
+}
