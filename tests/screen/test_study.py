@@ -22,7 +22,7 @@ def test_solution_needs_confirmation_before_a_pass(screen):
 
 
 def test_pass_shows_the_debrief_and_both_fixes(terminal, desk):
-    desk.file("flip").write_text(desk.solution("flip").replace("mine;\n    __syncthreads();", "mine;\n    __syncthreads(); // me"))
+    desk.file("flip").write_text(desk.file("flip").read_text().replace("// TODO: wait here", "__syncthreads(); // me"))
     screen = terminal((200, 60)).start(desk.root)
     screen.wait("Passed", "The debrief of flip.", re.compile(r"-  9 │ +__syncthreads\(\); // me +\+  9 │ +__sync"))
     screen.press("s").wait("The whole model answer", without=["anyway?"])

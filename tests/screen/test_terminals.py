@@ -50,7 +50,8 @@ def test_ascii_in_the_c_locale(terminal, desk):
 
 
 def test_control_characters_are_shown_not_obeyed(terminal, desk):
-    source = desk.file("flip").read_text().replace("// TODO: wait here", r'if (t == 0) printf("\033]2;taken\a\033[2Jout\n");')
+    printing = r'if (t == 0) printf("\033]2;taken\a\033[2Jout\n");'
+    source = desk.file("flip").read_text().replace("// TODO: wait here", printing)
     desk.file("flip").write_bytes(b"#include <cstdio> // \x1b[31m caf\xe9\r\n" + source.encode())
     screen = terminal((200, 90)).start(desk.root)
     screen.wait("^[]2;taken^G^[[2Jout", r"// ^[[31m caf\xE9", "Test pack", without=["^M"])
