@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { CONTINUATION = 4 };
+
 static const char KEYWORDS[] =
     " alignas alignof asm auto break case catch class const const_cast constexpr continue decltype default "
     "delete do else enum explicit extern for friend goto if inline mutable namespace new noexcept operator "
@@ -146,8 +148,9 @@ void source_add_numbered(Text *text, const Line *line, Style style, int number, 
     g_autoptr(Text) code = text_new_like(text, rows->width);
     text_add_slice(code, line, indent, line->width);
     text_end_line(code);
-    text_pad_to(rows, MIN(indent, rows->width / 2));
-    text_add_wrapped(rows, text_line(code, 0));
+    indent = MIN(indent, rows->width / 2);
+    text_pad_to(rows, indent);
+    text_add_hanging(rows, text_line(code, 0), indent + CONTINUATION);
     for (int i = 0; i < text_height(rows); i++) {
         text_pad_to(text, column);
         source_gutter(text, style, i == 0 ? number : 0, gutter);

@@ -249,11 +249,10 @@ static guint cells_in_row(const Cell *cells, guint count, int room)
     return count;
 }
 
-void text_add_wrapped(Text *text, const Line *line)
+void text_add_hanging(Text *text, const Line *line, int indent)
 {
     g_autoptr(GArray) all = cells_of(line);
     const Cell *cells = (const Cell *)(const void *)all->data;
-    int indent = text_column(text);
     guint i = 0;
     do {
         guint end = i + cells_in_row(cells + i, all->len - i, text->width - text_column(text));
@@ -265,6 +264,11 @@ void text_add_wrapped(Text *text, const Line *line)
         if (i < all->len)
             text_pad_to(text, MIN(indent, text->width * 2 / 3));
     } while (i < all->len);
+}
+
+void text_add_wrapped(Text *text, const Line *line)
+{
+    text_add_hanging(text, line, text_column(text));
 }
 
 static void add_with_code(Text *text, Style style, const char *chars)

@@ -80,6 +80,8 @@ void text_gap(Text *text);
 void text_paragraph(Text *text, Style style, const char *chars);
 void text_paragraphf(Text *text, Style style, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void text_add_wrapped(Text *text, const Line *line);
+// The same, but continuing at `indent`.
+void text_add_hanging(Text *text, const Line *line, int indent);
 
 // Adds the lines of `other`, each under the current column.
 void text_append(Text *text, const Text *other);

@@ -43,13 +43,13 @@ static const Binding BINDINGS[] = {
     {GROUP_EXERCISE, REQUEST_SEARCH, {'/'}, NULL, NULL},
     {GROUP_EXERCISE, REQUEST_QUIT, {'q'}, "q", "quit"},
 
-    {GROUP_MOVING, REQUEST_DOWN, {'j', INPUT_DOWN}, "j k", "down, up; also arrows and the wheel"},
+    {GROUP_MOVING, REQUEST_DOWN, {'j', INPUT_DOWN}, "j k", "down, up; or arrows, wheel"},
     {GROUP_MOVING, REQUEST_UP, {'k', INPUT_UP}, NULL, NULL},
     {GROUP_MOVING,
      REQUEST_PAGE_DOWN,
      {INPUT_PAGE_DOWN, ' ', CONTROL('F')},
      "PgDn PgUp",
-     "by pages; also Space, b"},
+     "by pages; or Space, b"},
     {GROUP_MOVING, REQUEST_PAGE_UP, {INPUT_PAGE_UP, 'b', CONTROL('B')}, NULL, NULL},
     {GROUP_MOVING, REQUEST_TOP, {'g', INPUT_HOME}, "g G", "top, bottom"},
     {GROUP_MOVING, REQUEST_BOTTOM, {'G', INPUT_END}, NULL, NULL},
@@ -92,10 +92,10 @@ static void add_group(Text *text, Group group, const char *title)
 
 void keys_render_help(Text *text)
 {
-    int column = MIN(text->width, WIDEST_HELP) / 2 + 1;
+    int column = MIN(text->width, WIDEST_HELP) / 2;
     bool beside = text->width >= TWO_COLUMNS;
-    g_autoptr(Text) left = text_new_like(text, beside ? column - 3 : text->width);
-    g_autoptr(Text) right = text_new_like(text, column - 1);
+    g_autoptr(Text) left = text_new_like(text, beside ? column - 2 : text->width);
+    g_autoptr(Text) right = text_new_like(text, column);
     add_group(left, GROUP_EXERCISE, "In an exercise");
     add_group(left, GROUP_REPLAY, "In the replay");
     add_group(beside ? right : left, GROUP_MOVING, "Moving about");

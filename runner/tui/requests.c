@@ -219,15 +219,27 @@ static void check_all(Session *session)
     sweep_start(session);
 }
 
+static void toggle_help(Session *session)
+{
+    if (session->view != VIEW_HELP) {
+        session->help_over_list = session->view == VIEW_LIST;
+        session_show(session, VIEW_HELP);
+    } else {
+        session_show(session, session->help_over_list ? VIEW_LIST : session->last_tab);
+    }
+}
+
 static void go_back(Session *session)
 {
     const List *list = &session->list;
-    if (sweep_current(session))
+    if (session->view == VIEW_HELP)
+        toggle_help(session);
+    else if (sweep_current(session))
         sweep_stop(session);
     else if (session->view == VIEW_LIST && (list->filter != FILTER_ALL || list->search->len > 0))
         clear_list_filters(session);
     else
-        session_show(session, session->view >= TAB_COUNT ? session->last_tab : VIEW_VERDICT);
+        session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_VERDICT);
 }
 
 static void use_mouse(Session *session, const Input *input)
@@ -263,7 +275,7 @@ static void perform(Session *session, Request request, gunichar key)
         go_back(session);
         break;
     case REQUEST_HELP:
-        session_show(session, session->view == VIEW_HELP ? session->last_tab : VIEW_HELP);
+        toggle_help(session);
         break;
     case REQUEST_REDRAW:
         terminal_return();

@@ -17,7 +17,7 @@ enum {
     ALL_TABS_COLUMNS = 76,
     TABS_ROW = 1,
     BODY_ROW = 2,
-    GLANCE_ROWS = 4,
+    GLANCE_ROWS = 6,
     ROWS_FOR_GLANCE = 20,
     BAR_WIDTH = 20,
 };
@@ -248,18 +248,22 @@ static void add_status(Text *text, const Session *session)
     add_both_ends(text, left, right, true);
 }
 
-// Under the task or the hints, where the verdict is out of sight: the fault's lines and its cause.
+// Under the task or the hints, where the verdict is out of sight: the fault's lines and its cause, or why
+// nothing was checked.
 static void add_glance(Text *text, const Session *session, Size size)
 {
-    const Finding *fault = session_fault(session);
-    if (!fault || fault->severity != SEVERITY_ERROR || size.rows < ROWS_FOR_GLANCE ||
-        screen_shows(session, size, session->sides[1]) ||
+    if (size.rows < ROWS_FOR_GLANCE || screen_shows(session, size, session->sides[1]) ||
         (session->view != VIEW_TASK && session->view != VIEW_HINTS))
         return;
+    const Finding *fault = session_fault(session);
     g_autoptr(Text) glance = text_new_like(text, text->width);
-    snippet_render_brief(glance, session->verdict, fault);
-    text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
-    for (int i = 0; i < MIN(text_height(glance), GLANCE_ROWS + 1); i++)
+    if (fault && fault->severity == SEVERITY_ERROR) {
+        snippet_render_brief(glance, session->verdict, fault);
+        text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
+    } else {
+        text_paragraph(glance, STYLE_PLAIN, session->verdict ? session->verdict->problem : session->problem);
+    }
+    for (int i = 0; i < MIN(text_height(glance), GLANCE_ROWS); i++)
         text_add_wrapped(text, text_line(glance, i));
 }
 

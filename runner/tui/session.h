@@ -81,6 +81,7 @@ typedef struct {
     View view;     // the one that has the keys
     View sides[2]; // the latest of each side
     View last_tab;
+    bool help_over_list;
     Page pages[VIEW_COUNT];
     List list;
     Question question;

@@ -92,6 +92,8 @@ def test_tabs_by_key_and_click(screen):
 def test_help(screen):
     screen.press("?").wait("next pending exercise", "flip the order", "only done, only pending", without=["↓ more"])
     screen.press("q").wait("[1 Task]")
+    screen.press("l", "?").wait("[Keys]")
+    screen.press("q").wait("[Exercises]")
 
 
 def test_several_findings(screen, desk):
