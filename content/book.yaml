@@ -36,6 +36,30 @@ chapters:
       - shared-counter
       - fence-is-no-barrier
       - too-many-barriers
+  - id: warps
+    title: Warps
+    exercises:
+      - lane-exchange
+      - volatile-tail
+      - shuffle-mask
+      - ballot-mask
+  - id: grid
+    title: Across the grid
+    exercises:
+      - lost-update
+      - check-then-act
+      - debug-log
+      - zero-in-launch
+      - grid-barrier
+      - cooperative-sync
+  - id: memory-model
+    title: Flags, fences and locks
+    exercises:
+      - last-block
+      - ready-flag
+      - narrow-scope
+      - unfenced-lock
+      - lock-order
   - id: host-threads
     title: Host threads
     exercises:

@@ -1,0 +1,40 @@
+format: 1
+title: The log that lies
+form: kernel
+fails_with: [global-race]
+cases:
+  - {name: three patches and 256 slots, patches: 3, threshold: 190, capacity: 256}
+  - {name: one patch and 256 slots, patches: 1, threshold: 235, capacity: 256}
+  - {name: two patches and 37 slots, patches: 2, threshold: 128, capacity: 37}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 100
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 16
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "To find out why neighbours disagree, I made each thread log what it saw. `atomicInc` hands out the
+  slots, and its bound keeps them inside the log. With one patch the log makes sense. With three,
+  entries that I saw a moment ago are gone, and the counter says that there were only a few. Is the
+  kernel still broken?"
+hints:
+  - |
+    The race is on the log, not on the table. Two threads were given the same slot by an atomic. How can
+    that be?
+  - |
+    The second argument of `atomicInc` is not a place to stop. Look up what the counter becomes when it
+    gets there.
+  - |
+    Let the counter run on, so that each thread gets a number of its own. Then let each thread decide
+    from that number whether there is room for it.
+debrief: |
+  The search was right, and the instrument was broken. `atomicInc(p, bound)` wraps to 0 after `bound`,
+  so once the log was full it handed out the same slots again. An atomic counter gives out unique
+  numbers only until it wraps.
+
+  Take a ticket first and check it afterwards. Checking `*wanted < capacity` first is a plain read that
+  races with the atomics, and a check-then-act as well. Sending all the late entries to the last slot
+  just moves the collision there.
+
+  Debugging code is concurrent code too. When a log shows something impossible, check the log.

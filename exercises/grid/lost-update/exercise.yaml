@@ -1,0 +1,36 @@
+format: 1
+title: The histogram that does not add up
+form: kernel
+fails_with: [global-race]
+cases:
+  - {name: 1000 people, n: 1000, oldest: 119}
+  - {name: a school of 333, n: 333, oldest: 18}
+  - {name: five people, n: 5, oldest: 119}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 80
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 24
+    message: With this many barriers the threads take turns instead of working together.
+story: |
+  "I count a thousand people into twelve bins, and the bins add up to 31. The same loop on the CPU is
+  right. It is one line; what can be wrong with it?"
+hints:
+  - |
+    The line races with itself, but this time the indices are right: many people really do belong in one
+    bin.
+  - |
+    `+= 1` is a load, an add and a store. If a hundred threads load the same 0, they all store 1.
+  - |
+    It does not matter in which order the threads add, only that each addition is a single step. The
+    lesson has a table of such steps.
+debrief: |
+  This race needs no ordering at all. Additions can come in any order, as long as none is torn apart,
+  and that is what an atomic gives.
+
+  A barrier cannot do it: all threads of a block would still load together, and other blocks are out of
+  its reach. `atomicExch(p, *p + 1)` makes only the store atomic, after a load that is already stale.
+
+  When many threads aim at few bins, it is faster to count into shared memory first, and add each
+  block's bins to the global ones at the end.

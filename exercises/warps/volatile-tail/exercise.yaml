@@ -1,0 +1,39 @@
+format: 1
+title: The classic reduction
+form: kernel
+fails_with: [shared-race]
+cases:
+  - {name: 256 values, n: 256}
+  - {name: 700 values, n: 700}
+  - {name: 41 values, n: 41}
+goals:
+  - measure: busiest_thread_accesses
+    at_most: 120
+    message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: barriers
+    at_most: 5
+    message: The whole block waits while one warp works. Finish the sum within that warp.
+story: |
+  "I copied this reduction from a famous set of slides, unrolled last warp and all. Half the CUDA code
+  in the world must have these six lines. Surely they cannot be wrong?"
+hints:
+  - |
+    Take the step with `t + 16`. Lane 0 reads element 16. What is lane 16 doing in that same line?
+  - |
+    The six lines assume that all lanes load, then all lanes store, line by line. `volatile` makes the
+    accesses happen, but does not keep the lanes together. There are hazards between the lines, and
+    within each.
+  - |
+    Between steps the lanes must meet. Within a step, either keep the upper lanes from writing, as the
+    loop above does, or read first and write later. Or move the 32 values into registers and use a
+    shuffle.
+debrief: |
+  Those slides were written for GPUs that ran a warp in lock step. Since Volta that is no longer
+  promised.
+
+  The usual repair, a `__syncwarp()` after each line, is only half of it. All 32 lanes run each line, so
+  lane 16 writes the element that lane 0 is reading in the same step. It takes a guard as well, or a
+  second `__syncwarp()` between the read and the write.
+
+  Shuffles avoid the question: each one waits for the lanes and moves the value in a single call, and
+  there is no memory to race on.

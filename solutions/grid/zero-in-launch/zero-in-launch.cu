@@ -1,0 +1,16 @@
+__global__ void count(const int *samples, int n, int limit, int *clipped)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+
+    if (i < n && abs(samples[i]) > limit)
+        atomicAdd(clipped, 1);
+}
+
+// Sets *clipped to the number of samples beyond the limit. Both pointers are to
+// device memory, and *clipped holds rubbish at first. The caller waits for the
+// GPU. Keep the counting on the GPU, spread over several blocks.
+void count_clipped(const int *samples, int n, int limit, int *clipped)
+{
+    cudaMemset(clipped, 0, sizeof(int));
+    count<<<(n + 127) / 128, 128>>>(samples, n, limit, clipped);
+}

@@ -1,0 +1,85 @@
+format: 1
+right:
+  - name: default-order
+    edits:
+      - find: "load(cuda::memory_order_relaxed"
+        replace: "load("
+      - find: "1, cuda::memory_order_relaxed"
+        replace: "1"
+  - name: fences
+    edits:
+      - find: "#include <cuda/atomic>"
+        through: "device>;\n\n"
+        replace: ""
+      - find: |2-
+                  if (col == 0)
+                      while
+        through: "}"
+        replace: |2-
+                  if (col == 0) {
+                      while (!atomicAdd(&ready[row - 1], 0)) {
+                      }
+                      __threadfence();
+                  }
+      - find: |2-
+              if (col == 0)
+                  Flag
+        through: "relaxed);"
+        replace: |2-
+              if (col == 0) {
+                  __threadfence();
+                  atomicExch(&ready[row], 1);
+              }
+wrong:
+  - name: release-only
+    why: The reader needs its half too.
+    fails_with: [global-race]
+    edits:
+      - find: "1, cuda::memory_order_relaxed"
+        replace: "1, cuda::memory_order_release"
+  - name: acquire-only
+    why: The writer needs its half too.
+    fails_with: [global-race]
+    edits:
+      - find: "load(cuda::memory_order_relaxed"
+        replace: "load(cuda::memory_order_acquire"
+  - name: fence-after-the-flag
+    why: A release comes before the flag is raised.
+    from: fences
+    fails_with: [global-race]
+    edits:
+      - find: |2-
+                  __threadfence();
+                  atomicExch(&ready[row], 1);
+        replace: |2-
+                  atomicExch(&ready[row], 1);
+                  __threadfence();
+  - name: volatile
+    why: volatile is neither a release nor an acquire.
+    from: fences
+    fails_with: [global-race]
+    edits:
+      - find: "__threadfence();"
+        replace: ""
+        all: true
+      - find: "int *table"
+        replace: "volatile int *table"
+  - name: sleep
+    why: A pause orders nothing.
+    from: fences
+    fails_with: [global-race]
+    edits:
+      - find: "__threadfence();"
+        replace: "__nanosleep(1000);"
+        all: true
+  - name: one-block
+    why: Block 0 does every row.
+    from: fences
+    fails_with: [goal-missed]
+    edits:
+      - find: "    int row = blockIdx.x, col = threadIdx.x, cols = blockDim.x;"
+        through: "\n}"
+        replace: |2-
+              for (int row = 1; blockIdx.x == 0 && row < gridDim.x; row++)
+                  table[row * blockDim.x + threadIdx.x] += table[(row - 1) * blockDim.x + threadIdx.x];
+          }

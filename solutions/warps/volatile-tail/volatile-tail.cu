@@ -1,0 +1,25 @@
+// Each block of 256 threads adds up its 256 values; those past n count as 0.
+// Keep the work spread over the threads, with at most five block barriers.
+__global__ void block_sums(const int *values, int n, int *sums)
+{
+    __shared__ int part[256];
+    int t = threadIdx.x, i = blockIdx.x * 256 + t;
+
+    part[t] = i < n ? values[i] : 0;
+    __syncthreads();
+
+    for (int half = 128; half > 32; half /= 2) {
+        if (t < half)
+            part[t] += part[t + half];
+        __syncthreads();
+    }
+
+    // One warp is left, and it finishes in registers.
+    if (t < 32) {
+        int sum = part[t] + part[t + 32];
+        for (int half = 16; half > 0; half /= 2)
+            sum += __shfl_down_sync(0xffffffff, sum, half);
+        if (t == 0)
+            sums[blockIdx.x] = sum;
+    }
+}
