@@ -137,6 +137,14 @@ static gboolean is_visible(const char *path, const char *const *folders)
     return FALSE;
 }
 
+static gboolean is_hidden(const Sandbox *sandbox, const char *path)
+{
+    for (guint i = 0; i < sandbox->hidden->len; i++)
+        if (is_within(path, sandbox->hidden->pdata[i]))
+            return TRUE;
+    return FALSE;
+}
+
 // bubblewrap makes missing parents for their owner alone, which would shut a guest out.
 static void add_parents(GPtrArray *argv, const char *path)
 {
@@ -169,11 +177,11 @@ static void add_declared(GPtrArray *argv, const Sandbox *sandbox, const char *op
 {
     for (; paths && *paths; paths++) {
         g_autofree char *real = realpath(*paths, NULL);
-        if (!real)
+        if (!real || g_strv_contains(system_paths, real))
             continue;
         add_mount(argv, sandbox, option, real);
-        // A link within the system's folders is already there, and now leads somewhere.
-        if (!g_str_equal(real, *paths) && !is_visible(*paths, system_paths))
+        // A link that shows in the system's folders is already there, and now leads somewhere.
+        if (!g_str_equal(real, *paths) && (!is_visible(*paths, system_paths) || is_hidden(sandbox, *paths)))
             add_mount(argv, sandbox, option, *paths);
     }
 }

@@ -1,0 +1,214 @@
+#include "class/bundle.h"
+
+#include "book/error.h"
+#include "book/files.h"
+#include "book/paths.h"
+
+#include <jansson.h>
+#include <link.h>
+#include <yaml.h>
+
+#define SHARE "share/warpbook"
+#define LIB "lib/warpbook"
+#define DOC "share/doc/warpbook"
+#define WITHHELD_DEBRIEF "The explanation of this exercise is withheld until the assignment has been graded."
+
+static bool add_from(Package *package, const char *to, const char *from, const char *name, GError **error)
+{
+    g_autofree char *inner = g_build_filename(to, name, NULL);
+    g_autofree char *path = g_build_filename(from, name, NULL);
+    return package_add_path(package, inner, path, error);
+}
+
+static bool add_if_there(Package *package, const char *to, const char *from, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(from, name, NULL);
+    return !g_file_test(path, G_FILE_TEST_EXISTS) || add_from(package, to, from, name, error);
+}
+
+// The C library stays the host's, since a learner's program loads the simulator beside it.
+static int collect_library(struct dl_phdr_info *library, size_t size G_GNUC_UNUSED, void *paths)
+{
+    if (library->dlpi_name[0] == '/' &&
+        !g_regex_match_simple("/(ld-[^/]*|lib(c|m|dl|rt|pthread|resolv|gcc_s|stdc\\+\\+))\\.so|/gconv/",
+                              library->dlpi_name, G_REGEX_RAW, 0))
+        g_ptr_array_add(paths, (gpointer)library->dlpi_name);
+    return 0;
+}
+
+// An unpacked release has its libraries' licences with it. Those of a Debian system are in its packages.
+static bool add_licences(Package *package, const GPtrArray *libraries, GError **error)
+{
+    g_autoptr(GPtrArray) argv = g_ptr_array_new_with_free_func(g_free);
+    g_ptr_array_add(argv, g_strdup("dpkg-query"));
+    g_ptr_array_add(argv, g_strdup("--search"));
+    for (guint i = 0; i < libraries->len; i++)
+        g_ptr_array_add(argv, g_strconcat("*", strrchr(libraries->pdata[i], '/'), NULL));
+    g_ptr_array_add(argv, NULL);
+    g_autofree char *found = NULL;
+    g_spawn_sync(NULL, (char **)argv->pdata, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, NULL,
+                 NULL, &found, NULL, NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(found ? found : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        g_autofree char *owner = g_strndup(*line, strcspn(*line, ":"));
+        g_autofree char *path = g_strdup_printf("/usr/share/doc/%s/copyright", owner);
+        g_autofree char *name = g_strconcat(DOC "/bundled/", owner, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR) && !package_add_path(package, name, path, error))
+            return false;
+    }
+    return add_if_there(package, "", paths_prefix(), DOC "/bundled", error) &&
+           add_if_there(package, "", paths_prefix(), DOC "/LICENSE", error);
+}
+
+static bool add_program(Package *package, GError **error)
+{
+    g_autoptr(GPtrArray) libraries = g_ptr_array_new();
+    dl_iterate_phdr(collect_library, libraries);
+    for (guint i = 0; i < libraries->len; i++) {
+        g_autofree char *name = g_strconcat(LIB, strrchr(libraries->pdata[i], '/'), NULL);
+        if (!package_add_path(package, name, libraries->pdata[i], error))
+            return false;
+    }
+    return package_add_path(package, "bin/warpbook", paths_executable(), error) &&
+           package_add_path(package, LIB, paths_lib(), error) && add_licences(package, libraries, error) &&
+           add_from(package, SHARE, paths_share(), "harness", error) &&
+           add_from(package, SHARE, paths_share(), "classroom", error) &&
+           add_from(package, SHARE, paths_share(), "scripts/fetch-nvcc", error);
+}
+
+static int append_output(void *text, unsigned char *bytes, size_t size)
+{
+    g_string_append_len(text, (const char *)bytes, (gssize)size);
+    return 1;
+}
+
+// Copies a node into another document, with its aliases spelt out. The exercise's loader has bounded them.
+static int copy_node(yaml_document_t *to, yaml_document_t *from, int index, const char *const *left_out)
+{
+    const yaml_node_t *node = yaml_document_get_node(from, index);
+    if (node->type == YAML_SCALAR_NODE)
+        return yaml_document_add_scalar(to, NULL, node->data.scalar.value, (int)node->data.scalar.length,
+                                        node->data.scalar.style);
+    if (node->type == YAML_SEQUENCE_NODE) {
+        int copy = yaml_document_add_sequence(to, NULL, node->data.sequence.style);
+        for (const yaml_node_item_t *item = node->data.sequence.items.start;
+             item < node->data.sequence.items.top; item++)
+            yaml_document_append_sequence_item(to, copy, copy_node(to, from, *item, NULL));
+        return copy;
+    }
+    int copy = yaml_document_add_mapping(to, NULL, YAML_BLOCK_MAPPING_STYLE);
+    for (const yaml_node_pair_t *pair = node->data.mapping.pairs.start; pair < node->data.mapping.pairs.top;
+         pair++) {
+        if (left_out &&
+            g_strv_contains(left_out, (char *)yaml_document_get_node(from, pair->key)->data.scalar.value))
+            continue;
+        int key = copy_node(to, from, pair->key, NULL);
+        yaml_document_append_mapping_pair(to, copy, key, copy_node(to, from, pair->value, NULL));
+    }
+    return copy;
+}
+
+// The YAML without its comments, and without those keys of its top mapping. NULL if it is not YAML.
+static GString *yaml_without(const char *yaml, const char *const *keys)
+{
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, strlen(yaml));
+    yaml_document_t original;
+    bool loaded = yaml_parser_load(&parser, &original);
+    yaml_parser_delete(&parser);
+    if (!loaded)
+        return NULL;
+    yaml_document_t copy;
+    yaml_document_initialize(&copy, NULL, NULL, NULL, true, true);
+    copy_node(&copy, &original, 1, keys);
+    yaml_document_delete(&original);
+
+    GString *text = g_string_new(NULL);
+    yaml_emitter_t emitter;
+    yaml_emitter_initialize(&emitter);
+    yaml_emitter_set_unicode(&emitter, true);
+    yaml_emitter_set_output(&emitter, append_output, text);
+    yaml_emitter_dump(&emitter, &copy);
+    yaml_emitter_delete(&emitter);
+    return text;
+}
+
+// A debrief gives the fix away as surely as the last hint does, so the two are withheld together.
+static bool add_description(Package *package, const char *folder, const Exercise *exercise, bool hints,
+                            GError **error)
+{
+    g_autofree char *original = files_read_text(exercise->yaml_path, error);
+    if (!original)
+        return false;
+    g_autoptr(GString) yaml =
+        yaml_without(original, hints ? (const char *[]){"driver", NULL}
+                                     : (const char *[]){"driver", "hints", "debrief", NULL});
+    if (!yaml)
+        return book_fail(error, "cannot rewrite %s", exercise->yaml_path);
+    if (!hints)
+        g_string_append(yaml, "debrief: " WITHHELD_DEBRIEF "\n");
+    g_autofree char *name = g_build_filename(folder, "exercise.yaml", NULL);
+    package_add_text(package, name, yaml->str);
+    return true;
+}
+
+// Only the starter, the driver and its headers: an author's other files may well be answers.
+static bool add_exercise(Package *package, const Exercise *exercise, bool hints, GError **error)
+{
+    g_autofree char *folder = g_build_filename(SHARE, "exercises", exercise->chapter->id, exercise->id, NULL);
+    g_autofree char *beside_driver = g_path_get_dirname(exercise->driver_path);
+    g_autoptr(GDir) listing = g_dir_open(beside_driver, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));)
+        if (g_regex_match_simple("\\.(h|hpp|cuh|inc)$", name, G_REGEX_RAW, 0) &&
+            !add_from(package, folder, beside_driver, name, error))
+            return false;
+    g_autofree char *driver = g_build_filename(folder, "driver.cu", NULL);
+    return package_add_path(package, driver, exercise->driver_path, error) &&
+           add_from(package, folder, exercise->directory, exercise->file, error) &&
+           add_description(package, folder, exercise, hints, error);
+}
+
+// Appends the chapter's entry to `chapters`, if any of it is assigned.
+static bool add_chapter(Package *package, const Chapter *chapter, const Assignment *assignment,
+                        json_t *chapters, GError **error)
+{
+    json_auto_t *ids = json_array();
+    for (guint i = 0; i < chapter->exercises->len; i++) {
+        const Exercise *exercise = chapter->exercises->pdata[i];
+        if (assignment && !assignment_find(assignment, exercise))
+            continue;
+        if (!add_exercise(package, exercise, !assignment || assignment->hints, error))
+            return false;
+        json_array_append_new(ids, json_string(exercise->id));
+    }
+    if (json_array_size(ids) == 0)
+        return true;
+    json_array_append_new(
+        chapters, json_pack("{ss ss sO}", "id", chapter->id, "title", chapter->title, "exercises", ids));
+    g_autofree char *lesson = g_strdup_printf(SHARE "/content/lessons/%s.md", chapter->id);
+    return !g_file_test(chapter->lesson_path, G_FILE_TEST_EXISTS) ||
+           package_add_path(package, lesson, chapter->lesson_path, error);
+}
+
+static bool add_book(Package *package, const Book *book, const Assignment *assignment, GError **error)
+{
+    json_auto_t *chapters = json_array();
+    for (guint i = 0; i < book->chapters->len; i++)
+        if (!add_chapter(package, book->chapters->pdata[i], assignment, chapters, error))
+            return false;
+    json_auto_t *contents = json_pack("{si ss sO}", "format", 1, "title", book->title, "chapters", chapters);
+    g_autofree char *yaml = json_dumps(contents, JSON_INDENT(2)); // JSON is YAML
+    package_add_text(package, SHARE "/content/book.yaml", yaml);
+    return add_if_there(package, SHARE, paths_share(), "content/findings", error) &&
+           add_if_there(package, SHARE, book->root, "content/findings", error);
+}
+
+bool bundle_add(Package *package, const Book *book, const char *assignment_path, GError **error)
+{
+    g_autoptr(Assignment) assignment = assignment_path ? assignment_load(assignment_path, book, error) : NULL;
+    if (assignment_path &&
+        (!assignment || !package_add_path(package, SHARE "/assignment.yaml", assignment_path, error)))
+        return false;
+    return add_program(package, error) && add_book(package, book, assignment, error);
+}

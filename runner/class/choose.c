@@ -1,0 +1,286 @@
+#include "class/choose.h"
+
+#include "book/files.h"
+
+enum { MAX_CANDIDATES = 50, MAX_NAMED = 3 };
+
+typedef enum { MATCH_NONE, MATCH_PART, MATCH_COPY, MATCH_SPELLING, MATCH_EXACT } Closeness;
+
+typedef struct {
+    const Exercise *exercise; // NULL if it is named for none
+    Closeness closeness;
+    guint64 copy; // the 2 of "name (2).cu"
+    bool cuda;    // it ends in .cu
+} Match;
+
+struct Chooser {
+    const Inventory *inventory;
+    Match *matches; // one for each item
+    bool only;
+};
+
+// In order of weight. A candidate that scores higher on one beats any score on those after it.
+enum { OWN_WORK, EDITED, NAMED, CURRENT, UPLOADED, COPIED, SPELT, SHALLOW, CRITERIA };
+static const char *const grounds[CRITERIA + 1] = {
+    "the other is a pack's model answer",
+    "the other is the unchanged starter",
+    "its name is the exercise's",
+    "the other is in a folder of old copies",
+    "it was uploaded last",
+    "its number marks it as the later copy",
+    "its name is spelt exactly",
+    "it is the less deeply nested",
+    "it comes first by name",
+};
+
+typedef struct {
+    const Item *item;
+    Closeness closeness;
+    GBytes *source; // NULL if `error` is set
+    GError *error;
+    guint64 scores[CRITERIA];
+} Candidate;
+
+static char *plain_spelling(const char *name)
+{
+    return g_strdelimit(g_ascii_strdown(name, -1), "_ ", '-');
+}
+
+static char *stem_of(const char *name)
+{
+    char *stem = plain_spelling(name);
+    char *dot = strrchr(stem, '.');
+    if (dot)
+        *dot = '\0';
+    return stem;
+}
+
+// What follows the stem: "-1", " (1)", " copy 2" and " - Copy" all arrive here with hyphens for spaces.
+static Closeness closeness_of_ending(const char *ending, guint64 *copy)
+{
+    if (!g_regex_match_simple("^(-*\\(\\d+\\)|-\\d+|-+copy)*(\\.cu)+(\\.txt|\\.\\d+)?$", ending, 0, 0))
+        return g_str_has_suffix(ending, ".cu") ? MATCH_PART : MATCH_NONE;
+    *copy = g_ascii_strtoull(ending + strcspn(ending, "0123456789"), NULL, 10);
+    return g_str_equal(ending, ".cu") ? MATCH_SPELLING : MATCH_COPY;
+}
+
+static Match match_name(const Book *book, const char *name)
+{
+    g_autofree char *plain = plain_spelling(name);
+    Match best = {.cuda = g_str_has_suffix(plain, ".cu")};
+    size_t longest = 0;
+    for (guint i = 0; i < book->exercises->len; i++) {
+        const Exercise *exercise = book->exercises->pdata[i];
+        g_autofree char *stem = stem_of(exercise->file);
+        const char *place = strstr(plain, stem);
+        size_t length = strlen(stem);
+        if (g_str_equal(name, exercise->file))
+            return (Match){exercise, MATCH_EXACT, 0, true};
+        if (!place || length <= longest || (place > plain && g_ascii_isalpha(place[-1])) ||
+            g_ascii_isalpha(place[length]))
+            continue;
+        guint64 copy = 0;
+        Closeness closeness = closeness_of_ending(place + length, &copy);
+        if (closeness == MATCH_NONE)
+            continue;
+        best = (Match){exercise, place == plain ? closeness : MATCH_PART, copy, true};
+        longest = length;
+    }
+    return best;
+}
+
+Chooser *chooser_new(const Book *book, const Inventory *inventory, bool only)
+{
+    Chooser *chooser = g_new(Chooser, 1);
+    *chooser = (Chooser){inventory, g_new(Match, inventory->items->len), only};
+    for (guint i = 0; i < inventory->items->len; i++)
+        chooser->matches[i] = match_name(book, g_array_index(inventory->items, Item, i).name);
+    return chooser;
+}
+
+void chooser_free(Chooser *chooser)
+{
+    g_free(chooser->matches);
+    g_free(chooser);
+}
+
+static GString *without_spacing(GBytes *source)
+{
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(source, &size);
+    GString *text = g_string_sized_new(size);
+    for (size_t i = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < size; i++)
+        if (!g_ascii_isspace(bytes[i]))
+            g_string_append_c(text, bytes[i]);
+    return text;
+}
+
+static bool same_text(GBytes *first, GBytes *second)
+{
+    g_autoptr(GString) one = without_spacing(first);
+    g_autoptr(GString) other = without_spacing(second);
+    return g_string_equal(one, other);
+}
+
+bool is_starter(const Exercise *exercise, GBytes *source)
+{
+    size_t size = 0;
+    char *text = files_read(exercise->starter_path, &size, NULL);
+    if (!text)
+        return false;
+    g_autoptr(GBytes) starter = g_bytes_new_take(text, size);
+    return same_text(starter, source);
+}
+
+static bool is_model_answer(const Item *item, const Exercise *exercise)
+{
+    g_autofree char *place =
+        g_strjoin("/", "solutions", exercise->chapter->id, exercise->id, exercise->file, NULL);
+    return g_str_has_suffix(item->path, place);
+}
+
+static bool is_old_copy(const Item *item)
+{
+    return g_regex_match_simple("/(old|bak|backups?|orig|originals?|archive)/", item->path, G_REGEX_CASELESS,
+                                0);
+}
+
+static Candidate examine(const Item *item, const Match *match, const Exercise *exercise)
+{
+    Candidate candidate = {.item = item, .closeness = match->closeness};
+    if (item->node->kind == NODE_SPECIAL)
+        g_set_error_literal(&candidate.error, TREE_ERROR, TREE_TOO_BIG,
+                            "it is a link or a device, not a file");
+    else
+        candidate.source = tree_read(item->node, FILE_SIZE_LIMIT, &candidate.error);
+    candidate.scores[OWN_WORK] = !is_model_answer(item, exercise);
+    candidate.scores[EDITED] = !candidate.source || !is_starter(exercise, candidate.source);
+    candidate.scores[NAMED] = match->closeness > MATCH_PART;
+    candidate.scores[CURRENT] = !is_old_copy(item);
+    candidate.scores[UPLOADED] = item->upload;
+    candidate.scores[COPIED] = match->copy;
+    candidate.scores[SPELT] = match->closeness;
+    candidate.scores[SHALLOW] = G_MAXUINT;
+    for (const TreeNode *node = item->node; node; node = node->parent)
+        candidate.scores[SHALLOW]--;
+    return candidate;
+}
+
+static void candidate_clear(Candidate *candidate)
+{
+    g_clear_pointer(&candidate->source, g_bytes_unref);
+    g_clear_error(&candidate->error);
+}
+
+static int deciding_criterion(const Candidate *first, const Candidate *second)
+{
+    int criterion = 0;
+    while (criterion < CRITERIA && first->scores[criterion] == second->scores[criterion])
+        criterion++;
+    return criterion;
+}
+
+static int best_first(gconstpointer a, gconstpointer b)
+{
+    const Candidate *first = a;
+    const Candidate *second = b;
+    int criterion = deciding_criterion(first, second);
+    return criterion == CRITERIA ? 0 : first->scores[criterion] > second->scores[criterion] ? -1 : 1;
+}
+
+static GArray *candidates_for(const Chooser *chooser, const Exercise *exercise)
+{
+    const GArray *items = chooser->inventory->items;
+    GArray *candidates = g_array_new(false, false, sizeof(Candidate));
+    g_array_set_clear_func(candidates, (GDestroyNotify)candidate_clear);
+    for (guint i = 0; i < items->len && candidates->len <= MAX_CANDIDATES; i++) {
+        const Match *match = &chooser->matches[i];
+        bool lone = chooser->only && items->len == 1 && match->cuda && !match->exercise;
+        if (match->exercise == exercise || lone) {
+            Candidate candidate = examine(&g_array_index(items, Item, i), match, exercise);
+            g_array_append_val(candidates, candidate);
+        }
+    }
+    g_array_sort(candidates, best_first);
+    return candidates;
+}
+
+static void settle(Mark *mark, MarkStatus status, bool review, char *reason)
+{
+    mark->status = status;
+    mark->review = review;
+    mark->reason = reason;
+}
+
+static void explain_absence(const Chooser *chooser, const Exercise *exercise, Mark *mark)
+{
+    const Inventory *inventory = chooser->inventory;
+    if (inventory->obstacle) {
+        settle(mark, MARK_UNGRADED, true,
+               g_strdup_printf("No %s was found, but %s", exercise->file, inventory->obstacle));
+        return;
+    }
+    g_autoptr(GString) strays = g_string_new(NULL);
+    int count = 0;
+    for (guint i = 0; i < inventory->items->len; i++)
+        if (!chooser->matches[i].exercise && count++ < MAX_NAMED)
+            g_string_append_printf(strays, "%s%s", count > 1 ? ", " : "",
+                                   g_array_index(inventory->items, Item, i).path);
+    settle(mark, MARK_MISSING, count > 0, g_strdup_printf("No file named %s was handed in.", exercise->file));
+    if (count > 0)
+        mark->note = g_strdup_printf("Named for no exercise: %s%s.", strays->str,
+                                     count > MAX_NAMED ? " and more" : "");
+}
+
+static void explain_choice(const GArray *candidates, const Exercise *exercise, Mark *mark)
+{
+    const Candidate *taken = &g_array_index(candidates, Candidate, 0);
+    for (guint i = 1; i < candidates->len; i++) {
+        const Candidate *rival = &g_array_index(candidates, Candidate, i);
+        if (rival->source && same_text(taken->source, rival->source))
+            continue;
+        int criterion = deciding_criterion(taken, rival);
+        mark->note = g_strdup_printf("Took %s rather than %s%s: %s.", taken->item->path, rival->item->path,
+                                     i + 1 < candidates->len ? " or another" : "", grounds[criterion]);
+        mark->review = criterion > EDITED && criterion != UPLOADED;
+        break;
+    }
+    if (!mark->note && taken->closeness != MATCH_EXACT)
+        mark->note = g_strdup_printf("Took %s for %s.", taken->item->path, exercise->file);
+    if (!taken->scores[OWN_WORK]) {
+        g_free(mark->note);
+        mark->note =
+            g_strdup_printf("Took %s, which lies where a pack keeps its model answer.", taken->item->path);
+        mark->review = true;
+    }
+}
+
+GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mark)
+{
+    if (chooser->inventory->refusal) {
+        settle(mark, MARK_REFUSED, true, g_strdup(chooser->inventory->refusal));
+        return NULL;
+    }
+    g_autoptr(GArray) candidates = candidates_for(chooser, exercise);
+    if (candidates->len == 0) {
+        explain_absence(chooser, exercise, mark);
+        return NULL;
+    }
+    if (candidates->len > MAX_CANDIDATES) {
+        settle(mark, MARK_REFUSED, true,
+               g_strdup_printf("More than %d files could be %s.", MAX_CANDIDATES, exercise->file));
+        return NULL;
+    }
+    const Candidate *taken = &g_array_index(candidates, Candidate, 0);
+    mark->file = g_strdup(taken->item->path);
+    if (taken->error) {
+        bool refused = taken->error->code == TREE_TOO_BIG;
+        settle(mark, refused ? MARK_REFUSED : MARK_UNGRADED, true,
+               g_strdup_printf("%s %s: %s.", mark->file, refused ? "was refused" : "could not be read",
+                               taken->error->message));
+        return NULL;
+    }
+    mark->starter = !taken->scores[EDITED];
+    explain_choice(candidates, exercise, mark);
+    return g_bytes_ref(taken->source);
+}

@@ -1,0 +1,18 @@
+// Which of a student's files answers an exercise.
+#pragma once
+#include "book/book.h"
+#include "class/gradebook.h"
+#include "class/inventory.h"
+
+typedef struct Chooser Chooser;
+
+// `only` says that one exercise is graded, so that a lone file answers it whatever its name.
+Chooser *chooser_new(const Book *book, const Inventory *inventory, bool only);
+void chooser_free(Chooser *chooser);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
+
+// The text to judge. Fills in where `mark` came from or, when it returns NULL, why there is none.
+GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mark);
+
+// Whether that is the exercise's starter, give or take white space and a byte order mark.
+bool is_starter(const Exercise *exercise, GBytes *source);

@@ -1,0 +1,91 @@
+// A class's marks: what results.json holds, and all that the other outputs are drawn from.
+#pragma once
+#include "judge/verdict.h"
+
+#define GRADEBOOK_FORMAT 1
+
+typedef enum {
+    MARK_UNGRADED, // no mark at all, which is not a zero
+    MARK_PASS,
+    MARK_PARTIAL,
+    MARK_FAIL,
+    MARK_MISSING,
+    MARK_REFUSED, // the submission broke a rule of the intake, and was not compiled
+    MARK_STATUSES
+} MarkStatus;
+
+extern const char *const mark_status_names[MARK_STATUSES];
+
+// Any string may be NULL.
+typedef struct {
+    MarkStatus status;
+    double points;
+    char *reason; // why it did not pass
+    char *note;   // which file was taken, and why
+    bool review;
+    char *file;
+    bool starter;  // handed in unchanged
+    char *record;  // the verdict's key in the ledger
+    char *summary; // the verdict in brief, as a JSON object: text takes a tenth of the room of a tree
+} Mark;
+
+typedef struct {
+    char *id, *title, *file;
+    double points, partial;
+} Task;
+
+typedef struct {
+    char *name;
+    char *given_name; // as the download has it, where two students may share one
+    char *system;     // "canvas", "moodle" or NULL
+    char *id;         // in that system, or NULL
+    bool late;
+    int position; // in the whole class
+    Mark *marks;  // one for each task
+} Student;
+
+typedef struct {
+    int index, count; // from 1; the whole class is 1 of 1
+} Shard;
+
+typedef struct {
+    char *title;
+    guint32 seed;
+    Task *tasks;
+    size_t task_count;
+    GPtrArray *students; // of Student
+    GPtrArray *ignored;  // of char: entries that were nobody's work
+    char *roster;        // a digest of the whole class's names
+    Shard shard;
+} Gradebook;
+
+Gradebook *gradebook_new(const char *title, size_t task_count);
+void gradebook_free(Gradebook *gradebook);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_free)
+
+Student *gradebook_add_student(Gradebook *gradebook, const char *name);
+
+static inline Student *gradebook_student(const Gradebook *gradebook, size_t index)
+{
+    return g_ptr_array_index(gradebook->students, index);
+}
+
+double gradebook_possible(const Gradebook *gradebook);
+size_t gradebook_count(const Gradebook *gradebook, MarkStatus status);
+size_t gradebook_count_reviews(const Gradebook *gradebook);
+
+// False if any of the student's marks is not there.
+bool student_total(const Gradebook *gradebook, const Student *student, double *total);
+
+// Why it did not pass, or what a grader should look at, in a line; NULL for a plain pass.
+char *verdict_reason(const Verdict *verdict);
+// The marking rule.
+void mark_from_verdict(Mark *mark, const Task *task, const Verdict *verdict);
+// The reason and the note together; never NULL.
+char *mark_explanation(const Mark *mark);
+
+// "7", "2.5": up to four decimals, and no needless ones.
+typedef struct {
+    char text[G_ASCII_DTOSTR_BUF_SIZE];
+} Points;
+Points points_of(double value);

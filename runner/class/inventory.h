@@ -1,0 +1,26 @@
+// The files in one student's submission that could be answers.
+#pragma once
+#include "class/roster.h"
+
+enum { INVENTORY_MAX_EXPANSION = 500 << 20, INVENTORY_MAX_ZIP_DEPTH = 3, INVENTORY_MAX_SOURCES = 2000 };
+
+typedef struct {
+    TreeNode *node;
+    char *name; // without a course system's prefix
+    char *path; // for people to read
+    guint64 upload;
+} Item;
+
+typedef struct {
+    const Submission *submission;
+    GArray *items;  // of Item
+    char *refusal;  // why none of it may be graded, or NULL
+    char *obstacle; // a part that could not be looked into, or NULL
+    guint64 expansion;
+    guint entries;
+} Inventory;
+
+// The submission's zips stay open until it is freed.
+Inventory *inventory_take(const Submission *submission);
+void inventory_free(Inventory *inventory);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)

@@ -1,0 +1,98 @@
+#include "class/merge.h"
+
+#include "book/error.h"
+#include "class/results.h"
+
+static Gradebook *read_shard(const char *folder, GError **error)
+{
+    g_autofree char *work = g_build_filename(folder, LEDGER_WORK, NULL);
+    if (g_file_test(work, G_FILE_TEST_EXISTS)) {
+        book_fail(error, "%s is not finished; if its run has stopped, the same `grade` command resumes it",
+                  folder);
+        return NULL;
+    }
+    g_autofree char *path = g_build_filename(folder, RESULTS_FILE, NULL);
+    return results_read(path, error);
+}
+
+// How the two differ, or NULL.
+static const char *difference(const Gradebook *first, const Gradebook *second)
+{
+    json_t *one = results_assignment(first);
+    json_t *other = results_assignment(second);
+    bool same_assignment = json_equal(one, other);
+    json_decref(one);
+    json_decref(other);
+    return !same_assignment                              ? "assignments or seeds"
+           : first->shard.count != second->shard.count   ? "numbers of shards"
+           : !g_str_equal(first->roster, second->roster) ? "lists of students"
+                                                         : NULL;
+}
+
+static int by_position(gconstpointer a, gconstpointer b)
+{
+    return (*(Student *const *)a)->position - (*(Student *const *)b)->position;
+}
+
+Gradebook *merge_read(char *const *folders, GError **error)
+{
+    g_autoptr(Gradebook) whole = read_shard(folders[0], error);
+    if (!whole)
+        return NULL;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(seen, GINT_TO_POINTER(whole->shard.index), folders[0]);
+    for (char *const *folder = folders + 1; *folder; folder++) {
+        g_autoptr(Gradebook) shard = read_shard(*folder, error);
+        if (!shard)
+            return NULL;
+        const char *differing = difference(whole, shard);
+        const char *twin = g_hash_table_lookup(seen, GINT_TO_POINTER(shard->shard.index));
+        if (differing)
+            book_fail(error, "%s and %s were graded with different %s", folders[0], *folder, differing);
+        else if (twin)
+            book_fail(error, "%s and %s are both shard %d", twin, *folder, shard->shard.index);
+        if (differing || twin)
+            return NULL;
+        g_hash_table_insert(seen, GINT_TO_POINTER(shard->shard.index), *folder);
+        g_ptr_array_extend(whole->students, shard->students, NULL, NULL);
+        g_ptr_array_set_size(shard->students, 0);
+    }
+    for (int index = 1; index <= whole->shard.count; index++) {
+        if (!g_hash_table_contains(seen, GINT_TO_POINTER(index))) {
+            book_fail(error, "shard %d of %d is missing, and its students would have no marks", index,
+                      whole->shard.count);
+            return NULL;
+        }
+    }
+    g_ptr_array_sort(whole->students, by_position);
+    whole->shard = (Shard){1, 1};
+    return g_steal_pointer(&whole);
+}
+
+static bool copy_verdict(const Mark *mark, char *const *folders, const Ledger *ledger, GError **error)
+{
+    for (; *folders; folders++) {
+        g_autoptr(Verdict) verdict = ledger_get_verdict(*folders, mark->record);
+        // Two shards may have met the same file, and only one of them have had a free GPU.
+        if (verdict && (verdict->outcome == OUTCOME_UNCHECKED) == (mark->status == MARK_UNGRADED))
+            return ledger_put_verdict(ledger, mark->record, verdict, error);
+    }
+    return book_fail(error, "no shard holds " LEDGER_VERDICTS "/%s.json; run the shards again", mark->record);
+}
+
+bool merge_verdicts(const Gradebook *gradebook, char *const *folders, const Ledger *ledger, GError **error)
+{
+    g_autoptr(GHashTable) settled = g_hash_table_new(g_str_hash, g_str_equal);
+    for (guint i = 0; i < gradebook->students->len; i++) {
+        for (size_t j = 0; j < gradebook->task_count; j++) {
+            const Mark *mark = &gradebook_student(gradebook, i)->marks[j];
+            if (!mark->record || g_hash_table_contains(settled, mark->record))
+                continue;
+            if (!copy_verdict(mark, folders, ledger, error))
+                return false;
+            if (mark->status != MARK_UNGRADED)
+                g_hash_table_add(settled, mark->record);
+        }
+    }
+    return true;
+}

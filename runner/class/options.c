@@ -1,0 +1,29 @@
+#include "class/options.h"
+
+#include "book/error.h"
+#include "judge/judge.h"
+
+SheetOptions sheet_options;
+
+const GOptionEntry sheet_option_table[] = {
+    {"sheet", 0, 0, G_OPTION_ARG_FILENAME, &sheet_options.sheet,
+     "fill in a copy of this Canvas or Moodle sheet", "FILE"},
+    {"column", 0, 0, G_OPTION_ARG_FILENAME, &sheet_options.column,
+     "the heading of the sheet's column for the marks", "HEADING"},
+    G_OPTION_ENTRY_NULL,
+};
+
+bool check_visibility(const char *visibility, GError **error)
+{
+    return !visibility || g_regex_match_simple("^(" VISIBILITIES ")\\z", visibility, G_REGEX_RAW, 0) ||
+           book_fail(error, "the visibility '%s' is not one of " VISIBILITIES, visibility);
+}
+
+bool parse_seed(const char *text, guint32 *seed, GError **error)
+{
+    guint64 value = JUDGE_DEFAULT_SEED;
+    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &value, NULL))
+        return book_fail(error, "--seed takes a whole number from 0 to %u, not '%s'", G_MAXUINT32, text);
+    *seed = (guint32)value;
+    return true;
+}

@@ -1,0 +1,19 @@
+// The flags that more than one of the classroom's commands take.
+#pragma once
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+    char *sheet, *column;
+} SheetOptions;
+
+extern SheetOptions sheet_options;
+extern const GOptionEntry sheet_option_table[];
+
+#define VISIBILITIES "visible|hidden|after_due_date|after_published"
+
+// Whether Gradescope knows that visibility. NULL is allowed.
+bool check_visibility(const char *visibility, GError **error);
+
+// NULL gives the judge's default.
+bool parse_seed(const char *text, guint32 *seed, GError **error);

@@ -1,0 +1,152 @@
+#include "class/package.h"
+
+#include "book/error.h"
+#include "book/files.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+#include <zip.h>
+
+enum { MAX_DEPTH = 16, FAST_DEFLATE = 1 };
+
+typedef struct {
+    GBytes *contents;
+    mode_t mode;
+} Member;
+
+struct Package {
+    char *top;
+    GTree *members; // by name
+};
+
+static void member_free(Member *member)
+{
+    g_bytes_unref(member->contents);
+    g_free(member);
+}
+
+static int by_name(gconstpointer a, gconstpointer b, gpointer unused G_GNUC_UNUSED)
+{
+    return strcmp(a, b);
+}
+
+Package *package_new(const char *top)
+{
+    Package *package = g_new(Package, 1);
+    *package = (Package){g_strdup(top ? top : ""),
+                         g_tree_new_full(by_name, NULL, g_free, (GDestroyNotify)member_free)};
+    return package;
+}
+
+void package_free(Package *package)
+{
+    g_tree_unref(package->members);
+    g_free(package->top);
+    g_free(package);
+}
+
+static void add(Package *package, const char *name, GBytes *contents, mode_t mode)
+{
+    Member *member = g_new(Member, 1);
+    *member = (Member){contents, mode};
+    g_tree_replace(package->members, g_strdup(name), member);
+}
+
+void package_add_bytes(Package *package, const char *name, const char *bytes, size_t size)
+{
+    add(package, name, g_bytes_new(bytes, size), 0644);
+}
+
+void package_add_text(Package *package, const char *name, const char *text)
+{
+    package_add_bytes(package, name, text, strlen(text));
+}
+
+static bool add_path(Package *package, const char *name, const char *path, int depth, GError **error)
+{
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        char *bytes = NULL;
+        gsize size = 0;
+        if (g_file_get_contents(path, &bytes, &size, error))
+            add(package, name, g_bytes_new_take(bytes, size),
+                g_file_test(path, G_FILE_TEST_IS_EXECUTABLE) ? 0755 : 0644);
+        return bytes;
+    }
+    if (depth > MAX_DEPTH)
+        return book_fail(error, "%s is nested too deeply", path);
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    for (const char *entry; folder && (entry = g_dir_read_name(folder));) {
+        g_autofree char *inner_name = g_build_filename(name, entry, NULL);
+        g_autofree char *inner_path = g_build_filename(path, entry, NULL);
+        if (entry[0] != '.' && !g_str_has_suffix(entry, "~") &&
+            !add_path(package, inner_name, inner_path, depth + 1, error))
+            return false;
+    }
+    return folder;
+}
+
+bool package_add_path(Package *package, const char *name, const char *path, GError **error)
+{
+    return add_path(package, name, path, 0, error);
+}
+
+static bool add_to_zip(zip_t *archive, const char *name, const Member *member)
+{
+    gsize size = 0;
+    const void *data = g_bytes_get_data(member->contents, &size);
+    zip_source_t *source = zip_source_buffer(archive, data, size, 0);
+    zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
+    if (index < 0) {
+        zip_source_free(source);
+        return false;
+    }
+    return zip_file_set_external_attributes(archive, index, 0, ZIP_OPSYS_UNIX,
+                                            (S_IFREG | member->mode) << 16) == 0 &&
+           zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, FAST_DEFLATE) == 0;
+}
+
+bool package_is_zip_name(const char *path)
+{
+    return g_regex_match_simple("\\.zip$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+// libzip writes beside the file and renames, so a failure leaves an older zip as it was.
+bool package_write_zip(const Package *package, const char *path, GError **error)
+{
+    if (!package_is_zip_name(path))
+        return book_fail(error, "%s: the name must end in .zip", path);
+    zip_t *archive = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
+    if (!archive)
+        return files_fail(error, "write", path);
+    bool added = true;
+    for (GTreeNode *node = g_tree_node_first(package->members); node && added;
+         node = g_tree_node_next(node)) {
+        g_autofree char *name = g_build_filename(package->top, g_tree_node_key(node), NULL);
+        added = add_to_zip(archive, name, g_tree_node_value(node));
+    }
+    if (added && zip_close(archive) == 0)
+        return true;
+    book_fail(error, "cannot write %s: %s", path, zip_strerror(archive));
+    zip_discard(archive);
+    return false;
+}
+
+bool package_write_folder(const Package *package, const char *path, GError **error)
+{
+    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
+    if (existing && g_dir_read_name(existing))
+        return book_fail(error, "%s already holds files; name a new folder", path);
+    for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {
+        const Member *member = g_tree_node_value(node);
+        g_autofree char *file = g_build_filename(path, g_tree_node_key(node), NULL);
+        g_autofree char *parent = g_path_get_dirname(file);
+        if (g_mkdir_with_parents(parent, 0755) != 0)
+            return files_fail(error, "make", parent);
+        gsize size = 0;
+        const char *data = g_bytes_get_data(member->contents, &size);
+        if (!g_file_set_contents_full(file, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
+                                      (int)member->mode, error))
+            return false;
+    }
+    return true;
+}

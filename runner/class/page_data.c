@@ -1,0 +1,93 @@
+#include "class/page_data.h"
+
+#include "class/outputs.h"
+#include "report/report.h"
+#include "report/source.h"
+
+enum { MAX_LINES = 2000, MAX_COLUMNS = 400 };
+
+// Students' files differ in a few lines, so each line of markup is stored once and known by its number.
+typedef struct {
+    GHashTable *numbers;
+    json_t *lines;
+} Pool;
+
+static void append_json(GString *out, json_t *json)
+{
+    g_autofree char *text = json_dumps(json, JSON_COMPACT);
+    json_decref(json);
+    for (const char *at = text; *at; at++)
+        if (*at == '<')
+            g_string_append(out, "\\u003c");
+        else
+            g_string_append_c(out, *at);
+}
+
+static json_t *pooled(Pool *pool, const Text *text)
+{
+    g_autoptr(Text) clipped = text_new_like(text, MAX_COLUMNS);
+    for (int i = 0; i < MIN(text_height(text), MAX_LINES); i++) {
+        text_add_clipped(clipped, text_line(text, i), MAX_COLUMNS);
+        text_end_line(clipped);
+    }
+    if (text_height(text) > MAX_LINES)
+        text_addf(clipped, STYLE_FAINT, "[%d more lines]\n", text_height(text) - MAX_LINES);
+    g_autofree char *html = text_to_html(clipped);
+    g_auto(GStrv) lines = g_strsplit(html, "\n", -1);
+    json_t *numbers = json_array();
+    for (char **line = lines; *line && line[1]; line++) {
+        gpointer number = GSIZE_TO_POINTER(json_array_size(pool->lines));
+        if (!g_hash_table_lookup_extended(pool->numbers, *line, NULL, &number)) {
+            g_hash_table_insert(pool->numbers, g_strdup(*line), number);
+            json_array_append_new(pool->lines, json_string(*line));
+        }
+        json_array_append_new(numbers, json_integer((json_int_t)GPOINTER_TO_SIZE(number)));
+    }
+    return numbers;
+}
+
+// [line, is an error, kind, what happened there] for each site of a root cause.
+static json_t *annotations(const Verdict *verdict)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < verdict->findings->len; i++) {
+        const Finding *finding = verdict_finding(verdict, i);
+        for (size_t j = 0; finding->consequence_of < 0 && j < finding->site_count; j++) {
+            const Site *site = &finding->sites[j];
+            json_array_append_new(list,
+                                  json_pack("[i b s s]", site->line, finding->severity == SEVERITY_ERROR,
+                                            finding->kind, site->label ? site->label : finding->message));
+        }
+    }
+    return list;
+}
+
+static json_t *verdict_json(Pool *pool, const Verdict *verdict)
+{
+    g_autoptr(Text) report = text_new(FEEDBACK_WIDTH, false);
+    report_verdict(report, verdict);
+    const Source *judged = verdict->sources->len ? verdict->sources->pdata[0] : NULL;
+    g_autoptr(Text) source = source_highlight(report, judged ? judged->text : "");
+    return json_pack("{so so so ss?}", "source", pooled(pool, source), "report", pooled(pool, report),
+                     "notes", annotations(verdict), "hash", verdict->source_hash);
+}
+
+char *page_data(const Ledger *ledger, const Gradebook *gradebook)
+{
+    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    Pool pool = {numbers, json_array()};
+    GString *out = g_string_new("{\"results\":[");
+    for (size_t i = 0; i < gradebook->students->len * gradebook->task_count; i++) {
+        const Mark *mark =
+            &gradebook_student(gradebook, i / gradebook->task_count)->marks[i % gradebook->task_count];
+        g_autoptr(Verdict) verdict = ledger_get_verdict(ledger->path, mark->record);
+        g_autofree char *explanation = mark_explanation(mark);
+        json_t *result = verdict ? verdict_json(&pool, verdict) : json_object();
+        json_object_update_new(result, json_pack("{ss ss?}", "why", explanation, "file", mark->file));
+        g_string_append(out, i ? ",\n" : "\n");
+        append_json(out, result);
+    }
+    g_string_append(out, "],\n\"lines\":");
+    append_json(out, pool.lines);
+    return g_string_free(g_string_append_c(out, '}'), false);
+}

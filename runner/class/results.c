@@ -1,0 +1,185 @@
+#include "class/results.h"
+
+#include "book/error.h"
+#include "book/paths.h"
+#include "class/ledger.h"
+
+#define RECORD_PREFIX LEDGER_VERDICTS "/"
+enum { KEY_LENGTH = 64, DUMP_FLAGS = JSON_REAL_PRECISION(12) };
+
+json_t *points_json(double points)
+{
+    return json_loads(points_of(points).text, JSON_DECODE_ANY, NULL);
+}
+
+json_t *results_assignment(const Gradebook *gradebook)
+{
+    json_t *tasks = json_array();
+    for (const Task *task = gradebook->tasks; task < gradebook->tasks + gradebook->task_count; task++)
+        json_array_append_new(tasks, json_pack("{ss ss ss so so}", "id", task->id, "title", task->title,
+                                               "file", task->file, "points", points_json(task->points),
+                                               "partial", points_json(task->partial)));
+    return json_pack("{ss sI so so}", "title", gradebook->title, "seed", (json_int_t)gradebook->seed,
+                     "points", points_json(gradebook_possible(gradebook)), "exercises", tasks);
+}
+
+static json_t *mark_json(const Mark *mark)
+{
+    g_autofree char *record = mark->record ? g_strconcat(RECORD_PREFIX, mark->record, ".json", NULL) : NULL;
+    json_t *json = json_pack("{ss so? sb ss? ss? ss? sb ss?}", "status", mark_status_names[mark->status],
+                             "points", mark->status == MARK_UNGRADED ? NULL : points_json(mark->points),
+                             "review", mark->review, "reason", mark->reason, "note", mark->note, "file",
+                             mark->file, "starter", mark->starter, "record", record);
+    if (mark->summary)
+        json_object_update_new(json, json_loads(mark->summary, 0, NULL));
+    return json;
+}
+
+static json_t *student_json(const Gradebook *gradebook, const Student *student)
+{
+    json_t *marks = json_object();
+    bool review = false;
+    for (size_t i = 0; i < gradebook->task_count; i++) {
+        json_object_set_new(marks, gradebook->tasks[i].id, mark_json(&student->marks[i]));
+        review |= student->marks[i].review;
+    }
+    double total = 0;
+    bool complete = student_total(gradebook, student, &total);
+    return json_pack("{ss ss ss? ss? sb si so? sb so}", "student", student->name, "name", student->given_name,
+                     "system", student->system, "id", student->id, "late", student->late, "position",
+                     student->position, "total", complete ? points_json(total) : NULL, "review", review,
+                     "results", marks);
+}
+
+static void write_value(FILE *file, const char *before, json_t *value)
+{
+    (void)fputs(before, file);
+    json_dumpf(value, file, DUMP_FLAGS | JSON_ENCODE_ANY);
+    json_decref(value);
+}
+
+// A student to a line, so that no more than one is ever held as a tree.
+void results_write(FILE *file, const Gradebook *gradebook)
+{
+    json_t *ignored = json_array();
+    for (guint i = 0; i < gradebook->ignored->len; i++)
+        json_array_append_new(ignored, json_string(gradebook->ignored->pdata[i]));
+    write_value(file, "{\"schema\": ", json_integer(GRADEBOOK_FORMAT));
+    write_value(file, ", \"warpbook\": ", json_string(warpbook_version));
+    write_value(file, ",\n\"assignment\": ", results_assignment(gradebook));
+    write_value(file, ",\n\"shard\": ",
+                json_pack("{si si ss}", "index", gradebook->shard.index, "count", gradebook->shard.count,
+                          "roster", gradebook->roster));
+    write_value(file, ",\n\"ignored\": ", ignored);
+    (void)fputs(",\n\"students\": [", file);
+    for (guint i = 0; i < gradebook->students->len; i++)
+        write_value(file, i ? ",\n" : "\n", student_json(gradebook, gradebook_student(gradebook, i)));
+    (void)fputs("\n]}\n", file);
+}
+
+// Removes the key, so that what is left of a mark is its summary.
+static char *take_text(json_t *object, const char *key)
+{
+    char *text = g_strdup(json_string_value(json_object_get(object, key)));
+    json_object_del(object, key);
+    return text;
+}
+
+static bool take_flag(json_t *object, const char *key)
+{
+    bool flag = json_is_true(json_object_get(object, key));
+    json_object_del(object, key);
+    return flag;
+}
+
+static double take_number(json_t *object, const char *key)
+{
+    double number = json_number_value(json_object_get(object, key));
+    json_object_del(object, key);
+    return number;
+}
+
+static bool read_mark(Mark *mark, json_t *json)
+{
+    g_autofree char *status = take_text(json, "status");
+    while (mark->status < MARK_STATUSES && g_strcmp0(status, mark_status_names[mark->status]) != 0)
+        mark->status++;
+    mark->points = take_number(json, "points");
+    mark->review = take_flag(json, "review");
+    mark->starter = take_flag(json, "starter");
+    mark->reason = take_text(json, "reason");
+    mark->note = take_text(json, "note");
+    mark->file = take_text(json, "file");
+    g_autofree char *record = take_text(json, "record");
+    if (record && g_regex_match_simple("^" RECORD_PREFIX "[0-9a-f]{64}\\.json$", record, 0, 0)) {
+        mark->record = g_strndup(record + strlen(RECORD_PREFIX), KEY_LENGTH);
+        mark->summary = json_dumps(json, JSON_COMPACT);
+    }
+    return mark->status < MARK_STATUSES && !record == !mark->record;
+}
+
+static bool read_student(Gradebook *gradebook, json_t *json)
+{
+    g_autofree char *name = take_text(json, "student");
+    Student *student = gradebook_add_student(gradebook, name);
+    student->given_name = take_text(json, "name");
+    student->system = take_text(json, "system");
+    student->id = take_text(json, "id");
+    student->late = take_flag(json, "late");
+    student->position = (int)take_number(json, "position");
+    bool valid = name && student->given_name;
+    for (size_t i = 0; valid && i < gradebook->task_count; i++)
+        valid = read_mark(&student->marks[i],
+                          json_object_get(json_object_get(json, "results"), gradebook->tasks[i].id));
+    return valid;
+}
+
+static bool read_task(Task *task, json_t *json)
+{
+    *task = (Task){take_text(json, "id"), take_text(json, "title"), take_text(json, "file"),
+                   take_number(json, "points"), take_number(json, "partial")};
+    return task->id && task->title && task->file;
+}
+
+static Gradebook *read_gradebook(json_t *json)
+{
+    const char *title = NULL;
+    const char *roster = NULL;
+    json_int_t seed = 0;
+    Shard shard;
+    json_t *tasks = NULL;
+    json_t *ignored = NULL;
+    json_t *students = NULL;
+    if (json_unpack(json, "{s{ss sI so} s{si si ss} so so}", "assignment", "title", &title, "seed", &seed,
+                    "exercises", &tasks, "shard", "index", &shard.index, "count", &shard.count, "roster",
+                    &roster, "ignored", &ignored, "students", &students) != 0)
+        return NULL;
+    g_autoptr(Gradebook) gradebook = gradebook_new(title, json_array_size(tasks));
+    gradebook->seed = (guint32)seed;
+    gradebook->shard = shard;
+    gradebook->roster = g_strdup(roster);
+    bool valid = shard.index >= 1 && shard.index <= shard.count;
+    for (size_t i = 0; valid && i < json_array_size(tasks); i++)
+        valid = read_task(&gradebook->tasks[i], json_array_get(tasks, i));
+    for (size_t i = 0; valid && i < json_array_size(students); i++)
+        valid = read_student(gradebook, json_array_get(students, i));
+    for (size_t i = 0; i < json_array_size(ignored); i++)
+        if (json_is_string(json_array_get(ignored, i)))
+            g_ptr_array_add(gradebook->ignored, g_strdup(json_string_value(json_array_get(ignored, i))));
+    return valid ? g_steal_pointer(&gradebook) : NULL;
+}
+
+Gradebook *results_read(const char *path, GError **error)
+{
+    json_error_t problem;
+    json_t *json = json_load_file(path, 0, &problem);
+    Gradebook *gradebook = NULL;
+    if (!json)
+        book_fail(error, "cannot read %s: %s", path, problem.text);
+    else if (json_integer_value(json_object_get(json, "schema")) > GRADEBOOK_FORMAT)
+        book_fail(error, "%s was written by a newer Warpbook", path);
+    else if (!(gradebook = read_gradebook(json)))
+        book_fail(error, "%s is not what `warpbook grade` writes", path);
+    json_decref(json);
+    return gradebook;
+}

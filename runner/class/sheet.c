@@ -1,0 +1,190 @@
+#include "class/sheet_layout.h"
+
+#include <math.h>
+
+// From a key to the rows that have it, as a GArray of their indexes.
+typedef struct {
+    GHashTable *by_id, *by_group, *by_name;
+} Index;
+
+static GHashTable *index_table(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
+}
+
+static void index_clear(Index *index)
+{
+    g_hash_table_unref(index->by_id);
+    g_hash_table_unref(index->by_group);
+    g_hash_table_unref(index->by_name);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Index, index_clear)
+
+static void index_add(GHashTable *table, const char *text, guint row)
+{
+    g_autofree char *key = sheet_key(text);
+    if (!*key)
+        return;
+    GArray *rows = g_hash_table_lookup(table, key);
+    if (!rows) {
+        rows = g_array_new(false, false, sizeof(guint));
+        g_hash_table_insert(table, g_steal_pointer(&key), rows);
+    }
+    if (rows->len == 0 || g_array_index(rows, guint, rows->len - 1) != row)
+        g_array_append_val(rows, row);
+}
+
+static Index index_rows(const Sheet *sheet)
+{
+    Index index = {index_table(), index_table(), index_table()};
+    for (guint i = sheet->header + 1; i < sheet->rows->len; i++) {
+        const CsvRow *row = sheet_row(sheet, i);
+        g_autofree char *id = sheet_id(sheet, row);
+        if (!id || i == sheet->maxima)
+            continue;
+        index_add(index.by_id, id, i);
+        index_add(index.by_group, csv_text(row, sheet->group), i);
+        for (int column = 0; column < sheet->names_end; column++) {
+            const char *text = csv_text(row, column);
+            g_autofree char *mailbox = g_strndup(text, strcspn(text, "@"));
+            index_add(index.by_name, text, i);
+            index_add(index.by_name, mailbox, i);
+        }
+    }
+    return index;
+}
+
+static const GArray *rows_of(const Sheet *sheet, const Index *index, const Student *student)
+{
+    g_autofree char *name = sheet_key(student->given_name);
+    // The number in a Moodle group's folder is the group's, and may be some other participant's too.
+    const GArray *rows = g_hash_table_lookup(index->by_group, name);
+    if (rows)
+        return rows;
+    if (student->id && g_strcmp0(student->system, sheet->system) == 0)
+        return g_hash_table_lookup(index->by_id, student->id);
+    rows = g_hash_table_lookup(index->by_name, name);
+    return rows && rows->len == 1 ? rows : NULL;
+}
+
+// The student of each row. A row that two students could claim is nobody's.
+static const Student **assign_rows(const Sheet *sheet, const Index *index, const Gradebook *gradebook,
+                                   GPtrArray *unplaced)
+{
+    g_autofree guint *claims = g_new0(guint, sheet->rows->len);
+    g_autoptr(GPtrArray) found = g_ptr_array_new();
+    for (guint i = 0; i < gradebook->students->len; i++) {
+        const GArray *rows = rows_of(sheet, index, gradebook_student(gradebook, i));
+        g_ptr_array_add(found, (gpointer)rows);
+        for (guint j = 0; rows && j < rows->len; j++)
+            claims[g_array_index(rows, guint, j)]++;
+    }
+    const Student **owners = g_new0(const Student *, sheet->rows->len);
+    for (guint i = 0; i < found->len; i++) {
+        const GArray *rows = found->pdata[i];
+        bool placed = rows != NULL;
+        for (guint j = 0; placed && j < rows->len; j++)
+            placed = claims[g_array_index(rows, guint, j)] == 1;
+        for (guint j = 0; placed && j < rows->len; j++)
+            owners[g_array_index(rows, guint, j)] = gradebook_student(gradebook, i);
+        if (!placed)
+            g_ptr_array_add(unplaced, gradebook_student(gradebook, i));
+    }
+    return owners;
+}
+
+// Copies the sheet from `*copied` up to the row's cell for marks, and writes `cell` in its place.
+static void replace_cell(GString *out, const Sheet *sheet, const CsvRow *row, const char *cell,
+                         size_t *copied)
+{
+    int last = (int)row->cells->len - 1;
+    const CsvCell *old = &g_array_index(row->cells, CsvCell, MIN(sheet->mark, last));
+    size_t start = sheet->mark <= last ? old->start : old->end;
+    g_string_append_len(out, sheet->bytes + *copied, (gssize)(start - *copied));
+    for (int column = last; column < sheet->mark; column++)
+        g_string_append_c(out, sheet->separator);
+    g_string_append(out, cell);
+    *copied = old->end;
+}
+
+static char *number_cell(const Sheet *sheet, double value)
+{
+    Points points = points_of(round(value * 100) / 100);
+    g_strdelimit(points.text, ".", sheet->decimal_mark);
+    return strchr(points.text, sheet->separator) ? g_strdup_printf("\"%s\"", points.text)
+                                                 : g_strdup(points.text);
+}
+
+typedef struct {
+    guint filled, ungraded, excused, absent;
+} Tally;
+
+// What goes into a student's row, or NULL to leave it.
+static char *cell_for(const Sheet *sheet, const CsvRow *row, const Gradebook *gradebook,
+                      const Student *student, Tally *tally)
+{
+    double total = 0;
+    double possible = gradebook_possible(gradebook);
+    g_autofree char *id = sheet_id(sheet, row);
+    if (!student)
+        tally->absent += id != NULL;
+    else if (g_ascii_strcasecmp(csv_text(row, sheet->mark), "EX") == 0)
+        tally->excused++;
+    else if (!student_total(gradebook, student, &total))
+        tally->ungraded++;
+    else {
+        tally->filled++;
+        return number_cell(sheet,
+                           sheet->maximum > 0 && possible > 0 ? total * sheet->maximum / possible : total);
+    }
+    return NULL;
+}
+
+static GString *summarise(const Sheet *sheet, const Gradebook *gradebook, const Tally *tally)
+{
+    GString *summary = g_string_new(NULL);
+    const char *heading =
+        sheet->new_heading ? sheet->new_heading : csv_text(sheet_row(sheet, sheet->header), sheet->mark);
+    g_string_append_printf(summary, "%u filled in under '%s'", tally->filled, heading);
+    if (sheet->maximum > 0 && sheet->maximum != gradebook_possible(gradebook))
+        g_string_append_printf(summary, ", scaled from %s points to its %s",
+                               points_of(gradebook_possible(gradebook)).text, points_of(sheet->maximum).text);
+    if (tally->absent + tally->ungraded + tally->excused > 0)
+        g_string_append_printf(summary,
+                               "; left as they were: %u with no submission, %u not graded, %u excused",
+                               tally->absent, tally->ungraded, tally->excused);
+    return summary;
+}
+
+FilledSheet sheet_fill(const Sheet *sheet, const Gradebook *gradebook)
+{
+    FilledSheet filled = {.bytes = g_string_new(NULL), .unplaced = g_ptr_array_new()};
+    g_auto(Index) index = index_rows(sheet);
+    g_autofree const Student **owners = assign_rows(sheet, &index, gradebook, filled.unplaced);
+    Tally tally = {0};
+    size_t copied = 0;
+    for (guint i = sheet->header; i < sheet->rows->len; i++) {
+        const CsvRow *row = sheet_row(sheet, i);
+        g_autofree char *cell = NULL;
+        if (i == sheet->header)
+            cell = g_strdup(sheet->new_heading);
+        else if (i != sheet->maxima)
+            cell = cell_for(sheet, row, gradebook, owners[i], &tally);
+        else if (sheet->new_heading)
+            cell = number_cell(sheet, gradebook_possible(gradebook));
+        if (cell || (sheet->new_heading && row->cells->len > 1))
+            replace_cell(filled.bytes, sheet, row, cell ? cell : "", &copied);
+    }
+    g_string_append(filled.bytes, sheet->bytes + copied);
+    filled.summary = summarise(sheet, gradebook, &tally);
+    return filled;
+}
+
+void filled_sheet_clear(FilledSheet *filled)
+{
+    if (!filled->bytes)
+        return;
+    g_string_free(filled->bytes, true);
+    g_string_free(filled->summary, true);
+    g_ptr_array_unref(filled->unplaced);
+}

@@ -1,0 +1,20 @@
+// The teacher's own Canvas gradebook export or Moodle grading worksheet.
+#pragma once
+#include "class/gradebook.h"
+
+typedef struct Sheet Sheet;
+
+// Finds the column for the marks: `column` if given, else Moodle's grade, else Canvas's for `title`.
+Sheet *sheet_load(const char *path, const char *column, const char *title, GError **error);
+void sheet_free(Sheet *sheet);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
+
+typedef struct {
+    GString *bytes;      // the sheet as it was, but for the cells of the marks
+    GString *summary;    // sentences for the teacher
+    GPtrArray *unplaced; // of const Student: those with no row, or no row that is surely theirs
+} FilledSheet;
+
+FilledSheet sheet_fill(const Sheet *sheet, const Gradebook *gradebook);
+void filled_sheet_clear(FilledSheet *filled);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FilledSheet, filled_sheet_clear)
