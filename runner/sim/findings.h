@@ -5,17 +5,24 @@
 
 typedef enum { SEVERITY_ERROR, SEVERITY_NOTE } Severity;
 
-typedef struct {
+typedef struct Finding {
     json_t *json; // the caller adds the optional keys here
     // What a race or a bad value concerns, such as an Allocation. An uninitialized-read is folded under a race
     // on the same subject.
     const void *subject;
     uint64_t count;
     const SourceLine *lines[2];
+    const char *kind;
+    Severity severity;
+    struct Finding *root; // the finding that explains this one
+    bool steers;          // a race whose value reaches a branch
 } Finding;
 
 // There is one finding per kind, severity and pair of the user's lines: a repeat is counted and gives NULL.
 Finding *finding_open(const char *kind, Severity severity, SiteId first, SiteId second);
+
+// The finding that the last finding_open to give NULL counted a repeat of.
+Finding *finding_last_repeated(void);
 
 // Sets a text key such as "message" or "cause".
 void finding_say(Finding *finding, const char *key, const char *format, ...) PRINTF_LIKE(3);
@@ -27,6 +34,20 @@ void finding_label(Finding *finding, SiteId site, const char *format, ...) PRINT
 void finding_set_hazard(Finding *finding);
 
 bool findings_have_error(void);
+
+// Errors opened from now on are consequences of `root`, until this is called with NULL.
+void findings_blame(Finding *root);
+
+// The findings so far, in the order of their opening.
+size_t findings_count(void);
+Finding *findings_at(size_t index);
+bool finding_is_race(const Finding *finding);
+
+// All of them as the protocol has them, root causes first.
+json_t *findings_json(void);
+
+// A JSON string from text that need not be valid UTF-8, such as a file name.
+json_t *text_json(const char *text);
 
 void measure_add(const char *name, int64_t amount);
 void measure_most(const char *name, int64_t amount);

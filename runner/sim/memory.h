@@ -46,6 +46,10 @@ static inline Origin *allocation_origin(const Allocation *allocation, size_t off
 // Device memory with no defined bits. The runtime enforces the memory limit.
 Allocation *memory_allocate(MemoryKind kind, size_t size, SiteId site);
 
+// One block's copy of a shared variable. memory_find does not know it, and the next block can use it again.
+Allocation *memory_new_shared(const PtxVariable *variable, size_t size);
+void memory_reset_shared(Allocation *allocation);
+
 // Follows host memory, which stays the caller's. It replaces any freed allocation that it overlaps.
 Allocation *memory_adopt(MemoryKind kind, void *bytes, size_t size, bool defined, SiteId site);
 
@@ -65,6 +69,13 @@ void memory_define(Allocation *allocation, size_t offset, size_t size); // after
 // For messages. `element` is like "tile[3][17]" or "byte 12 of an allocation of 4096 bytes".
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room);
 json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t size);
+void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room);
+
+// What findings about this allocation have as their subject: all blocks' copies of a variable are one.
+const void *memory_subject(const Allocation *allocation);
+
+// Remembers what the load at `origin` found unwritten, for the day that its value is used.
+void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t offset, size_t size);
 
 // Reports that an undefined value was used. `use` ends the sentence "... and then", as in "the host reads it".
 // `allocation` is where the value lay, or NULL.

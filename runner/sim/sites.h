@@ -20,6 +20,9 @@ SiteId site_caller(SiteId site);
 const Instruction *site_instruction(SiteId site); // NULL on the host
 Owner site_owner(SiteId site);                    // of its innermost line
 
+// Where the value that a device site yields can go: Instruction.flow, followed out through the callers.
+unsigned site_flow(SiteId site);
+
 // The innermost line of the user's own source on the path, or NULL.
 const SourceLine *site_user_line(SiteId site);
 

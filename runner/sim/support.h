@@ -8,6 +8,17 @@
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+// For loops over a warp's lanes: the loader picks the widest vectors that the processor has.
+#ifdef __x86_64__
+#define WIDE_VECTORS __attribute__((target_clones("avx512f", "avx2", "default")))
+#else
+#define WIDE_VECTORS
+#endif
+
+#define EACH_LANE(lane, mask)                                                                                \
+    for (uint32_t lane##s_left = (mask), lane; lane##s_left && (lane = __builtin_ctz(lane##s_left), 1);      \
+         lane##s_left &= lane##s_left - 1)
+
 void *sim_zeroed(size_t size);
 void *sim_aligned(size_t size); // for Rows; not cleared
 void *sim_resize(void *memory, size_t size);

@@ -1,0 +1,100 @@
+// What the interpreter tells the checker. The checker only observes.
+//
+// Each warp of each launch is an actor with a number of its own, and stamps its accesses with its time.
+// A thread knows what is ordered before it from four places, the cheapest first: the launch's start, its block's
+// last barrier, its warp's last __syncwarp, and clocks, which exist only where a release met an acquire.
+#pragma once
+#include "sim/check/agent.h"
+#include "sim/memory.h"
+#include "sim/support.h"
+
+// What the launch's threads have tried, which tells a race's cause.
+enum { TRIED_ATOMIC_SIGNAL = 1, TRIED_FENCE = 2, TRIED_NARROW_RELEASE = 4, TRIED_RELEASE = 8, TRIED_ACQUIRE = 16 };
+
+typedef struct {
+    Agent *agent;
+    uint32_t grid[3], block[3];
+    const char *name;
+    bool can_release; // its code holds a fence or a release
+    bool can_meet;    // ... a barrier or a __syncwarp
+    bool in_toolkit;
+
+    uint32_t serial, time;
+    uint32_t first_actor, actor_count, warps_per_block;
+    uint32_t ordered_below; // every actor below this one is ordered before the launch
+    Clock *start;
+    Clock *learnt; // from other tasks, through atomics
+    bool met_other_task;
+    unsigned tried;
+} CheckedLaunch;
+
+// Arrays by Scope hold what has at least that scope (`fenced`) or needs at least that scope (`awaiting`).
+typedef struct {
+    Clock *seen;
+    Clock *fenced[SCOPE_SYS + 1];   // what the last fence lets a later strong write publish
+    Clock *awaiting[SCOPE_SYS + 1]; // what strong reads observed, for a later fence to acquire
+    SiteId volatile_reads[2];       // since the last fence
+    bool fenced_since_read;
+} LaneOrder;
+
+typedef struct CheckedWarp {
+    struct CheckedBlock *block;
+    uint32_t actor, time;
+    uint32_t floor; // all its lanes' accesses before this time are ordered before all its lanes
+    LaneMask present;
+    Clock *seen;
+    LaneOrder *lanes; // made on first need
+    SiteId last_sync;
+    LaneMask last_sync_lanes;
+} CheckedWarp;
+
+typedef struct CheckedBlock {
+    CheckedLaunch *launch;
+    CheckedWarp *warps;
+    uint32_t first_actor;
+    uint32_t floor;          // the time of the last barrier
+    uint32_t floor_for_all;  // ... that no thread missed
+    uint32_t *excluded_from; // by thread: barriers do not publish its accesses from this time on; or NULL
+    Clock *seen;
+    Clock *exported; // all that every thread knows, made for releases
+    bool has_exported;
+    Table releases; // by address: what this block's threads released there
+    SiteId last_barrier;
+} CheckedBlock;
+
+// The fields down to `in_toolkit` are the caller's. The result is never freed: accesses refer to it.
+CheckedLaunch *check_launch_begin(CheckedLaunch description);
+void check_launch_end(CheckedLaunch *launch);
+
+// `block` is zeroed, or has been through check_block_end. `index` is the block's place in the grid, x fastest.
+void check_block_begin(CheckedBlock *block, CheckedLaunch *launch, uint64_t index);
+void check_block_end(CheckedBlock *block);
+void check_block_free(CheckedBlock *block);
+
+// All of the block's live threads meet; `live` has a mask for each warp.
+void check_block_barrier(CheckedBlock *block, const LaneMask *live, SiteId site);
+void check_warp_barrier(CheckedWarp *warp, LaneMask lanes, SiteId site);
+
+// The two halves of a barrier among some of a block's warps.
+void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier);
+void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site);
+
+void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope);
+
+typedef struct {
+    Allocation *allocation;
+    SiteId site;
+    unsigned size;
+    bool writes;
+    LaneMask silent; // lanes whose store left the value as it was
+} Access;
+
+// Plain accesses by some lanes, each at its offset in the allocation.
+void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE]);
+
+// One lane's atomic or volatile access. With `reads` and `access->writes` it is a read-modify-write.
+void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads, Order order,
+                  Scope scope);
+
+// Such as "thread (3,1) of block 2"; the block is left out when the grid has one.
+void check_spell_thread(const CheckedLaunch *launch, uint32_t actor, unsigned lane, char *text, size_t room);

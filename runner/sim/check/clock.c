@@ -1,0 +1,121 @@
+// Clocks are big-endian Patricia trees. Operations return one of their inputs, or a part of it, wherever they
+// can, and skip the parts that two trees share.
+#include "sim/check/clock.h"
+
+#include "sim/support.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+
+struct Clock {
+    uint64_t key; // of a branch: the bits above `bit` that all its keys have
+    uint64_t bit; // the one on which the children differ; 0 in a leaf
+    Clock *child[2];
+    uint32_t time;
+    uint32_t users;
+};
+
+Clock *clock_keep(Clock *clock)
+{
+    if (clock)
+        clock->users++;
+    return clock;
+}
+
+void clock_drop(Clock *clock)
+{
+    if (!clock || --clock->users)
+        return;
+    clock_drop(clock->child[0]);
+    clock_drop(clock->child[1]);
+    free(clock);
+}
+
+static Clock *node_new(Clock value)
+{
+    Clock *node = sim_resize(NULL, sizeof *node);
+    *node = value;
+    node->users = 1;
+    return node;
+}
+
+static uint64_t above(uint64_t key, uint64_t bit)
+{
+    return key & ~(bit | (bit - 1));
+}
+
+static bool can_hold(const Clock *branch, uint64_t key)
+{
+    return above(key, branch->bit) == branch->key;
+}
+
+uint32_t clock_get(const Clock *clock, uint64_t key)
+{
+    while (clock && clock->bit)
+        clock = clock->child[(key & clock->bit) != 0];
+    return clock && clock->key == key ? clock->time : 0;
+}
+
+// Takes the children.
+static Clock *branch_like(Clock *a, Clock *b, Clock *low, Clock *high)
+{
+    Clock *same = b && b->child[0] == low && b->child[1] == high   ? b
+                  : a->child[0] == low && a->child[1] == high ? a
+                                                                   : NULL;
+    if (!same)
+        return node_new((Clock){.key = a->key, .bit = a->bit, .child = {low, high}});
+    low->users--;
+    high->users--;
+    return clock_keep(same);
+}
+
+static Clock *side_by_side(Clock *a, Clock *b)
+{
+    uint64_t bit = UINT64_C(1) << (63 - __builtin_clzll(a->key ^ b->key));
+    Clock *low = a->key & bit ? b : a, *high = a->key & bit ? a : b;
+    return node_new((Clock){.key = above(a->key, bit), .bit = bit, .child = {clock_keep(low), clock_keep(high)}});
+}
+
+// Ties go to `b`, so that clocks which learn from one source come to share its nodes.
+static Clock *joined(Clock *a, Clock *b)
+{
+    if (a == b || !a || !b)
+        return clock_keep(b ? b : a);
+    if (a->bit == b->bit && a->key == b->key) {
+        if (!a->bit)
+            return clock_keep(a->time > b->time ? a : b);
+        return branch_like(a, b, joined(a->child[0], b->child[0]), joined(a->child[1], b->child[1]));
+    }
+    Clock *wide = a->bit > b->bit ? a : b, *narrow = wide == a ? b : a;
+    if (wide->bit == narrow->bit || !can_hold(wide, narrow->key))
+        return side_by_side(a, b);
+    bool high = narrow->key & wide->bit;
+    Clock *part = wide == a ? joined(a->child[high], b) : joined(a, b->child[high]);
+    Clock *rest = clock_keep(wide->child[!high]);
+    return branch_like(wide, NULL, high ? rest : part, high ? part : rest);
+}
+
+void clock_assign(Clock **clock, Clock *other)
+{
+    clock_keep(other);
+    clock_drop(*clock);
+    *clock = other;
+}
+
+void clock_join(Clock **clock, Clock *other)
+{
+    if (!other || *clock == other)
+        return;
+    Clock *result = joined(*clock, other);
+    clock_drop(*clock);
+    *clock = result;
+}
+
+void clock_raise(Clock **clock, uint64_t key, uint32_t time)
+{
+    if (clock_get(*clock, key) >= time)
+        return;
+    Clock *leaf = node_new((Clock){.key = key, .time = time});
+    clock_join(clock, leaf);
+    clock_drop(leaf);
+}

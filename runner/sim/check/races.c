@@ -1,0 +1,198 @@
+// Sorts races: between tasks they go to the runtime, within a launch they become findings here. A race that
+// involves only volatile and atomic accesses waits for the end of the run, when it is known whether it is a flag.
+#include "sim/check/races.h"
+
+#include "sim/check/release.h"
+
+#include <stdlib.h>
+
+// All the races between two sites.
+typedef struct {
+    Race race;
+    const char *kind;
+    const void *subject;
+    json_t *description; // NULL between tasks
+    RaceMap *map;
+    Finding *finding;
+    uint64_t own_count, *count;
+    bool undecided, always_same_value;
+} SitePair;
+
+static RaceHandler *handler;
+static Table pairs_by_sites;
+static LIST(SitePair *) pairs;
+static uint64_t collisions;
+
+void check_set_race_handler(RaceHandler *new_handler)
+{
+    handler = new_handler;
+}
+
+uint64_t races_seen(void)
+{
+    return collisions;
+}
+
+static void split_index(uint64_t index, const uint32_t size[3], uint32_t place[3])
+{
+    place[0] = index % size[0];
+    place[1] = index / size[0] % size[1];
+    place[2] = index / size[0] / size[1];
+}
+
+Party party_of(const Record *record)
+{
+    const Activity *activity = activity_of(record->actor);
+    const CheckedLaunch *launch = activity->launch;
+    Party party = {
+        .agent = activity->agent,
+        .time = activity->time,
+        .site = record_site(record),
+        .writes = record->what & WHAT_WRITES,
+        .order = record->what & WHAT_VOLATILE ? ORDER_VOLATILE
+                 : record_scope(record)       ? ORDER_RELAXED
+                                              : ORDER_WEAK,
+        .scope = record_scope(record),
+        .in_kernel = launch,
+    };
+    if (launch) {
+        uint32_t warp = record->actor - launch->first_actor;
+        split_index(warp / launch->warps_per_block, launch->grid, party.block);
+        split_index(warp % launch->warps_per_block * WARP_SIZE + __builtin_ctz(record->lanes), launch->block,
+                    party.thread);
+    }
+    return party;
+}
+
+static bool leaves_same_value(const Collision *collision)
+{
+    const Record *write = collision->later.what & WHAT_WRITES ? &collision->later : &collision->earlier;
+    return write->what & WHAT_SILENT;
+}
+
+// The optimiser hoists such a load out of its loop, which then never ends.
+static bool is_plain_wait(const Party *party)
+{
+    return party->order == ORDER_WEAK && !party->writes && site_flow(party->site) & FLOW_LOOP_EXIT;
+}
+
+static Finding *open_finding(SitePair *pair, Severity severity)
+{
+    const Party *earlier = &pair->race.earlier, *later = &pair->race.later;
+    Finding *finding = finding_open(pair->kind, severity, earlier->site, later->site);
+    if (finding) {
+        json_object_update(finding->json, pair->description);
+        finding->subject = pair->subject;
+        finding->count = 0;
+        pair->finding = finding;
+    }
+    Finding *shared = finding ? finding : finding_last_repeated();
+    shared->count += pair->own_count - !finding;
+    pair->count = &shared->count;
+    shared->steers |= (site_flow(earlier->site) | site_flow(later->site)) & FLOW_BRANCH;
+    if (is_plain_wait(earlier) || is_plain_wait(later))
+        finding_set_hazard(shared);
+    return finding;
+}
+
+static void report_pair(SitePair *pair)
+{
+    if (pair->description) {
+        open_finding(pair, SEVERITY_ERROR);
+        report_need_schedules(SCHEDULES_BOTH_ENDS);
+        return;
+    }
+    uint64_t *count = handler ? handler(&pair->race) : NULL;
+    if (count)
+        pair->count = count;
+}
+
+static bool is_flag_side(const Party *party)
+{
+    return party->order != ORDER_VOLATILE || volatile_site_is_flag(party->site, party->writes);
+}
+
+static void note_flag(SitePair *pair)
+{
+    Finding *finding = pair->description ? open_finding(pair, SEVERITY_NOTE) : NULL;
+    if (!finding)
+        return;
+    const char *element = json_string_value(json_object_get(json_object_get(pair->description, "object"), "element"));
+    finding_say(finding, "message", "%s is a volatile flag. With a fence on both sides it does order the data.", element);
+    finding_say(finding, "cause",
+                "CUDA C++ does not count volatile accesses as atomic; cuda::atomic_ref with release and acquire "
+                "says the same thing by the rules.");
+    json_object_del(finding->json, "replay_key");
+    pair->finding = NULL;
+}
+
+static void finish(void)
+{
+    for (size_t i = 0; i < pairs.count; i++) {
+        SitePair *pair = pairs.items[i];
+        if (pair->undecided && is_flag_side(&pair->race.earlier) && is_flag_side(&pair->race.later))
+            note_flag(pair);
+        else if (pair->undecided)
+            report_pair(pair);
+        if (!pair->finding)
+            continue;
+        json_t *json = pair->finding->json;
+        if (pair->map)
+            json_object_set_new(json, "map", race_map_json(pair->map));
+        if (pair->always_same_value) {
+            json_object_set_new(json, "same_value", json_true());
+            finding_say(pair->finding, "message", "%s The write stores the same value that was already there.",
+                        json_string_value(json_object_get(json, "message")));
+        }
+    }
+}
+
+static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool within_launch)
+{
+    SitePair *pair = sim_zeroed(sizeof *pair);
+    Party earlier = party_of(&collision->earlier), later = party_of(&collision->later);
+    *pair = (SitePair){
+        .race = {earlier, later, collision->allocation, collision->offset, collision->size},
+        .kind = collision->allocation->kind == MEMORY_SHARED ? "shared-race" : "global-race",
+        .subject = memory_subject(collision->allocation),
+        .own_count = 1,
+        .count = &pair->own_count,
+        .always_same_value = leaves_same_value(collision),
+    };
+    if (within_launch && viewer->warp->block->launch->in_toolkit && !site_user_line(earlier.site) &&
+        !site_user_line(later.site))
+        return pair;
+    if (within_launch) {
+        pair->description = race_describe(viewer, collision);
+        pair->map = race_map_new(viewer, collision);
+    }
+    pair->undecided = earlier.order != ORDER_WEAK && later.order != ORDER_WEAK &&
+                      (earlier.order == ORDER_VOLATILE || later.order == ORDER_VOLATILE);
+    if (!pairs.count)
+        report_before_writing(finish);
+    *LIST_ADD(pairs) = pair;
+    if (!pair->undecided)
+        report_pair(pair);
+    return pair;
+}
+
+void races_report(const Viewer *viewer, const Collision *collision)
+{
+    collisions++;
+    const Record *earlier = &collision->earlier, *later = &collision->later;
+    bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
+    const uint32_t kept = ~(uint32_t)(WHAT_BYTES | WHAT_SILENT);
+    uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept);
+    uint64_t parties = within_launch ? collision->allocation->kind == MEMORY_SHARED
+                                     : (uint64_t)(activity_of(earlier->actor)->agent->id + 1) << 32 | viewer->agent->id;
+    SitePair *pair = table_get(&pairs_by_sites, sites, parties);
+    if (!pair) {
+        pair = pair_new(viewer, collision, within_launch);
+        *table_slot(&pairs_by_sites, sites, parties) = pair;
+        return;
+    }
+    ++*pair->count;
+    pair->always_same_value &= leaves_same_value(collision);
+    if (pair->map)
+        race_map_add(pair->map, collision);
+}

@@ -1,0 +1,82 @@
+// The accesses that a word of memory remembers.
+//
+// A record is forgotten only when another one races with everything that it would race with, so no race is
+// lost however long a program runs.
+#pragma once
+#include "sim/check/order.h"
+
+// Record.what: which bytes of the word, how, and from which site.
+enum {
+    WHAT_BYTES = 0xf,
+    WHAT_WRITES = 1 << 4,
+    WHAT_VOLATILE = 1 << 5,
+    WHAT_SCOPE_SHIFT = 6, // SCOPE_NONE for a plain access
+    WHAT_SIZE_SHIFT = 8,  // log2, of a strong access
+    WHAT_STRENGTH = WHAT_VOLATILE | 3 << WHAT_SCOPE_SHIFT | 3 << WHAT_SIZE_SHIFT,
+    WHAT_CLASS = WHAT_BYTES | WHAT_WRITES | WHAT_STRENGTH,
+    WHAT_SILENT = 1 << 10,
+    WHAT_SITE_SHIFT = 32 - SITE_BITS,
+};
+
+// The same access by some lanes of one actor. With actor 0 it is empty.
+typedef struct {
+    uint32_t actor, time;
+    LaneMask lanes;
+    uint32_t what;
+} Record;
+
+static inline Scope record_scope(const Record *record)
+{
+    return (Scope)(record->what >> WHAT_SCOPE_SHIFT & 3);
+}
+
+static inline unsigned record_size(const Record *record)
+{
+    return 1U << (record->what >> WHAT_SIZE_SHIFT & 3);
+}
+
+static inline SiteId record_site(const Record *record)
+{
+    return record->what >> WHAT_SITE_SHIFT;
+}
+
+// The summary fields may overstate what `items` holds; they let most accesses skip the scan.
+typedef struct {
+    uint32_t count, room;
+    uint32_t newest_actor, newest_writer;
+    uint32_t block;    // the first actor of the only block that made strong accesses; UINT32_MAX if several
+    uint8_t sizes;     // of strong accesses, or-ed
+    uint8_t narrowest; // Scope; SCOPE_NONE if one is volatile
+    bool has_agent;
+    Record items[];
+} Records;
+
+static inline void records_clear(Records *records)
+{
+    if (records)
+        *records = (Records){.room = records->room, .narrowest = SCOPE_SYS};
+}
+
+void records_add(Records **records, const Viewer *viewer, const Record *record);
+Records *records_copy(const Records *records);
+
+// Whether `later`, if ordered after `earlier`, conflicts with all that `earlier` does.
+static inline bool record_covers(const Record *later, const Record *earlier)
+{
+    return !(earlier->what & ~later->what & (WHAT_BYTES | WHAT_WRITES)) &&
+           !((earlier->what ^ later->what) & WHAT_STRENGTH);
+}
+
+// Whether the two are accesses of the viewer's launch that nothing in it can both be ordered after. Without
+// releases no thread hears of another block; without barriers too, of another thread. Such a pair races with
+// whatever a third access like them would.
+static inline bool records_suffice(const Viewer *viewer, const Record *a, const Record *b)
+{
+    const CheckedLaunch *launch = viewer->warp->block->launch;
+    uint32_t first = launch->first_actor;
+    if (launch->can_release || !launch_has_actor(launch, a->actor) || !launch_has_actor(launch, b->actor))
+        return false;
+    if (!launch->can_meet && record_scope(a) == SCOPE_NONE)
+        return a->actor != b->actor || a->lanes != b->lanes || (a->lanes & (a->lanes - 1));
+    return (a->actor - first) / launch->warps_per_block != (b->actor - first) / launch->warps_per_block;
+}

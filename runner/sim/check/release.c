@@ -1,0 +1,239 @@
+// Release and acquire patterns (PTX ISA 8.8): a pattern's scope is the narrowest of its fence and its access.
+#include "sim/check/release.h"
+
+#include "sim/check/shadow.h"
+
+#include <stdlib.h>
+
+// The release sequence that a location's present value belongs to.
+typedef struct {
+    Clock *device; // released by kernels with gpu scope or wider
+    Clock *system; // released by anyone with system scope
+    uint32_t sequence;
+    uint32_t newest_actor, oldest_actor;
+    uint64_t last_writer;
+    SiteId volatile_writer;
+} Location;
+
+// The part of a sequence that one block's threads released, with any scope.
+typedef struct {
+    Clock *clock;
+    uint32_t sequence;
+} BlockRelease;
+
+enum { FLAG_FENCED = 1, FLAG_AWAITED = 2, FLAG_SPOILT = 4 };
+
+static Table locations; // in global memory; a block keeps those of its shared memory in its own table
+static Table volatile_sites;
+
+enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION };
+
+static void mark_volatile(SiteId site, uintptr_t marks)
+{
+    void **slot = table_slot(&volatile_sites, site, 0);
+    *slot = (void *)((uintptr_t)*slot | marks);
+}
+
+bool volatile_site_is_flag(SiteId site, bool writes)
+{
+    return (uintptr_t)table_get(&volatile_sites, site, 0) == (writes ? FLAG_FENCED | FLAG_AWAITED : FLAG_FENCED);
+}
+
+// Both kinds of entry begin with their only clock: a shared location has no gpu or system releases.
+static void free_entry(void *entry)
+{
+    clock_drop(*(Clock **)entry);
+    free(entry);
+}
+
+void releases_free(Table *releases)
+{
+    table_free(releases, free_entry);
+}
+
+static void *find_entry(Table *table, uint64_t address, unsigned key, size_t size_to_make)
+{
+    if (!size_to_make)
+        return table_get(table, address, key);
+    void **slot = table_slot(table, address, key);
+    if (!*slot)
+        *slot = sim_zeroed(size_to_make);
+    return *slot;
+}
+
+static Location *find_location(CheckedBlock *block, uint64_t address, bool make)
+{
+    size_t size = make ? sizeof(Location) : 0;
+    if (block && address - SHARED_WINDOW <= UINT32_MAX)
+        return find_entry(&block->releases, address, KEY_SHARED_LOCATION, size);
+    return find_entry(&locations, address, 0, size);
+}
+
+static void end_sequence(Location *location)
+{
+    clock_assign(&location->device, NULL);
+    clock_assign(&location->system, NULL);
+    location->sequence++;
+    location->newest_actor = 0;
+    location->oldest_actor = UINT32_MAX;
+}
+
+Clock *release_observed_by_agent(uint64_t address)
+{
+    const Location *location = find_location(NULL, address, false);
+    return location ? location->system : NULL;
+}
+
+void release_by_agent(uint64_t address, Clock *published, bool continues)
+{
+    Location *location = find_location(NULL, address, published);
+    if (!location)
+        return;
+    if (!continues)
+        end_sequence(location);
+    clock_join(&location->system, published);
+    location->oldest_actor = location->last_writer = 0;
+    location->newest_actor = UINT32_MAX;
+}
+
+static void note_volatile_read(LaneOrder *order, SiteId site)
+{
+    if (order->volatile_reads[0] != site) {
+        order->volatile_reads[1] = order->volatile_reads[0];
+        order->volatile_reads[0] = site;
+    }
+}
+
+// A value that is read, tested and stored on before any fence is data, not a flag; unless the test is a wait.
+static void note_volatile_write(const LaneOrder *order, SiteId site)
+{
+    for (size_t i = 0; i < COUNT_OF(order->volatile_reads); i++)
+        if (order->volatile_reads[i] && !(site_flow(order->volatile_reads[i]) & FLOW_LOOP_EXIT))
+            mark_volatile(order->volatile_reads[i], FLAG_SPOILT);
+    mark_volatile(site, order->fenced[SCOPE_CTA] ? FLAG_FENCED : FLAG_SPOILT);
+}
+
+static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, Order order, Scope scope)
+{
+    CheckedBlock *block = warp->block;
+    const Location *location = find_location(block, address, false);
+    if (order_acquires(order))
+        block->launch->tried |= TRIED_ACQUIRE;
+    if (!location)
+        return;
+    if (location->volatile_writer && site_flow(site))
+        mark_volatile(location->volatile_writer, FLAG_AWAITED);
+    if (location->newest_actor >= block->launch->ordered_below &&
+        !(launch_has_actor(block->launch, location->oldest_actor) &&
+          launch_has_actor(block->launch, location->newest_actor)))
+        block->launch->met_other_task = true;
+
+    const BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
+    Clock *released[] = {
+        [SCOPE_CTA] = own && own->sequence == location->sequence ? own->clock : NULL,
+        [SCOPE_GPU] = location->device,
+        [SCOPE_SYS] = location->system,
+    };
+    LaneOrder *state = lane_order(warp, lane);
+    state->fenced_since_read = false;
+    for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
+        clock_join(order_acquires(order) ? &state->seen : &state->awaiting[needed], released[needed]);
+}
+
+static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clock *const by_scope[], Scope scope)
+{
+    CheckedBlock *block = warp->block;
+    // What only finished launches released is known to this one anyway, and would pile up for ever.
+    if (location->newest_actor < block->launch->ordered_below)
+        end_sequence(location);
+    BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
+    if (own->sequence != location->sequence)
+        clock_assign(&own->clock, NULL);
+    own->sequence = location->sequence;
+    clock_join(&own->clock, by_scope[SCOPE_CTA]);
+
+    bool is_shared = address - SHARED_WINDOW <= UINT32_MAX;
+    if (!is_shared && scope >= SCOPE_GPU)
+        clock_join(&location->device, by_scope[SCOPE_GPU]);
+    if (!is_shared && scope >= SCOPE_SYS)
+        clock_join(&location->system, by_scope[SCOPE_SYS]);
+    if (warp->actor > location->newest_actor)
+        location->newest_actor = warp->actor;
+    if (warp->actor < location->oldest_actor)
+        location->oldest_actor = warp->actor;
+    bool is_narrow = !is_shared && (scope == SCOPE_CTA || !by_scope[SCOPE_GPU]);
+    block->launch->tried |= is_narrow ? TRIED_NARROW_RELEASE : TRIED_RELEASE;
+}
+
+static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, bool updates, Order order,
+                           Scope scope)
+{
+    const LaneOrder *state = warp->lanes ? &warp->lanes[lane] : NULL;
+    bool publishes = order_releases(order) || (state && state->fenced[SCOPE_CTA]);
+    Location *location = find_location(warp->block, address, publishes);
+    if (!location)
+        return;
+    // A store ends the sequence, unless it follows the same thread's release.
+    uint64_t writer = (uint64_t)warp->actor * WARP_SIZE + lane;
+    if (!updates && location->last_writer != writer)
+        end_sequence(location);
+    location->last_writer = writer;
+    location->volatile_writer = order == ORDER_VOLATILE ? site : NO_SITE;
+    if (order_releases(order)) {
+        Clock *now = lane_snapshot(warp, lane);
+        publish(warp, location, address, (Clock *[]){NULL, now, now, now}, scope);
+        clock_drop(now);
+    } else if (publishes) {
+        publish(warp, location, address, state->fenced, scope);
+    }
+}
+
+void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads, Order order,
+                  Scope scope)
+{
+    uint64_t address = access->allocation->address + offset;
+    if (order == ORDER_VOLATILE && access->writes)
+        note_volatile_write(lane_order(warp, lane), access->site);
+    else if (order == ORDER_VOLATILE && site_flow(access->site) & FLOW_BRANCH)
+        note_volatile_read(lane_order(warp, lane), access->site);
+    if (reads && order != ORDER_VOLATILE && site_flow(access->site))
+        warp->block->launch->tried |= TRIED_ATOMIC_SIGNAL;
+
+    // The access itself is ordered after what it acquires and before what it releases.
+    if (reads)
+        observe(warp, lane, address, access->site, order, scope);
+    Viewer viewer = viewer_of_warp(warp);
+    shadow_strong(&viewer, access, lane, offset, order == ORDER_VOLATILE, scope);
+    if (access->writes)
+        write_strongly(warp, lane, address, access->site, reads, order, scope);
+}
+
+static void acquire_awaited(LaneOrder *state, Scope scope)
+{
+    for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {
+        clock_join(&state->seen, state->awaiting[needed]);
+        clock_assign(&state->awaiting[needed], NULL);
+    }
+    for (size_t i = 0; i < COUNT_OF(state->volatile_reads); i++) {
+        if (state->volatile_reads[i])
+            mark_volatile(state->volatile_reads[i], FLAG_FENCED);
+        state->volatile_reads[i] = NO_SITE;
+    }
+    state->fenced_since_read = true;
+}
+
+void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope)
+{
+    warp->block->launch->tried |= TRIED_FENCE;
+    EACH_LANE (lane, lanes) {
+        LaneOrder *state = lane_order(warp, lane);
+        if (order_acquires(order))
+            acquire_awaited(state, scope);
+        if (!order_releases(order))
+            continue;
+        Clock *now = lane_snapshot(warp, lane);
+        for (Scope covered = SCOPE_CTA; covered <= scope; covered++)
+            clock_assign(&state->fenced[covered], now);
+        clock_drop(now);
+    }
+}

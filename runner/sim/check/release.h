@@ -1,0 +1,22 @@
+// Where releases wait for acquires: the clocks attached to the locations that strong writes touch.
+#pragma once
+#include "sim/check/order.h"
+
+void releases_free(Table *releases);
+
+// For agents, whose scope is always the system. A write with `continues` extends the release sequence.
+Clock *release_observed_by_agent(uint64_t address);
+void release_by_agent(uint64_t address, Clock *published, bool continues);
+
+static inline bool order_acquires(Order order)
+{
+    return order == ORDER_ACQUIRE || order == ORDER_ACQ_REL;
+}
+
+static inline bool order_releases(Order order)
+{
+    return order == ORDER_RELEASE || order == ORDER_ACQ_REL;
+}
+
+// Whether every access at this volatile site so far has been one side of a properly fenced flag.
+bool volatile_site_is_flag(SiteId site, bool writes);

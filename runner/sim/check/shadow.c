@@ -1,0 +1,358 @@
+#include "sim/check/shadow.h"
+
+#include "sim/check/races.h"
+
+#include <stdlib.h>
+
+// One aligned word. Most words only ever need the two inline records.
+typedef struct {
+    Record write, read; // the latest plain ones
+    Records *plain;     // earlier plain accesses that still matter
+    Records *strong;
+} Cell;
+
+enum { PAGE_WORDS = 256 };
+
+// Until something touches a part of it, one cell speaks for a whole page, which keeps copies and fills cheap.
+typedef struct {
+    Cell *cells;
+    Cell whole;
+} Page;
+
+typedef struct Shadow {
+    size_t word_count;
+    Page pages[];
+} Shadow;
+
+// An access on its way through the cells that it touches.
+typedef struct {
+    const Viewer *viewer;
+    Allocation *allocation;
+    size_t word;
+    unsigned size;
+    Record record;
+} Visit;
+
+static size_t page_count(const Shadow *shadow)
+{
+    return (shadow->word_count + PAGE_WORDS - 1) / PAGE_WORDS;
+}
+
+static size_t words_in_page(const Shadow *shadow, size_t page)
+{
+    size_t left = shadow->word_count - page * PAGE_WORDS;
+    return left < PAGE_WORDS ? left : PAGE_WORDS;
+}
+
+static Shadow *shadow_of(Allocation *allocation)
+{
+    if (UNLIKELY(!allocation->shadow)) {
+        Shadow sized = {(allocation->address % 4 + allocation->size + 3) / 4};
+        allocation->shadow = sim_zeroed(sizeof sized + page_count(&sized) * sizeof(Page));
+        allocation->shadow->word_count = sized.word_count;
+    }
+    return allocation->shadow;
+}
+
+static void free_cell(Cell *cell)
+{
+    if (cell->plain || cell->strong) {
+        free(cell->plain);
+        free(cell->strong);
+    }
+    *cell = (Cell){0};
+}
+
+static Cell *split_page(Shadow *shadow, size_t index)
+{
+    Page *page = &shadow->pages[index];
+    size_t words = words_in_page(shadow, index);
+    page->cells = sim_resize(NULL, words * sizeof(Cell));
+    for (size_t i = 0; i < words; i++)
+        page->cells[i] = (Cell){page->whole.write, page->whole.read, NULL, NULL};
+    for (size_t i = 0; page->whole.plain && i < words; i++)
+        page->cells[i].plain = records_copy(page->whole.plain);
+    free_cell(&page->whole);
+    return page->cells;
+}
+
+static void free_cells(Shadow *shadow, size_t index)
+{
+    Page *page = &shadow->pages[index];
+    for (size_t i = 0; page->cells && i < words_in_page(shadow, index); i++)
+        free_cell(&page->cells[i]);
+    free(page->cells);
+    page->cells = NULL;
+}
+
+static inline Cell *cell_at(Shadow *shadow, size_t word)
+{
+    Cell *cells = shadow->pages[word / PAGE_WORDS].cells;
+    return &(LIKELY(cells) ? cells : split_page(shadow, word / PAGE_WORDS))[word % PAGE_WORDS];
+}
+
+void shadow_clear(Allocation *allocation)
+{
+    Shadow *shadow = allocation->shadow;
+    for (size_t p = 0; shadow && p < page_count(shadow); p++) {
+        Cell *cells = shadow->pages[p].cells;
+        for (size_t i = 0; cells && i < words_in_page(shadow, p); i++) {
+            cells[i].write = cells[i].read = (Record){0};
+            records_clear(cells[i].plain);
+            records_clear(cells[i].strong);
+        }
+    }
+}
+
+void shadow_free(Allocation *allocation)
+{
+    Shadow *shadow = allocation->shadow;
+    for (size_t p = 0; shadow && p < page_count(shadow); p++) {
+        free_cells(shadow, p);
+        free_cell(&shadow->pages[p].whole);
+    }
+    free(shadow);
+    allocation->shadow = NULL;
+}
+
+// PTX ISA 8.7. Strong accesses are aligned, so those that overlap with one size cover the same bytes.
+static bool morally_strong(const Viewer *viewer, const Record *earlier, const Record *later)
+{
+    Scope scope = record_scope(earlier) < record_scope(later) ? record_scope(earlier) : record_scope(later);
+    if (scope == SCOPE_NONE || (earlier->what | later->what) & WHAT_VOLATILE ||
+        record_size(earlier) != record_size(later))
+        return false;
+    if (scope == SCOPE_CTA)
+        return in_viewers_block(viewer, earlier->actor);
+    return scope == SCOPE_SYS || (viewer->warp && activity_of(earlier->actor)->launch);
+}
+
+static void compare_closely(const Visit *visit, const Record *earlier)
+{
+    const Record *later = &visit->record;
+    unsigned bytes = earlier->what & later->what & WHAT_BYTES;
+    if (!bytes || !((earlier->what | later->what) & WHAT_WRITES) || morally_strong(visit->viewer, earlier, later))
+        return;
+    EACH_LANE (lane, later->lanes) {
+        LaneMask racing = unordered_lanes(visit->viewer, lane, earlier->actor, earlier->time, earlier->lanes);
+        if (!racing)
+            continue;
+        size_t offset = visit->word * 4 + __builtin_ctz(bytes) - visit->allocation->address % 4;
+        Collision collision = {*earlier, *later, visit->allocation, offset, visit->size};
+        collision.earlier.lanes = racing;
+        collision.later.lanes = 1U << lane;
+        races_report(visit->viewer, &collision);
+    }
+}
+
+// Ordered before all the lanes of `later`, by the quick test or by being that very thread's.
+static inline bool is_settled(const Viewer *viewer, const Record *earlier, const Record *later)
+{
+    return plainly_ordered(viewer, earlier->actor, earlier->time) ||
+           (earlier->actor == later->actor && earlier->lanes == later->lanes && !(later->lanes & (later->lanes - 1)));
+}
+
+static inline void compare(const Visit *visit, const Record *earlier)
+{
+    if (!is_settled(visit->viewer, earlier, &visit->record))
+        compare_closely(visit, earlier);
+}
+
+static inline void compare_all(const Visit *visit, const Records *records)
+{
+    if (!records ||
+        (visit->record.what & WHAT_WRITES ? records->newest_actor : records->newest_writer) < visit->viewer->ordered_below)
+        return;
+    for (uint32_t i = 0; i < records->count; i++)
+        compare(visit, &records->items[i]);
+}
+
+static inline void visit_to_read(const Visit *visit, Cell *cell)
+{
+    const Viewer *viewer = visit->viewer;
+    const Record *now = &visit->record;
+    Record *last = &cell->read;
+    compare(visit, &cell->write);
+    compare_all(visit, cell->plain);
+    compare_all(visit, cell->strong);
+    if (last->actor == now->actor && last->time == now->time && last->what == now->what) {
+        last->lanes |= now->lanes;
+        return;
+    }
+    bool by_same_threads = last->actor == now->actor && !(last->lanes & ~now->lanes);
+    if (!(by_same_threads || plainly_ordered(viewer, last->actor, last->time)) || !record_covers(now, last)) {
+        const Record *older = cell->plain && cell->plain->count ? &cell->plain->items[cell->plain->count - 1] : last;
+        if (viewer->warp && visit->allocation->kind != MEMORY_SHARED && record_covers(last, now) &&
+            record_covers(older, now) && records_suffice(viewer, last, older))
+            return;
+        records_add(&cell->plain, viewer, last);
+    }
+    *last = *now;
+}
+
+// Takes the written bytes out of a record; false if none remain.
+static inline bool survives(Record *record, uint32_t written)
+{
+    record->what &= ~written;
+    return record->what & WHAT_BYTES;
+}
+
+static void overwrite_all(const Visit *visit, Records *records)
+{
+    compare_all(visit, records);
+    uint32_t written = visit->record.what & WHAT_BYTES, kept = 0;
+    for (uint32_t i = 0; written != WHAT_BYTES && i < records->count; i++)
+        if (survives(&records->items[i], written))
+            records->items[kept++] = records->items[i];
+    records->count = kept;
+    if (!kept)
+        records_clear(records);
+}
+
+// Whatever a plain write is ordered after, it stands for; whatever it is not has just been reported.
+static inline void visit_to_write(const Visit *visit, Cell *cell)
+{
+    compare(visit, &cell->write);
+    compare(visit, &cell->read);
+    if (cell->plain && cell->plain->count)
+        overwrite_all(visit, cell->plain);
+    if (cell->strong && cell->strong->count)
+        overwrite_all(visit, cell->strong);
+    uint32_t written = visit->record.what & WHAT_BYTES;
+    if (!survives(&cell->read, written))
+        cell->read = (Record){0};
+    if (survives(&cell->write, written))
+        records_add(&cell->plain, visit->viewer, &cell->write);
+    cell->write = visit->record;
+}
+
+static bool all_morally_strong(const Viewer *viewer, const Records *records, const Record *later)
+{
+    Scope scope = records->narrowest < record_scope(later) ? records->narrowest : record_scope(later);
+    if (scope == SCOPE_NONE || later->what & WHAT_VOLATILE || records->sizes != record_size(later))
+        return false;
+    if (scope == SCOPE_CTA)
+        return viewer->warp && records->block == viewer->block_first;
+    return scope == SCOPE_SYS || (viewer->warp && !records->has_agent);
+}
+
+static void visit_strongly(const Visit *visit, Cell *cell)
+{
+    compare(visit, &cell->write);
+    compare(visit, &cell->read);
+    compare_all(visit, cell->plain);
+    if (cell->strong && !all_morally_strong(visit->viewer, cell->strong, &visit->record))
+        compare_all(visit, cell->strong);
+    records_add(&cell->strong, visit->viewer, &visit->record);
+}
+
+static void visit_cell(const Visit *visit, Cell *cell)
+{
+    if (record_scope(&visit->record) != SCOPE_NONE)
+        visit_strongly(visit, cell);
+    else if (visit->record.what & WHAT_WRITES)
+        visit_to_write(visit, cell);
+    else
+        visit_to_read(visit, cell);
+}
+
+static void visit_page(Visit *visit, Shadow *shadow, size_t index)
+{
+    Page *page = &shadow->pages[index];
+    visit->record.what |= WHAT_BYTES;
+    visit->word = index * PAGE_WORDS;
+    if (!page->cells) {
+        visit_cell(visit, &page->whole);
+        return;
+    }
+    for (size_t i = 0; i < words_in_page(shadow, index); i++, visit->word++)
+        visit_cell(visit, &page->cells[i]);
+    if (visit->record.what & WHAT_WRITES) {
+        free_cells(shadow, index);
+        page->whole.write = visit->record;
+    }
+}
+
+static void visit_bytes(Visit *visit, size_t offset, size_t size)
+{
+    Shadow *shadow = shadow_of(visit->allocation);
+    const size_t page_bytes = (size_t)PAGE_WORDS * 4;
+    for (size_t at = offset + visit->allocation->address % 4, end = at + size; at < end;) {
+        if (at % page_bytes == 0 && end - at >= page_bytes) {
+            visit_page(visit, shadow, at / page_bytes);
+            at += page_bytes;
+            continue;
+        }
+        size_t taken = end - at < 4 - at % 4 ? end - at : 4 - at % 4;
+        visit->record.what = (visit->record.what & ~WHAT_BYTES) | ((1U << taken) - 1) << at % 4;
+        visit->word = at / 4;
+        visit_cell(visit, cell_at(shadow, visit->word));
+        at += taken;
+    }
+}
+
+static uint32_t what_of(SiteId site, bool writes)
+{
+    return site << WHAT_SITE_SHIFT | (writes ? WHAT_WRITES : 0);
+}
+
+static uint32_t silence(const Access *access, unsigned lane)
+{
+    return (access->silent >> lane & 1) * WHAT_SILENT;
+}
+
+void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes, SiteId site)
+{
+    Visit visit = {viewer, allocation, 0, size < 8 ? size : 4, {viewer->actor, 0, 1, what_of(site, writes)}};
+    visit_bytes(&visit, offset, size);
+}
+
+void shadow_strong(const Viewer *viewer, const Access *access, unsigned lane, size_t offset, bool is_volatile,
+                   Scope scope)
+{
+    uint32_t what = what_of(access->site, access->writes) | silence(access, lane) | scope << WHAT_SCOPE_SHIFT |
+                    __builtin_ctz(access->size) << WHAT_SIZE_SHIFT | (is_volatile ? WHAT_VOLATILE : 0);
+    Visit visit = {viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, 1U << lane, what}};
+    visit_bytes(&visit, offset, access->size);
+}
+
+// Takes from `lanes` the first one and its neighbours that have the same offset.
+static inline LaneMask take_run(LaneMask *lanes, const uint64_t offsets[WARP_SIZE])
+{
+    uint64_t offset = offsets[__builtin_ctz(*lanes)];
+    LaneMask all = *lanes;
+    do
+        *lanes &= *lanes - 1;
+    while (*lanes && offsets[__builtin_ctz(*lanes)] == offset);
+    return all & ~*lanes;
+}
+
+void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
+{
+    const Viewer viewer = viewer_of_warp(warp);
+    Shadow *shadow = shadow_of(access->allocation);
+    uint32_t what = what_of(access->site, access->writes) | WHAT_BYTES;
+    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
+    Visit visit = {&viewer, access->allocation, 0, access->size, {viewer.actor, viewer.time, 0, what}};
+    if (access->writes) {
+        EACH_LANE (lane, lanes) {
+            visit.record.lanes = 1U << lane;
+            visit.record.what = what | silence(access, lane);
+            visit.word = offsets[lane] / 4;
+            if (is_one_word)
+                visit_to_write(&visit, cell_at(shadow, visit.word));
+            else
+                visit_bytes(&visit, offsets[lane], access->size);
+        }
+        return;
+    }
+    while (lanes) {
+        uint64_t offset = offsets[__builtin_ctz(lanes)];
+        visit.record.lanes = take_run(&lanes, offsets);
+        visit.word = offset / 4;
+        if (is_one_word)
+            visit_to_read(&visit, cell_at(shadow, visit.word));
+        else
+            visit_bytes(&visit, offset, access->size);
+    }
+}
