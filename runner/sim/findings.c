@@ -127,11 +127,15 @@ bool finding_is_race(const Finding *finding)
 
 static bool explains(const Finding *root, const Finding *finding, bool root_came_first)
 {
-    if (root == finding || root->severity != SEVERITY_ERROR || is_kind(root, "unsupported"))
+    bool same_subject = finding->subject && root->subject == finding->subject;
+    bool is_bad_access = is_kind(root, "use-after-free") || is_kind(root, "out-of-bounds");
+    if (is_kind(root, "unsupported"))
         return false;
     if (is_kind(finding, "uninitialized-read"))
-        return (finding_is_race(root) || is_kind(root, "use-after-free")) && finding->subject &&
-               root->subject == finding->subject;
+        return (same_subject && (finding_is_race(root) || is_bad_access)) ||
+               (root_came_first && is_kind(root, "api-error"));
+    if (is_kind(finding, "api-error"))
+        return same_subject && is_bad_access;
     return root_came_first && (is_kind(finding, "limit") || is_kind(finding, "crash"));
 }
 
@@ -142,14 +146,19 @@ static Finding *root_of(Finding *finding)
     return finding;
 }
 
+void finding_fold(Finding *finding, Finding *root)
+{
+    if (finding->severity == SEVERITY_ERROR && root->severity == SEVERITY_ERROR && !finding->root &&
+        root_of(root) != finding)
+        finding->root = root;
+}
+
 static void fold_consequences(void)
 {
-    for (size_t i = 0; i < findings.count; i++) {
-        Finding *finding = findings.items[i];
-        for (size_t j = 0; finding->severity == SEVERITY_ERROR && !finding->root && j < findings.count; j++)
-            if (explains(findings.items[j], finding, j < i) && root_of(findings.items[j]) != finding)
-                finding->root = findings.items[j];
-    }
+    for (size_t i = 0; i < findings.count; i++)
+        for (size_t j = 0; j < findings.count; j++)
+            if (explains(findings.items[j], findings.items[i], j < i))
+                finding_fold(findings.items[i], findings.items[j]);
 }
 
 static void append(json_t *list, const Finding *finding)

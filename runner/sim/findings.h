@@ -15,7 +15,7 @@ typedef struct Finding {
     const char *kind;
     Severity severity;
     struct Finding *root; // the finding that explains this one
-    bool steers;          // a race whose value reaches a branch
+    bool steers;          // it concerns a value that reaches a branch
 } Finding;
 
 // There is one finding per kind, severity and pair of the user's lines: a repeat is counted and gives NULL.
@@ -37,6 +37,9 @@ bool findings_have_error(void);
 
 // Errors opened from now on are consequences of `root`, until this is called with NULL.
 void findings_blame(Finding *root);
+
+// Makes an error that has no root yet a consequence of `root`, unless that would close a circle.
+void finding_fold(Finding *finding, Finding *root);
 
 // The findings so far, in the order of their opening.
 size_t findings_count(void);

@@ -177,7 +177,7 @@ static size_t words_touched(const Allocation *allocation, size_t offset, size_t 
 }
 
 // A word that is written in part keeps the origin of the undefined bits that remain in it.
-static bool has_undefined_bits(const Allocation *allocation, size_t offset)
+bool memory_word_is_undefined(const Allocation *allocation, size_t offset)
 {
     size_t first = offset - (allocation->address + offset) % 4;
     for (size_t at = first; at != first + 4; at++)
@@ -197,7 +197,7 @@ void memory_copy(Allocation *to, size_t to_offset, const Allocation *from, size_
         return;
     }
     for (size_t i = 0; i < size; i++)
-        if (to->defined[to_offset + i] != 0xff || !has_undefined_bits(to, to_offset + i))
+        if (to->defined[to_offset + i] != 0xff || !memory_word_is_undefined(to, to_offset + i))
             *allocation_origin(to, to_offset + i) = *allocation_origin(from, from_offset + i);
 }
 
@@ -209,8 +209,8 @@ void memory_define(Allocation *allocation, size_t offset, size_t size)
     Origin was_first = *first, was_last = *last;
     memset(allocation->defined + offset, 0xff, size);
     memset(first, 0, words_touched(allocation, offset, size) * sizeof(Origin));
-    if (has_undefined_bits(allocation, offset))
+    if (memory_word_is_undefined(allocation, offset))
         *first = was_first;
-    if (has_undefined_bits(allocation, offset + size - 1))
+    if (memory_word_is_undefined(allocation, offset + size - 1))
         *last = was_last;
 }

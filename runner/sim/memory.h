@@ -36,6 +36,7 @@ typedef struct Allocation {
     size_t parameter_offset;
     struct Shadow *shadow;
     void *owner; // the runtime's
+    const void *last_user; // the checker's launch that touched it last
 } Allocation;
 
 static inline Origin *allocation_origin(const Allocation *allocation, size_t offset)
@@ -65,6 +66,8 @@ Allocation *memory_nearest(uint64_t address); // ... or that the address oversho
 // These move values, undefined bits and origins; they check nothing.
 void memory_copy(Allocation *to, size_t to_offset, const Allocation *from, size_t from_offset, size_t size);
 void memory_define(Allocation *allocation, size_t offset, size_t size); // after the host wrote `bytes`
+
+bool memory_word_is_undefined(const Allocation *allocation, size_t offset); // in any of its bits
 
 // For messages. `element` is like "tile[3][17]" or "byte 12 of an allocation of 4096 bytes".
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room);

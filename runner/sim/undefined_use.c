@@ -97,6 +97,7 @@ void memory_report_undefined(Origin origin, SiteId used_at, const char *use, con
     if (used && (!made || made->line != used->line))
         finding_label(finding, used_at, "%s", use);
     // On a GPU, garbage that steers a kernel can send it anywhere.
-    if (from_shuffle || site_instruction(used_at))
+    finding->steers = site_instruction(used_at);
+    if (from_shuffle || finding->steers)
         finding_set_hazard(finding);
 }

@@ -48,17 +48,22 @@ void agent_access(Agent *agent, Allocation *allocation, size_t offset, size_t si
 void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t size, AtomicKind kind, Order order,
                   SiteId site)
 {
+    bool is_volatile = order == ORDER_VOLATILE;
+    if (is_volatile && kind == ATOMIC_LOAD)
+        agent->volatile_read = site;
+    else if (is_volatile)
+        mark_volatile(site, agent->fenced ? FLAG_FENCED : FLAG_SPOILT);
     if (kind != ATOMIC_STORE)
         clock_join(order_acquires(order) ? &agent->seen : &agent->awaiting_fence, release_observed_by_agent(address));
     if (allocation && !allocation->freed) {
         Viewer viewer = viewer_of_agent(agent);
-        Access access = {allocation, site, size > 8 ? 8 : size, kind != ATOMIC_LOAD, 0};
-        shadow_strong(&viewer, &access, 0, address - allocation->address, false, SCOPE_SYS);
+        Access access = {allocation, site, size > 8 ? 8 : size, kind != ATOMIC_LOAD, 0, false};
+        shadow_strong(&viewer, &access, 0, address - allocation->address, is_volatile, SCOPE_SYS);
     }
     if (kind == ATOMIC_LOAD)
         return;
     Clock *published = order_releases(order) ? agent_release(agent) : clock_keep(agent->fenced);
-    release_by_agent(address, published, kind == ATOMIC_UPDATE);
+    release_by_agent(address, published, kind == ATOMIC_UPDATE, is_volatile ? site : NO_SITE);
     clock_drop(published);
 }
 
@@ -67,6 +72,8 @@ void agent_fence(Agent *agent, Order order)
     if (order_acquires(order)) {
         agent_acquire(agent, agent->awaiting_fence);
         clock_assign(&agent->awaiting_fence, NULL);
+        if (agent->volatile_read)
+            mark_volatile(agent->volatile_read, FLAG_FENCED);
     }
     if (order_releases(order)) {
         clock_drop(agent->fenced);

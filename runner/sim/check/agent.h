@@ -14,6 +14,7 @@ typedef struct Agent {
     uint32_t time; // stamps its accesses; each release advances it
     Clock *seen;
     Clock *fenced, *awaiting_fence; // for agent_fence
+    SiteId volatile_read;           // the last one
     uint32_t actor, actor_time;     // the checker's number for its accesses at that time
     size_t activities_covered;      // so many of the first activities are ordered before it
     void *owner;                    // the runtime's thread or stream

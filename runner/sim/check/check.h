@@ -14,7 +14,6 @@ enum { TRIED_ATOMIC_SIGNAL = 1, TRIED_FENCE = 2, TRIED_NARROW_RELEASE = 4, TRIED
 typedef struct {
     Agent *agent;
     uint32_t grid[3], block[3];
-    const char *name;
     bool can_release; // its code holds a fence or a release
     bool can_meet;    // ... a barrier or a __syncwarp
     bool in_toolkit;
@@ -26,6 +25,7 @@ typedef struct {
     Clock *learnt; // from other tasks, through atomics
     bool met_other_task;
     unsigned tried;
+    uint64_t handovers; // acquires of another block's release
 } CheckedLaunch;
 
 // Arrays by Scope hold what has at least that scope (`fenced`) or needs at least that scope (`awaiting`).
@@ -34,7 +34,7 @@ typedef struct {
     Clock *fenced[SCOPE_SYS + 1];   // what the last fence lets a later strong write publish
     Clock *awaiting[SCOPE_SYS + 1]; // what strong reads observed, for a later fence to acquire
     SiteId volatile_reads[2];       // since the last fence
-    bool fenced_since_read;
+    bool fenced_since_read, awaits_other_block;
 } LaneOrder;
 
 typedef struct CheckedWarp {
@@ -87,6 +87,7 @@ typedef struct {
     unsigned size;
     bool writes;
     LaneMask silent; // lanes whose store left the value as it was
+    bool is_blind;   // an update that is not told the old value, as red: it acquires nothing
 } Access;
 
 // Plain accesses by some lanes, each at its offset in the allocation.

@@ -76,10 +76,10 @@ static bool is_plain_wait(const Party *party)
     return party->order == ORDER_WEAK && !party->writes && site_flow(party->site) & FLOW_LOOP_EXIT;
 }
 
-static Finding *open_finding(SitePair *pair, Severity severity)
+static void open_finding(SitePair *pair)
 {
     const Party *earlier = &pair->race.earlier, *later = &pair->race.later;
-    Finding *finding = finding_open(pair->kind, severity, earlier->site, later->site);
+    Finding *finding = finding_open(pair->kind, SEVERITY_ERROR, earlier->site, later->site);
     if (finding) {
         json_object_update(finding->json, pair->description);
         finding->subject = pair->subject;
@@ -92,13 +92,12 @@ static Finding *open_finding(SitePair *pair, Severity severity)
     shared->steers |= (site_flow(earlier->site) | site_flow(later->site)) & FLOW_BRANCH;
     if (is_plain_wait(earlier) || is_plain_wait(later))
         finding_set_hazard(shared);
-    return finding;
 }
 
 static void report_pair(SitePair *pair)
 {
     if (pair->description) {
-        open_finding(pair, SEVERITY_ERROR);
+        open_finding(pair);
         report_need_schedules(SCHEDULES_BOTH_ENDS);
         return;
     }
@@ -114,16 +113,20 @@ static bool is_flag_side(const Party *party)
 
 static void note_flag(SitePair *pair)
 {
-    Finding *finding = pair->description ? open_finding(pair, SEVERITY_NOTE) : NULL;
+    const Race *race = &pair->race;
+    bool with_host = !race->earlier.in_kernel || !race->later.in_kernel;
+    Finding *finding = finding_open(pair->description ? pair->kind
+                                    : with_host       ? "host-race"
+                                                      : "stream-race",
+                                    SEVERITY_NOTE, race->earlier.site, race->later.site);
     if (!finding)
         return;
-    const char *element = json_string_value(json_object_get(json_object_get(pair->description, "object"), "element"));
-    finding_say(finding, "message", "%s is a volatile flag. With a fence on both sides it does order the data.", element);
+    finding_label(finding, race->earlier.site, "%s the flag", race->earlier.writes ? "sets" : "reads");
+    finding_label(finding, race->later.site, "%s the flag", race->later.writes ? "sets" : "reads");
+    finding_say(finding, "message", "A volatile variable serves as a flag. With a fence on both sides it does order the data.");
     finding_say(finding, "cause",
                 "CUDA C++ does not count volatile accesses as atomic; cuda::atomic_ref with release and acquire "
                 "says the same thing by the rules.");
-    json_object_del(finding->json, "replay_key");
-    pair->finding = NULL;
 }
 
 static void finish(void)

@@ -21,14 +21,12 @@ typedef struct {
     uint32_t sequence;
 } BlockRelease;
 
-enum { FLAG_FENCED = 1, FLAG_AWAITED = 2, FLAG_SPOILT = 4 };
-
 static Table locations; // in global memory; a block keeps those of its shared memory in its own table
 static Table volatile_sites;
 
 enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION };
 
-static void mark_volatile(SiteId site, uintptr_t marks)
+void mark_volatile(SiteId site, uintptr_t marks)
 {
     void **slot = table_slot(&volatile_sites, site, 0);
     *slot = (void *)((uintptr_t)*slot | marks);
@@ -81,10 +79,12 @@ static void end_sequence(Location *location)
 Clock *release_observed_by_agent(uint64_t address)
 {
     const Location *location = find_location(NULL, address, false);
+    if (location && location->volatile_writer)
+        mark_volatile(location->volatile_writer, FLAG_AWAITED);
     return location ? location->system : NULL;
 }
 
-void release_by_agent(uint64_t address, Clock *published, bool continues)
+void release_by_agent(uint64_t address, Clock *published, bool continues, SiteId volatile_writer)
 {
     Location *location = find_location(NULL, address, published);
     if (!location)
@@ -94,6 +94,7 @@ void release_by_agent(uint64_t address, Clock *published, bool continues)
     clock_join(&location->system, published);
     location->oldest_actor = location->last_writer = 0;
     location->newest_actor = UINT32_MAX;
+    location->volatile_writer = volatile_writer;
 }
 
 static void note_volatile_read(LaneOrder *order, SiteId site)
@@ -136,6 +137,12 @@ static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId s
     };
     LaneOrder *state = lane_order(warp, lane);
     state->fenced_since_read = false;
+    uint32_t warps = block->launch->warps_per_block;
+    if (scope >= SCOPE_GPU && location->device &&
+        (location->oldest_actor - block->first_actor >= warps || location->newest_actor - block->first_actor >= warps)) {
+        block->launch->handovers += order_acquires(order);
+        state->awaits_other_block |= !order_acquires(order);
+    }
     for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
         clock_join(order_acquires(order) ? &state->seen : &state->awaiting[needed], released[needed]);
 }
@@ -200,7 +207,7 @@ void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t
         warp->block->launch->tried |= TRIED_ATOMIC_SIGNAL;
 
     // The access itself is ordered after what it acquires and before what it releases.
-    if (reads)
+    if (reads && !access->is_blind)
         observe(warp, lane, address, access->site, order, scope);
     Viewer viewer = viewer_of_warp(warp);
     shadow_strong(&viewer, access, lane, offset, order == ORDER_VOLATILE, scope);
@@ -229,6 +236,10 @@ void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope)
         LaneOrder *state = lane_order(warp, lane);
         if (order_acquires(order))
             acquire_awaited(state, scope);
+        if (order_acquires(order) && scope >= SCOPE_GPU) {
+            warp->block->launch->handovers += state->awaits_other_block;
+            state->awaits_other_block = false;
+        }
         if (!order_releases(order))
             continue;
         Clock *now = lane_snapshot(warp, lane);

@@ -53,6 +53,10 @@ typedef struct Launch Launch;
 Launch *launch_start(const LaunchRequest *request);
 LaunchState launch_advance(Launch *launch); // runs for a bounded while
 int launch_error(const Launch *launch);     // a cudaError_t
+
+// The global allocations that it has touched so far; NULL past the last.
+Allocation *launch_used(const Launch *launch, size_t index);
+
 void launch_free(Launch *launch);
 
 // Adds the finding for a stuck launch that nothing else can help.

@@ -1,0 +1,106 @@
+// A block's life. Its storage passes to the next block of the launch.
+#include "sim/exec/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static Block *block_new(Launch *launch)
+{
+    Block *block = sim_zeroed(sizeof *block);
+    block->launch = launch;
+    block->warps = sim_zeroed(launch->checked->warps_per_block * sizeof(Warp));
+    block->shared = sim_zeroed(launch->shared_slots * sizeof(Allocation *));
+    for (size_t i = 0; i < launch->kernel->shared.count; i++) {
+        const PtxVariable *variable = launch->kernel->shared.items[i];
+        Allocation **slot = &block->shared[variable->address >> SHARED_SLOT_BITS];
+        if (!*slot)
+            *slot = memory_new_shared(variable, variable->is_dynamic ? launch->request.dynamic_shared : variable->size);
+    }
+    return block;
+}
+
+static void warp_start(Block *block, uint32_t index)
+{
+    Warp *warp = &block->warps[index];
+    if (warp->undefined_registers)
+        memset(warp->undefined_lanes, 0, warp->register_room * sizeof(LaneMask));
+    warp->block = block;
+    warp->checked = &block->checked.warps[index];
+    warp->index = index;
+    warp->live = warp->checked->present;
+    warp->group_count = warp->undefined_registers = warp->slices_used = 0;
+    warp->has_arrived = false;
+    warp->has_worked = warp->has_read_global = warp->has_written_global = 0;
+    warp->watch = (Watch){0};
+    memset(warp->polls, 0, sizeof warp->polls);
+    memset(warp->accesses, 0, sizeof warp->accesses);
+    warp->is_traced = settings.replay_key && replay_traces(warp);
+    const Frame *entry = &block->launch->kernel->entry;
+    warp_enter_frame(warp, entry, warp->live);
+    warp_put(warp, (Group){entry, 0, warp->live, GROUP_READY, 0});
+}
+
+Block *block_start(Launch *launch, uint64_t index)
+{
+    Block *block = launch->spare.count ? launch->spare.items[--launch->spare.count] : block_new(launch);
+    const uint32_t *grid = launch->request.grid;
+    block->index = index;
+    block->place[0] = index % grid[0];
+    block->place[1] = index / grid[0] % grid[1];
+    block->place[2] = index / grid[0] / grid[1];
+    block->live_warps = launch->checked->warps_per_block;
+    block->barriers_passed = block->exits_noted = 0;
+    block->findings_at_barrier = findings_count();
+    check_block_begin(&block->checked, launch->checked, index);
+    for (uint32_t w = 0; w < block->live_warps; w++)
+        warp_start(block, w);
+    device.changes++;
+    return block;
+}
+
+void block_finish(Block *block)
+{
+    Launch *launch = block->launch;
+    if (settings.replay_key)
+        replay_block_ends(block);
+    tally_block(block);
+    check_block_end(&block->checked);
+    for (Barrier *barrier = block->barriers; barrier < block->barriers + BARRIER_COUNT; barrier++) {
+        clock_drop(barrier->published);
+        *barrier = (Barrier){0};
+    }
+    for (size_t i = 0; i < launch->kernel->shared.count; i++)
+        memory_reset_shared(block->shared[launch->kernel->shared.items[i]->address >> SHARED_SLOT_BITS]);
+    *LIST_ADD(launch->spare) = block;
+}
+
+void block_free(Block *block)
+{
+    for (Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block; warp++) {
+        free(warp->registers);
+        free(warp->undefined_lanes);
+        free(warp->undefined);
+        free(warp->local);
+        free(warp->async_copies);
+    }
+    for (size_t slot = 0; slot < block->launch->shared_slots; slot++)
+        if (block->shared[slot]) {
+            memory_free(block->shared[slot], NO_SITE);
+            free(block->shared[slot]);
+        }
+    check_block_free(&block->checked);
+    free(block->shared);
+    free(block->warps);
+    free(block);
+}
+
+void warp_exit_lanes(Warp *warp, LaneMask lanes)
+{
+    if (warp->async_copies)
+        async_copies_finish(warp, lanes);
+    warp->live &= ~lanes;
+    warp->block->live_warps -= !warp->live;
+    device.changes++;
+    warp_ops_complete(warp);
+    barriers_recheck(warp);
+}

@@ -1,0 +1,94 @@
+// Says who waits where in a launch that cannot go on.
+#include "sim/exec/machine.h"
+
+#include <stdlib.h>
+
+enum { PLACES_SHOWN = 4 };
+
+typedef struct {
+    Step first;
+    const SourceLine *line;
+    bool spins;
+    uint64_t threads;
+} Place;
+
+typedef LIST(Place) Places;
+
+static void count_group(Places *places, Warp *warp, const Group *group)
+{
+    Step step = group_step(warp, group);
+    bool spins = group->state == GROUP_READY || group->state == GROUP_YIELDED;
+    // Lanes yield just after the access that they repeat.
+    if (group->state == GROUP_YIELDED && group->pc)
+        step.in--;
+    const SourceLine *line = site_user_line(step_site(&step));
+    Place *place = places->items;
+    while (place < places->items + places->count &&
+           (place->spins != spins || (place->line ? place->line->line : 0) != (line ? line->line : 0)))
+        place++;
+    if (place == places->items + places->count)
+        *(place = LIST_ADD(*places)) = (Place){step, line, spins, 0};
+    place->threads += __builtin_popcount(group->lanes);
+}
+
+static int spinners_first(const void *left, const void *right)
+{
+    const Place *a = left, *b = right;
+    if (a->spins != b->spins)
+        return b->spins - a->spins;
+    return (int)(a->line ? a->line->line : 0) - (int)(b->line ? b->line->line : 0);
+}
+
+static void label_place(Finding *finding, const Place *place)
+{
+    const char *how = place->spins ? "spin" : "wait";
+    ThreadName name = thread_name(place->first.warp, place->first.lanes);
+    if (place->threads == 1)
+        finding_label(finding, step_site(&place->first), "%s %ss here", name.text, how);
+    else
+        finding_label(finding, step_site(&place->first), "%s and %llu more %s here", name.text,
+                      (unsigned long long)place->threads - 1, how);
+}
+
+static void say_cause(Finding *finding, const Launch *launch, const Places *places)
+{
+    if (!places->items[0].spins)
+        finding_say(finding, "cause", "Each barrier lacks threads that are themselves waiting somewhere else.");
+    else if (launch->blocks_started < launch->block_count)
+        finding_say(finding, "cause",
+                    "Only %llu of the %llu blocks fit on the GPU at once; the rest cannot start until one of these "
+                    "ends, so waiting for them never ends.",
+                    (unsigned long long)launch->resident_limit, (unsigned long long)launch->block_count);
+    else
+        finding_say(finding, "cause",
+                    "The spinning threads wait for memory to change, and every thread that could change it is "
+                    "waiting too, or has ended.");
+}
+
+void launch_report_deadlock(Launch *launch)
+{
+    Places places = {0};
+    for (size_t b = 0; b < launch->resident.count; b++)
+        for (uint32_t w = 0; w < launch->checked->warps_per_block; w++) {
+            Warp *warp = &launch->resident.items[b]->warps[w];
+            for (unsigned g = 0; g < warp->group_count; g++)
+                count_group(&places, warp, &warp->groups[g]);
+        }
+    if (!places.count)
+        return;
+    qsort(places.items, places.count, sizeof(Place), spinners_first);
+    findings_blame(launch->derailed);
+    Finding *finding = finding_open("deadlock", SEVERITY_ERROR, step_site(&places.items[0].first),
+                                    places.count > 1 ? step_site(&places.items[1].first) : NO_SITE);
+    findings_blame(NULL);
+    if (finding) {
+        finding_say(finding, "message", "Kernel %s hangs: none of its threads can ever go on.",
+                    launch->request.kernel->name);
+        say_cause(finding, launch, &places);
+        for (size_t i = 0; i < places.count && i < PLACES_SHOWN; i++)
+            label_place(finding, &places.items[i]);
+        json_object_set_new(finding->json, "map", block_map(places.items[0].first.warp->block));
+        finding_set_hazard(finding);
+    }
+    free(places.items);
+}

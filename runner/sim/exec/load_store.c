@@ -1,0 +1,200 @@
+// Loads and stores. The common ones, plain and of defined values, have loops of their own.
+#include "sim/exec/access.h"
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+// The toolkit's headers use volatile as a relaxed atomic, as PTX allows.
+static Order order_of(const Step *step, SiteId site)
+{
+    Order order = step->in->order;
+    return order == ORDER_VOLATILE && site_owner(site) == OWNER_TOOLKIT ? ORDER_RELAXED : order;
+}
+
+static void check_strongly(const Batch *batch, unsigned lane, unsigned element, bool silent)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    Access access = {batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
+    check_strong(step->warp->checked, &access, lane, batch->offsets[lane] + (size_t)element * in->size, !batch->writes,
+                 order_of(step, access.site), in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
+}
+
+static uint64_t extend(const Instruction *in, uint64_t bits)
+{
+    unsigned spare = 64 - 8 * in->size;
+    return in->is_signed ? (uint64_t)((int64_t)(bits << spare) >> spare) & size_mask(in->result_size) : bits;
+}
+
+// Gives the lanes that found undefined bits.
+SPECIALISED LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+{
+    const uint8_t *bytes = batch->region.allocation->bytes + skip, *defined = batch->region.allocation->defined + skip;
+    uint64_t all_defined = size_mask(size);
+    EACH_LANE (lane, batch->lanes) {
+        uint64_t bits = 0, known = 0;
+        memcpy(&bits, bytes + batch->offsets[lane], size);
+        memcpy(&known, defined + batch->offsets[lane], size);
+        to[lane] = bits;
+        all_defined &= known;
+    }
+    return all_defined == size_mask(size) ? 0 : batch->lanes;
+}
+
+SPECIALISED LaneMask gather_local(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+{
+    const LocalRow *rows = batch->step->warp->local + batch->region.local_base;
+    uint64_t undefined = 0;
+    EACH_LANE (lane, batch->lanes) {
+        size_t offset = batch->offsets[lane] + skip;
+        to[lane] = rows[offset / 8].bits[lane] >> offset % 8 * 8 & size_mask(size);
+        undefined |= rows[offset / 8].undefined.bits[lane] >> offset % 8 * 8;
+    }
+    return undefined & size_mask(size) ? batch->lanes : 0;
+}
+
+static void load_element(const Batch *batch, unsigned element)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    Operand result = in->results[element];
+    if (result < 0)
+        return;
+    size_t skip = (size_t)element * in->size;
+    uint64_t *to = step->warp->registers[step->frame->register_base + result].lane;
+    LaneMask slow = batch->lanes;
+    if (batch->region.kind == REGION_ALLOCATION)
+        slow = in->size == 4   ? gather(to, batch, skip, 4)
+               : in->size == 8 ? gather(to, batch, skip, 8)
+               : in->size == 2 ? gather(to, batch, skip, 2)
+                               : gather(to, batch, skip, 1);
+    else if (batch->region.kind == REGION_LOCAL)
+        slow = gather_local(to, batch, skip, in->size);
+    register_define(step->warp, step->frame, result, batch->lanes);
+    EACH_LANE (lane, in->is_signed && in->result_size > in->size ? batch->lanes & ~slow : 0)
+        to[lane] = extend(in, to[lane]);
+    EACH_LANE (lane, slow) {
+        Value value = region_read(step, &batch->region, lane, batch->offsets[lane] + skip, in->size);
+        register_write(step->warp, step->frame, result, lane,
+                       (Value){extend(in, value.bits), extend(in, value.undefined), value.origin});
+    }
+}
+
+// Nearly every kernel begins with these.
+static bool load_fixed_parameter(const Step *step)
+{
+    const Instruction *in = step->in;
+    const Launch *launch = step_launch(step);
+    if (in->space != SPACE_PARAM || in->sources[0] >= 0 || in->count != 1)
+        return false;
+    uint64_t offset = step_source(step, 0)[0] + in->offset, bits = 0, size = launch->request.kernel->parameter_bytes;
+    if (offset > size || in->size > size - offset)
+        return false;
+    memcpy(&bits, launch->parameters + offset, in->size);
+    register_fill_uniform(step, extend(in, bits));
+    return true;
+}
+
+static bool is_strong(const Batch *batch)
+{
+    return batch->step->in->order != ORDER_WEAK && batch->region.kind == REGION_ALLOCATION;
+}
+
+static bool load_strongly(const Batch *batch)
+{
+    const Instruction *in = batch->step->in;
+    uint64_t seen = 0;
+    EACH_LANE (lane, batch->lanes)
+        for (unsigned element = 0; element < in->count; element++) {
+            size_t offset = batch->offsets[lane] + (size_t)element * in->size;
+            check_strongly(batch, lane, element, false);
+            seen = hash_mix(seen + offset, region_read(batch->step, &batch->region, lane, offset, in->size).bits);
+        }
+    batch_tally(batch, step_launch(batch->step)->tally.loads, batch->lanes);
+    return after_strong_access(batch, seen, 0);
+}
+
+bool exec_load(const Step *step)
+{
+    const Instruction *in = step->in;
+    if (load_fixed_parameter(step))
+        return false;
+    Batch batch;
+    bool yields = false;
+    batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, false);
+    while (batch_next(&batch)) {
+        if (is_strong(&batch))
+            yields |= load_strongly(&batch);
+        else
+            batch_check_plain(&batch, 0);
+        for (unsigned element = 0; element < in->count; element++)
+            load_element(&batch, element);
+    }
+    EACH_LANE (lane, batch.failed)
+        for (unsigned element = 0; element < in->count; element++)
+            register_write(step->warp, step->frame, in->results[element], lane, (Value){0});
+    return yields;
+}
+
+// Gives the lanes that changed memory.
+SPECIALISED LaneMask scatter(const uint64_t *from, const Batch *batch, size_t skip, unsigned size)
+{
+    const Allocation *allocation = batch->region.allocation;
+    uint8_t *bytes = allocation->bytes + skip, *defined = allocation->defined + skip;
+    uint8_t *origins = (uint8_t *)allocation_origin(allocation, skip);
+    LaneMask changed = 0;
+    EACH_LANE (lane, batch->lanes) {
+        uint64_t bits = 0, known = 0, offset = batch->offsets[lane];
+        memcpy(&bits, bytes + offset, size);
+        memcpy(&known, defined + offset, size);
+        changed |= (LaneMask)((((bits ^ from[lane]) | ~known) & size_mask(size)) != 0) << lane;
+        memcpy(bytes + offset, &from[lane], size);
+        memset(defined + offset, 0xff, size);
+        memset(origins + offset, (uint8_t)ORIGIN_KERNEL, size);
+    }
+    return changed;
+}
+
+static LaneMask store_element(const Batch *batch, unsigned element)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    Operand source = in->sources[1 + element];
+    size_t skip = (size_t)element * in->size;
+    const Allocation *allocation = batch->region.allocation;
+    if (allocation && allocation->address % 4 == 0 && in->size >= 4 &&
+        !(undefined_lanes(step->warp, step->frame, source) & batch->lanes)) {
+        const uint64_t *from = step_source(step, 1 + element);
+        return in->size == 4 ? scatter(from, batch, skip, 4) : scatter(from, batch, skip, 8);
+    }
+    LaneMask changed = 0;
+    EACH_LANE (lane, batch->lanes) {
+        Value value = register_read(step->warp, step->frame, source, lane);
+        changed |= (LaneMask)region_write(step, &batch->region, lane, batch->offsets[lane] + skip, in->size, value) << lane;
+    }
+    return changed;
+}
+
+bool exec_store(const Step *step)
+{
+    const Instruction *in = step->in;
+    Batch batch;
+    bool yields = false;
+    batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, true);
+    while (batch_next(&batch)) {
+        LaneMask changed = 0;
+        for (unsigned element = 0; element < in->count; element++)
+            changed |= store_element(&batch, element);
+        device.changes += changed != 0;
+        if (!is_strong(&batch)) {
+            batch_check_plain(&batch, ~changed);
+            continue;
+        }
+        EACH_LANE (lane, batch.lanes)
+            for (unsigned element = 0; element < in->count; element++)
+                check_strongly(&batch, lane, element, !(changed >> lane & 1));
+        batch_tally(&batch, step_launch(step)->tally.stores, batch.lanes);
+        tally_accesses(step->warp, batch.lanes);
+        yields |= after_strong_access(&batch, 0, batch.lanes);
+    }
+    return yields;
+}

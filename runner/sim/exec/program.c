@@ -1,0 +1,157 @@
+// The loaded program: where its variables live, what each kernel can reach, and its call paths.
+#include "sim/exec/machine.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+// CUDA reserves this much of a multiprocessor's shared memory for each block.
+enum { RESERVED_SHARED_PER_BLOCK = 1024 };
+
+Device device;
+
+static Allocation *(*allocate_managed)(size_t size);
+
+void device_set_managed_allocator(Allocation *(*allocate)(size_t size))
+{
+    allocate_managed = allocate;
+}
+
+uint64_t device_nanoseconds(void)
+{
+    return device.instructions + device.slept_nanoseconds;
+}
+
+void device_memory_changed(void)
+{
+    device.changes++;
+}
+
+static void *place_variable(void *context, PtxVariable *variable)
+{
+    (void)context;
+    static uint64_t next_slot = DYNAMIC_SHARED_SLOT + 1;
+    if (variable->space == SPACE_SHARED) {
+        uint64_t slot = variable->is_dynamic ? DYNAMIC_SHARED_SLOT : next_slot++;
+        if (slot >> (32 - SHARED_SLOT_BITS))
+            stop_unsupported(NO_SITE, "more than 8,000 __shared__ variables in one program");
+        variable->address = slot << SHARED_SLOT_BITS | SHARED_SLOT_START;
+        return NULL;
+    }
+    if (variable->size > settings.max_memory)
+        stop_at_limit(NO_SITE, "A device variable of %zu bytes is past the simulator's memory limit.", variable->size);
+    Allocation *allocation =
+        variable->is_managed && allocate_managed
+            ? allocate_managed(variable->size)
+            : memory_allocate(variable->space == SPACE_CONST ? MEMORY_CONSTANT : MEMORY_DEVICE, variable->size, NO_SITE);
+    allocation->variable = variable;
+    variable->address = allocation->address;
+    memset(allocation->bytes, 0, allocation->size);
+    memory_define(allocation, 0, allocation->size);
+    return allocation->bytes;
+}
+
+PtxProgram *device_program(void)
+{
+    static PtxProgram *program;
+    if (!program) {
+        program = ptx_program_new((PtxLoader){place_variable, NULL});
+        tally_declare_measures();
+    }
+    return program;
+}
+
+static void survey_instruction(Kernel *kernel, const Instruction *in)
+{
+    bool releases = in->order == ORDER_RELEASE || in->order == ORDER_ACQ_REL;
+    kernel->can_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
+                           ((in->op == OP_STORE || in->op == OP_ATOMIC) && releases);
+    kernel->can_meet |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
+}
+
+static bool is_first_visit(Table *visited, void *thing)
+{
+    void **slot = table_slot(visited, (uintptr_t)thing, 0);
+    bool is_first = !*slot;
+    *slot = thing;
+    return is_first;
+}
+
+static void survey(Kernel *kernel, PtxFunction *function, Table *visited)
+{
+    if (function->is_external || !is_first_visit(visited, function))
+        return;
+    ptx_decode(function);
+    for (size_t i = 0; i < function->shared_count; i++)
+        if (is_first_visit(visited, function->shared[i])) {
+            *LIST_ADD(kernel->shared) = function->shared[i];
+            kernel->static_shared_bytes += function->shared[i]->is_dynamic ? 0 : function->shared[i]->size;
+        }
+    for (const Instruction *in = function->code; in < function->code + function->code_length; in++) {
+        survey_instruction(kernel, in);
+        if (in->op == OP_CALL && in->call->callee)
+            survey(kernel, in->call->callee, visited);
+        else if (in->op == OP_CALL)
+            for (size_t i = 0; ptx_address_taken(device_program(), i); i++)
+                if (!ptx_address_taken(device_program(), i)->is_kernel)
+                    survey(kernel, ptx_address_taken(device_program(), i), visited);
+    }
+}
+
+const Kernel *kernel_of(PtxFunction *function)
+{
+    static Table kernels;
+    void **slot = table_slot(&kernels, (uintptr_t)function, 0);
+    if (!*slot) {
+        Kernel *kernel = *slot = sim_zeroed(sizeof *kernel);
+        Table visited = {0};
+        survey(kernel, function, &visited);
+        table_free(&visited, NULL);
+        kernel->entry.function = function;
+    }
+    return *slot;
+}
+
+size_t kernel_static_shared_bytes(PtxFunction *kernel)
+{
+    return kernel_of(kernel)->static_shared_bytes;
+}
+
+unsigned kernel_blocks_per_multiprocessor(PtxFunction *kernel, unsigned block_threads, size_t dynamic_shared)
+{
+    if (!block_threads || block_threads > GPU_THREADS_PER_BLOCK)
+        return 0;
+    size_t shared = kernel_static_shared_bytes(kernel) + dynamic_shared + RESERVED_SHARED_PER_BLOCK;
+    unsigned by_threads = GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / ((block_threads + WARP_SIZE - 1) / WARP_SIZE);
+    unsigned by_shared = GPU_SHARED_PER_MULTIPROCESSOR / shared;
+    unsigned blocks = by_threads < by_shared ? by_threads : by_shared;
+    return blocks < GPU_BLOCKS_PER_MULTIPROCESSOR ? blocks : GPU_BLOCKS_PER_MULTIPROCESSOR;
+}
+
+// A recursive call takes the site of its first round, or sites would multiply with the depth.
+static SiteId site_of_call(const Frame *caller, const Instruction *call)
+{
+    for (const Frame *outer = caller; outer; outer = outer->caller)
+        if (outer->call == call)
+            return outer->site;
+    return site_on_device(caller->site, call);
+}
+
+const Frame *frame_of_call(const Frame *caller, const Instruction *call, PtxFunction *callee)
+{
+    static Table frames;
+    void **slot = table_slot(&frames, (uintptr_t)caller, hash_mix((uintptr_t)callee, 0) ^ (uintptr_t)call);
+    if (LIKELY(*slot))
+        return *slot;
+    ptx_decode(callee);
+    Frame *frame = *slot = sim_zeroed(sizeof *frame);
+    *frame = (Frame){
+        .caller = caller,
+        .call = call,
+        .function = callee,
+        .site = site_of_call(caller, call),
+        .depth = caller->depth + 1,
+        .register_base = caller->register_base + caller->function->register_count,
+        .local_base = caller->local_base + caller->function->local_bytes / 8,
+    };
+    return frame;
+}

@@ -1,0 +1,96 @@
+// The special registers.
+#include "sim/exec/registers.h"
+
+// Each look at the clock moves it on further, so that a delay loop of seconds takes no seconds to simulate.
+static uint64_t read_clock(Warp *warp)
+{
+    enum { LONGEST_LEAP = 1000000 };
+    Launch *launch = warp->block->launch;
+    device.slept_nanoseconds += launch->clock_reads += launch->clock_reads < LONGEST_LEAP;
+    return warp->last_clock = device_nanoseconds();
+}
+
+static uint64_t grid_workspace(Launch *launch)
+{
+    launch->wanted_grid_workspace = true;
+    return launch->grid_workspace ? launch->grid_workspace->address : 0;
+}
+
+static uint64_t uniform_value(Warp *warp, Special special)
+{
+    const Block *block = warp->block;
+    Launch *launch = block->launch;
+    if (special < SPECIAL_CTAID)
+        return launch->request.block[special - SPECIAL_NTID];
+    if (special < SPECIAL_NCTAID)
+        return block->place[special - SPECIAL_CTAID];
+    if (special < SPECIAL_LANEID)
+        return launch->request.grid[special - SPECIAL_NCTAID];
+    switch (special) {
+    case SPECIAL_WARPID:
+        return warp->index;
+    case SPECIAL_NWARPID:
+        return GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE;
+    case SPECIAL_SMID:
+        return block->index % GPU_MULTIPROCESSORS;
+    case SPECIAL_NSMID:
+        return GPU_MULTIPROCESSORS;
+    case SPECIAL_GRIDID:
+        return launch->checked->serial + 1;
+    case SPECIAL_CLOCK:
+        return (uint32_t)read_clock(warp);
+    case SPECIAL_CLOCK64:
+    case SPECIAL_GLOBALTIMER:
+        return read_clock(warp);
+    case SPECIAL_ENVREG1:
+        return grid_workspace(launch) >> 32;
+    case SPECIAL_ENVREG2:
+        return (uint32_t)grid_workspace(launch);
+    case SPECIAL_DYNAMIC_SMEM_SIZE:
+        return launch->request.dynamic_shared;
+    case SPECIAL_TOTAL_SMEM_SIZE:
+        return launch->request.dynamic_shared + launch->kernel->static_shared_bytes;
+    default:
+        return 0;
+    }
+}
+
+static uint32_t lane_value(Special special, unsigned lane)
+{
+    uint32_t own = 1U << lane, below = own - 1;
+    switch (special) {
+    case SPECIAL_LANEMASK_EQ:
+        return own;
+    case SPECIAL_LANEMASK_LE:
+        return below | own;
+    case SPECIAL_LANEMASK_LT:
+        return below;
+    case SPECIAL_LANEMASK_GE:
+        return ~below;
+    case SPECIAL_LANEMASK_GT:
+        return ~(below | own);
+    default:
+        return lane;
+    }
+}
+
+void exec_special(const Step *step)
+{
+    Special special = step->in->mode;
+    if (special < SPECIAL_NTID) {
+        register_fill(step, step_launch(step)->thread_places[step->warp->index][special].lane);
+    } else if (special == SPECIAL_LANEID || (special >= SPECIAL_LANEMASK_EQ && special <= SPECIAL_LANEMASK_GT)) {
+        Row row;
+        for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+            row.lane[lane] = lane_value(special, lane);
+        register_fill(step, row.lane);
+    } else {
+        register_fill_uniform(step, uniform_value(step->warp, special));
+    }
+}
+
+void exec_local_address(const Step *step)
+{
+    uint64_t local = ((uint64_t)step->frame->depth << LOCAL_SLOT_BITS) + LOCAL_SLOT_START + step->in->offset;
+    register_fill_uniform(step, step->in->space == SPACE_LOCAL ? local : LOCAL_WINDOW + local);
+}
