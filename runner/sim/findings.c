@@ -43,7 +43,8 @@ Finding *finding_open(const char *kind, Severity severity, SiteId first, SiteId 
 {
     uint64_t sites = (uint64_t)first << 33 | (uint64_t)second << 1 | severity;
     Finding *finding = table_get(&by_sites, (uintptr_t)kind, sites);
-    const SourceLine *a = finding ? NULL : site_user_line(first), *b = finding ? NULL : site_user_line(second);
+    const SourceLine *a = finding ? NULL : site_user_line(first),
+                     *b = finding ? NULL : site_user_line(second);
     for (size_t i = 0; !finding && i < findings.count; i++) {
         Finding *other = findings.items[i];
         if (is_kind(other, kind) && other->severity == severity && has_lines(other, a, b))

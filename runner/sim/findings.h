@@ -7,8 +7,8 @@ typedef enum { SEVERITY_ERROR, SEVERITY_NOTE } Severity;
 
 typedef struct Finding {
     json_t *json; // the caller adds the optional keys here
-    // What a race or a bad value concerns, such as an Allocation. An uninitialized-read is folded under a race
-    // on the same subject.
+    // What a race or a bad value concerns, such as an Allocation. An uninitialized-read is folded under a
+    // race on the same subject.
     const void *subject;
     uint64_t count;
     const SourceLine *lines[2];

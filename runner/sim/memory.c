@@ -76,7 +76,8 @@ Allocation *memory_allocate(MemoryKind kind, size_t size, SiteId site)
 {
     uint64_t least = kind == MEMORY_HEAP ? LEAST_HEAP_GAP : LEAST_GAP;
     uint64_t gap = (size * 4 / least + 1) * least;
-    Allocation *allocation = allocation_new(kind, next_device_address + gap, unwritten_bytes(size), size, site);
+    Allocation *allocation =
+        allocation_new(kind, next_device_address + gap, unwritten_bytes(size), size, site);
     next_device_address += gap * 3;
     insert(allocation);
     return allocation;
@@ -84,8 +85,8 @@ Allocation *memory_allocate(MemoryKind kind, size_t size, SiteId site)
 
 Allocation *memory_new_shared(const PtxVariable *variable, size_t size)
 {
-    Allocation *allocation =
-        allocation_new(MEMORY_SHARED, SHARED_WINDOW + variable->address, unwritten_bytes(size), size, NO_SITE);
+    Allocation *allocation = allocation_new(MEMORY_SHARED, SHARED_WINDOW + variable->address,
+                                            unwritten_bytes(size), size, NO_SITE);
     allocation->variable = variable;
     return allocation;
 }
@@ -106,7 +107,8 @@ static bool overlaps(const Allocation *allocation, uint64_t address, size_t size
 Allocation *memory_adopt(MemoryKind kind, void *bytes, size_t size, bool defined, SiteId site)
 {
     uint64_t address = (uintptr_t)bytes;
-    for (size_t at = rank(&on_host, address + size - 1); at && overlaps(on_host.items[at - 1], address, size); at--)
+    for (size_t at = rank(&on_host, address + size - 1); at && overlaps(on_host.items[at - 1], address, size);
+         at--)
         if (on_host.items[at - 1]->freed)
             memory_forget(on_host.items[at - 1]);
     Allocation *allocation = allocation_new(kind, address, bytes, size, site);
@@ -135,7 +137,8 @@ void memory_forget(Allocation *allocation)
 {
     memory_free(allocation, NO_SITE);
     Allocations *list = list_for(allocation->address);
-    for (size_t at = rank(list, allocation->address); at && list->items[at - 1]->address == allocation->address; at--)
+    for (size_t at = rank(list, allocation->address);
+         at && list->items[at - 1]->address == allocation->address; at--)
         if (list->items[at - 1] == allocation) {
             memmove(&list->items[at - 1], &list->items[at], (list->count-- - at) * sizeof(Allocation *));
             return;
@@ -205,7 +208,8 @@ void memory_define(Allocation *allocation, size_t offset, size_t size)
 {
     if (!size)
         return;
-    Origin *first = allocation_origin(allocation, offset), *last = allocation_origin(allocation, offset + size - 1);
+    Origin *first = allocation_origin(allocation, offset),
+           *last = allocation_origin(allocation, offset + size - 1);
     Origin was_first = *first, was_last = *last;
     memset(allocation->defined + offset, 0xff, size);
     memset(first, 0, words_touched(allocation, offset, size) * sizeof(Origin));

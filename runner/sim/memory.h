@@ -17,8 +17,8 @@ typedef enum {
 #define DEVICE_ADDRESS_FIRST UINT64_C(0x300000000000)
 #define DEVICE_ADDRESS_END UINT64_C(0x400000000000)
 
-// Of a word with undefined bits: the load or shuffle that first produced them, or NO_SITE if it was never written.
-// Of a defined word: ORIGIN_KERNEL if a kernel stored it.
+// Of a word with undefined bits: the load or shuffle that first produced them, or NO_SITE if it was never
+// written. Of a defined word: ORIGIN_KERNEL if a kernel stored it.
 typedef uint32_t Origin;
 #define ORIGIN_KERNEL UINT32_MAX
 
@@ -35,7 +35,7 @@ typedef struct Allocation {
     const PtxParameter *parameter; // a kernel parameter that last pointed into it, which lends it a name
     size_t parameter_offset;
     struct Shadow *shadow;
-    void *owner; // the runtime's
+    void *owner;           // the runtime's
     const void *last_user; // the checker's launch that touched it last
 } Allocation;
 
@@ -80,7 +80,7 @@ const void *memory_subject(const Allocation *allocation);
 // Remembers what the load at `origin` found unwritten, for the day that its value is used.
 void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t offset, size_t size);
 
-// Reports that an undefined value was used. `use` ends the sentence "... and then", as in "the host reads it".
-// `allocation` is where the value lay, or NULL.
+// Reports that an undefined value was used. `use` ends the sentence "... and then", as in "the host reads
+// it". `allocation` is where the value lay, or NULL.
 void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,
                              size_t offset);

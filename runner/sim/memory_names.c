@@ -66,9 +66,9 @@ json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t 
     json_t *allocated = declared && settings_owner(declared->file) == OWNER_USER
                             ? line_json(declared)
                             : site_json(allocation->allocated_at, NULL);
-    return json_pack("{s:o*, s:o, s:s, s:I, s:I, s:o*}", "name", view.name ? text_json(view.name) : NULL, "element",
-                     text_json(element), "space", SPACE_NAMES[allocation->kind], "offset", (json_int_t)offset, "size",
-                     (json_int_t)size, "allocated", allocated);
+    return json_pack("{s:o*, s:o, s:s, s:I, s:I, s:o*}", "name", view.name ? text_json(view.name) : NULL,
+                     "element", text_json(element), "space", SPACE_NAMES[allocation->kind], "offset",
+                     (json_int_t)offset, "size", (json_int_t)size, "allocated", allocated);
 }
 
 const void *memory_subject(const Allocation *allocation)

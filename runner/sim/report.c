@@ -89,8 +89,8 @@ _Noreturn void stop_unsupported(SiteId site, const char *name)
 {
     Finding *finding = finding_open("unsupported", SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
-        finding_say(finding, "message", "The simulator does not support %s, so it could not check this program.",
-                    name);
+        finding_say(finding, "message",
+                    "The simulator does not support %s, so it could not check this program.", name);
         finding_label(finding, site, "uses %s", name);
     }
     report_and_stop();

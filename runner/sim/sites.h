@@ -8,7 +8,8 @@
 typedef uint32_t SiteId;
 enum { NO_SITE = 0, SITE_BITS = 21 };
 
-// Gives the line of a host return address, with its inlined callers; NULL if unknown. Called only for reports.
+// Gives the line of a host return address, with its inlined callers; NULL if unknown. Called only for
+// reports.
 typedef const SourceLine *HostLineFinder(uintptr_t return_address);
 void sites_set_host_line_finder(HostLineFinder *finder);
 

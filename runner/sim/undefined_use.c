@@ -23,7 +23,8 @@ void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t o
 
 static void describe_shuffle(Finding *finding, Origin origin, const char *use)
 {
-    finding_say(finding, "message", "A shuffle fetches a value from a lane that takes no part in it, and then %s.", use);
+    finding_say(finding, "message",
+                "A shuffle fetches a value from a lane that takes no part in it, and then %s.", use);
     finding_say(finding, "cause",
                 "A lane that has exited, or is not in the mask, supplies an undefined value, not zero.");
     finding_label(finding, origin, "fetches from an absent lane");
@@ -31,8 +32,10 @@ static void describe_shuffle(Finding *finding, Origin origin, const char *use)
 
 static void describe_async_copy(Finding *finding, Origin origin, const char *use)
 {
-    finding_say(finding, "message", "Memory is read while an asynchronous copy into it is under way, and then %s.", use);
-    finding_say(finding, "cause", "The copy's data is there only after the thread that began it has waited for it.");
+    finding_say(finding, "message",
+                "Memory is read while an asynchronous copy into it is under way, and then %s.", use);
+    finding_say(finding, "cause",
+                "The copy's data is there only after the thread that began it has waited for it.");
     finding_label(finding, origin, "begins the copy");
 }
 
@@ -57,7 +60,8 @@ static void describe_memory(Finding *finding, SiteId site, const Unwritten *unwr
     finding->subject = unwritten->subject;
 }
 
-static void describe_never_written(Finding *finding, const Allocation *allocation, size_t offset, const char *use)
+static void describe_never_written(Finding *finding, const Allocation *allocation, size_t offset,
+                                   const char *use)
 {
     char element[200] = "a piece of device memory";
     if (allocation) {
@@ -67,7 +71,8 @@ static void describe_never_written(Finding *finding, const Allocation *allocatio
         finding->subject = memory_subject(allocation);
     }
     finding_say(finding, "message", "Nothing has written %s, and then %s.", element, use);
-    finding_say(finding, "cause", "Newly allocated memory starts with whatever was there before, not with zeros.");
+    finding_say(finding, "cause",
+                "Newly allocated memory starts with whatever was there before, not with zeros.");
 }
 
 void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,

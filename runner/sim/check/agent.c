@@ -45,8 +45,8 @@ void agent_access(Agent *agent, Allocation *allocation, size_t offset, size_t si
     shadow_range(&viewer, allocation, offset, size, writes, site);
 }
 
-void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t size, AtomicKind kind, Order order,
-                  SiteId site)
+void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t size, AtomicKind kind,
+                  Order order, SiteId site)
 {
     bool is_volatile = order == ORDER_VOLATILE;
     if (is_volatile && kind == ATOMIC_LOAD)
@@ -54,7 +54,8 @@ void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t
     else if (is_volatile)
         mark_volatile(site, agent->fenced ? FLAG_FENCED : FLAG_SPOILT);
     if (kind != ATOMIC_STORE)
-        clock_join(order_acquires(order) ? &agent->seen : &agent->awaiting_fence, release_observed_by_agent(address));
+        clock_join(order_acquires(order) ? &agent->seen : &agent->awaiting_fence,
+                   release_observed_by_agent(address));
     if (allocation && !allocation->freed) {
         Viewer viewer = viewer_of_agent(agent);
         Access access = {allocation, site, size > 8 ? 8 : size, kind != ATOMIC_LOAD, 0, false};

@@ -28,7 +28,8 @@ Clock *agent_release(Agent *agent); // the caller drops it
 bool clock_covers(const Clock *clock, const Agent *agent, uint32_t time);
 
 // Checks and records a plain access to bytes that lie within the allocation.
-void agent_access(Agent *agent, struct Allocation *allocation, size_t offset, size_t size, bool writes, SiteId site);
+void agent_access(Agent *agent, struct Allocation *allocation, size_t offset, size_t size, bool writes,
+                  SiteId site);
 
 // A C++ atomic at system scope, which can synchronise with host threads and kernels alike.
 // `allocation` is NULL for memory that the checker does not follow.
@@ -55,7 +56,7 @@ typedef struct {
     size_t offset, size;
 } Race;
 
-// Is told of races other than between two threads of one launch, once per pair of sites and agents. Later ones
-// are added to the count that it returns, unless that is NULL.
+// Is told of races other than between two threads of one launch, once per pair of sites and agents. Later
+// ones are added to the count that it returns, unless that is NULL.
 typedef uint64_t *RaceHandler(const Race *race);
 void check_set_race_handler(RaceHandler *handler);

@@ -1,15 +1,22 @@
 // What the interpreter tells the checker. The checker only observes.
 //
 // Each warp of each launch is an actor with a number of its own, and stamps its accesses with its time.
-// A thread knows what is ordered before it from four places, the cheapest first: the launch's start, its block's
-// last barrier, its warp's last __syncwarp, and clocks, which exist only where a release met an acquire.
+// A thread knows what is ordered before it from four places, the cheapest first: the launch's start, its
+// block's last barrier, its warp's last __syncwarp, and clocks, which exist only where a release met an
+// acquire.
 #pragma once
 #include "sim/check/agent.h"
 #include "sim/memory.h"
 #include "sim/support.h"
 
 // What the launch's threads have tried, which tells a race's cause.
-enum { TRIED_ATOMIC_SIGNAL = 1, TRIED_FENCE = 2, TRIED_NARROW_RELEASE = 4, TRIED_RELEASE = 8, TRIED_ACQUIRE = 16 };
+enum {
+    TRIED_ATOMIC_SIGNAL = 1,
+    TRIED_FENCE = 2,
+    TRIED_NARROW_RELEASE = 4,
+    TRIED_RELEASE = 8,
+    TRIED_ACQUIRE = 16
+};
 
 typedef struct {
     Agent *agent;
@@ -66,7 +73,8 @@ typedef struct CheckedBlock {
 CheckedLaunch *check_launch_begin(CheckedLaunch description);
 void check_launch_end(CheckedLaunch *launch);
 
-// `block` is zeroed, or has been through check_block_end. `index` is the block's place in the grid, x fastest.
+// `block` is zeroed, or has been through check_block_end. `index` is the block's place in the grid, x
+// fastest.
 void check_block_begin(CheckedBlock *block, CheckedLaunch *launch, uint64_t index);
 void check_block_end(CheckedBlock *block);
 void check_block_free(CheckedBlock *block);
@@ -94,8 +102,8 @@ typedef struct {
 void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE]);
 
 // One lane's atomic or volatile access. With `reads` and `access->writes` it is a read-modify-write.
-void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads, Order order,
-                  Scope scope);
+void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads,
+                  Order order, Scope scope);
 
 // Such as "thread (3,1) of block 2"; the block is left out when the grid has one.
 void check_spell_thread(const CheckedLaunch *launch, uint32_t actor, unsigned lane, char *text, size_t room);

@@ -59,9 +59,9 @@ uint32_t clock_get(const Clock *clock, uint64_t key)
 // Takes the children.
 static Clock *branch_like(Clock *a, Clock *b, Clock *low, Clock *high)
 {
-    Clock *same = b && b->child[0] == low && b->child[1] == high   ? b
-                  : a->child[0] == low && a->child[1] == high ? a
-                                                                   : NULL;
+    Clock *same = b && b->child[0] == low && b->child[1] == high ? b
+                  : a->child[0] == low && a->child[1] == high    ? a
+                                                                 : NULL;
     if (!same)
         return node_new((Clock){.key = a->key, .bit = a->bit, .child = {low, high}});
     low->users--;
@@ -73,7 +73,8 @@ static Clock *side_by_side(Clock *a, Clock *b)
 {
     uint64_t bit = UINT64_C(1) << (63 - __builtin_clzll(a->key ^ b->key));
     Clock *low = a->key & bit ? b : a, *high = a->key & bit ? a : b;
-    return node_new((Clock){.key = above(a->key, bit), .bit = bit, .child = {clock_keep(low), clock_keep(high)}});
+    return node_new(
+        (Clock){.key = above(a->key, bit), .bit = bit, .child = {clock_keep(low), clock_keep(high)}});
 }
 
 // Ties go to `b`, so that clocks which learn from one source come to share its nodes.

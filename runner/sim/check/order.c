@@ -49,7 +49,8 @@ void check_launch_end(CheckedLaunch *launch)
 
 void check_block_begin(CheckedBlock *block, CheckedLaunch *launch, uint64_t index)
 {
-    uint32_t warps = launch->warps_per_block, threads = launch->block[0] * launch->block[1] * launch->block[2];
+    uint32_t warps = launch->warps_per_block,
+             threads = launch->block[0] * launch->block[1] * launch->block[2];
     *block = (CheckedBlock){
         .launch = launch,
         .warps = block->warps ? block->warps : sim_zeroed(warps * sizeof *block->warps),
@@ -220,8 +221,8 @@ Clock *lane_snapshot(CheckedWarp *warp, unsigned lane)
     return snapshot;
 }
 
-static LaneMask lanes_beyond_floor(uint32_t floor, const uint32_t *excluded_from, uint32_t warp, uint32_t time,
-                                   LaneMask lanes)
+static LaneMask lanes_beyond_floor(uint32_t floor, const uint32_t *excluded_from, uint32_t warp,
+                                   uint32_t time, LaneMask lanes)
 {
     if (time >= floor)
         return lanes;
@@ -244,8 +245,8 @@ LaneMask lanes_beyond_clock(const Clock *clock, uint32_t actor, uint32_t time, L
     if (time < clock_get(clock, warp_key(actor)))
         return 0;
     uint32_t first = first_actor_of_block(activity->launch, actor);
-    lanes = lanes_beyond_floor(clock_get(clock, block_key(first)), table_get(&exclusions, first, 0), actor - first,
-                               time, lanes);
+    lanes = lanes_beyond_floor(clock_get(clock, block_key(first)), table_get(&exclusions, first, 0),
+                               actor - first, time, lanes);
     EACH_LANE (lane, lanes)
         if (time < clock_get(clock, thread_key(actor, lane)))
             lanes &= ~(1U << lane);
@@ -258,13 +259,15 @@ LaneMask unordered_lanes(const Viewer *viewer, unsigned lane, uint32_t actor, ui
         return 0;
     const CheckedWarp *warp = viewer->warp;
     if (!warp)
-        return activity_of(actor)->agent == viewer->agent ? 0
-                                                          : lanes_beyond_clock(viewer->agent->seen, actor, time, lanes);
+        return activity_of(actor)->agent == viewer->agent
+                   ? 0
+                   : lanes_beyond_clock(viewer->agent->seen, actor, time, lanes);
     const CheckedBlock *block = warp->block;
     if (actor == viewer->actor)
         lanes &= ~(1U << lane);
     if (in_viewers_block(viewer, actor)) {
-        lanes = lanes_beyond_floor(block->floor, block->excluded_from, actor - block->first_actor, time, lanes);
+        lanes =
+            lanes_beyond_floor(block->floor, block->excluded_from, actor - block->first_actor, time, lanes);
     } else if (!launch_has_actor(block->launch, actor)) {
         if (activity_of(actor)->agent == viewer->agent)
             return 0;

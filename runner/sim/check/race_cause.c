@@ -23,8 +23,8 @@ static bool acquired_too_little(const Viewer *viewer, const Collision *collision
 {
     const CheckedWarp *warp = viewer->warp;
     const Clock *own = warp->lanes ? warp->lanes[__builtin_ctz(collision->later.lanes)].seen : NULL;
-    return covers(own, &collision->earlier, 0) ||
-           (!in_viewers_block(viewer, collision->earlier.actor) && covers(warp->block->seen, &collision->earlier, 0));
+    return covers(own, &collision->earlier, 0) || (!in_viewers_block(viewer, collision->earlier.actor) &&
+                                                   covers(warp->block->seen, &collision->earlier, 0));
 }
 
 static const char *cause_between_strong(const Record *earlier, const Record *later)
@@ -42,21 +42,28 @@ static const char *cause_in_signalling(const Viewer *viewer, const Collision *co
     bool across_blocks = !in_viewers_block(viewer, collision->earlier.actor);
     const LaneOrder *unacquired = find_unacquired(viewer->warp->block, &collision->earlier);
     if (unacquired && unacquired->fenced_since_read)
-        return "The reader's fence has block scope, which is too narrow: the signal comes from another block.";
+        return "The reader's fence has block scope, which is too narrow: the signal comes from another "
+               "block.";
     if (unacquired)
-        return "There is a fence or release on the writer's side only: the thread that sees the signal needs a "
-               "fence or an acquire too. Well-known samples have this shape, but the memory model gives it no order.";
+        return "There is a fence or release on the writer's side only: the thread that sees the signal needs "
+               "a "
+               "fence or an acquire too. Well-known samples have this shape, but the memory model gives it "
+               "no order.";
     if (across_blocks && tried & TRIED_NARROW_RELEASE)
-        return "The fence or release has block scope, which is too narrow: these threads are in different blocks.";
-    if (!(tried & (TRIED_ATOMIC_SIGNAL | TRIED_RELEASE)) || (!across_blocks && viewer->warp->block->last_barrier))
+        return "The fence or release has block scope, which is too narrow: these threads are in different "
+               "blocks.";
+    if (!(tried & (TRIED_ATOMIC_SIGNAL | TRIED_RELEASE)) ||
+        (!across_blocks && viewer->warp->block->last_barrier))
         return NULL;
     if (tried & (TRIED_RELEASE | TRIED_NARROW_RELEASE))
-        return acquired_too_little(viewer, collision)
-                   ? "The later thread acquires, but the earlier one has no fence or release between its access and "
-                     "its signal."
-                   : "No release that follows the first access is seen by an acquire that precedes the second.";
+        return acquired_too_little(viewer, collision) ? "The later thread acquires, but the earlier one has "
+                                                        "no fence or release between its access and "
+                                                        "its signal."
+                                                      : "No release that follows the first access is seen by "
+                                                        "an acquire that precedes the second.";
     if (tried & (TRIED_ACQUIRE | TRIED_FENCE))
-        return "There is a fence or acquire on the reader's side only: the thread that gives the signal needs a fence "
+        return "There is a fence or acquire on the reader's side only: the thread that gives the signal "
+               "needs a fence "
                "or a release before it.";
     return "Plain atomics are relaxed: each is indivisible, but they order no other access around them.";
 }
@@ -72,14 +79,16 @@ const char *race_cause(const Viewer *viewer, const Collision *collision)
     if (record_scope(earlier) && record_scope(later))
         return cause_between_strong(earlier, later);
     if (missed_the_barrier(viewer, earlier))
-        return "The first thread exits without reaching the barrier, so the barrier does not cover its access.";
+        return "The first thread exits without reaching the barrier, so the barrier does not cover its "
+               "access.";
     const char *cause = cause_in_signalling(viewer, collision);
     if (cause)
         return cause;
     const CheckedBlock *block = viewer->warp->block;
     if (!in_viewers_block(viewer, earlier->actor))
-        return block->last_barrier ? "The threads are in different blocks, and a barrier holds back only its own block."
-                                   : "The threads are in different blocks, and nothing orders one block after another.";
+        return block->last_barrier
+                   ? "The threads are in different blocks, and a barrier holds back only its own block."
+                   : "The threads are in different blocks, and nothing orders one block after another.";
     if (block->launch->tried & TRIED_FENCE)
         return "No barrier lies between the two accesses; a fence does not make any thread wait for another.";
     if (record_scope(earlier) || record_scope(later))

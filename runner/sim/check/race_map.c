@@ -58,15 +58,17 @@ json_t *race_map_json(const RaceMap *map)
 {
     const Record *sides[] = {&map->named.earlier, &map->named.later};
     bool writes[] = {sides[0]->what & WHAT_WRITES, sides[1]->what & WHAT_WRITES};
-    const char by_role[] = {'.', writes[0] ? 'w' : 'r', writes[1] ? 'w' : 'r', writes[0] && writes[1] ? 'w' : 'b'};
+    const char by_role[] = {'.', writes[0] ? 'w' : 'r', writes[1] ? 'w' : 'r',
+                            writes[0] && writes[1] ? 'w' : 'b'};
     char *cells = sim_zeroed(map->cell_count + 1);
     for (size_t i = 0; i < map->cell_count; i++)
         cells[i] = by_role[map->roles[i]];
     for (size_t i = 0; i < 2; i++)
         cells[cell_of(map, sides[i]->actor, __builtin_ctz(sides[i]->lanes))] = writes[i] ? 'W' : 'R';
 
-    json_t *json = map_new(map->of_grid ? "Blocks of the grid that race here" : "Threads of the block that race here",
-                           map_width(map->of_grid ? map->launch->grid : map->launch->block), cells);
+    json_t *json =
+        map_new(map->of_grid ? "Blocks of the grid that race here" : "Threads of the block that race here",
+                map_width(map->of_grid ? map->launch->grid : map->launch->block), cells);
     free(cells);
     SiteId write = record_site(sides[writes[1]]), read = record_site(sides[!writes[1]]);
     map_explain(json, 'W', "the writer named above", write);

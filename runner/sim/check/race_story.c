@@ -49,9 +49,10 @@ static void add_side(json_t *description, const Side *side, const char *element)
     char *label = sim_format("%s %s %s", side->who, side->verb, element);
     json_array_append_new(json_object_get(description, "sites"), site_json(party->site, label));
     json_array_append_new(json_object_get(description, "parties"),
-                          json_pack("{s:s, s:s, s:o*, s:[iii], s:[iii]}", "who", side->who, "action", side->action,
-                                    "site", site_json(party->site, label), "block", party->block[0], party->block[1],
-                                    party->block[2], "thread", party->thread[0], party->thread[1], party->thread[2]));
+                          json_pack("{s:s, s:s, s:o*, s:[iii], s:[iii]}", "who", side->who, "action",
+                                    side->action, "site", site_json(party->site, label), "block",
+                                    party->block[0], party->block[1], party->block[2], "thread",
+                                    party->thread[0], party->thread[1], party->thread[2]));
     free(label);
 }
 
@@ -69,7 +70,9 @@ static json_t *last_sync_json(const Viewer *viewer, const Collision *collision)
     const Instruction *in = site_instruction(site);
     if (!in)
         return json_pack("{s:s}", "what", "the start of the kernel");
-    const char *what = in->op == OP_WARP ? "__syncwarp()" : in->aligned ? "__syncthreads()" : "a block barrier";
+    const char *what = in->op == OP_WARP ? "__syncwarp()"
+                       : in->aligned     ? "__syncthreads()"
+                                         : "a block barrier";
     return json_pack("{s:s, s:o*}", "what", what, "site", site_json(site, NULL));
 }
 
@@ -84,9 +87,9 @@ static json_t *replay_key_json(const CheckedLaunch *launch, const Collision *col
         const SourceLine *line = site_user_line(record_site(records[i]));
         if (!line)
             return NULL;
-        length += snprintf(key + length, sizeof key - length, " %u %d %u %u %d", records[i]->actor - launch->first_actor,
-                           __builtin_ctz(records[i]->lanes), records[i]->time, line->line,
-                           (records[i]->what & WHAT_WRITES) != 0);
+        length += snprintf(key + length, sizeof key - length, " %u %d %u %u %d",
+                           records[i]->actor - launch->first_actor, __builtin_ctz(records[i]->lanes),
+                           records[i]->time, line->line, (records[i]->what & WHAT_WRITES) != 0);
     }
     return json_string(key);
 }
@@ -96,20 +99,22 @@ json_t *race_describe(const Viewer *viewer, const Collision *collision)
     const CheckedLaunch *launch = viewer->warp->block->launch;
     Side earlier = side_of(launch, &collision->earlier), later = side_of(launch, &collision->later);
     char element[200];
-    memory_spell_element(collision->allocation, (int64_t)collision->offset, collision->size, element, sizeof element);
+    memory_spell_element(collision->allocation, (int64_t)collision->offset, collision->size, element,
+                         sizeof element);
 
-    const Side *writer = later.party.writes ? &later : &earlier, *other = writer == &later ? &earlier : &later;
+    const Side *writer = later.party.writes ? &later : &earlier,
+               *other = writer == &later ? &earlier : &later;
     char *message = other->verb == writer->verb
-                        ? sim_format("%s %s %s, and so does %s, in no set order.", other->who, other->verb, element,
-                                     writer->who)
-                        : sim_format("%s %s %s, which %s %s, in no set order.", other->who, other->verb, element,
-                                     writer->who, writer->verb);
+                        ? sim_format("%s %s %s, and so does %s, in no set order.", other->who, other->verb,
+                                     element, writer->who)
+                        : sim_format("%s %s %s, which %s %s, in no set order.", other->who, other->verb,
+                                     element, writer->who, writer->verb);
     message[0] = (char)toupper(message[0]);
-    json_t *description =
-        json_pack("{s:o, s:s, s:[], s:[], s:o, s:o, s:o*}", "message", text_json(message), "cause",
-                  race_cause(viewer, collision), "sites", "parties", "object",
-                  memory_object_json(collision->allocation, (int64_t)collision->offset, collision->size), "last_sync",
-                  last_sync_json(viewer, collision), "replay_key", replay_key_json(launch, collision));
+    json_t *description = json_pack(
+        "{s:o, s:s, s:[], s:[], s:o, s:o, s:o*}", "message", text_json(message), "cause",
+        race_cause(viewer, collision), "sites", "parties", "object",
+        memory_object_json(collision->allocation, (int64_t)collision->offset, collision->size), "last_sync",
+        last_sync_json(viewer, collision), "replay_key", replay_key_json(launch, collision));
     free(message);
     add_side(description, &earlier, element);
     add_side(description, &later, element);

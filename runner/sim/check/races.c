@@ -1,5 +1,6 @@
 // Sorts races: between tasks they go to the runtime, within a launch they become findings here. A race that
-// involves only volatile and atomic accesses waits for the end of the run, when it is known whether it is a flag.
+// involves only volatile and atomic accesses waits for the end of the run, when it is known whether it is a
+// flag.
 #include "sim/check/races.h"
 
 #include "sim/check/release.h"
@@ -123,10 +124,12 @@ static void note_flag(SitePair *pair)
         return;
     finding_label(finding, race->earlier.site, "%s the flag", race->earlier.writes ? "sets" : "reads");
     finding_label(finding, race->later.site, "%s the flag", race->later.writes ? "sets" : "reads");
-    finding_say(finding, "message", "A volatile variable serves as a flag. With a fence on both sides it does order the data.");
-    finding_say(finding, "cause",
-                "CUDA C++ does not count volatile accesses as atomic; cuda::atomic_ref with release and acquire "
-                "says the same thing by the rules.");
+    finding_say(finding, "message",
+                "A volatile variable serves as a flag. With a fence on both sides it does order the data.");
+    finding_say(
+        finding, "cause",
+        "CUDA C++ does not count volatile accesses as atomic; cuda::atomic_ref with release and acquire "
+        "says the same thing by the rules.");
 }
 
 static void finish(void)
@@ -144,7 +147,8 @@ static void finish(void)
             json_object_set_new(json, "map", race_map_json(pair->map));
         if (pair->always_same_value) {
             json_object_set_new(json, "same_value", json_true());
-            finding_say(pair->finding, "message", "%s The write stores the same value that was already there.",
+            finding_say(pair->finding, "message",
+                        "%s The write stores the same value that was already there.",
                         json_string_value(json_object_get(json, "message")));
         }
     }
@@ -186,8 +190,9 @@ void races_report(const Viewer *viewer, const Collision *collision)
     bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
     const uint32_t kept = ~(uint32_t)(WHAT_BYTES | WHAT_SILENT);
     uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept);
-    uint64_t parties = within_launch ? collision->allocation->kind == MEMORY_SHARED
-                                     : (uint64_t)(activity_of(earlier->actor)->agent->id + 1) << 32 | viewer->agent->id;
+    uint64_t parties = within_launch
+                           ? collision->allocation->kind == MEMORY_SHARED
+                           : (uint64_t)(activity_of(earlier->actor)->agent->id + 1) << 32 | viewer->agent->id;
     SitePair *pair = table_get(&pairs_by_sites, sites, parties);
     if (!pair) {
         pair = pair_new(viewer, collision, within_launch);

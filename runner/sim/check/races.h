@@ -23,8 +23,10 @@ const char *race_cause(const Viewer *viewer, const Collision *collision);
 // All that a finding says of the race, as the keys of a JSON object.
 json_t *race_describe(const Viewer *viewer, const Collision *collision);
 
-// Who else takes part in the races between two sites: the threads of the first block, or the blocks of the grid.
+// Who else takes part in the races between two sites: the threads of the first block, or the blocks of the
+// grid.
 typedef struct RaceMap RaceMap;
-RaceMap *race_map_new(const Viewer *viewer, const Collision *collision); // NULL if the grid is too large to draw
+RaceMap *race_map_new(const Viewer *viewer,
+                      const Collision *collision); // NULL if the grid is too large to draw
 void race_map_add(RaceMap *map, const Collision *collision);
 json_t *race_map_json(const RaceMap *map);

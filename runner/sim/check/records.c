@@ -99,7 +99,8 @@ static void summarise(Records *records, const Viewer *viewer, const Record *reco
     Scope scope = record->what & WHAT_VOLATILE ? SCOPE_NONE : record_scope(record);
     if (scope < records->narrowest)
         records->narrowest = scope;
-    records->block = !records->sizes || records->block == viewer->block_first ? viewer->block_first : UINT32_MAX;
+    records->block =
+        !records->sizes || records->block == viewer->block_first ? viewer->block_first : UINT32_MAX;
     records->sizes |= record_size(record);
     records->has_agent |= !viewer->warp;
 }

@@ -34,7 +34,8 @@ void mark_volatile(SiteId site, uintptr_t marks)
 
 bool volatile_site_is_flag(SiteId site, bool writes)
 {
-    return (uintptr_t)table_get(&volatile_sites, site, 0) == (writes ? FLAG_FENCED | FLAG_AWAITED : FLAG_FENCED);
+    return (uintptr_t)table_get(&volatile_sites, site, 0) ==
+           (writes ? FLAG_FENCED | FLAG_AWAITED : FLAG_FENCED);
 }
 
 // Both kinds of entry begin with their only clock: a shared location has no gpu or system releases.
@@ -139,7 +140,8 @@ static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId s
     state->fenced_since_read = false;
     uint32_t warps = block->launch->warps_per_block;
     if (scope >= SCOPE_GPU && location->device &&
-        (location->oldest_actor - block->first_actor >= warps || location->newest_actor - block->first_actor >= warps)) {
+        (location->oldest_actor - block->first_actor >= warps ||
+         location->newest_actor - block->first_actor >= warps)) {
         block->launch->handovers += order_acquires(order);
         state->awaits_other_block |= !order_acquires(order);
     }
@@ -147,7 +149,8 @@ static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId s
         clock_join(order_acquires(order) ? &state->seen : &state->awaiting[needed], released[needed]);
 }
 
-static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clock *const by_scope[], Scope scope)
+static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clock *const by_scope[],
+                    Scope scope)
 {
     CheckedBlock *block = warp->block;
     // What only finished launches released is known to this one anyway, and would pile up for ever.
@@ -172,8 +175,8 @@ static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clo
     block->launch->tried |= is_narrow ? TRIED_NARROW_RELEASE : TRIED_RELEASE;
 }
 
-static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, bool updates, Order order,
-                           Scope scope)
+static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, bool updates,
+                           Order order, Scope scope)
 {
     const LaneOrder *state = warp->lanes ? &warp->lanes[lane] : NULL;
     bool publishes = order_releases(order) || (state && state->fenced[SCOPE_CTA]);
@@ -195,8 +198,8 @@ static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, S
     }
 }
 
-void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads, Order order,
-                  Scope scope)
+void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads,
+                  Order order, Scope scope)
 {
     uint64_t address = access->allocation->address + offset;
     if (order == ORDER_VOLATILE && access->writes)

@@ -131,7 +131,8 @@ static void compare_closely(const Visit *visit, const Record *earlier)
 {
     const Record *later = &visit->record;
     unsigned bytes = earlier->what & later->what & WHAT_BYTES;
-    if (!bytes || !((earlier->what | later->what) & WHAT_WRITES) || morally_strong(visit->viewer, earlier, later))
+    if (!bytes || !((earlier->what | later->what) & WHAT_WRITES) ||
+        morally_strong(visit->viewer, earlier, later))
         return;
     EACH_LANE (lane, later->lanes) {
         LaneMask racing = unordered_lanes(visit->viewer, lane, earlier->actor, earlier->time, earlier->lanes);
@@ -149,7 +150,8 @@ static void compare_closely(const Visit *visit, const Record *earlier)
 static inline bool is_settled(const Viewer *viewer, const Record *earlier, const Record *later)
 {
     return plainly_ordered(viewer, earlier->actor, earlier->time) ||
-           (earlier->actor == later->actor && earlier->lanes == later->lanes && !(later->lanes & (later->lanes - 1)));
+           (earlier->actor == later->actor && earlier->lanes == later->lanes &&
+            !(later->lanes & (later->lanes - 1)));
 }
 
 static inline void compare(const Visit *visit, const Record *earlier)
@@ -160,8 +162,8 @@ static inline void compare(const Visit *visit, const Record *earlier)
 
 static inline void compare_all(const Visit *visit, const Records *records)
 {
-    if (!records ||
-        (visit->record.what & WHAT_WRITES ? records->newest_actor : records->newest_writer) < visit->viewer->ordered_below)
+    if (!records || (visit->record.what & WHAT_WRITES ? records->newest_actor : records->newest_writer) <
+                        visit->viewer->ordered_below)
         return;
     for (uint32_t i = 0; i < records->count; i++)
         compare(visit, &records->items[i]);
@@ -181,7 +183,8 @@ static inline void visit_to_read(const Visit *visit, Cell *cell)
     }
     bool by_same_threads = last->actor == now->actor && !(last->lanes & ~now->lanes);
     if (!(by_same_threads || plainly_ordered(viewer, last->actor, last->time)) || !record_covers(now, last)) {
-        const Record *older = cell->plain && cell->plain->count ? &cell->plain->items[cell->plain->count - 1] : last;
+        const Record *older =
+            cell->plain && cell->plain->count ? &cell->plain->items[cell->plain->count - 1] : last;
         if (viewer->warp && visit->allocation->kind != MEMORY_SHARED && record_covers(last, now) &&
             record_covers(older, now) && records_suffice(viewer, last, older))
             return;
@@ -301,7 +304,8 @@ static uint32_t silence(const Access *access, unsigned lane)
     return (access->silent >> lane & 1) * WHAT_SILENT;
 }
 
-void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes, SiteId site)
+void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes,
+                  SiteId site)
 {
     Visit visit = {viewer, allocation, 0, size < 8 ? size : 4, {viewer->actor, 0, 1, what_of(site, writes)}};
     visit_bytes(&visit, offset, size);
@@ -310,9 +314,11 @@ void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, s
 void shadow_strong(const Viewer *viewer, const Access *access, unsigned lane, size_t offset, bool is_volatile,
                    Scope scope)
 {
-    uint32_t what = what_of(access->site, access->writes) | silence(access, lane) | scope << WHAT_SCOPE_SHIFT |
-                    __builtin_ctz(access->size) << WHAT_SIZE_SHIFT | (is_volatile ? WHAT_VOLATILE : 0);
-    Visit visit = {viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, 1U << lane, what}};
+    uint32_t what = what_of(access->site, access->writes) | silence(access, lane) |
+                    scope << WHAT_SCOPE_SHIFT | __builtin_ctz(access->size) << WHAT_SIZE_SHIFT |
+                    (is_volatile ? WHAT_VOLATILE : 0);
+    Visit visit = {
+        viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, 1U << lane, what}};
     visit_bytes(&visit, offset, access->size);
 }
 

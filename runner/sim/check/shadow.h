@@ -2,7 +2,8 @@
 #pragma once
 #include "sim/check/order.h"
 
-void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes, SiteId site);
+void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes,
+                  SiteId site);
 void shadow_strong(const Viewer *viewer, const Access *access, unsigned lane, size_t offset, bool is_volatile,
                    Scope scope);
 

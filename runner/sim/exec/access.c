@@ -14,7 +14,8 @@ WIDE_VECTORS static LaneMask compute_offsets(uint64_t *restrict offsets, const u
     uint64_t inside = 0;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
         offsets[lane] = addresses[lane] - base;
-        inside |= -(uint64_t)((offsets[lane] <= last) & ((addresses[lane] & misalignment) == 0)) & LANE_BITS[lane];
+        inside |=
+            -(uint64_t)((offsets[lane] <= last) & ((addresses[lane] & misalignment) == 0)) & LANE_BITS[lane];
     }
     return inside;
 }
@@ -28,13 +29,14 @@ static void batch_reset(Batch *batch, const Step *step, size_t size, bool writes
     batch->failed = 0;
 }
 
-void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size, bool writes)
+void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size,
+                 bool writes)
 {
     static const uint64_t WINDOWS[] = {
         [SPACE_SHARED] = SHARED_WINDOW, [SPACE_LOCAL] = LOCAL_WINDOW, [SPACE_PARAM] = PARAM_WINDOW};
     batch_reset(batch, step, size, writes, step->lanes);
-    compute_addresses(batch->addresses, step_source(step, source), offset, WINDOWS[space] ? UINT32_MAX : UINT64_MAX,
-                      WINDOWS[space]);
+    compute_addresses(batch->addresses, step_source(step, source), offset,
+                      WINDOWS[space] ? UINT32_MAX : UINT64_MAX, WINDOWS[space]);
     if (UNLIKELY(step->warp->undefined_registers)) {
         batch->failed = require_defined(step, step->in->sources[source], "it is used as an address");
         batch->left &= ~batch->failed;
@@ -43,7 +45,8 @@ void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, i
 
 static Region region_of(Allocation *allocation)
 {
-    return allocation ? (Region){REGION_ALLOCATION, allocation->address, allocation->size, allocation, 0} : (Region){0};
+    return allocation ? (Region){REGION_ALLOCATION, allocation->address, allocation->size, allocation, 0}
+                      : (Region){0};
 }
 
 static Region local_region(const Frame *frame, uint64_t depth)
@@ -68,7 +71,8 @@ Region region_near(const Step *step, uint64_t address)
     case LOCAL_WINDOW:
         return local_region(step->frame, within >> LOCAL_SLOT_BITS);
     case PARAM_WINDOW:
-        return (Region){REGION_PARAMETERS, PARAM_WINDOW, block->launch->request.kernel->parameter_bytes, NULL, 0};
+        return (Region){REGION_PARAMETERS, PARAM_WINDOW, block->launch->request.kernel->parameter_bytes, NULL,
+                        0};
     default: {
         Allocation *allocation = memory_find(address);
         return region_of(allocation ? allocation : memory_nearest(address));
@@ -90,7 +94,8 @@ static bool is_usable(const Batch *batch)
 
 static void note_use(Launch *launch, Allocation *allocation)
 {
-    if (allocation->last_user == launch->checked || allocation->kind == MEMORY_SHARED || allocation->kind == MEMORY_HEAP)
+    if (allocation->last_user == launch->checked || allocation->kind == MEMORY_SHARED ||
+        allocation->kind == MEMORY_HEAP)
         return;
     allocation->last_user = launch->checked;
     for (size_t i = 0; i < launch->used.count; i++)
@@ -107,9 +112,10 @@ bool batch_next(Batch *batch)
         *region = region_near(batch->step, batch->addresses[first]);
         // The reader lays out parameters, and may load several small ones as one.
         uint64_t misalignment = region->kind == REGION_PARAMETERS ? 0 : batch->size - 1;
-        batch->lanes = is_usable(batch) ? batch->left & compute_offsets(batch->offsets, batch->addresses, region->base,
-                                                                        region->size - batch->size, misalignment)
-                                        : 0;
+        batch->lanes = is_usable(batch)
+                           ? batch->left & compute_offsets(batch->offsets, batch->addresses, region->base,
+                                                           region->size - batch->size, misalignment)
+                           : 0;
         if (LIKELY(batch->lanes >> first & 1)) {
             batch->left &= ~batch->lanes;
             if (region->allocation)
@@ -187,7 +193,8 @@ static bool write_allocation(Allocation *allocation, size_t offset, unsigned siz
     return changes;
 }
 
-bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size, Value value)
+bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size,
+                  Value value)
 {
     if (region->kind == REGION_ALLOCATION)
         return write_allocation(region->allocation, offset, size, value);

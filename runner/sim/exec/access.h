@@ -25,7 +25,8 @@ typedef struct {
     Region region;
 } Batch;
 
-void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size, bool writes);
+void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size,
+                 bool writes);
 bool batch_next(Batch *batch);
 
 // One lane's access at a generic address, for the rarer instructions. False if it was reported as bad.
@@ -36,7 +37,8 @@ void report_bad_address(const Batch *batch, unsigned lane);
 
 // These move values only. region_write says whether memory changed.
 Value region_read(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size);
-bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size, Value value);
+bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size,
+                  Value value);
 
 // Tells the checker and the tallies of the batch's plain access.
 void batch_check_plain(const Batch *batch, LaneMask silent);

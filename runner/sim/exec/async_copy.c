@@ -1,5 +1,5 @@
-// cp.async. A copy is outside its thread's program order until the thread waits for it, so it counts as accessing
-// memory both when it begins and when it ends, and its destination is undefined in between.
+// cp.async. A copy is outside its thread's program order until the thread waits for it, so it counts as
+// accessing memory both when it begins and when it ends, and its destination is undefined in between.
 #include "sim/exec/access.h"
 
 typedef struct {
@@ -65,7 +65,8 @@ static void begin_copies(const Step *step)
     }
 }
 
-// Ends the lanes' copies but for the open group and the `spared` newest committed ones; -1 spares none at all.
+// Ends the lanes' copies but for the open group and the `spared` newest committed ones; -1 spares none at
+// all.
 static void end_copies(Warp *warp, LaneMask lanes, int64_t spared)
 {
     AsyncCopies *copies = warp->async_copies;

@@ -7,7 +7,8 @@ static unsigned next_turn(LaneMask left)
 {
     if (settings.schedule == SCHEDULE_REVERSED)
         return 31 - __builtin_clz(left);
-    LaneMask later = settings.schedule > SCHEDULE_FIRST_DRAWN ? left & UINT32_MAX << settings_draw(WARP_SIZE) : 0;
+    LaneMask later =
+        settings.schedule > SCHEDULE_FIRST_DRAWN ? left & UINT32_MAX << settings_draw(WARP_SIZE) : 0;
     return __builtin_ctz(later ? later : left);
 }
 
@@ -53,7 +54,8 @@ static void update(const Batch *batch, unsigned lane, SiteId site, Effect *effec
     effect->changing |= (LaneMask)changes << lane;
     if (changes && allocation->kind != MEMORY_SHARED)
         tally_atomic_word(allocation->address + offset);
-    Access access = {allocation, site, in->size, writes, changes ? 0 : UINT32_MAX, in->results[0] == NO_OPERAND};
+    Access access = {
+        allocation, site, in->size, writes, changes ? 0 : UINT32_MAX, in->results[0] == NO_OPERAND};
     check_strong(step->warp->checked, &access, lane, offset, true, in->order, in->scope);
 }
 
@@ -136,10 +138,12 @@ static void use_mbarrier(const Batch *batch, unsigned lane, Effect *effect)
     Order order;
     uint64_t result = operate(in->mode, &barrier, operand, &order);
     register_write(step->warp, step->frame, in->results[0], lane, (Value){result, 0, NO_SITE});
-    bool changes = region_write(step, &batch->region, lane, offset, sizeof barrier, (Value){barrier.bits, 0, NO_SITE});
+    bool changes =
+        region_write(step, &batch->region, lane, offset, sizeof barrier, (Value){barrier.bits, 0, NO_SITE});
     effect->seen += hash_mix(lane, old.bits);
     effect->changing |= (LaneMask)changes << lane;
-    Access access = {batch->region.allocation, step_site(step), sizeof barrier, order == ORDER_RELEASE, 0, order == ORDER_RELEASE};
+    Access access = {batch->region.allocation, step_site(step), sizeof barrier, order == ORDER_RELEASE, 0,
+                     order == ORDER_RELEASE};
     check_strong(step->warp->checked, &access, lane, offset, true, order, SCOPE_CTA);
 }
 
@@ -152,7 +156,8 @@ static void set_up_mbarriers(const Batch *batch)
             uint32_t count = step_source(step, 1)[lane];
             value = (Value){(Mbarrier){.pending = count, .expected = count}.bits, 0, NO_SITE};
         }
-        device.changes += region_write(step, &batch->region, lane, batch->offsets[lane], sizeof(Mbarrier), value);
+        device.changes +=
+            region_write(step, &batch->region, lane, batch->offsets[lane], sizeof(Mbarrier), value);
     }
     batch_check_plain(batch, 0);
 }

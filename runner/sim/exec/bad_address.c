@@ -29,9 +29,10 @@ static void describe_wild(const BadAccess *bad)
                                                       : "through a pointer that is not to device memory";
     finding_say(bad->finding, "message", "In a kernel, %s %s %s.", bad->who.text, bad->verb, what);
     if (!on_device && bad->address >= NULL_PAGE_BYTES)
-        finding_say(bad->finding, "cause",
-                    "A kernel can reach only memory that CUDA allocated or registered, not the host's stack, malloc "
-                    "or std::vector.");
+        finding_say(
+            bad->finding, "cause",
+            "A kernel can reach only memory that CUDA allocated or registered, not the host's stack, malloc "
+            "or std::vector.");
     finding_label(bad->finding, bad->site, "%s %s %s", bad->who.text, bad->verb, what);
 }
 
@@ -54,13 +55,16 @@ static void describe_in_allocation(const BadAccess *bad, const Allocation *alloc
     } else if (offset + bad->size > allocation->size) {
         snprintf(fault, sizeof fault, "past the end of the %zu bytes that are there", allocation->size);
     } else if (bad->address % bad->size) {
-        snprintf(fault, sizeof fault, "%zu bytes at an address that is not a multiple of %zu", bad->size, bad->size);
+        snprintf(fault, sizeof fault, "%zu bytes at an address that is not a multiple of %zu", bad->size,
+                 bad->size);
     } else {
         snprintf(fault, sizeof fault, "but constant memory is read-only in a kernel");
     }
     finding_say(finding, "message", "In a kernel, %s %s %s, %s.", bad->who.text, bad->verb, element, fault);
-    if (allocation->variable && allocation->variable->is_dynamic && offset >= 0 && bad->address % bad->size == 0)
-        finding_say(finding, "cause", "The size of extern __shared__ memory is the launch's third argument, in bytes.");
+    if (allocation->variable && allocation->variable->is_dynamic && offset >= 0 &&
+        bad->address % bad->size == 0)
+        finding_say(finding, "cause",
+                    "The size of extern __shared__ memory is the launch's third argument, in bytes.");
 }
 
 static void describe_private(const BadAccess *bad, const Region *region)
@@ -84,11 +88,16 @@ void report_bad_address(const Batch *batch, unsigned lane)
 
     SiteId site = step_site(step);
     Finding *finding =
-        finding_open(!is_wild && allocation && allocation->freed ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
+        finding_open(!is_wild && allocation && allocation->freed ? "use-after-free" : "out-of-bounds",
+                     SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return;
-    BadAccess bad = {finding, site, thread_name(step->warp, 1U << lane), batch->writes ? "writes" : "reads",
-                     batch->addresses[lane], batch->size};
+    BadAccess bad = {finding,
+                     site,
+                     thread_name(step->warp, 1U << lane),
+                     batch->writes ? "writes" : "reads",
+                     batch->addresses[lane],
+                     batch->size};
     finding_set_hazard(finding);
     if (is_wild)
         describe_wild(&bad);

@@ -1,4 +1,5 @@
-// Block barriers (PTX ISA, barrier{.cta}). A warp arrives when all its live lanes have, and counts as 32 threads.
+// Block barriers (PTX ISA, barrier{.cta}). A warp arrives when all its live lanes have, and counts as 32
+// threads.
 #include "sim/exec/registers.h"
 
 static bool waits_at(const Group *group, unsigned number)
@@ -151,7 +152,8 @@ static void arrive_if_complete(Warp *warp)
     Step step = group_step(warp, &warp->groups[0]);
     Barrier *barrier = &warp->block->barriers[number];
     bool is_counted = step.in->sources[1] != NO_OPERAND;
-    barrier->expected = is_counted ? (uint32_t)step_source(&step, 1)[__builtin_ctz(step.lanes)] / WARP_SIZE : 0;
+    barrier->expected =
+        is_counted ? (uint32_t)step_source(&step, 1)[__builtin_ctz(step.lanes)] / WARP_SIZE : 0;
     barrier->arrived++;
     warp->has_arrived = true;
     if (step.in->mode == BARRIER_ARRIVE) {
@@ -171,7 +173,8 @@ void barriers_recheck(Warp *warp)
 
 static bool has_valid_count(const Step *step)
 {
-    if (step->in->sources[1] == NO_OPERAND || step_source(step, 1)[__builtin_ctz(step->lanes)] % WARP_SIZE == 0)
+    if (step->in->sources[1] == NO_OPERAND ||
+        step_source(step, 1)[__builtin_ctz(step->lanes)] % WARP_SIZE == 0)
         return true;
     launch_crash(step, ERROR_TRAP, "waits here", "A barrier's thread count must be a multiple of 32.");
     return false;
@@ -184,9 +187,11 @@ void exec_barrier(const Step *step)
     const uint64_t *numbers = step_source(step, 0);
     uint32_t pc = step->in - step->frame->function->code;
     if (step->in->sources[0] < 0)
-        warp_put(step->warp, (Group){step->frame, pc, step->lanes, GROUP_AT_BARRIER, numbers[0] % BARRIER_COUNT});
+        warp_put(step->warp,
+                 (Group){step->frame, pc, step->lanes, GROUP_AT_BARRIER, numbers[0] % BARRIER_COUNT});
     else
         EACH_LANE (lane, step->lanes)
-            warp_put(step->warp, (Group){step->frame, pc, 1U << lane, GROUP_AT_BARRIER, numbers[lane] % BARRIER_COUNT});
+            warp_put(step->warp,
+                     (Group){step->frame, pc, 1U << lane, GROUP_AT_BARRIER, numbers[lane] % BARRIER_COUNT});
     arrive_if_complete(step->warp);
 }

@@ -14,7 +14,8 @@ static Block *block_new(Launch *launch)
         const PtxVariable *variable = launch->kernel->shared.items[i];
         Allocation **slot = &block->shared[variable->address >> SHARED_SLOT_BITS];
         if (!*slot)
-            *slot = memory_new_shared(variable, variable->is_dynamic ? launch->request.dynamic_shared : variable->size);
+            *slot = memory_new_shared(variable,
+                                      variable->is_dynamic ? launch->request.dynamic_shared : variable->size);
     }
     return block;
 }

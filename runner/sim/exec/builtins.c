@@ -28,7 +28,8 @@ void exec_trap(const Step *step)
     const Launch *launch = step_launch(step);
     launch_crash(step, ERROR_TRAP, "traps here",
                  launch->wanted_grid_workspace && !launch->grid_workspace
-                     ? "A grid-wide sync() aborts the kernel, because it was not started by cudaLaunchCooperativeKernel."
+                     ? "A grid-wide sync() aborts the kernel, because it was not started by "
+                       "cudaLaunchCooperativeKernel."
                      : "A thread executes a trap, which aborts the kernel.");
 }
 
@@ -60,11 +61,13 @@ static uint64_t call_malloc(const Step *step, unsigned lane)
 static void report_bad_free(const Step *step, const Allocation *freed_before)
 {
     SiteId site = step_site(step);
-    Finding *finding = finding_open(freed_before ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
+    Finding *finding =
+        finding_open(freed_before ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return;
     finding_say(finding, "message", "A kernel frees %s.",
-                freed_before ? "the same memory twice" : "a pointer that malloc or new in a kernel did not give");
+                freed_before ? "the same memory twice"
+                             : "a pointer that malloc or new in a kernel did not give");
     finding_label(finding, site, "%s frees it", thread_name(step->warp, step->lanes).text);
     if (freed_before)
         finding_label(finding, freed_before->freed_at, "already freed here");
@@ -78,7 +81,8 @@ static uint64_t call_free(const Step *step, unsigned lane)
     bool is_heap = allocation && allocation->kind == MEMORY_HEAP && allocation->address == address;
     if (is_heap && !allocation->freed) {
         // Freeing conflicts with every access, as a write of all the bytes does.
-        Access access = {.allocation = allocation, .site = step_site(step), .size = allocation->size, .writes = true};
+        Access access = {
+            .allocation = allocation, .site = step_site(step), .size = allocation->size, .writes = true};
         check_plain(step->warp->checked, &access, 1U << lane, (uint64_t[WARP_SIZE]){0});
         heap_used -= heap_cost(allocation->size) < heap_used ? heap_cost(allocation->size) : heap_used;
         memory_free(allocation, access.site);
@@ -136,7 +140,8 @@ void exec_builtin(const Step *step, const PtxFunction *callee)
     Builtin *builtin = find_builtin(callee->symbol);
     if (!builtin) {
         bool is_runtime = strstr(callee->symbol, "cuda");
-        stop_unsupported(step_site(step), sim_format(is_runtime ? "dynamic parallelism (%s in a kernel)" : "the device function %s",
+        stop_unsupported(step_site(step), sim_format(is_runtime ? "dynamic parallelism (%s in a kernel)"
+                                                                : "the device function %s",
                                                      callee->symbol));
     }
     const Call *call = step->in->call;

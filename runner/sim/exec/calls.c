@@ -59,7 +59,8 @@ static void call_function(const Step *step, PtxFunction *callee)
         return;
     }
     if (step->frame->depth == DEEPEST_CALL) {
-        launch_crash(step, ERROR_STACK, "calls too deep", "A thread's stack overflows. Does a recursion never end?");
+        launch_crash(step, ERROR_STACK, "calls too deep",
+                     "A thread's stack overflows. Does a recursion never end?");
         return;
     }
     const Frame *frame = frame_of_call(step->frame, step->in, callee);
@@ -88,9 +89,10 @@ void exec_call(const Step *step)
         if (callee && !callee->is_kernel)
             call_function(&part, callee);
         else
-            launch_crash(&part, ERROR_INVALID_PC, "calls through a bad pointer",
-                         "A thread calls through a pointer that is no device function. A function pointer or a "
-                         "virtual object made on the host does not work in a kernel.");
+            launch_crash(
+                &part, ERROR_INVALID_PC, "calls through a bad pointer",
+                "A thread calls through a pointer that is no device function. A function pointer or a "
+                "virtual object made on the host does not work in a kernel.");
     }
 }
 

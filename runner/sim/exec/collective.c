@@ -1,5 +1,5 @@
-// __syncwarp, shuffles, votes, matches and reductions. Lanes meet by operation and mask, wherever in the code each
-// stands (PTX ISA, shfl.sync), and exited lanes are not awaited.
+// __syncwarp, shuffles, votes, matches and reductions. Lanes meet by operation and mask, wherever in the code
+// each stands (PTX ISA, shfl.sync), and exited lanes are not awaited.
 #include "sim/exec/registers.h"
 
 // The lanes that have met, and each one's own instruction.
@@ -59,7 +59,8 @@ static Answer vote(const Meeting *meeting, WarpMode mode)
         yes |= (LaneMask)(meeting->inputs[lane].bits & 1) << lane;
         unsure |= (LaneMask)(meeting->inputs[lane].undefined & 1) << lane;
     }
-    bool all = yes == meeting->lanes, surely_some = yes & ~unsure, surely_not_all = meeting->lanes & ~yes & ~unsure;
+    bool all = yes == meeting->lanes, surely_some = yes & ~unsure,
+         surely_not_all = meeting->lanes & ~yes & ~unsure;
     Value value = mode == WARP_BALLOT     ? spoilt_by_inputs(meeting, yes, unsure)
                   : mode == WARP_VOTE_ALL ? spoilt_by_inputs(meeting, all, !surely_not_all)
                   : mode == WARP_VOTE_ANY ? spoilt_by_inputs(meeting, yes != 0, !surely_some)
@@ -111,7 +112,9 @@ static void exchange(Meeting *meeting)
     EACH_LANE (lane, meeting->lanes)
         meeting->inputs[lane] = source_of(meeting, lane, 1);
     bool is_shuffle = mode <= WARP_SHUFFLE_INDEX, is_match = mode == WARP_MATCH_ANY || mode == WARP_MATCH_ALL;
-    Answer answer = is_shuffle || is_match ? (Answer){0} : mode <= WARP_BALLOT ? vote(meeting, mode) : reduce(meeting, in);
+    Answer answer = is_shuffle || is_match ? (Answer){0}
+                    : mode <= WARP_BALLOT  ? vote(meeting, mode)
+                                           : reduce(meeting, in);
     EACH_LANE (lane, meeting->lanes) {
         if (is_shuffle || is_match)
             answer = is_shuffle ? shuffle(meeting, lane, mode) : match(meeting, lane, mode);
@@ -150,7 +153,8 @@ static void hold_meeting(Warp *warp, Group host)
         *group = (Group){group->frame, group->pc + 1, group->lanes, GROUP_READY, 0};
     }
     Tally *tally = &warp->block->launch->tally;
-    *(first.in->mode == WARP_SYNC ? &tally->warp_syncs : &tally->warp_exchanges) += __builtin_popcount(meeting.lanes);
+    *(first.in->mode == WARP_SYNC ? &tally->warp_syncs : &tally->warp_exchanges) +=
+        __builtin_popcount(meeting.lanes);
     if (first.in->mode == WARP_SYNC)
         check_warp_barrier(warp->checked, meeting.lanes, step_site(&first));
     else if (meeting.lanes)

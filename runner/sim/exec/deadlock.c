@@ -53,16 +53,19 @@ static void label_place(Finding *finding, const Place *place)
 static void say_cause(Finding *finding, const Launch *launch, const Places *places)
 {
     if (!places->items[0].spins)
-        finding_say(finding, "cause", "Each barrier lacks threads that are themselves waiting somewhere else.");
+        finding_say(finding, "cause",
+                    "Each barrier lacks threads that are themselves waiting somewhere else.");
     else if (launch->blocks_started < launch->block_count)
-        finding_say(finding, "cause",
-                    "Only %llu of the %llu blocks fit on the GPU at once; the rest cannot start until one of these "
-                    "ends, so waiting for them never ends.",
-                    (unsigned long long)launch->resident_limit, (unsigned long long)launch->block_count);
+        finding_say(
+            finding, "cause",
+            "Only %llu of the %llu blocks fit on the GPU at once; the rest cannot start until one of these "
+            "ends, so waiting for them never ends.",
+            (unsigned long long)launch->resident_limit, (unsigned long long)launch->block_count);
     else
-        finding_say(finding, "cause",
-                    "The spinning threads wait for memory to change, and every thread that could change it is "
-                    "waiting too, or has ended.");
+        finding_say(
+            finding, "cause",
+            "The spinning threads wait for memory to change, and every thread that could change it is "
+            "waiting too, or has ended.");
 }
 
 void launch_report_deadlock(Launch *launch)

@@ -1,5 +1,5 @@
-// Which lanes of a warp run next. The group that is furthest behind goes first, so lanes that parted at a branch
-// meet again where its arms do, with no reconvergence stack.
+// Which lanes of a warp run next. The group that is furthest behind goes first, so lanes that parted at a
+// branch meet again where its arms do, with no reconvergence stack.
 #include "sim/exec/machine.h"
 
 static uint64_t place_in_caller(const Frame *frame)

@@ -61,7 +61,8 @@ static void exec_branch_table(const Step *step)
     EACH_LANE (lane, step->lanes) {
         uint32_t choice = step_source(step, 0)[lane];
         if (choice >= table->count) {
-            launch_crash(step, ERROR_INVALID_PC, "jumps nowhere", "A switch jumps to a case that does not exist.");
+            launch_crash(step, ERROR_INVALID_PC, "jumps nowhere",
+                         "A switch jumps to a case that does not exist.");
             return;
         }
         put_at(step, table->targets[choice], 1U << lane, GROUP_READY);
@@ -172,7 +173,8 @@ static LaneMask guarded_lanes(const Step *step, const Row *registers)
     return step->lanes & (in->guard_negated ? ~chosen : chosen);
 }
 
-// Runs until the lanes part, wait, reach others at `meeting_pc`, or use up the slice. Gives the instructions run.
+// Runs until the lanes part, wait, reach others at `meeting_pc`, or use up the slice. Gives the instructions
+// run.
 static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t slice)
 {
     const Instruction *code = group.frame->function->code, *meeting = code + meeting_pc;
@@ -237,7 +239,8 @@ static void check_instruction_limit(Warp *warp, const Group *last)
     if (LIKELY(device.instructions <= settings.max_instructions))
         return;
     Step step = group_step(warp, last);
-    stop_at_limit(step_site(&step), "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
+    stop_at_limit(step_site(&step),
+                  "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
                   warp->block->launch->request.kernel->name, (unsigned long long)settings.max_instructions);
 }
 

@@ -1,5 +1,5 @@
-// Schedules a launch's blocks and warps. A block starts only when the running ones end or need company, so most
-// kernels run a block at a time; never more are resident than the simulated GPU has room for.
+// Schedules a launch's blocks and warps. A block starts only when the running ones end or need company, so
+// most kernels run a block at a time; never more are resident than the simulated GPU has room for.
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>
@@ -89,7 +89,8 @@ Launch *launch_start(const LaunchRequest *request)
     bool keeps_order = launch->block_count > launch->resident_limit && launch->checked->in_toolkit;
     launch->is_reversed = settings.schedule == SCHEDULE_REVERSED && !keeps_order;
     if (settings.schedule > SCHEDULE_FIRST_DRAWN && !keeps_order)
-        launch->first_block = settings_draw(launch->block_count < UINT32_MAX ? launch->block_count : UINT32_MAX);
+        launch->first_block =
+            settings_draw(launch->block_count < UINT32_MAX ? launch->block_count : UINT32_MAX);
     return launch;
 }
 
@@ -190,7 +191,8 @@ static void run_round(Launch *launch)
             block_finish(block);
     }
     launch->resident.count = kept;
-    stillness_end_round(launch, device.instructions != before || launch->polled, device.instructions - before);
+    stillness_end_round(launch, device.instructions != before || launch->polled,
+                        device.instructions - before);
 }
 
 static bool admit_company(Launch *launch)
@@ -199,7 +201,8 @@ static bool admit_company(Launch *launch)
     size_t resident = launch->resident.count;
     if (stillness->is_stuck || (stillness->rounds > 1 && launch->polled && !launch->expired))
         return admit(launch, resident * 2);
-    return launch->expired && ++launch->long_rounds % ROUNDS_BETWEEN_NEWCOMERS == 0 && admit(launch, resident + 1);
+    return launch->expired && ++launch->long_rounds % ROUNDS_BETWEEN_NEWCOMERS == 0 &&
+           admit(launch, resident + 1);
 }
 
 static LaunchState advance(Launch *launch)

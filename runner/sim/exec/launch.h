@@ -25,7 +25,8 @@ void device_set_heap_size(size_t bytes);
 // Virtual time, which advances with instructions and sleeps.
 uint64_t device_nanoseconds(void);
 
-// Spinning threads look again only after memory changed: call this when the host or a copy may have changed it.
+// Spinning threads look again only after memory changed: call this when the host or a copy may have changed
+// it.
 void device_memory_changed(void);
 
 size_t kernel_static_shared_bytes(PtxFunction *kernel);

@@ -14,9 +14,11 @@ static void check_strongly(const Batch *batch, unsigned lane, unsigned element, 
 {
     const Step *step = batch->step;
     const Instruction *in = step->in;
-    Access access = {batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
-    check_strong(step->warp->checked, &access, lane, batch->offsets[lane] + (size_t)element * in->size, !batch->writes,
-                 order_of(step, access.site), in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
+    Access access = {
+        batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
+    check_strong(step->warp->checked, &access, lane, batch->offsets[lane] + (size_t)element * in->size,
+                 !batch->writes, order_of(step, access.site),
+                 in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
 }
 
 static uint64_t extend(const Instruction *in, uint64_t bits)
@@ -28,7 +30,8 @@ static uint64_t extend(const Instruction *in, uint64_t bits)
 // Gives the lanes that found undefined bits.
 SPECIALISED LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
 {
-    const uint8_t *bytes = batch->region.allocation->bytes + skip, *defined = batch->region.allocation->defined + skip;
+    const uint8_t *bytes = batch->region.allocation->bytes + skip,
+                  *defined = batch->region.allocation->defined + skip;
     uint64_t all_defined = size_mask(size);
     EACH_LANE (lane, batch->lanes) {
         uint64_t bits = 0, known = 0;
@@ -86,7 +89,8 @@ static bool load_fixed_parameter(const Step *step)
     const Launch *launch = step_launch(step);
     if (in->space != SPACE_PARAM || in->sources[0] >= 0 || in->count != 1)
         return false;
-    uint64_t offset = step_source(step, 0)[0] + in->offset, bits = 0, size = launch->request.kernel->parameter_bytes;
+    uint64_t offset = step_source(step, 0)[0] + in->offset, bits = 0,
+             size = launch->request.kernel->parameter_bytes;
     if (offset > size || in->size > size - offset)
         return false;
     memcpy(&bits, launch->parameters + offset, in->size);
@@ -107,7 +111,8 @@ static bool load_strongly(const Batch *batch)
         for (unsigned element = 0; element < in->count; element++) {
             size_t offset = batch->offsets[lane] + (size_t)element * in->size;
             check_strongly(batch, lane, element, false);
-            seen = hash_mix(seen + offset, region_read(batch->step, &batch->region, lane, offset, in->size).bits);
+            seen = hash_mix(seen + offset,
+                            region_read(batch->step, &batch->region, lane, offset, in->size).bits);
         }
     batch_tally(batch, step_launch(batch->step)->tally.loads, batch->lanes);
     return after_strong_access(batch, seen, 0);
@@ -169,7 +174,9 @@ static LaneMask store_element(const Batch *batch, unsigned element)
     LaneMask changed = 0;
     EACH_LANE (lane, batch->lanes) {
         Value value = register_read(step->warp, step->frame, source, lane);
-        changed |= (LaneMask)region_write(step, &batch->region, lane, batch->offsets[lane] + skip, in->size, value) << lane;
+        changed |=
+            (LaneMask)region_write(step, &batch->region, lane, batch->offsets[lane] + skip, in->size, value)
+            << lane;
     }
     return changed;
 }

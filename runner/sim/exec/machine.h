@@ -17,7 +17,13 @@ enum {
 };
 
 // The sticky errors of cudaError_t.
-enum { ERROR_ILLEGAL_ADDRESS = 700, ERROR_ASSERT = 710, ERROR_STACK = 714, ERROR_INVALID_PC = 718, ERROR_TRAP = 719 };
+enum {
+    ERROR_ILLEGAL_ADDRESS = 700,
+    ERROR_ASSERT = 710,
+    ERROR_STACK = 714,
+    ERROR_INVALID_PC = 718,
+    ERROR_TRAP = 719
+};
 
 // A call path. Lanes with the same Frame have the same stack, so it also fixes where their registers lie.
 typedef struct Frame {

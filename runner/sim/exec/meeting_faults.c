@@ -33,7 +33,8 @@ json_t *block_map(const Block *block)
         for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
             Step step = group_step(warp, group);
             bool waits = group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP;
-            char mark = mark_of_place(places, &count, (Place){step_site(&step), waits ? group->state : GROUP_READY});
+            char mark =
+                mark_of_place(places, &count, (Place){step_site(&step), waits ? group->state : GROUP_READY});
             EACH_LANE (lane, group->lanes)
                 cells[warp->index * WARP_SIZE + lane] = mark;
         }
@@ -96,11 +97,12 @@ void report_divergent_barrier(Block *block, const Step *one, const Step *other)
     SiteId site = step_site(one), other_site = step_site(other);
     SiteId call = parting_site(site, other_site), other_call = parting_site(other_site, site);
     bool by_calls = site_user_line(call) != site_user_line(site);
-    finding_say(finding, "message", "The block's threads wait at different barriers: %s at one, %s at %s.", first.text,
-                second.text, by_calls ? "the same line through another call" : "another");
-    finding_say(finding, "cause",
-                "Every live thread of a block must reach the same __syncthreads(), so whatever decides whether it is "
-                "reached must be the same for all of them.");
+    finding_say(finding, "message", "The block's threads wait at different barriers: %s at one, %s at %s.",
+                first.text, second.text, by_calls ? "the same line through another call" : "another");
+    finding_say(
+        finding, "cause",
+        "Every live thread of a block must reach the same __syncthreads(), so whatever decides whether it is "
+        "reached must be the same for all of them.");
     finding_label(finding, call, "%s waits %s", first.text, by_calls ? "in this call" : "here");
     finding_label(finding, other_call, "%s waits %s", second.text, by_calls ? "in this call" : "here");
     if (by_calls)
@@ -111,13 +113,16 @@ void report_divergent_barrier(Block *block, const Step *one, const Step *other)
 void report_early_exit(Block *block, const Step *waiting)
 {
     SiteId site = step_site(waiting);
-    Finding *finding = site_user_line(site) ? finding_open("divergent-barrier", SEVERITY_NOTE, site, NO_SITE) : NULL;
+    Finding *finding =
+        site_user_line(site) ? finding_open("divergent-barrier", SEVERITY_NOTE, site, NO_SITE) : NULL;
     if (!finding)
         return;
-    finding_say(finding, "message", "Some threads of the block have exited when the rest reach this barrier.");
-    finding_say(finding, "cause",
-                "GPUs since sm_70 do not wait for exited threads, but the Programming Guide still forbids a barrier "
-                "that only some threads reach.");
+    finding_say(finding, "message",
+                "Some threads of the block have exited when the rest reach this barrier.");
+    finding_say(
+        finding, "cause",
+        "GPUs since sm_70 do not wait for exited threads, but the Programming Guide still forbids a barrier "
+        "that only some threads reach.");
     finding_label(finding, site, "%u of the block's threads never get here", block->exits_noted);
     json_object_set_new(finding->json, "map", block_map(block));
 }
@@ -148,7 +153,8 @@ void report_outside_own_mask(const Step *step, LaneMask mask)
     if (!finding)
         return;
     LaneMask outside = step->lanes & ~mask;
-    finding_say(finding, "message", "Lane %d (%s) calls a warp operation with mask 0x%08x, which leaves it out.",
+    finding_say(finding, "message",
+                "Lane %d (%s) calls a warp operation with mask 0x%08x, which leaves it out.",
                 __builtin_ctz(outside), thread_name(step->warp, outside).text, mask);
     finding_say(finding, "cause", "Every lane that makes the call must be in the mask that it passes.");
     finding_label(finding, step_site(step), "lanes 0x%08x call with mask 0x%08x", step->lanes, mask);
@@ -162,11 +168,14 @@ void report_missing_lanes(const Step *waiting, LaneMask mask, const Step *absent
         return;
     int lane = __builtin_ctz(absent->lanes);
     bool same_call = absent->in->op == OP_WARP && absent->in->mode == waiting->in->mode;
-    finding_say(finding, "message", "A warp operation's mask 0x%08x names lane %d (%s), which %s.", mask, lane,
-                thread_name(absent->warp, absent->lanes).text,
+    finding_say(finding, "message", "A warp operation's mask 0x%08x names lane %d (%s), which %s.", mask,
+                lane, thread_name(absent->warp, absent->lanes).text,
                 same_call ? "passes a different mask" : "never makes the call");
-    finding_say(finding, "cause", "Every live lane that a mask names must make the same call with the same mask.");
-    finding_label(finding, step_site(waiting), "lane %d waits here for all of 0x%08x", __builtin_ctz(waiting->lanes), mask);
-    finding_label(finding, step_site(absent), "lane %d waits here %s", lane, same_call ? "with another mask" : "instead");
+    finding_say(finding, "cause",
+                "Every live lane that a mask names must make the same call with the same mask.");
+    finding_label(finding, step_site(waiting), "lane %d waits here for all of 0x%08x",
+                  __builtin_ctz(waiting->lanes), mask);
+    finding_label(finding, step_site(absent), "lane %d waits here %s", lane,
+                  same_call ? "with another mask" : "instead");
     json_object_set_new(finding->json, "map", lane_map(waiting, mask, absent->lanes, step_site(absent)));
 }

@@ -1,4 +1,5 @@
-// Strong accesses are where the order of threads shows. Here lanes that poll give way, and drawn schedules switch.
+// Strong accesses are where the order of threads shows. Here lanes that poll give way, and drawn schedules
+// switch.
 #include "sim/exec/access.h"
 #include "sim/exec/alu.h"
 
@@ -6,7 +7,8 @@ static void start_watching(const Batch *batch)
 {
     Warp *warp = batch->step->warp;
     size_t offset = batch->offsets[__builtin_ctz(batch->lanes)];
-    bool is_only_one = batch->lanes == batch->step->lanes && batch->size <= 8 && !warp_has(warp, GROUP_YIELDED);
+    bool is_only_one =
+        batch->lanes == batch->step->lanes && batch->size <= 8 && !warp_has(warp, GROUP_YIELDED);
     EACH_LANE (lane, batch->lanes)
         is_only_one &= batch->offsets[lane] == offset;
     warp->watch = (Watch){is_only_one ? batch->region.allocation : NULL, offset, batch->size, 0, 0};
@@ -26,11 +28,13 @@ static bool is_repeated(Warp *warp, Poll poll)
     return repeated;
 }
 
-// An update whose result nobody uses gives the same in any order, and the toolkit's kernels are its own affair.
+// An update whose result nobody uses gives the same in any order, and the toolkit's kernels are its own
+// affair.
 static bool order_can_show(const Step *step, SiteId site)
 {
     bool overwrites = step->in->op == OP_STORE ||
-                      (step->in->op == OP_ATOMIC && (alu_atomic_is_exchange(step->in) || alu_atomic_is_compare_and_swap(step->in)));
+                      (step->in->op == OP_ATOMIC &&
+                       (alu_atomic_is_exchange(step->in) || alu_atomic_is_compare_and_swap(step->in)));
     return (site_flow(site) || overwrites) && !step_launch(step)->checked->in_toolkit;
 }
 

@@ -89,7 +89,8 @@ static void print_conversion(Printing *printing)
     } else if (strchr("di", letter)) {
         printf(completed(&conversion, "ll"), (long long)(next_argument(printing, slot) << spare) >> spare);
     } else if (strchr("ouxX", letter)) {
-        printf(completed(&conversion, "ll"), (unsigned long long)(next_argument(printing, slot) << spare >> spare));
+        printf(completed(&conversion, "ll"),
+               (unsigned long long)(next_argument(printing, slot) << spare >> spare));
     } else if (strchr("aAeEfFgG", letter)) {
         union {
             uint64_t bits;

@@ -38,11 +38,13 @@ static void *place_variable(void *context, PtxVariable *variable)
         return NULL;
     }
     if (variable->size > settings.max_memory)
-        stop_at_limit(NO_SITE, "A device variable of %zu bytes is past the simulator's memory limit.", variable->size);
+        stop_at_limit(NO_SITE, "A device variable of %zu bytes is past the simulator's memory limit.",
+                      variable->size);
     Allocation *allocation =
         variable->is_managed && allocate_managed
             ? allocate_managed(variable->size)
-            : memory_allocate(variable->space == SPACE_CONST ? MEMORY_CONSTANT : MEMORY_DEVICE, variable->size, NO_SITE);
+            : memory_allocate(variable->space == SPACE_CONST ? MEMORY_CONSTANT : MEMORY_DEVICE,
+                              variable->size, NO_SITE);
     allocation->variable = variable;
     variable->address = allocation->address;
     memset(allocation->bytes, 0, allocation->size);
@@ -121,7 +123,8 @@ unsigned kernel_blocks_per_multiprocessor(PtxFunction *kernel, unsigned block_th
     if (!block_threads || block_threads > GPU_THREADS_PER_BLOCK)
         return 0;
     size_t shared = kernel_static_shared_bytes(kernel) + dynamic_shared + RESERVED_SHARED_PER_BLOCK;
-    unsigned by_threads = GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / ((block_threads + WARP_SIZE - 1) / WARP_SIZE);
+    unsigned by_threads =
+        GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / ((block_threads + WARP_SIZE - 1) / WARP_SIZE);
     unsigned by_shared = GPU_SHARED_PER_MULTIPROCESSOR / shared;
     unsigned blocks = by_threads < by_shared ? by_threads : by_shared;
     return blocks < GPU_BLOCKS_PER_MULTIPROCESSOR ? blocks : GPU_BLOCKS_PER_MULTIPROCESSOR;

@@ -2,7 +2,9 @@
 
 #include "sim/exec/alu.h"
 
-#define EIGHT_BITS(n) 1ULL << (n), 2ULL << (n), 4ULL << (n), 8ULL << (n), 16ULL << (n), 32ULL << (n), 64ULL << (n), 128ULL << (n)
+#define EIGHT_BITS(n)                                                                                        \
+    1ULL << (n), 2ULL << (n), 4ULL << (n), 8ULL << (n), 16ULL << (n), 32ULL << (n), 64ULL << (n),            \
+        128ULL << (n)
 const uint64_t LANE_BITS[WARP_SIZE] = {EIGHT_BITS(0), EIGHT_BITS(8), EIGHT_BITS(16), EIGHT_BITS(24)};
 
 static void set_undefined_lanes(Warp *warp, size_t index, LaneMask lanes)
@@ -88,7 +90,8 @@ void register_move(Warp *warp, const Frame *to_frame, Operand to, const Frame *f
 {
     if (to == NO_OPERAND || from == NO_OPERAND)
         return;
-    const Row *row = operand_row(from, warp->registers + from_frame->register_base, from_frame->function->constants);
+    const Row *row =
+        operand_row(from, warp->registers + from_frame->register_base, from_frame->function->constants);
     blend(warp->registers[to_frame->register_base + to].lane, row->lane, lanes);
     register_define(warp, to_frame, to, lanes);
     EACH_LANE (lane, lanes & undefined_lanes(warp, from_frame, from))
@@ -167,6 +170,7 @@ void exec_alu_with_undefined(const Step *step)
     for (unsigned r = 0; r < MAX_RESULTS; r++) {
         register_define(warp, frame, in->results[r], step->lanes);
         EACH_LANE (lane, in->results[r] >= 0 ? affected : 0)
-            mark(warp, frame->register_base + in->results[r], lane, results[lane].bits[r], results[lane].origin);
+            mark(warp, frame->register_base + in->results[r], lane, results[lane].bits[r],
+                 results[lane].origin);
     }
 }

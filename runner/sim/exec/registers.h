@@ -4,11 +4,13 @@
 
 static inline LaneMask undefined_lanes(const Warp *warp, const Frame *frame, Operand operand)
 {
-    return warp->undefined_registers && operand >= 0 ? warp->undefined_lanes[frame->register_base + operand] : 0;
+    return warp->undefined_registers && operand >= 0 ? warp->undefined_lanes[frame->register_base + operand]
+                                                     : 0;
 }
 
 Value register_read(const Warp *warp, const Frame *frame, Operand operand, unsigned lane);
-void register_write(Warp *warp, const Frame *frame, Operand operand, unsigned lane, Value value); // NO_OPERAND too
+void register_write(Warp *warp, const Frame *frame, Operand operand, unsigned lane,
+                    Value value); // NO_OPERAND too
 void register_define(Warp *warp, const Frame *frame, Operand operand, LaneMask lanes);
 void register_fill(const Step *step, const uint64_t values[WARP_SIZE]); // the step's first result
 void register_fill_uniform(const Step *step, uint64_t value);

@@ -38,8 +38,8 @@ static void spell_present_value(char text[VALUE_TEXT])
         return;
     // A wide access is shown by its first word.
     size_t offset = replay.address - allocation->address, size = replay.size > 8 ? 4 : replay.size;
-    memory_spell_value(allocation, offset, size < allocation->size - offset ? size : allocation->size - offset, text,
-                       VALUE_TEXT);
+    memory_spell_value(allocation, offset,
+                       size < allocation->size - offset ? size : allocation->size - offset, text, VALUE_TEXT);
 }
 
 // Called before whatever may follow a traced instruction, so that the value is the one that it left.
@@ -57,11 +57,12 @@ static void write_trace(void)
     json_t *steps = json_array();
     for (const TraceStep *step = replay.steps.items; step < replay.steps.items + replay.steps.count; step++)
         json_array_append_new(steps, json_pack("{s:i, s:o, s:i, s:s*, s:s}", "party", step->party, "file",
-                                               text_json(step->line->file), "line", step->line->line, "action",
-                                               step->action, "value", step->value));
+                                               text_json(step->line->file), "line", step->line->line,
+                                               "action", step->action, "value", step->value));
     bool reached = replay.racers[0].has_accessed && replay.racers[1].has_accessed && !replay.gave_up;
-    report_set("replay", json_pack("{s:b, s:o, s:s*, s:s*}", "reached", reached, "steps", steps, "read",
-                                   *replay.read ? replay.read : NULL, "final", *replay.final ? replay.final : NULL));
+    report_set("replay",
+               json_pack("{s:b, s:o, s:s*, s:s*}", "reached", reached, "steps", steps, "read",
+                         *replay.read ? replay.read : NULL, "final", *replay.final ? replay.final : NULL));
 }
 
 // key = schedule launch address size, then for each party: warp lane time line writes
@@ -69,8 +70,9 @@ static void load_key(void)
 {
     uint64_t schedule;
     Racer *a = &replay.racers[0], *b = &replay.racers[1];
-    uint64_t *fields[] = {&schedule, &replay.launch, &replay.address, &replay.size, &a->warp, &a->lane, &a->time,
-                          &a->line,  &a->writes,     &b->warp,        &b->lane,     &b->time, &b->line, &b->writes};
+    uint64_t *fields[] = {&schedule, &replay.launch, &replay.address, &replay.size, &a->warp,
+                          &a->lane,  &a->time,       &a->line,        &a->writes,   &b->warp,
+                          &b->lane,  &b->time,       &b->line,        &b->writes};
     char *at = (char *)settings.replay_key;
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         *fields[i] = strtoull(at, &at, 10);
@@ -107,7 +109,8 @@ static bool touches_element(const Step *step, unsigned lane)
 
 static bool is_racing_access(const Step *step, const Racer *racer, const SourceLine *line)
 {
-    return !racer->has_accessed && line && line->line == racer->line && step->warp->checked->time >= racer->time &&
+    return !racer->has_accessed && line && line->line == racer->line &&
+           step->warp->checked->time >= racer->time &&
            (step->in->op == OP_ATOMIC || (step->in->op == OP_STORE) == racer->writes) &&
            touches_element(step, racer->lane);
 }

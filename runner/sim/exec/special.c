@@ -79,7 +79,8 @@ void exec_special(const Step *step)
     Special special = step->in->mode;
     if (special < SPECIAL_NTID) {
         register_fill(step, step_launch(step)->thread_places[step->warp->index][special].lane);
-    } else if (special == SPECIAL_LANEID || (special >= SPECIAL_LANEMASK_EQ && special <= SPECIAL_LANEMASK_GT)) {
+    } else if (special == SPECIAL_LANEID ||
+               (special >= SPECIAL_LANEMASK_EQ && special <= SPECIAL_LANEMASK_GT)) {
         Row row;
         for (unsigned lane = 0; lane < WARP_SIZE; lane++)
             row.lane[lane] = lane_value(special, lane);

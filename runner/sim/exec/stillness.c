@@ -1,5 +1,5 @@
-// Finds that a launch can never go on: nobody can run, or the whole launch comes back to a state that it has been
-// in with memory unchanged, or its threads have done nothing but poll in vain for a very long time.
+// Finds that a launch can never go on: nobody can run, or the whole launch comes back to a state that it has
+// been in with memory unchanged, or its threads have done nothing but poll in vain for a very long time.
 #include "sim/exec/machine.h"
 
 enum {
@@ -13,7 +13,8 @@ bool stillness_is_probing(const Launch *launch)
 {
     uint64_t rounds = launch->stillness.rounds;
     return rounds >= FIRST_PROBED_ROUND &&
-           (rounds < STATES_REMEMBERED || rounds - (UINT64_C(1) << (63 - __builtin_clzll(rounds))) < STATES_REMEMBERED);
+           (rounds < STATES_REMEMBERED ||
+            rounds - (UINT64_C(1) << (63 - __builtin_clzll(rounds))) < STATES_REMEMBERED);
 }
 
 static uint64_t hash_lanes(uint64_t hash, const uint64_t row[WARP_SIZE], LaneMask lanes)

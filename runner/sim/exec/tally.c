@@ -74,7 +74,8 @@ void tally_block(const Block *block)
     Tally *tally = &block->launch->tally;
     uint64_t working = 0, accesses = 0;
     uint32_t busiest = 0;
-    for (const Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block; warp++) {
+    for (const Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block;
+         warp++) {
         working += __builtin_popcount(warp->has_worked);
         tally->reading_threads += __builtin_popcount(warp->has_read_global);
         tally->writing_threads += __builtin_popcount(warp->has_written_global);

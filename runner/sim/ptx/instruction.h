@@ -95,6 +95,14 @@ typedef enum {
     MBARRIER_ASYNC_ARRIVE_NOINC,
 } MbarrierMode;
 
+// Where the value of a load, an atomic or a call can go within its function.
+enum {
+    FLOW_BRANCH = 1,    // to a branch or a guard
+    FLOW_LOOP_EXIT = 2, // ... that can end a loop around the instruction
+    FLOW_RETURNED = 4,
+    FLOW_ESCAPES = 8, // to anything else but arithmetic
+};
+
 // Each of the first four stands for its .x; .y and .z follow it.
 typedef enum {
     SPECIAL_TID = 0,
@@ -170,6 +178,7 @@ struct Instruction {
         const char *spelling;
     };
     const SourceLine *where; // never NULL
+    uint8_t flow;
 };
 
 static inline const Row *operand_row(Operand operand, const Row *registers, const Row *constants)
