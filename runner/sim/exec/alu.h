@@ -5,6 +5,9 @@
 // The value that an OP_ATOMIC stores, given the old one and its sources 1 and 2.
 uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c);
 
+// The same where the address lies in shared memory, whose float sums keep subnormals that global ones flush.
+uint64_t alu_shared_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c);
+
 // Whether the atomic stores `b` whatever was there.
 bool alu_atomic_is_exchange(const Instruction *in);
 bool alu_atomic_is_compare_and_swap(const Instruction *in);

@@ -151,6 +151,15 @@ typedef struct {
     const uint32_t *targets;
 } BranchTable;
 
+// How a video instruction (vadd, vabsdiff4, ...) takes its operands apart.
+typedef struct {
+    uint16_t a_parts, b_parts; // a hexadecimal digit to each part: its index within b:a
+    uint8_t part_mask;         // the parts of the result that are written
+    uint8_t operation;         // AluOperation
+    uint8_t secondary;         // the AluOperation that combines with c; ALU_MOVE for none
+    uint8_t b_type;
+} VideoForm;
+
 typedef struct Instruction Instruction;
 
 // Writes only the lanes in `active`. A result may be the same register as a source.
@@ -164,12 +173,17 @@ struct Instruction {
     bool is_signed;
     bool aligned;       // a barrier that the whole block must reach by the same instruction
     bool guard_negated; //
-    bool decides;       // a load or atomic whose value can reach a branch of its function, or its result
-    bool polls;         // ... and that branch can end a loop around it
+    bool decides; // a load, atomic or call whose value can reach a branch of its function, or its result
+    bool polls;   // ... and that branch can end a loop around it
+    uint8_t type, source_type, rounding, comparison; // for OP_ALU and OP_ATOMIC; see exec/alu_operation.h
+    uint16_t flags;                                  // likewise
     Operand guard;
     Operand results[MAX_RESULTS], sources[MAX_SOURCES]; // NO_OPERAND where unused
     uint32_t target;                                    // an index into the function's code
-    int64_t offset;
+    union {
+        int64_t offset;
+        VideoForm video;
+    };
     union {
         AluFunction *alu;
         const Call *call;

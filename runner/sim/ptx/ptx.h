@@ -41,6 +41,7 @@ typedef struct PtxFunction {
     // Valid after ptx_decode. Blocks keep their source order, so the lowest index is the one to run first.
     const Instruction *code;
     uint32_t code_length, register_count;
+    uint32_t argument_count; // a direct call passes this many; an indirect one must be checked
     const Row *constants;
     size_t local_bytes; // a multiple of 16
     const Operand *results;
@@ -65,6 +66,9 @@ typedef struct {
 
 PtxProgram *ptx_program_new(PtxLoader loader);
 void ptx_program_free(PtxProgram *program);
+
+// Functions are optimised unless this says otherwise; the plain decoding is what the optimiser is tested against.
+void ptx_program_set_optimising(PtxProgram *program, bool optimising);
 
 // Reads declarations and initialisers; bodies wait for ptx_decode. The text must outlive the program.
 PtxModule *ptx_read(PtxProgram *program, const char *text, size_t length, PtxError *error);
