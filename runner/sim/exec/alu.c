@@ -28,7 +28,8 @@ void alu_evaluate(const Instruction *in, const uint64_t sources[MAX_SOURCES], ui
             results[i] = sources[0] >> i * part & low_bits(part);
         break;
     case ALU_INSERT:
-        results[0] = (sources[0] & ~(low_bits(part) << in->offset)) | (sources[1] & low_bits(part)) << in->offset;
+        results[0] = (sources[0] & ~(low_bits(part) << in->offset)) | (sources[1] & low_bits(part))
+                                                                          << in->offset;
         break;
     case ALU_CONVERT:
         results[0] = alu_convert(in, sources[0] >> in->offset);

@@ -13,6 +13,7 @@ bool alu_atomic_is_exchange(const Instruction *in);
 bool alu_atomic_is_compare_and_swap(const Instruction *in);
 
 // For one lane of an OP_ALU: which bits of each result are undefined, given the sources' values and undefined
-// bits. Exact for moves, packing, selection, masks and shifts, so that padding copied beside a field is harmless.
+// bits. Exact for moves, packing, selection, masks and shifts, so that padding copied beside a field is
+// harmless.
 void alu_undefined(const Instruction *in, const uint64_t values[MAX_SOURCES],
                    const uint64_t undefined[MAX_SOURCES], uint64_t results[MAX_RESULTS]);

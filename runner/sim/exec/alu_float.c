@@ -73,7 +73,8 @@ static uint64_t limited(const Instruction *in, ValueType type, uint64_t bits)
 static Real through_double(AluOperation operation, Real x)
 {
     double value = double_from_bits(real_to_float(x, TYPE_F64, ROUND_NEAREST_EVEN, false));
-    value = operation == ALU_RECIPROCAL_ROOT ? 1 / __builtin_sqrt(value) : alu_transcendental(operation, value);
+    value =
+        operation == ALU_RECIPROCAL_ROOT ? 1 / __builtin_sqrt(value) : alu_transcendental(operation, value);
     return real_from_float(bits_of_double(value), TYPE_F64);
 }
 
@@ -147,7 +148,8 @@ uint64_t alu_float(const Instruction *in, ValueType type, uint64_t a, uint64_t b
         b = approximate_divisor(b);
     Real exact = arithmetic(in, real_from_float(a, type), real_from_float(b, type), real_from_float(c, type));
     return limited(in, type,
-                   exact.kind == REAL_NAN ? nan_of(type, a, b, c) : real_to_float(exact, type, in->rounding, flush));
+                   exact.kind == REAL_NAN ? nan_of(type, a, b, c)
+                                          : real_to_float(exact, type, in->rounding, flush));
 }
 
 static uint64_t converted_nan(uint64_t a, ValueType from, ValueType to)
@@ -157,7 +159,8 @@ static uint64_t converted_nan(uint64_t a, ValueType from, ValueType to)
     if (from != TYPE_F64 && to != TYPE_F64)
         return float_sign(to) - 1;
     uint64_t fraction = a << (64 - fraction_bits(from)) | UINT64_C(1) << 63;
-    return (a & float_sign(from) ? float_sign(to) : 0) | float_infinity(to) | fraction >> (64 - fraction_bits(to));
+    return (a & float_sign(from) ? float_sign(to) : 0) | float_infinity(to) |
+           fraction >> (64 - fraction_bits(to));
 }
 
 static uint64_t to_float(const Instruction *in, uint64_t a)
@@ -166,8 +169,9 @@ static uint64_t to_float(const Instruction *in, uint64_t a)
     Real x = type_is_float(from) ? real_from_float(a, from) : real_from_integer(wide_value(a, from));
     if (in->flags & FLAG_INTEGRAL)
         x = real_whole(x, in->rounding);
-    uint64_t bits = x.kind == REAL_NAN ? converted_nan(a, from, to)
-                                       : real_to_float(x, to, in->rounding, in->flags & FLAG_FLUSH && to == TYPE_F32);
+    uint64_t bits = x.kind == REAL_NAN
+                        ? converted_nan(a, from, to)
+                        : real_to_float(x, to, in->rounding, in->flags & FLAG_FLUSH && to == TYPE_F32);
     return limited(in, to, bits) << (to == TYPE_TF32 ? 13 : 0);
 }
 

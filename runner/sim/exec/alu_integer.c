@@ -145,7 +145,8 @@ static uint64_t compute(const Instruction *in, const uint64_t s[MAX_SOURCES])
     case ALU_MULTIPLY_WIDE:
         return (uint64_t)a * (uint64_t)b + s[2];
     case ALU_MULTIPLY_24:
-        return extend_bits(s[0], 24, is_signed) * extend_bits(s[1], 24, is_signed) >> (in->flags & FLAG_HIGH ? 16 : 0);
+        return extend_bits(s[0], 24, is_signed) * extend_bits(s[1], 24, is_signed) >>
+               (in->flags & FLAG_HIGH ? 16 : 0);
     case ALU_DIVIDE:
         return b ? (uint64_t)(a / b) : UINT64_MAX;
     case ALU_REMAINDER:

@@ -98,7 +98,13 @@ typedef enum { ROUND_NEAREST_EVEN, ROUND_TO_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NE
 // A comparison is the set of outcomes for which it holds.
 enum { IS_LESS = 1, IS_EQUAL = 2, IS_GREATER = 4, IS_UNORDERED = 8 };
 
-typedef enum { CLASS_ZERO = 1, CLASS_SUBNORMAL = 2, CLASS_NORMAL = 4, CLASS_INFINITE = 8, CLASS_NAN = 16 } FloatClass;
+typedef enum {
+    CLASS_ZERO = 1,
+    CLASS_SUBNORMAL = 2,
+    CLASS_NORMAL = 4,
+    CLASS_INFINITE = 8,
+    CLASS_NAN = 16
+} FloatClass;
 
 typedef enum {
     PERMUTE_FREE,
@@ -116,11 +122,11 @@ typedef enum {
     FLAG_APPROXIMATE = 1 << 2,
     FLAG_INTEGRAL = 1 << 3, // a conversion that rounds to a whole number
     FLAG_RELU = 1 << 4,
-    FLAG_FINITE = 1 << 5,    // .satfinite
-    FLAG_KEEP_NAN = 1 << 6,  // min.NaN
-    FLAG_HIGH = 1 << 7,      // of mul24 and dp2a
-    FLAG_CLAMP = 1 << 8,     // a count is clamped, not wrapped
-    FLAG_AS_SHIFT = 1 << 9,  // bfind.shiftamt
+    FLAG_FINITE = 1 << 5,   // .satfinite
+    FLAG_KEEP_NAN = 1 << 6, // min.NaN
+    FLAG_HIGH = 1 << 7,     // of mul24 and dp2a
+    FLAG_CLAMP = 1 << 8,    // a count is clamped, not wrapped
+    FLAG_AS_SHIFT = 1 << 9, // bfind.shiftamt
 } AluFlag;
 
 static inline unsigned type_bits(ValueType type)

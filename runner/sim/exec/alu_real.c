@@ -150,8 +150,10 @@ Real real_multiply(Real a, Real b)
     if (a.kind == REAL_NAN || b.kind == REAL_NAN)
         return not_a_number;
     if (a.kind == REAL_INFINITE || b.kind == REAL_INFINITE)
-        return real_is_zero(a) || real_is_zero(b) ? not_a_number : (Real){.kind = REAL_INFINITE, .negative = negative};
-    return (Real){.mantissa = a.mantissa * b.mantissa, .exponent = a.exponent + b.exponent, .negative = negative};
+        return real_is_zero(a) || real_is_zero(b) ? not_a_number
+                                                  : (Real){.kind = REAL_INFINITE, .negative = negative};
+    return (Real){
+        .mantissa = a.mantissa * b.mantissa, .exponent = a.exponent + b.exponent, .negative = negative};
 }
 
 Real real_divide(Real a, Real b)

@@ -1,11 +1,12 @@
-// Real numbers in integer arithmetic, so that every format and rounding mode has one definition on every host.
+// Real numbers in integer arithmetic, so that every format and rounding mode has one definition on every
+// host.
 #pragma once
 #include "sim/exec/alu_parts.h"
 
 typedef enum { REAL_FINITE, REAL_INFINITE, REAL_NAN } RealKind;
 
-// mantissa * 2^exponent. An inexact result has bits to spare and its lowest one set, so it rounds as the exact
-// one would.
+// mantissa * 2^exponent. An inexact result has bits to spare and its lowest one set, so it rounds as the
+// exact one would.
 typedef struct {
     UnsignedWide mantissa;
     int exponent;

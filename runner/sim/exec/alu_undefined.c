@@ -36,8 +36,8 @@ static uint64_t in_product(uint64_t undefined, uint64_t other, uint64_t other_un
 
 static uint64_t in_multiply_add(ValueType type, const uint64_t v[MAX_SOURCES], const uint64_t u[MAX_SOURCES])
 {
-    return upward(in_product(type_extend(u[0], type), v[1], u[1]) | in_product(type_extend(u[1], type), v[0], u[0]) |
-                  u[2]);
+    return upward(in_product(type_extend(u[0], type), v[1], u[1]) |
+                  in_product(type_extend(u[1], type), v[0], u[0]) | u[2]);
 }
 
 // Operations that only move bits do to the undefined ones what they do to values. Sources from `controls` on
@@ -68,7 +68,8 @@ static uint64_t in_lookup(const Instruction *in, const uint64_t v[MAX_SOURCES], 
     return differs;
 }
 
-static bool defined_bits_decide(const Instruction *in, const uint64_t v[MAX_SOURCES], const uint64_t u[MAX_SOURCES])
+static bool defined_bits_decide(const Instruction *in, const uint64_t v[MAX_SOURCES],
+                                const uint64_t u[MAX_SOURCES])
 {
     bool is_equality = !(in->comparison & IS_LESS) == !(in->comparison & IS_GREATER);
     return is_equality && (v[0] ^ v[1]) & ~(u[0] | u[1]);

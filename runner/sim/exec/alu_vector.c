@@ -95,8 +95,10 @@ INLINE uint64_t truncated_s32(float value)
     X(multiply_high_u32, ALU_MULTIPLY_HIGH, TYPE_U32, 0, 2, (a * b) >> 32)                                   \
     X(divide_s32, ALU_DIVIDE, TYPE_S32, 0, 2, word(quotient_s32(a, b) | -(uint64_t)(b == 0)))                \
     X(divide_u32, ALU_DIVIDE, TYPE_U32, 0, 2, word(quotient_u32(a, b) | -(uint64_t)(b == 0)))                \
-    X(remainder_s32, ALU_REMAINDER, TYPE_S32, 0, 2, word((a - b * quotient_s32(a, b)) | -(uint64_t)(b == 0))) \
-    X(remainder_u32, ALU_REMAINDER, TYPE_U32, 0, 2, word((a - b * quotient_u32(a, b)) | -(uint64_t)(b == 0))) \
+    X(remainder_s32, ALU_REMAINDER, TYPE_S32, 0, 2,                                                          \
+      word((a - b * quotient_s32(a, b)) | -(uint64_t)(b == 0)))                                              \
+    X(remainder_u32, ALU_REMAINDER, TYPE_U32, 0, 2,                                                          \
+      word((a - b * quotient_u32(a, b)) | -(uint64_t)(b == 0)))                                              \
     X(minimum_s32, ALU_MINIMUM, TYPE_S32, 0, 2, s32(a) < s32(b) ? a : b)                                     \
     X(maximum_s32, ALU_MAXIMUM, TYPE_S32, 0, 2, s32(a) > s32(b) ? a : b)                                     \
     X(minimum_u32, ALU_MINIMUM, TYPE_U32, 0, 2, a < b ? a : b)                                               \
@@ -133,7 +135,8 @@ INLINE uint64_t truncated_s32(float value)
     X(add_f64, ALU_ADD, TYPE_F64, 0, 2, of_f64(f64(a) + f64(b), a, b, 0))                                    \
     X(subtract_f64, ALU_SUBTRACT, TYPE_F64, 0, 2, of_f64(f64(a) - f64(b), a, b, 0))                          \
     X(multiply_f64, ALU_MULTIPLY, TYPE_F64, 0, 2, of_f64(f64(a) * f64(b), a, b, 0))                          \
-    X(multiply_add_f64, ALU_MULTIPLY_ADD, TYPE_F64, 0, 3, of_f64(__builtin_fma(f64(a), f64(b), f64(c)), a, b, c)) \
+    X(multiply_add_f64, ALU_MULTIPLY_ADD, TYPE_F64, 0, 3,                                                    \
+      of_f64(__builtin_fma(f64(a), f64(b), f64(c)), a, b, c))                                                \
     X(divide_f64, ALU_DIVIDE, TYPE_F64, 0, 2, of_f64(f64(a) / f64(b), a, b, 0))                              \
     X(square_root_f64, ALU_SQUARE_ROOT, TYPE_F64, 0, 1, of_f64(__builtin_sqrt(f64(a)), a, 0, 0))
 
@@ -153,17 +156,19 @@ INLINE uint64_t truncated_s32(float value)
         }                                                                                                    \
     }
 
-#define EIGHT_BITS(n) 1U << (n), 2U << (n), 4U << (n), 8U << (n), 16U << (n), 32U << (n), 64U << (n), 128U << (n)
+#define EIGHT_BITS(n)                                                                                        \
+    1U << (n), 2U << (n), 4U << (n), 8U << (n), 16U << (n), 32U << (n), 64U << (n), 128U << (n)
 static const Row lane_bits = {{EIGHT_BITS(0), EIGHT_BITS(8), EIGHT_BITS(16), EIGHT_BITS(24)}};
 
-#define KEY(operation, type, detail) ((unsigned)(operation) << 16 | (unsigned)(type) << 8 | (unsigned)(detail))
+#define KEY(operation, type, detail)                                                                         \
+    ((unsigned)(operation) << 16 | (unsigned)(type) << 8 | (unsigned)(detail))
 
 #ifdef __x86_64__
 #define DEFINE(name, operation, type, detail, source_count, result)                                          \
     DEFINE_LOOP(name##_portable, source_count, result)                                                       \
     __attribute__((target("avx2,fma"))) DEFINE_LOOP(name##_avx2, source_count, result)                       \
-    __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,fma")))                                        \
-    DEFINE_LOOP(name##_avx512, source_count, result)
+        __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,fma")))                                    \
+        DEFINE_LOOP(name##_avx512, source_count, result)
 #define CHOOSE(name, operation, type, detail, source_count, result)                                          \
     case KEY(operation, type, detail):                                                                       \
         return level == ALU_AVX512 ? name##_avx512 : level == ALU_AVX2 ? name##_avx2 : name##_portable;
@@ -181,7 +186,8 @@ AluLevel alu_best_level(void)
 {
 #ifdef __x86_64__
     __builtin_cpu_init(); // modules are read from constructors
-    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw"))
+    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+        __builtin_cpu_supports("avx512bw"))
         return ALU_AVX512;
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
         return ALU_AVX2;

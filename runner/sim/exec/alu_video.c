@@ -52,8 +52,9 @@ static uint32_t scalar(const Instruction *in, uint32_t a, uint32_t b, uint32_t c
 {
     const VideoForm *form = &in->video;
     unsigned result_bits = (form->part_mask >> 4) * 8U;
-    int64_t result = primary(in, part_of(a, form->a_parts & 15, (form->a_parts >> 4) * 8U, in->source_type),
-                             part_of(b, form->b_parts & 15, (form->b_parts >> 4) * 8U, form->b_type), result_bits);
+    int64_t result =
+        primary(in, part_of(a, form->a_parts & 15, (form->a_parts >> 4) * 8U, in->source_type),
+                part_of(b, form->b_parts & 15, (form->b_parts >> 4) * 8U, form->b_type), result_bits);
     result = combine(in, form->secondary, result, (int64_t)type_extend(c, in->type));
     return merge(c, result, form->part_mask & 15, result_bits);
 }

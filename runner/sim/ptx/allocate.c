@@ -63,7 +63,8 @@ static Operand *assign_rows(Draft *draft, const Life *lives, uint32_t *row_count
 {
     Arena *arena = &draft->scratch;
     size_t positions = 2 * draft->code.count + 2;
-    uint32_t *beginning = ARENA_ARRAY(arena, uint32_t, positions), *ending = ARENA_ARRAY(arena, uint32_t, positions);
+    uint32_t *beginning = ARENA_ARRAY(arena, uint32_t, positions),
+             *ending = ARENA_ARRAY(arena, uint32_t, positions);
     uint32_t *next_beginning = ARENA_ARRAY(arena, uint32_t, draft->register_count);
     uint32_t *next_ending = ARENA_ARRAY(arena, uint32_t, draft->register_count);
     // Counting down leaves the arguments in order at the head of position 0, so they get the first rows.
@@ -90,7 +91,8 @@ static Operand *assign_rows(Draft *draft, const Life *lives, uint32_t *row_count
 
 void draft_allocate(Draft *draft)
 {
-    Groups groups = {draft, draft_lives(draft), ARENA_ARRAY(&draft->scratch, uint32_t, draft->register_count)};
+    Groups groups = {draft, draft_lives(draft),
+                     ARENA_ARRAY(&draft->scratch, uint32_t, draft->register_count)};
     for (uint32_t number = 0; number < draft->register_count; number++)
         groups.leader[number] = number;
     for (size_t i = 0; i < draft->code.count; i++)

@@ -18,7 +18,8 @@ static inline Text text_of(const char *string)
 
 static inline bool text_is(Text text, const char *string)
 {
-    return text.length == strlen(string) && (text.length == 0 || memcmp(text.start, string, text.length) == 0);
+    return text.length == strlen(string) &&
+           (text.length == 0 || memcmp(text.start, string, text.length) == 0);
 }
 
 static inline bool text_starts(Text text, const char *prefix)

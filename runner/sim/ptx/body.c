@@ -69,12 +69,14 @@ static bool parse_statement(Decoder *d, const char **start)
 static const char *describe_refusal(Decoder *d, const char *start)
 {
     int length = 0;
-    while (start + length < d->lexer.end && length < MAX_SPELLING && start[length] > ' ' && start[length] != ';')
+    while (start + length < d->lexer.end && length < MAX_SPELLING && start[length] > ' ' &&
+           start[length] != ';')
         length++;
     Text token = d->lexer.problem_at;
-    char *text = d->refusal ? sim_format("%.*s (%s)", length, start, d->refusal)
-                            : sim_format("%.*s (%s at `%.*s`)", length, start, d->lexer.problem,
-                                         token.length < MAX_SPELLING ? (int)token.length : MAX_SPELLING, token.start);
+    char *text =
+        d->refusal ? sim_format("%.*s (%s)", length, start, d->refusal)
+                   : sim_format("%.*s (%s at `%.*s`)", length, start, d->lexer.problem,
+                                token.length < MAX_SPELLING ? (int)token.length : MAX_SPELLING, token.start);
     const char *spelling = arena_string(d->arena, text_of(text));
     free(text);
     return spelling;

@@ -63,7 +63,7 @@ bool debug_parse_section(Debug *debug, Arena *arena, Lexer *lexer);
 void debug_read_entries(Debug *debug, Arena *arena);
 void debug_free(Debug *debug);
 
-Text debug_label(const Debug *debug, uint64_t index);                     // empty if there is none
+Text debug_label(const Debug *debug, uint64_t index);                      // empty if there is none
 const char *debug_string(const Debug *debug, Text label, uint64_t offset); // NULL if there is none
 
 const PtxType *debug_bare(const PtxType *type); // without typedefs and qualifiers

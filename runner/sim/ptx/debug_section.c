@@ -6,7 +6,8 @@
 static void append(Section *section, uint64_t value, unsigned size)
 {
     for (unsigned i = 0; i < size; i++) {
-        uint8_t *byte = section->count < section->room ? &section->items[section->count++] : LIST_ADD(*section);
+        uint8_t *byte =
+            section->count < section->room ? &section->items[section->count++] : LIST_ADD(*section);
         *byte = (uint8_t)(value >> 8 * i);
     }
 }
@@ -35,7 +36,11 @@ static unsigned datum_size(const Lexer *lexer)
     if (lexer->kind != TOKEN_DOTTED)
         return 0;
     Text word = lexer->text;
-    return text_is(word, "b8") ? 1 : text_is(word, "b32") ? 4 : text_is(word, "b64") ? 8 : text_is(word, "b16") ? 2 : 0;
+    return text_is(word, "b8")    ? 1
+           : text_is(word, "b32") ? 4
+           : text_is(word, "b64") ? 8
+           : text_is(word, "b16") ? 2
+                                  : 0;
 }
 
 // line = name ":" | (".b8" | ".b16" | ".b32" | ".b64") datum ("," datum)*

@@ -111,7 +111,8 @@ static void want_sources(Search *s, Instruction *in)
     uint64_t first, last;
     FOR_READ_REGISTERS (operand, s->draft, in)
         want(s, &s->registers[*operand]);
-    if (!(in->op == OP_CALL ? operands_point(s, in) & INTO_FRAME : in->op == OP_LOAD && address_points(s, in) & INTO_FRAME))
+    if (!(in->op == OP_CALL ? operands_point(s, in) & INTO_FRAME
+                            : in->op == OP_LOAD && address_points(s, in) & INTO_FRAME))
         return;
     want(s, &s->some_cell);
     if (!cells_of(s, in, &first, &last)) {
@@ -161,7 +162,8 @@ static void sweep_function(Search *s)
 }
 
 // A branch matters to a loop if it leaves, or passes over something that does or that sets a wanted variable.
-static bool steers_loop(Instruction *in, uint32_t index, uint32_t first, uint32_t last, uint32_t next_that_matters)
+static bool steers_loop(Instruction *in, uint32_t index, uint32_t first, uint32_t last,
+                        uint32_t next_that_matters)
 {
     uint32_t *target;
     for (uint32_t k = 0; (target = target_at(in, k)); k++) {

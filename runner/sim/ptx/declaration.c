@@ -49,7 +49,8 @@ bool starts_declaration(const Lexer *lexer)
 static bool parse_alignment(Lexer *lexer, uint64_t *alignment)
 {
     return lexer_count(lexer, MAX_ALIGNMENT, alignment) &&
-           (__builtin_popcountll(*alignment) == 1 || lexer_fail(lexer, "an alignment must be a power of two"));
+           (__builtin_popcountll(*alignment) == 1 ||
+            lexer_fail(lexer, "an alignment must be a power of two"));
 }
 
 // pointer = ".ptr" space? (".align" count)?
@@ -127,7 +128,9 @@ bool parse_declarator(Lexer *lexer, Declaration *declaration)
 
 uint64_t number_as(Number number, ValueType type)
 {
-    ValueType from = number.kind == TOKEN_SINGLE ? TYPE_F32 : number.kind == TOKEN_DOUBLE ? TYPE_F64 : TYPE_S64;
+    ValueType from = number.kind == TOKEN_SINGLE   ? TYPE_F32
+                     : number.kind == TOKEN_DOUBLE ? TYPE_F64
+                                                   : TYPE_S64;
     if (type == TYPE_PRED)
         return number.bits != 0;
     if (from == TYPE_F64 && !type_is_float(type) && type_bits(type) == 32)

@@ -71,12 +71,12 @@ bool parse_argument(Decoder *d, Argument *argument);
 // instruction_set.c: parses one instruction, after its mnemonic, and lowers it.
 void decode_instruction(Decoder *d, Text mnemonic);
 
-// emit.c. Lowering goes on after a refusal, with stand-ins for what was wrong; its output is then thrown away.
-// An Instruction pointer lasts until the next one is emitted.
+// emit.c. Lowering goes on after a refusal, with stand-ins for what was wrong; its output is then thrown
+// away. An Instruction pointer lasts until the next one is emitted.
 void refuse(Decoder *d, const char *why);
 Instruction *emit(Decoder *d, Opcode op);
-Instruction *emit_alu(Decoder *d, AluOperation operation, ValueType type, Operand result, Operand a, Operand b,
-                      Operand c);
+Instruction *emit_alu(Decoder *d, AluOperation operation, ValueType type, Operand result, Operand a,
+                      Operand b, Operand c);
 void emit_move(Decoder *d, Operand result, Operand from);
 
 // Redirects the instruction's result to a new register, which needs no guard.
@@ -102,8 +102,8 @@ typedef void Lowering(Decoder *d, Statement *st, unsigned variant);
 
 // lower_arithmetic.c; the variant is the AluOperation.
 Lowering lower_unary, lower_binary, lower_ternary, lower_add, lower_add_with_carry, lower_multiply,
-    lower_multiply_with_carry, lower_multiply_24, lower_dot, lower_not, lower_logical_not, lower_shift, lower_funnel,
-    lower_field, lower_permute, lower_lookup, lower_classify;
+    lower_multiply_with_carry, lower_multiply_24, lower_dot, lower_not, lower_logical_not, lower_shift,
+    lower_funnel, lower_field, lower_permute, lower_lookup, lower_classify;
 // lower_convert.c
 Lowering lower_move, lower_convert, lower_set_predicate, lower_set, lower_select, lower_select_by_sign;
 unsigned take_comparison(Decoder *d, Statement *st);
@@ -111,8 +111,8 @@ void take_arithmetic_modifiers(Statement *st, Instruction *in);
 // lower_video.c; the variant is the AluOperation.
 Lowering lower_video, lower_video_2, lower_video_4;
 // lower_memory.c
-Lowering lower_load, lower_store, lower_atomic, lower_fence, lower_convert_address, lower_is_space, lower_async_copy,
-    lower_mbarrier;
+Lowering lower_load, lower_store, lower_atomic, lower_fence, lower_convert_address, lower_is_space,
+    lower_async_copy, lower_mbarrier;
 // lower_control.c
 Lowering lower_plain, lower_sleep, lower_barrier, lower_shuffle, lower_vote, lower_match, lower_reduce,
     lower_active_mask;

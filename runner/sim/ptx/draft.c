@@ -81,7 +81,8 @@ Definitions draft_definitions(Draft *draft)
     for (size_t i = 0; i < draft->code.count; i++) {
         Instruction *in = &draft->code.items[i];
         FOR_WRITTEN_REGISTERS (operand, in) {
-            if (found.writer[*operand] || (uint32_t)*operand < draft->argument_count || in->guard != NO_OPERAND)
+            if (found.writer[*operand] || (uint32_t)*operand < draft->argument_count ||
+                in->guard != NO_OPERAND)
                 found.is_stable[*operand] = false;
             found.writer[*operand] = found.is_stable[*operand] ? in : NULL;
         }
@@ -104,7 +105,8 @@ int64_t *draft_frame_offsets(Draft *draft, const Definitions *definitions)
             offsets[to] = in->offset;
         else if (from_frame && is_alu(in, ALU_MOVE))
             offsets[to] = offsets[from];
-        else if (from_frame && is_alu(in, ALU_ADD) && type_bits(in->type) == 64 && is_constant(in->sources[1]))
+        else if (from_frame && is_alu(in, ALU_ADD) && type_bits(in->type) == 64 &&
+                 is_constant(in->sources[1]))
             // The window is a multiple of 2^32, so cvta falls away.
             offsets[to] = offsets[from] + (int32_t)draft_value(draft, in->sources[1]);
     }

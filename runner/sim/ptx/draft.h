@@ -1,5 +1,5 @@
-// A function between parsing and publication, and the passes over it. Until draft_allocate, there is a register
-// for each one that the PTX names, and the arguments are the first.
+// A function between parsing and publication, and the passes over it. Until draft_allocate, there is a
+// register for each one that the PTX names, and the arguments are the first.
 #pragma once
 #include "sim/exec/alu_operation.h"
 #include "sim/ptx/arena.h"
@@ -111,8 +111,8 @@ typedef LIST(Insertion) Insertions; // those at ENTRY first, then in the order o
 // Removes what was dropped and adds the insertions, if there are any. Frees them.
 void draft_splice(Draft *draft, Insertions *insertions);
 
-// For each register, the only instruction that writes it, or NULL; and whether it is stable: written at most once.
-// Once draft_mark_undefined has run, such a write precedes every read, and what it computed from stable
+// For each register, the only instruction that writes it, or NULL; and whether it is stable: written at most
+// once. Once draft_mark_undefined has run, such a write precedes every read, and what it computed from stable
 // registers is still true of them at each read.
 typedef struct {
     Instruction **writer;

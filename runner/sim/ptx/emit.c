@@ -18,8 +18,8 @@ Instruction *emit(Decoder *d, Opcode op)
     return in;
 }
 
-Instruction *emit_alu(Decoder *d, AluOperation operation, ValueType type, Operand result, Operand a, Operand b,
-                      Operand c)
+Instruction *emit_alu(Decoder *d, AluOperation operation, ValueType type, Operand result, Operand a,
+                      Operand b, Operand c)
 {
     Instruction *in = emit(d, OP_ALU);
     in->mode = operation;
@@ -60,7 +60,8 @@ Operand constant(Decoder *d, uint64_t value)
 
 Operand negated(Decoder *d, Operand predicate)
 {
-    return into_temporary(d, emit_alu(d, ALU_XOR, TYPE_PRED, NO_OPERAND, predicate, constant(d, 1), NO_OPERAND));
+    return into_temporary(d,
+                          emit_alu(d, ALU_XOR, TYPE_PRED, NO_OPERAND, predicate, constant(d, 1), NO_OPERAND));
 }
 
 static Operand special_value(Decoder *d, const Argument *argument, ValueType type)
@@ -71,7 +72,8 @@ static Operand special_value(Decoder *d, const Argument *argument, ValueType typ
     unsigned bits = type_bits(type) < argument->bits ? type_bits(type) : argument->bits;
     if (bits == 64 || (bits == 32 && argument->special < SPECIAL_GRIDID))
         return value;
-    return into_temporary(d, emit_extract(d, NO_OPERAND, bits, value, bits == 32 ? TYPE_U32 : TYPE_U16, argument->special_shift));
+    return into_temporary(d, emit_extract(d, NO_OPERAND, bits, value, bits == 32 ? TYPE_U32 : TYPE_U16,
+                                          argument->special_shift));
 }
 
 static Operand local_address(Decoder *d, uint64_t offset)

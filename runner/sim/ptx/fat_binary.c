@@ -38,7 +38,8 @@ static const char *fail(PtxError *error, const char *message)
 // The newest PTX that our GPU could run; failing that, the oldest.
 static bool suits_better(uint32_t architecture, uint32_t best)
 {
-    return best > OUR_ARCHITECTURE ? architecture < best : architecture > best && architecture <= OUR_ARCHITECTURE;
+    return best > OUR_ARCHITECTURE ? architecture < best
+                                   : architecture > best && architecture <= OUR_ARCHITECTURE;
 }
 
 const char *ptx_from_fat_image(const void *image, size_t size, size_t *length, PtxError *error)
@@ -48,7 +49,8 @@ const char *ptx_from_fat_image(const void *image, size_t size, size_t *length, P
     if (size < sizeof header)
         return fail(error, damaged);
     memcpy(&header, image, sizeof header);
-    if (header.magic != IMAGE_MAGIC || header.header_size > size || header.entry_bytes > size - header.header_size)
+    if (header.magic != IMAGE_MAGIC || header.header_size > size ||
+        header.entry_bytes > size - header.header_size)
         return fail(error, damaged);
 
     const char *at = (const char *)image + header.header_size, *text = NULL;
@@ -59,7 +61,8 @@ const char *ptx_from_fat_image(const void *image, size_t size, size_t *length, P
         if (left < sizeof entry)
             return fail(error, damaged);
         memcpy(&entry, at, sizeof entry);
-        if (entry.header_size < sizeof entry || entry.header_size > left || entry.payload_size > left - entry.header_size)
+        if (entry.header_size < sizeof entry || entry.header_size > left ||
+            entry.payload_size > left - entry.header_size)
             return fail(error, damaged);
         if (entry.kind == KIND_PTX && entry.flags & (COMPRESSED_BY_LZ4 | COMPRESSED_BY_ZSTD)) {
             lack = "the PTX in the fat binary is compressed; build it with --no-compress";

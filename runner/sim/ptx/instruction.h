@@ -39,7 +39,8 @@ typedef enum {
     OP_ALU,           // `alu` computes d from s, each lane for itself
     OP_UNDEFINED,     // d[0] has no value: the register is read before anything is written to it
     OP_SPECIAL,       // d[0] = the special register `mode`
-    OP_LOCAL_ADDRESS, // d[0] = `offset` + the address of this frame's local memory, generic or local by `space`
+    OP_LOCAL_ADDRESS, // d[0] = `offset` + the address of this frame's local memory, generic or local by
+                      // `space`
     OP_LOAD,          // d[0..count) = `size` bytes each at the address; `is_signed` extends to `result_size`
     OP_STORE,         // s[1..count] go to the address
     OP_ATOMIC,        // d[0] = old value (NO_OPERAND for red); alu_atomic of it, s[1] and s[2] is stored
@@ -50,11 +51,12 @@ typedef enum {
     OP_RETURN,        // ends a kernel too; every body ends with one
     OP_EXIT,
     OP_TRAP,
-    OP_BARRIER,      // BarrierMode; s[0] number, s[1] thread count or none, s[2] predicate, d[0] reduction
-    OP_WARP,         // WarpMode; s[0] member mask, s[1..3] the PTX operands a, b, c; d[0] value, d[1] predicate
-    OP_ACTIVE_MASK,  // d[0]
-    OP_SLEEP,        // for s[0] nanoseconds
-    OP_ASYNC_COPY,   // `size` bytes to the shared address from global s[1] + source_offset; s[2] source size or none
+    OP_BARRIER, // BarrierMode; s[0] number, s[1] thread count or none, s[2] predicate, d[0] reduction
+    OP_WARP,    // WarpMode; s[0] member mask, s[1..3] the PTX operands a, b, c; d[0] value, d[1] predicate
+    OP_ACTIVE_MASK, // d[0]
+    OP_SLEEP,       // for s[0] nanoseconds
+    OP_ASYNC_COPY, // `size` bytes to the shared address from global s[1] + source_offset; s[2] source size or
+                   // none
     OP_ASYNC_COMMIT, // cp.async.commit_group
     OP_ASYNC_WAIT,   // until at most `target` groups are pending; wait_all is a commit and a wait for 0
     OP_MBARRIER,     // MbarrierMode on the address; s[1] count, state or parity, if any; d[0] if any

@@ -127,10 +127,18 @@ static const char *feature_of(Text mnemonic)
     static const struct {
         const char *prefix, *feature;
     } features[] = {
-        {"tex", "textures"},          {"tld4", "textures"},         {"txq", "textures"},
-        {"istypep", "textures"},      {"su", "surfaces"},           {"wmma", "tensor cores"},
-        {"mma", "tensor cores"},      {"wgmma", "tensor cores"},    {"ldmatrix", "tensor cores"},
-        {"stmatrix", "tensor cores"}, {"movmatrix", "tensor cores"}, {"alloca", "alloca in device code"},
+        {"tex", "textures"},
+        {"tld4", "textures"},
+        {"txq", "textures"},
+        {"istypep", "textures"},
+        {"su", "surfaces"},
+        {"wmma", "tensor cores"},
+        {"mma", "tensor cores"},
+        {"wgmma", "tensor cores"},
+        {"ldmatrix", "tensor cores"},
+        {"stmatrix", "tensor cores"},
+        {"movmatrix", "tensor cores"},
+        {"alloca", "alloca in device code"},
         {"stack", "alloca in device code"},
     };
     for (size_t i = 0; i < COUNT_OF(features); i++)
@@ -143,14 +151,19 @@ static const char *feature_of(Text mnemonic)
 static const struct ModifierName {
     const char *spelling;
     Modifier modifier;
-} modifier_names[] = {{"shared::cta", MOD_SHARED}, {"param::entry", MOD_PARAM}, {"param::func", MOD_PARAM}, MODIFIERS(SPELL_MODIFIER)};
+} modifier_names[] = {{"shared::cta", MOD_SHARED},
+                      {"param::entry", MOD_PARAM},
+                      {"param::func", MOD_PARAM},
+                      MODIFIERS(SPELL_MODIFIER)};
 
 static void index_instruction_set(PtxProgram *program)
 {
     for (size_t i = 0; i < COUNT_OF(mnemonics); i++)
-        name_entry(&program->mnemonics, &program->arena, text_of(mnemonics[i].name))->value = (void *)&mnemonics[i];
+        name_entry(&program->mnemonics, &program->arena, text_of(mnemonics[i].name))->value =
+            (void *)&mnemonics[i];
     for (size_t i = 0; i < COUNT_OF(modifier_names); i++)
-        name_entry(&program->modifiers, &program->arena, text_of(modifier_names[i].spelling))->value = (void *)&modifier_names[i];
+        name_entry(&program->modifiers, &program->arena, text_of(modifier_names[i].spelling))->value =
+            (void *)&modifier_names[i];
 }
 
 static const char strange_form[] = "a form of the PTX instruction";
@@ -160,7 +173,8 @@ static void parse_modifiers(Decoder *d, Statement *st)
 {
     for (Lexer *lexer = &d->lexer; lexer->kind == TOKEN_DOTTED; lexer_advance(lexer)) {
         ValueType type = type_named(lexer->text);
-        const struct ModifierName *name = type ? NULL : name_value(&d->module->program->modifiers, lexer->text);
+        const struct ModifierName *name =
+            type ? NULL : name_value(&d->module->program->modifiers, lexer->text);
         if (type != TYPE_NONE && st->type_count < MAX_TYPES)
             st->types[st->type_count++] = type;
         else if (name)
@@ -219,7 +233,8 @@ void decode_instruction(Decoder *d, Text name)
     Statement st = {0};
     if (lower != lower_policy)
         parse_modifiers(d, &st);
-    bool has_own_grammar = lower == lower_branch || lower == lower_branch_table || lower == lower_call || lower == lower_policy;
+    bool has_own_grammar =
+        lower == lower_branch || lower == lower_branch_table || lower == lower_call || lower == lower_policy;
     if (d->refusal || (!has_own_grammar && !parse_arguments(d, &st)))
         return;
     lower(d, &st, mnemonic->variant);

@@ -55,7 +55,9 @@ static bool skip_string(Lexer *lexer)
 
 static unsigned digit_value(char c)
 {
-    return is_digit(c) ? (unsigned)(c - '0') : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20U) - 'a' + 10 : 16;
+    return is_digit(c)                              ? (unsigned)(c - '0')
+           : (c | 0x20) >= 'a' && (c | 0x20) <= 'f' ? (c | 0x20U) - 'a' + 10
+                                                    : 16;
 }
 
 static size_t scan_digits(Lexer *lexer, unsigned base)

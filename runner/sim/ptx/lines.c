@@ -1,5 +1,6 @@
-// Gives each instruction its line, and the lines of the inlined calls that led there. With -lineinfo, nvcc says
-// all that in .loc; with -G it leaves the calls to the debug sections, which give them as ranges between labels.
+// Gives each instruction its line, and the lines of the inlined calls that led there. With -lineinfo, nvcc
+// says all that in .loc; with -G it leaves the calls to the debug sections, which give them as ranges between
+// labels.
 #include "sim/ptx/decoder.h"
 
 static SourceLine *new_line(Decoder *d, SourceLine line)
@@ -14,7 +15,8 @@ typedef struct {
 // position = count count count
 static bool parse_position(Lexer *lexer, Position *position)
 {
-    return lexer_count(lexer, UINT32_MAX, &position->file) && lexer_count(lexer, UINT32_MAX, &position->line) &&
+    return lexer_count(lexer, UINT32_MAX, &position->file) &&
+           lexer_count(lexer, UINT32_MAX, &position->line) &&
            lexer_count(lexer, UINT32_MAX, &position->column);
 }
 
@@ -107,7 +109,9 @@ static void walk_entries(Decoder *d, const PtxType *parent, Frame *frame, Frame 
         if ((entry->tag == TAG_VARIABLE || entry->tag == TAG_PARAMETER) && entry->has_offset)
             note_local(d, entry);
         if (entry->tag != TAG_FUNCTION)
-            walk_entries(d, entry, entry->tag == TAG_INLINED_CALL ? enter_call(d, entry, frame, frames) : frame, frames);
+            walk_entries(d, entry,
+                         entry->tag == TAG_INLINED_CALL ? enter_call(d, entry, frame, frames) : frame,
+                         frames);
     }
 }
 
@@ -117,7 +121,8 @@ static const SourceLine *line_in_frame(Decoder *d, Frame *frame, const SourceLin
         return frame->latest;
     frame->latest = frame->latest_mark = mark;
     if (frame->called_at && !mark->inlined_at)
-        frame->latest = new_line(d, (SourceLine){mark->file, frame->function, mark->line, mark->column, frame->called_at});
+        frame->latest = new_line(
+            d, (SourceLine){mark->file, frame->function, mark->line, mark->column, frame->called_at});
     return frame->latest;
 }
 

@@ -118,7 +118,8 @@ static void mark_blocks(Flow *flow, Trace *trace, Life *life)
     }
     while (count > 0) {
         uint32_t successor = flow->pending[--count];
-        for (uint32_t k = flow->predecessors.starts[successor]; k < flow->predecessors.starts[successor + 1]; k++) {
+        for (uint32_t k = flow->predecessors.starts[successor]; k < flow->predecessors.starts[successor + 1];
+             k++) {
             uint32_t index = flow->predecessors.items[k];
             Block *block = &flow->blocks.items[index];
             block->live_out = trace->mark;
@@ -154,7 +155,8 @@ static void collect_segments(Flow *flow, Trace *trace)
         const Block *block = &flow->blocks.items[index];
         if (block->live_in == trace->mark)
             begin_segment(flow, 2 * block->first + 2);
-        for (; trace->mention < trace->end && block_of_mention(flow, *trace->mention) == index; trace->mention++)
+        for (; trace->mention < trace->end && block_of_mention(flow, *trace->mention) == index;
+             trace->mention++)
             (*trace->mention & 1 ? begin_segment : extend_segment)(flow, *trace->mention / 2);
         if (block->live_out == trace->mark)
             extend_segment(flow, 2 * block->last + 3);
@@ -176,7 +178,8 @@ static void find_life(Flow *flow, uint32_t number, Life *life)
         collect_segments(flow, &trace);
     }
     life->range.count = (uint32_t)flow->segments.count;
-    life->range.segments = arena_copy(&flow->draft->scratch, flow->segments.items, life->range.count * sizeof(Segment));
+    life->range.segments =
+        arena_copy(&flow->draft->scratch, flow->segments.items, life->range.count * sizeof(Segment));
 }
 
 Life *draft_lives(Draft *draft)
@@ -195,7 +198,8 @@ Life *draft_lives(Draft *draft)
     return lives;
 }
 
-static void insert_undefined(Insertions *insertions, uint32_t before, Operand operand, const SourceLine *where)
+static void insert_undefined(Insertions *insertions, uint32_t before, Operand operand,
+                             const SourceLine *where)
 {
     Insertion *insertion = LIST_ADD(*insertions);
     *insertion = (Insertion){before, instruction_new(OP_UNDEFINED, where)};
@@ -211,7 +215,8 @@ void draft_mark_undefined(Draft *draft)
     for (uint32_t number = draft->argument_count; number < draft->register_count; number++) {
         never_written[number] = definitions.is_stable[number] && !definitions.writer[number];
         if (lives[number].is_live_at_entry && !never_written[number])
-            insert_undefined(&insertions, ENTRY, (Operand)number, draft->code.items[lives[number].first_read].where);
+            insert_undefined(&insertions, ENTRY, (Operand)number,
+                             draft->code.items[lives[number].first_read].where);
     }
     // These need no value until they are read, and on many paths they never are.
     Operand *operand;

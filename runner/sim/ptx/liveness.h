@@ -1,5 +1,5 @@
-// Where each register holds a value that will be read. Lanes diverge, but each has its own column of a register,
-// so what is right for one thread is right for a warp.
+// Where each register holds a value that will be read. Lanes diverge, but each has its own column of a
+// register, so what is right for one thread is right for a warp.
 #pragma once
 #include "sim/ptx/draft.h"
 

@@ -28,7 +28,8 @@ static bool suits(AluOperation operation, ValueType type)
 }
 
 // The first `typed` of `count` sources have the instruction's type, and the others 32 bits.
-static Instruction *lower_operation(Decoder *d, Statement *st, AluOperation operation, unsigned count, unsigned typed)
+static Instruction *lower_operation(Decoder *d, Statement *st, AluOperation operation, unsigned count,
+                                    unsigned typed)
 {
     ValueType type = type_at(d, st, 0);
     if (!suits(operation, type))
@@ -80,7 +81,8 @@ static void lower_carrying(Decoder *d, Statement *st, AluOperation operation, Op
     ValueType type = type_at(d, st, 0);
     Operand a = source_at(d, st, 1, type), b = source_at(d, st, 2, type);
     if (operation == ALU_SUBTRACT)
-        b = into_temporary(d, emit_alu(d, ALU_XOR, type, NO_OPERAND, b, constant(d, type_mask(type)), NO_OPERAND));
+        b = into_temporary(
+            d, emit_alu(d, ALU_XOR, type, NO_OPERAND, b, constant(d, type_mask(type)), NO_OPERAND));
     emit_carrying_sum(d, st, a, b, carry);
 }
 
@@ -122,7 +124,8 @@ static void finish_product(Decoder *d, Statement *st, Instruction *product, bool
     if (st->modifiers[MOD_CC])
         emit_carrying_sum(d, st, value, addend, constant(d, 0));
     else
-        take_arithmetic_modifiers(st, emit_alu(d, ALU_ADD, type, result_at(d, st, 0), value, addend, NO_OPERAND));
+        take_arithmetic_modifiers(st,
+                                  emit_alu(d, ALU_ADD, type, result_at(d, st, 0), value, addend, NO_OPERAND));
 }
 
 void lower_multiply(Decoder *d, Statement *st, unsigned variant)
@@ -132,7 +135,8 @@ void lower_multiply(Decoder *d, Statement *st, unsigned variant)
     if (type_is_float(type)) {
         lower_operation(d, st, variant, 2 + adds, 3);
     } else if (type_bits(type) < 64 && take(st, MOD_WIDE)) {
-        Operand addend = adds ? source_at(d, st, 3, type_bits(type) == 32 ? TYPE_U64 : TYPE_U32) : constant(d, 0);
+        Operand addend =
+            adds ? source_at(d, st, 3, type_bits(type) == 32 ? TYPE_U64 : TYPE_U32) : constant(d, 0);
         Instruction *in = emit_product(d, st, ALU_MULTIPLY_WIDE);
         in->sources[2] = addend;
         finish_product(d, st, in, false);
@@ -186,7 +190,8 @@ void lower_shift(Decoder *d, Statement *st, unsigned variant)
 void lower_funnel(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
-    lower_operation(d, st, take_among(st, MOD_LEFT, MOD_RIGHT) == 0 ? ALU_FUNNEL_LEFT : ALU_FUNNEL_RIGHT, 3, 0);
+    lower_operation(d, st, take_among(st, MOD_LEFT, MOD_RIGHT) == 0 ? ALU_FUNNEL_LEFT : ALU_FUNNEL_RIGHT, 3,
+                    0);
 }
 
 void lower_field(Decoder *d, Statement *st, unsigned variant)
@@ -198,7 +203,8 @@ void lower_field(Decoder *d, Statement *st, unsigned variant)
 void lower_permute(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
-    lower_operation(d, st, ALU_PERMUTE, 3, 0)->comparison = (uint8_t)(PERMUTE_FORWARD + take_among(st, MOD_F4E, MOD_RC16));
+    lower_operation(d, st, ALU_PERMUTE, 3, 0)->comparison =
+        (uint8_t)(PERMUTE_FORWARD + take_among(st, MOD_F4E, MOD_RC16));
 }
 
 // lop3.and and lop3.or also give a predicate: whether the result is not zero, combined with a last operand.
@@ -220,7 +226,9 @@ void lower_classify(Decoder *d, Statement *st, unsigned variant)
     (void)variant;
     enum { FINITE = CLASS_ZERO | CLASS_SUBNORMAL | CLASS_NORMAL };
     // PTX counts zero as normal.
-    static const uint8_t classes[] = {FINITE, CLASS_INFINITE, FINITE | CLASS_INFINITE, CLASS_NAN, CLASS_ZERO | CLASS_NORMAL, CLASS_SUBNORMAL};
+    static const uint8_t classes[] = {
+        FINITE,         CLASS_INFINITE, FINITE | CLASS_INFINITE, CLASS_NAN, CLASS_ZERO | CLASS_NORMAL,
+        CLASS_SUBNORMAL};
     int test = take_among(st, MOD_FINITE, MOD_SUBNORMAL);
     lower_operation(d, st, ALU_CLASSIFY, 1, 1)->comparison = test < 0 ? 0 : classes[test];
 }

@@ -88,12 +88,14 @@ static bool parse_call(Decoder *d, Operands *results, Argument *callee, Operands
 
 static PtxFunction *direct_callee(Decoder *d, const Binding *binding, const Call *call)
 {
-    PtxFunction *callee = binding->kind == BOUND_SYMBOL ? symbol_resolve(d->module->program, binding->symbol)->function : NULL;
+    PtxFunction *callee =
+        binding->kind == BOUND_SYMBOL ? symbol_resolve(d->module->program, binding->symbol)->function : NULL;
     if (!callee || callee->is_kernel)
         refuse(d, "a call of something that is no device function");
     else if (callee->argument_count != call->argument_count || callee->result_count != call->result_count)
         refuse(d, "a call that does not match the function's parameters");
-    else if (callee->is_external && (text_starts(text_of(callee->symbol), "__cudaCDP") || text_starts(text_of(callee->symbol), "cuda")))
+    else if (callee->is_external && (text_starts(text_of(callee->symbol), "__cudaCDP") ||
+                                     text_starts(text_of(callee->symbol), "cuda")))
         refuse(d, "the CUDA runtime in device code, as for dynamic parallelism");
     return callee;
 }
@@ -161,7 +163,8 @@ void lower_barrier(Decoder *d, Statement *st, unsigned variant)
         return;
     }
     unsigned reduces = take(st, MOD_RED);
-    int mode = !reduces ? (take(st, MOD_SYNC) ? BARRIER_SYNC : BARRIER_ARRIVE + take_mode(d, st, MOD_ARRIVE, MOD_ARRIVE))
+    int mode = !reduces             ? (take(st, MOD_SYNC) ? BARRIER_SYNC
+                                                          : BARRIER_ARRIVE + take_mode(d, st, MOD_ARRIVE, MOD_ARRIVE))
                : take(st, MOD_POPC) ? BARRIER_POPC
                                     : BARRIER_AND + take_mode(d, st, MOD_AND, MOD_OR);
     bool has_count = st->argument_count > 1 + 2 * reduces;
@@ -191,14 +194,17 @@ void lower_vote(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
     type_at(d, st, 0);
-    int mode = take(st, MOD_BALLOT) ? WARP_BALLOT : take(st, MOD_UNI) ? WARP_VOTE_UNIFORM : WARP_VOTE_ALL + take_mode(d, st, MOD_ALL, MOD_ANY);
+    int mode = take(st, MOD_BALLOT) ? WARP_BALLOT
+               : take(st, MOD_UNI)  ? WARP_VOTE_UNIFORM
+                                    : WARP_VOTE_ALL + take_mode(d, st, MOD_ALL, MOD_ANY);
     emit_warp(d, st, mode, TYPE_PRED, 1);
 }
 
 void lower_match(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
-    emit_warp(d, st, take_mode(d, st, MOD_ALL, MOD_ANY) ? WARP_MATCH_ANY : WARP_MATCH_ALL, type_at(d, st, 0), 1);
+    emit_warp(d, st, take_mode(d, st, MOD_ALL, MOD_ANY) ? WARP_MATCH_ANY : WARP_MATCH_ALL, type_at(d, st, 0),
+              1);
 }
 
 void lower_reduce(Decoder *d, Statement *st, unsigned variant)

@@ -76,7 +76,8 @@ static Instruction *emit_conversion(Decoder *d, Statement *st, ValueType to, uns
     ValueType from = type_at(d, st, 1);
     if (type_is_pair(from) || from == TYPE_TF32)
         refuse(d, "a type that the instruction does not have");
-    Instruction *in = emit_alu(d, ALU_CONVERT, to, NO_OPERAND, source_at(d, st, index, from), NO_OPERAND, NO_OPERAND);
+    Instruction *in =
+        emit_alu(d, ALU_CONVERT, to, NO_OPERAND, source_at(d, st, index, from), NO_OPERAND, NO_OPERAND);
     in->source_type = from;
     take_arithmetic_modifiers(st, in);
     int integral = take_among(st, MOD_RNI, MOD_RPI);
@@ -138,7 +139,8 @@ unsigned take_comparison(Decoder *d, Statement *st)
         refuse(d, "a comparison is missing");
         return 0;
     }
-    return comparison < MOD_LO - MOD_LT ? (unsigned)comparison + 1 : of_unsigned[comparison - (MOD_LO - MOD_LT)];
+    return comparison < MOD_LO - MOD_LT ? (unsigned)comparison + 1
+                                        : of_unsigned[comparison - (MOD_LO - MOD_LT)];
 }
 
 // Gives the outcome and then, if it is wanted, its opposite or the outcome for the upper halves.
@@ -156,7 +158,8 @@ static void emit_comparison(Decoder *d, Statement *st, ValueType type, Operand *
     int combiner = take_among(st, MOD_AND, MOD_XOR);
     for (unsigned i = 0; combiner >= 0 && i < count; i++) {
         Operand other = source_at(d, st, 3, TYPE_PRED);
-        outcomes[i] = into_temporary(d, emit_alu(d, ALU_AND + combiner, TYPE_PRED, NO_OPERAND, outcomes[i], other, NO_OPERAND));
+        outcomes[i] = into_temporary(
+            d, emit_alu(d, ALU_AND + combiner, TYPE_PRED, NO_OPERAND, outcomes[i], other, NO_OPERAND));
     }
 }
 
@@ -175,7 +178,8 @@ void lower_set_predicate(Decoder *d, Statement *st, unsigned variant)
 
 static Instruction *emit_truth(Decoder *d, ValueType type, Operand outcome)
 {
-    uint64_t truth = type_is_float(type) ? number_as((Number){TOKEN_SINGLE, 0x3f800000}, type) : type_mask(type);
+    uint64_t truth =
+        type_is_float(type) ? number_as((Number){TOKEN_SINGLE, 0x3f800000}, type) : type_mask(type);
     return emit_alu(d, ALU_SELECT, type, NO_OPERAND, constant(d, truth), constant(d, 0), outcome);
 }
 

@@ -8,9 +8,12 @@ static Space take_space(Statement *st)
 
 static void take_ordering(Statement *st, Instruction *in, Order order, Scope scope)
 {
-    int written_order = take_among(st, MOD_WEAK, MOD_ACQ_REL), written_scope = take_among(st, MOD_CTA, MOD_SYS);
+    int written_order = take_among(st, MOD_WEAK, MOD_ACQ_REL),
+        written_scope = take_among(st, MOD_CTA, MOD_SYS);
     in->order = (uint8_t)(written_order < 0 ? (int)order : written_order);
-    in->scope = (uint8_t)(written_scope >= 0 ? SCOPE_CTA + written_scope : in->order == ORDER_VOLATILE ? SCOPE_SYS : (int)scope);
+    in->scope = (uint8_t)(written_scope >= 0            ? SCOPE_CTA + written_scope
+                          : in->order == ORDER_VOLATILE ? SCOPE_SYS
+                                                        : (int)scope);
     take(st, MOD_MMIO);
     // Cache operators order nothing.
     while (take_among(st, MOD_NC, MOD_WT) >= 0)
@@ -100,12 +103,16 @@ static Field field_at(Decoder *d, const Argument *address, unsigned size, unsign
 
 static Operand shifted(Decoder *d, AluOperation direction, Operand value, unsigned count)
 {
-    return into_temporary(d, emit_alu(d, direction, TYPE_U64, NO_OPERAND, value, constant(d, count), NO_OPERAND));
+    return into_temporary(
+        d, emit_alu(d, direction, TYPE_U64, NO_OPERAND, value, constant(d, count), NO_OPERAND));
 }
 
 static ValueType integer_like(ValueType type)
 {
-    return !type_is_float(type) ? type : type_bits(type) == 16 ? TYPE_U16 : type_bits(type) == 32 ? TYPE_U32 : TYPE_U64;
+    return !type_is_float(type)    ? type
+           : type_bits(type) == 16 ? TYPE_U16
+           : type_bits(type) == 32 ? TYPE_U32
+                                   : TYPE_U64;
 }
 
 static void load_field(Decoder *d, const Argument *to, Field field, ValueType type)
@@ -113,7 +120,8 @@ static void load_field(Decoder *d, const Argument *to, Field field, ValueType ty
     if (field.straddles) {
         Operand low = shifted(d, ALU_SHIFT_RIGHT, field.slot, field.shift);
         Operand high = shifted(d, ALU_SHIFT_LEFT, field.slot + 1, 64 - field.shift);
-        field = (Field){.slot = into_temporary(d, emit_alu(d, ALU_OR, TYPE_U64, NO_OPERAND, low, high, NO_OPERAND))};
+        field = (Field){
+            .slot = into_temporary(d, emit_alu(d, ALU_OR, TYPE_U64, NO_OPERAND, low, high, NO_OPERAND))};
     }
     if (field.is_whole && (to->bits == type_bits(type) || !type_is_signed(type)))
         emit_move(d, result_of(d, to), field.slot);
@@ -139,7 +147,8 @@ static void store_field(Decoder *d, const Argument *from, Field field, ValueType
     } else if (field.straddles) {
         unsigned low_bytes = 8 - field.shift / 8;
         emit_insert(d, field.slot, value, low_bytes, field.shift);
-        emit_insert(d, field.slot + 1, shifted(d, ALU_SHIFT_RIGHT, value, low_bytes * 8), size - low_bytes, 0);
+        emit_insert(d, field.slot + 1, shifted(d, ALU_SHIFT_RIGHT, value, low_bytes * 8), size - low_bytes,
+                    0);
     } else {
         emit_insert(d, field.slot, value, size, field.shift);
     }
@@ -177,7 +186,8 @@ void lower_store(Decoder *d, Statement *st, unsigned variant)
     const Argument *from = data_at(d, st, 1, &count);
     if (names_slots(d, st, 0)) {
         const Argument *address = &st->arguments[0];
-        bool is_aggregate = address->binding->declaration.is_array || address->binding->declaration.vector_length > 1;
+        bool is_aggregate =
+            address->binding->declaration.is_array || address->binding->declaration.vector_length > 1;
         for (unsigned i = 0; i < count; i++)
             store_field(d, &from[i], field_at(d, address, size, i), type, is_aggregate);
         return;
@@ -194,7 +204,9 @@ void lower_store(Decoder *d, Statement *st, unsigned variant)
 // The variant is whether it gives the old value.
 void lower_atomic(Decoder *d, Statement *st, unsigned variant)
 {
-    static const AluOperation operations[] = {ALU_ADD, ALU_MINIMUM, ALU_MAXIMUM, ALU_AND, ALU_OR, ALU_XOR, ALU_EXCHANGE, ALU_COMPARE_AND_SWAP, ALU_INCREMENT, ALU_DECREMENT};
+    static const AluOperation operations[] = {ALU_ADD,       ALU_MINIMUM,  ALU_MAXIMUM,  ALU_AND,
+                                              ALU_OR,        ALU_XOR,      ALU_EXCHANGE, ALU_COMPARE_AND_SWAP,
+                                              ALU_INCREMENT, ALU_DECREMENT};
     ValueType type = type_at(d, st, 0);
     int written = take_among(st, MOD_ADD, MOD_DEC);
     if (written < 0)
@@ -202,7 +214,8 @@ void lower_atomic(Decoder *d, Statement *st, unsigned variant)
     AluOperation operation = operations[written < 0 ? 0 : written];
     Operand b = source_at(d, st, variant + 1, type);
     Operand c = operation == ALU_COMPARE_AND_SWAP ? source_at(d, st, variant + 2, type) : NO_OPERAND;
-    Instruction *in = emit_access(d, OP_ATOMIC, address_at(d, st, variant, take_space(st)), bytes_of(d, type));
+    Instruction *in =
+        emit_access(d, OP_ATOMIC, address_at(d, st, variant, take_space(st)), bytes_of(d, type));
     in->mode = operation;
     in->type = type;
     in->flags = type == TYPE_F32 ? FLAG_FLUSH : 0;
@@ -241,7 +254,8 @@ void lower_convert_address(Decoder *d, Statement *st, unsigned variant)
 
 static Operand lies_within(Decoder *d, Operand address, uint64_t start, uint64_t size, Operand otherwise)
 {
-    Operand offset = into_temporary(d, emit_alu(d, ALU_SUBTRACT, TYPE_U64, NO_OPERAND, address, constant(d, start), NO_OPERAND));
+    Operand offset = into_temporary(
+        d, emit_alu(d, ALU_SUBTRACT, TYPE_U64, NO_OPERAND, address, constant(d, start), NO_OPERAND));
     Instruction *test = emit_alu(d, ALU_COMPARE, TYPE_U64, NO_OPERAND, offset, constant(d, size), NO_OPERAND);
     test->comparison = IS_LESS;
     Operand inside = into_temporary(d, test);
@@ -261,7 +275,8 @@ void lower_is_space(Decoder *d, Statement *st, unsigned variant)
     else if (space != SPACE_CONST)
         answer = lies_within(d, address, space_window(space), window_size, NO_OPERAND);
     for (size_t i = 0; space == SPACE_CONST && i < d->module->constants.count; i++)
-        answer = lies_within(d, address, d->module->constants.items[i]->address, d->module->constants.items[i]->size, answer);
+        answer = lies_within(d, address, d->module->constants.items[i]->address,
+                             d->module->constants.items[i]->size, answer);
     emit_move(d, result_at(d, st, 0), answer);
 }
 
@@ -281,13 +296,15 @@ static Operand source_size(Decoder *d, Statement *st, uint64_t size)
     Operand last = source_at(d, st, 3, TYPE_U32);
     if (st->arguments[3].bits != 1)
         return last;
-    return into_temporary(d, emit_alu(d, ALU_SELECT, TYPE_U32, NO_OPERAND, constant(d, 0), constant(d, size), last));
+    return into_temporary(
+        d, emit_alu(d, ALU_SELECT, TYPE_U32, NO_OPERAND, constant(d, 0), constant(d, size), last));
 }
 
 static void lower_copy(Decoder *d, Statement *st)
 {
     uint64_t size = number_at(d, st, 2);
-    if (!take(st, MOD_SHARED) || !take(st, MOD_GLOBAL) || take_among(st, MOD_CA, MOD_CG) < 0 || (size != 4 && size != 8 && size != 16))
+    if (!take(st, MOD_SHARED) || !take(st, MOD_GLOBAL) || take_among(st, MOD_CA, MOD_CG) < 0 ||
+        (size != 4 && size != 8 && size != 16))
         refuse(d, "a form of asynchronous copy");
     Address from = address_at(d, st, 1, SPACE_GLOBAL);
     Operand read = source_size(d, st, size);
@@ -300,7 +317,9 @@ static void lower_copy(Decoder *d, Statement *st)
 static Instruction *emit_mbarrier(Decoder *d, Statement *st, MbarrierMode mode, unsigned address_index)
 {
     bool has_value = st->argument_count > address_index + 1;
-    Operand value = has_value ? source_at(d, st, address_index + 1, mode == MBARRIER_TEST ? TYPE_U64 : TYPE_U32) : NO_OPERAND;
+    Operand value = has_value
+                        ? source_at(d, st, address_index + 1, mode == MBARRIER_TEST ? TYPE_U64 : TYPE_U32)
+                        : NO_OPERAND;
     Instruction *in = emit_access(d, OP_MBARRIER, address_at(d, st, address_index, take_space(st)), 8);
     type_at(d, st, 0);
     in->mode = mode;
@@ -347,7 +366,8 @@ void lower_mbarrier(Decoder *d, Statement *st, unsigned variant)
         in->results[0] = result_at(d, st, 0);
     } else {
         take(st, MOD_NO_COMPLETE);
-        MbarrierMode mode = !take(st, MOD_ARRIVE) && take(st, MOD_ARRIVE_DROP) ? MBARRIER_ARRIVE_DROP : MBARRIER_ARRIVE;
+        MbarrierMode mode =
+            !take(st, MOD_ARRIVE) && take(st, MOD_ARRIVE_DROP) ? MBARRIER_ARRIVE_DROP : MBARRIER_ARRIVE;
         take_ordering(st, emit_mbarrier(d, st, mode, 1), ORDER_RELEASE, SCOPE_CTA);
     }
 }

@@ -59,8 +59,10 @@ static void lower_parts(Decoder *d, Statement *st, AluOperation operation, unsig
     in->comparison = operation == ALU_COMPARE ? (uint8_t)take_comparison(d, st) : 0;
     take_arithmetic_modifiers(st, in);
     in->video = (VideoForm){
-        .a_parts = count == 1 ? scalar_part(d, a->selector) : simd_parts(d, a->selector, count, count == 2 ? 0x10 : 0x3210),
-        .b_parts = count == 1 ? scalar_part(d, b->selector) : simd_parts(d, b->selector, count, count == 2 ? 0x32 : 0x7654),
+        .a_parts = count == 1 ? scalar_part(d, a->selector)
+                              : simd_parts(d, a->selector, count, count == 2 ? 0x10 : 0x3210),
+        .b_parts = count == 1 ? scalar_part(d, b->selector)
+                              : simd_parts(d, b->selector, count, count == 2 ? 0x32 : 0x7654),
         .part_mask = count == 1 ? scalar_part(d, to->selector) : simd_mask(d, to->selector, count),
         .operation = operation,
         .secondary = secondaries[take_among(st, MOD_ADD, MOD_MAX) + 1],

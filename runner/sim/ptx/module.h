@@ -48,9 +48,9 @@ typedef struct {
 typedef struct PtxBody {
     PtxModule *module;
     Formals parameters, results;
-    Text text;             // between the braces
-    const PtxType *debug;  // the function's entry, or NULL
-    uint64_t address;      // 0 until it is taken
+    Text text;            // between the braces
+    const PtxType *debug; // the function's entry, or NULL
+    uint64_t address;     // 0 until it is taken
 } PtxBody;
 
 // The registers that a device function's parameter or result travels in.

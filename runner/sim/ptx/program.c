@@ -63,7 +63,10 @@ uint64_t symbol_address(PtxProgram *program, const Symbol *symbol)
 
 uint64_t space_window(Space space)
 {
-    return space == SPACE_SHARED ? SHARED_WINDOW : space == SPACE_LOCAL ? LOCAL_WINDOW : space == SPACE_PARAM ? PARAM_WINDOW : 0;
+    return space == SPACE_SHARED  ? SHARED_WINDOW
+           : space == SPACE_LOCAL ? LOCAL_WINDOW
+           : space == SPACE_PARAM ? PARAM_WINDOW
+                                  : 0;
 }
 
 uint32_t slots_for_all(Formals formals)

@@ -67,7 +67,8 @@ typedef struct {
 PtxProgram *ptx_program_new(PtxLoader loader);
 void ptx_program_free(PtxProgram *program);
 
-// Functions are optimised unless this says otherwise; the plain decoding is what the optimiser is tested against.
+// Functions are optimised unless this says otherwise; the plain decoding is what the optimiser is tested
+// against.
 void ptx_program_set_optimising(PtxProgram *program, bool optimising);
 
 // Reads declarations and initialisers; bodies wait for ptx_decode. The text must outlive the program.
@@ -86,11 +87,12 @@ PtxFunction *ptx_address_taken(const PtxProgram *program, size_t index); // NULL
 
 // Spells the way to the `size` bytes at `offset` of an object, such as "[3][17]" or ".x"; empty for a scalar.
 // With `in_array`, the object is an array of that type, of any length.
-void ptx_spell_element(const PtxType *type, bool in_array, int64_t offset, size_t size, char *text, size_t room);
+void ptx_spell_element(const PtxType *type, bool in_array, int64_t offset, size_t size, char *text,
+                       size_t room);
 
 // Spells those bytes' value as their type has it (signed, float, ...); as an integer if `type` is NULL.
-void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits, char *text,
-                     size_t room);
+void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits,
+                     char *text, size_t room);
 
 // The PTX in the wrapper that __cudaRegisterFatBinary is given; NULL if it holds none.
 const char *ptx_from_fat_binary(const void *wrapper, size_t *length, PtxError *error);

@@ -60,7 +60,8 @@ static bool parse_variables(Reader *reader, Linkage linkage)
     Declaration specifiers;
     if (!parse_specifiers(lexer, &specifiers))
         return false;
-    if (specifiers.space != SPACE_GLOBAL && specifiers.space != SPACE_CONST && specifiers.space != SPACE_SHARED)
+    if (specifiers.space != SPACE_GLOBAL && specifiers.space != SPACE_CONST &&
+        specifiers.space != SPACE_SHARED)
         return lexer_fail(lexer, "only global, constant and shared variables can be outside a function");
     do {
         Pending *pending = LIST_ADD(reader->variables);
@@ -96,14 +97,16 @@ static bool parse_formals(Reader *reader, Formals *formals)
         Declaration *formal = LIST_ADD(reader->formals);
         if (!parse_specifiers(lexer, formal) || !parse_declarator(lexer, formal))
             return false;
-        if (formal->space != SPACE_PARAM && (formal->space != SPACE_GENERIC || formal->size > 8 || formal->is_array))
+        if (formal->space != SPACE_PARAM &&
+            (formal->space != SPACE_GENERIC || formal->size > 8 || formal->is_array))
             return lexer_fail(lexer, "expected a parameter");
         bytes = align_up(bytes, formal->alignment) + formal->size;
         if (bytes > MAX_SIGNATURE_BYTES)
             return lexer_fail(lexer, "the parameters are too large");
     } while (lexer_accept(lexer, ','));
     formals->count = reader->formals.count;
-    formals->items = arena_copy(reader->arena, reader->formals.items, formals->count * sizeof *formals->items);
+    formals->items =
+        arena_copy(reader->arena, reader->formals.items, formals->count * sizeof *formals->items);
     return lexer_expect(lexer, ')');
 }
 
@@ -206,7 +209,8 @@ static bool parse_definition(Reader *reader)
     return parse_variables(reader, linkage);
 }
 
-// item = ".target" name ("," name)* | ".address_size" "64" | ".pragma" ... ";" | file | section | alias | definition
+// item = ".target" name ("," name)* | ".address_size" "64" | ".pragma" ... ";" | file | section | alias |
+// definition
 static bool parse_item(Reader *reader)
 {
     Lexer *lexer = &reader->lexer;
@@ -217,7 +221,8 @@ static bool parse_item(Reader *reader)
         return false;
     }
     if (lexer_accept_dotted(lexer, "address_size"))
-        return lexer->bits == 64 ? lexer_expect(lexer, TOKEN_INTEGER) : lexer_fail(lexer, "addresses must have 64 bits");
+        return lexer->bits == 64 ? lexer_expect(lexer, TOKEN_INTEGER)
+                                 : lexer_fail(lexer, "addresses must have 64 bits");
     if (lexer_accept_dotted(lexer, "pragma"))
         return lexer_skim_statement(lexer);
     if (lexer_accept_dotted(lexer, "file"))

@@ -28,7 +28,8 @@ static Binding *bind(Decoder *d, BindingKind kind, const Declaration *declaratio
 {
     Binding *binding = *LIST_ADD(d->bindings) = ARENA_NEW(&d->draft.scratch, Binding);
     Name *name = name_entry(&d->names, &d->draft.scratch, declaration->name);
-    *binding = (Binding){.kind = kind, .declaration = *declaration, .scope = d->scope, .name = name, .shadowed = name->value};
+    *binding = (Binding){
+        .kind = kind, .declaration = *declaration, .scope = d->scope, .name = name, .shadowed = name->value};
     name->value = binding;
     return binding;
 }
@@ -53,7 +54,8 @@ static uint64_t reserve_local(Decoder *d, const Declaration *declaration)
 static Binding *bind_slots(Decoder *d, const Declaration *declaration)
 {
     Binding *binding = bind(d, declaration->space == SPACE_PARAM ? BOUND_SLOTS : BOUND_REGISTER, declaration);
-    binding->first = reserve_registers(d, declaration->space == SPACE_PARAM ? slots_for(declaration) : declaration->vector_length);
+    binding->first = reserve_registers(d, declaration->space == SPACE_PARAM ? slots_for(declaration)
+                                                                            : declaration->vector_length);
     binding->offset = NO_LOCAL_COPY;
     return binding;
 }
@@ -72,7 +74,8 @@ void bind_formals(Decoder *d)
     const PtxBody *body = function->body;
     for (size_t i = 0; i < body->parameters.count; i++) {
         if (function->is_kernel)
-            bind(d, BOUND_KERNEL_PARAMETER, &body->parameters.items[i])->offset = function->parameters[i].offset;
+            bind(d, BOUND_KERNEL_PARAMETER, &body->parameters.items[i])->offset =
+                function->parameters[i].offset;
         else
             bind_slots(d, &body->parameters.items[i]);
     }
@@ -102,7 +105,8 @@ uint64_t local_copy_of(Decoder *d, const Binding *parameter)
         return 0;
     }
     uint32_t slots = slots_for(&parameter->declaration);
-    Declaration whole = {.size = (uint64_t)slots * 8, .alignment = align_up(parameter->declaration.alignment, 8)};
+    Declaration whole = {.size = (uint64_t)slots * 8,
+                         .alignment = align_up(parameter->declaration.alignment, 8)};
     uint64_t offset = ((Binding *)parameter)->offset = reserve_local(d, &whole);
     Operand frame = add_to_prologue(d, OP_LOCAL_ADDRESS)->results[0] = draft_register(&d->draft);
     for (uint32_t i = 0; i < slots; i++) {

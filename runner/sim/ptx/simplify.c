@@ -1,5 +1,5 @@
-// Takes the padding out of -G code. Memory accesses, calls and synchronisation stay as they are, in their order
-// and on their lines, and an undefined value still reaches all that it did.
+// Takes the padding out of -G code. Memory accesses, calls and synchronisation stay as they are, in their
+// order and on their lines, and an undefined value still reaches all that it did.
 #include "sim/ptx/draft.h"
 
 typedef struct {
@@ -98,7 +98,8 @@ static void swap_sources(Instruction *in)
     in->sources[1] = first;
 }
 
-static void become_product(Instruction *in, AluOperation operation, ValueType type, Operand a, Operand b, Operand c)
+static void become_product(Instruction *in, AluOperation operation, ValueType type, Operand a, Operand b,
+                           Operand c)
 {
     in->mode = operation;
     in->type = type;
@@ -112,8 +113,8 @@ static void fuse_scaled(Simplifier *s, Instruction *in, Operand index, uint64_t 
 {
     const Instruction *widening = computed_by(s, index, ALU_CONVERT);
     Operand scale = draft_constant(s->draft, stride);
-    if (widening && widening->source_type == TYPE_S32 && type_bits(widening->type) == 64 && widening->offset == 0 &&
-        widening->size == 4 && stride <= INT32_MAX)
+    if (widening && widening->source_type == TYPE_S32 && type_bits(widening->type) == 64 &&
+        widening->offset == 0 && widening->size == 4 && stride <= INT32_MAX)
         become_product(in, ALU_MULTIPLY_WIDE, TYPE_S32, widening->sources[0], scale, base);
     else
         become_product(in, ALU_MULTIPLY_ADD, in->type, index, scale, base);
@@ -122,7 +123,8 @@ static void fuse_scaled(Simplifier *s, Instruction *in, Operand index, uint64_t 
 static bool fuse_term(Simplifier *s, Instruction *in, Operand term, Operand base)
 {
     unsigned bits = type_bits(in->type);
-    const Instruction *shift = computed_by(s, term, ALU_SHIFT_LEFT), *product = computed_by(s, term, ALU_MULTIPLY);
+    const Instruction *shift = computed_by(s, term, ALU_SHIFT_LEFT),
+                      *product = computed_by(s, term, ALU_MULTIPLY);
     const Instruction *wide = computed_by(s, term, ALU_MULTIPLY_WIDE);
     if (shift && type_bits(shift->type) == bits && is_constant(shift->sources[1]) &&
         draft_value(s->draft, shift->sources[1]) < bits)
@@ -144,7 +146,8 @@ static void simplify_sum(Simplifier *s, Instruction *in)
         swap_sources(in);
     Operand a = in->sources[0], b = in->sources[1];
     const Instruction *frame = s->definitions.writer[a];
-    if (frame && frame->op == OP_LOCAL_ADDRESS && frame->space == SPACE_LOCAL && is_constant_of(s, b, LOCAL_WINDOW)) {
+    if (frame && frame->op == OP_LOCAL_ADDRESS && frame->space == SPACE_LOCAL &&
+        is_constant_of(s, b, LOCAL_WINDOW)) {
         in->op = OP_LOCAL_ADDRESS;
         in->space = SPACE_GENERIC;
         in->offset = frame->offset;
@@ -156,7 +159,8 @@ static void simplify_sum(Simplifier *s, Instruction *in)
 
 static void simplify_arithmetic(Simplifier *s, Instruction *in)
 {
-    bool has_one_result = is_register(in->results[0]) && in->mode != ALU_UNPACK && in->results[1] == NO_OPERAND;
+    bool has_one_result =
+        is_register(in->results[0]) && in->mode != ALU_UNPACK && in->results[1] == NO_OPERAND;
     if (!has_one_result || fold_constants(s, in))
         return;
     if (in->mode == ALU_ADD && is_plain_integer(in)) {
@@ -211,7 +215,8 @@ static void drop_dead_code(Simplifier *s)
 
 void draft_simplify(Draft *draft)
 {
-    Simplifier s = {draft, draft_definitions(draft), ARENA_ARRAY(&draft->scratch, uint32_t, draft->register_count)};
+    Simplifier s = {draft, draft_definitions(draft),
+                    ARENA_ARRAY(&draft->scratch, uint32_t, draft->register_count)};
     for (size_t i = 0; i < draft->code.count; i++) {
         Instruction *in = &draft->code.items[i];
         propagate_copies(&s, in);
@@ -230,8 +235,8 @@ static bool is_jump(const Instruction *in)
     return in->op == OP_BRANCH && in->guard == NO_OPERAND;
 }
 
-// A jump to a jump is left alone: the second is where diverged lanes meet again. So is a guarded jump to the next
-// instruction, since its guard may be undefined.
+// A jump to a jump is left alone: the second is where diverged lanes meet again. So is a guarded jump to the
+// next instruction, since its guard may be undefined.
 void draft_tidy_jumps(Draft *draft)
 {
     Instruction *code = draft->code.items;
@@ -243,8 +248,8 @@ void draft_tidy_jumps(Draft *draft)
     for (size_t i = 0; i + 1 < draft->code.count; i++) {
         if (is_jump(&code[i]) && code[i].target == i + 1) {
             drop(&code[i]);
-        } else if (code[i].op == OP_BRANCH && !is_jump(&code[i]) && code[i].target == i + 2 && is_jump(&code[i + 1]) &&
-                   !is_target[i + 1]) {
+        } else if (code[i].op == OP_BRANCH && !is_jump(&code[i]) && code[i].target == i + 2 &&
+                   is_jump(&code[i + 1]) && !is_target[i + 1]) {
             code[i].target = code[i + 1].target;
             code[i].guard_negated = !code[i].guard_negated;
             drop(&code[i + 1]);

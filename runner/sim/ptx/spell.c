@@ -12,7 +12,8 @@
 const PtxType *debug_bare(const PtxType *type)
 {
     for (unsigned step = 0; type && step < MAX_TYPE_DEPTH; step++, type = type->type)
-        if (type->tag != TAG_TYPEDEF && type->tag != TAG_CONST && type->tag != TAG_VOLATILE && type->tag != TAG_RESTRICT)
+        if (type->tag != TAG_TYPEDEF && type->tag != TAG_CONST && type->tag != TAG_VOLATILE &&
+            type->tag != TAG_RESTRICT)
             return type;
     return NULL;
 }
@@ -113,8 +114,10 @@ static bool enter_member(Path *path)
     const PtxType *best = NULL;
     for (const PtxType *member = path->type->child; member; member = member->sibling) {
         bool is_part = (member->tag == TAG_MEMBER || member->tag == TAG_INHERITANCE) && member->has_offset;
-        uint64_t within = (uint64_t)path->offset - member->offset, size = is_part ? debug_size(member->type) : 0;
-        // An empty base shares its place with the first member; of a union's members, an exact fit is likeliest.
+        uint64_t within = (uint64_t)path->offset - member->offset,
+                 size = is_part ? debug_size(member->type) : 0;
+        // An empty base shares its place with the first member; of a union's members, an exact fit is
+        // likeliest.
         if (within < size && path->size <= size - within &&
             (!best || best->tag == TAG_INHERITANCE || (size == path->size && debug_size(best->type) != size)))
             best = member;
@@ -143,12 +146,14 @@ static void descend(Path *path, bool in_array)
     for (unsigned step = 0; (path->type = debug_bare(path->type)) && step < MAX_TYPE_DEPTH; step++) {
         if (is_half(path->type, "__half") || is_half(path->type, "__nv_bfloat16"))
             return;
-        if (!(path->type->tag == TAG_ARRAY ? enter_array(path) : has_members(path->type) && enter_member(path)))
+        if (!(path->type->tag == TAG_ARRAY ? enter_array(path)
+                                           : has_members(path->type) && enter_member(path)))
             return;
     }
 }
 
-void ptx_spell_element(const PtxType *type, bool in_array, int64_t offset, size_t size, char *text, size_t room)
+void ptx_spell_element(const PtxType *type, bool in_array, int64_t offset, size_t size, char *text,
+                       size_t room)
 {
     Path path = {type, offset, size, text, room};
     if (room > 0)
@@ -173,7 +178,8 @@ static void spell_float(uint64_t bits, ValueType type, char *text, size_t room)
     char digits[40];
     for (int precision = 6; precision <= 17; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value);
-        if (type == TYPE_F64 ? strtod(digits, NULL) == value : type != TYPE_F32 || strtof(digits, NULL) == value)
+        if (type == TYPE_F64 ? strtod(digits, NULL) == value
+                             : type != TYPE_F32 || strtof(digits, NULL) == value)
             break;
     }
     snprintf(text, room, "%s", digits);
@@ -186,8 +192,8 @@ static ValueType float_type_of(const PtxType *type, size_t size)
     return is_half(type, "__half") ? TYPE_F16 : is_half(type, "__nv_bfloat16") ? TYPE_BF16 : TYPE_NONE;
 }
 
-void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits, char *text,
-                     size_t room)
+void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits,
+                     char *text, size_t room)
 {
     static const PtxType plain_integer = {.tag = TAG_BASE, .encoding = ENCODING_SIGNED};
     Path path = {type, offset, size, NULL, 0};
@@ -201,7 +207,8 @@ void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t 
         snprintf(text, room, "0x%" PRIx64, bits);
     else if (type->encoding == ENCODING_BOOLEAN && bits <= 1)
         snprintf(text, room, "%s", bits ? "true" : "false");
-    else if (type->tag != TAG_BASE || type->encoding == ENCODING_SIGNED || type->encoding == ENCODING_SIGNED_CHAR)
+    else if (type->tag != TAG_BASE || type->encoding == ENCODING_SIGNED ||
+             type->encoding == ENCODING_SIGNED_CHAR)
         snprintf(text, room, "%" PRId64, (int64_t)extend_bits(bits, width, true));
     else
         snprintf(text, room, "%" PRIu64, bits);

@@ -84,7 +84,8 @@ typedef enum { MODIFIERS(NAME_MODIFIER) MODIFIER_COUNT } Modifier;
 
 enum { MAX_TYPES = 3, MAX_ARGUMENTS = 6 };
 
-// Lowering takes the parts that it understands. If any is left, the instruction is unsupported, never misread.
+// Lowering takes the parts that it understands. If any is left, the instruction is unsupported, never
+// misread.
 typedef struct {
     bool modifiers[MODIFIER_COUNT];
     ValueType types[MAX_TYPES];

@@ -70,7 +70,8 @@ static bool parse_address(Lexer *lexer, PtxModule *module, Relocation relocation
     if (!relocation.symbol)
         return lexer_fail(lexer, "unknown symbol");
     lexer_advance(lexer);
-    if ((relocation.is_generic && !lexer_expect(lexer, ')')) || !parse_displacement(lexer, &relocation.addend))
+    if ((relocation.is_generic && !lexer_expect(lexer, ')')) ||
+        !parse_displacement(lexer, &relocation.addend))
         return false;
     *LIST_ADD(module->program->unresolved) = relocation;
     return true;
