@@ -1,0 +1,51 @@
+#include "cli/command.h"
+
+#include "class/merge.h"
+#include "class/options.h"
+#include "class/outputs.h"
+
+static char *out;
+
+static const GOptionEntry options[] = {
+    {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "where the whole class's marks go (required)", "DIR"},
+    G_OPTION_ENTRY_NULL,
+};
+
+static bool merge(const Gradebook *gradebook, char *const *folders, GError **error)
+{
+    g_autoptr(Sheet) sheet =
+        sheet_options.sheet ? sheet_load(sheet_options.sheet, sheet_options.column, gradebook->title, error)
+                            : NULL;
+    if (sheet_options.sheet && !sheet)
+        return false;
+    g_autoptr(Ledger) ledger = ledger_open(out, false, error);
+    return ledger && merge_verdicts(gradebook, folders, ledger, error) &&
+           outputs_write(ledger, gradebook, sheet, NULL, error);
+}
+
+static ExitStatus run(Invocation *invocation)
+{
+    if (!out || !*out)
+        return cli_error("say where the marks go with --out DIR");
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Gradebook) gradebook = merge_read(invocation->operands, &error);
+    if (!gradebook || !merge(gradebook, invocation->operands, &error))
+        return cli_error("%s", error->message);
+    return gradebook_count(gradebook, MARK_UNGRADED) ? STATUS_UNCHECKED : STATUS_PASS;
+}
+
+const Command command_merge = {
+    .summary = "put the shards of a class's marks together",
+    .usage = "SHARD... --out DIR",
+    .description =
+        "Each SHARD is the output folder of a `grade --shard I/N`. All N must be there and have finished. "
+        "DIR gets what a single run would have written, and the exit status is that run's.",
+    .examples = {{"warpbook merge marks/shard-* --out marks", "after a Slurm array"},
+                 {"warpbook merge marks/shard-* --out marks --sheet export.csv",
+                  "and fill in the course's sheet"}},
+    .options = {options, sheet_option_table},
+    .operand = OPERAND_DIRECTORY,
+    .min_operands = 1,
+    .max_operands = ANY_NUMBER,
+    .run = run,
+};
