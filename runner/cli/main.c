@@ -30,6 +30,25 @@ static ExitStatus unknown_command(const char *name)
     return cli_error("there is no command '%s'; `warpbook --help` lists them", name);
 }
 
+// Adds the words before "--", less the command's name, and returns those after it.
+// GLib's parser does not take -j4 for -j 4, so that is split here.
+static char **gather_words(GStrvBuilder *builder, const Command *command, char **argv, int position)
+{
+    bool is_value = false;
+    int i = 0;
+    for (; argv[i] && !g_str_equal(argv[i], "--"); i++) {
+        if (position && i == position)
+            continue;
+        g_autofree char *head = g_strndup(argv[i], 2);
+        if (!is_value && table_option_awaiting_value(command, head) && argv[i][2])
+            g_strv_builder_add_many(builder, head, argv[i] + 2, NULL);
+        else
+            g_strv_builder_add(builder, argv[i]);
+        is_value = !is_value && table_option_awaiting_value(command, argv[i]);
+    }
+    return argv + i + (argv[i] != NULL);
+}
+
 static bool parse_options(const Command *command, char ***words, GError **error)
 {
     g_autoptr(GOptionContext) context = g_option_context_new(NULL);
@@ -76,13 +95,7 @@ static ExitStatus dispatch(char **argv)
         return unknown_command(argv[position]);
 
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    char **rest = argv;
-    for (; *rest && !g_str_equal(*rest, "--"); rest++)
-        if (!position || rest != argv + position)
-            g_strv_builder_add(builder, *rest);
-    if (*rest)
-        rest++;
-
+    char **rest = gather_words(builder, named->command, argv, position);
     g_auto(GStrv) words = g_strv_builder_end(builder);
     g_autoptr(GError) error = NULL;
     if (!parse_options(named->command, &words, &error))

@@ -37,7 +37,7 @@ def test_man_page_is_sound_and_whole(warpbook):
 
 
 def test_global_options_go_before_or_after(warpbook, desk):
-    forms = [["-C", desk, "list"], ["list", "-C", desk], [f"--directory={desk}", "list"]]
+    forms = [["-C", desk, "list"], ["list", "-C", desk], ["list", f"-C{desk}"], [f"--directory={desk}", "list"]]
     assert all("0 of 3 done" in warpbook(*form).stdout for form in forms)
 
 
