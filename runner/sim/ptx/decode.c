@@ -7,7 +7,7 @@ static void optimise(Draft *draft)
 {
     draft_tidy_jumps(draft);
     draft_simplify(draft);
-    draft_mark_decisions(draft);
+    draft_mark_flow(draft);
     draft_allocate(draft);
     draft_tidy_jumps(draft);
 }
@@ -85,7 +85,7 @@ void ptx_decode(PtxFunction *function)
     if (program->optimising)
         optimise(&d.draft);
     else
-        draft_mark_decisions(&d.draft);
+        draft_mark_flow(&d.draft);
     publish(&d, program->optimising ? alu_best_level() : ALU_LANE_BY_LANE);
     decoder_free(&d);
 }

@@ -129,6 +129,6 @@ int64_t *draft_frame_offsets(Draft *draft, const Definitions *definitions);
 void draft_mark_undefined(Draft *draft);
 void draft_simplify(Draft *draft);
 bool draft_promote_locals(Draft *draft); // true if it changed anything
-void draft_mark_decisions(Draft *draft);
+void draft_mark_flow(Draft *draft);
 void draft_allocate(Draft *draft);
 void draft_tidy_jumps(Draft *draft);

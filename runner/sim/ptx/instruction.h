@@ -175,8 +175,7 @@ struct Instruction {
     bool is_signed;
     bool aligned;       // a barrier that the whole block must reach by the same instruction
     bool guard_negated; //
-    bool decides; // a load, atomic or call whose value can reach a branch of its function, or its result
-    bool polls;   // ... and that branch can end a loop around it
+    uint8_t flow;       // of a load, atomic, call or mbarrier: a set of FLOW_ values
     uint8_t type, source_type, rounding, comparison; // for OP_ALU and OP_ATOMIC; see exec/alu_operation.h
     uint16_t flags;                                  // likewise
     Operand guard;
@@ -194,7 +193,6 @@ struct Instruction {
         const char *spelling;
     };
     const SourceLine *where; // never NULL
-    uint8_t flow;
 };
 
 static inline const Row *operand_row(Operand operand, const Row *registers, const Row *constants)

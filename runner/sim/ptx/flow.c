@@ -1,4 +1,5 @@
-// Finds the loads, atomics and calls whose values steer the function. Both answers err towards yes.
+// Finds where the values of loads, atomics and calls can go, through registers and the frame's local memory.
+// Every answer errs towards yes.
 #include "sim/ptx/draft.h"
 
 // What a register may point into.
@@ -6,6 +7,8 @@ enum { INTO_FRAME = 1, INTO_CALLER = 2 };
 
 // Sweeps go against the flow of values, so each settles all but what goes round a loop.
 enum { MAX_SWEEPS = 24 };
+
+enum { FLOW_BITS = 4 };
 
 // Locals are followed in cells of this many bytes; those past the last cell share it.
 enum { CELL_BYTES = 4, MAX_CELLS = 2000 };
@@ -15,7 +18,7 @@ typedef struct {
     Definitions definitions;
     const int64_t *frame_offsets;
     uint8_t *points;
-    // What is wanted holds the number of the question being asked.
+    // A mark is a set of flows, below the number of the question that it answers.
     uint32_t question;
     uint32_t *registers, *cells;
     uint32_t some_cell, every_cell;
@@ -71,10 +74,16 @@ static void find_pointers(Search *s)
     }
 }
 
-static void want(Search *s, uint32_t *mark)
+static unsigned marked(const Search *s, uint32_t mark)
 {
-    s->changed |= *mark != s->question;
-    *mark = s->question;
+    return mark >> FLOW_BITS == s->question ? mark & low_bits(FLOW_BITS) : 0;
+}
+
+static void add_mark(Search *s, uint32_t *mark, unsigned flow)
+{
+    unsigned before = marked(s, *mark);
+    s->changed |= (flow & ~before) != 0;
+    *mark = s->question << FLOW_BITS | before | flow;
 }
 
 // The cells of an access to a fixed place in the frame; false if it is no such access.
@@ -90,78 +99,109 @@ static bool cells_of(const Search *s, const Instruction *in, uint64_t *first, ui
     return true;
 }
 
-static bool writes_wanted_local(const Search *s, Instruction *in)
+// Where what the instruction may write to the frame goes on to.
+static unsigned flow_through_frame(const Search *s, Instruction *in)
 {
     uint64_t first, last;
     if (in->op == OP_CALL)
-        return s->some_cell == s->question && operands_point(s, in) & INTO_FRAME;
+        return operands_point(s, in) & INTO_FRAME ? marked(s, s->some_cell) : 0;
     if (in->op != OP_STORE || !(address_points(s, in) & INTO_FRAME))
-        return false;
+        return 0;
     if (!cells_of(s, in, &first, &last))
-        return s->some_cell == s->question;
+        return marked(s, s->some_cell);
+    unsigned flow = marked(s, s->every_cell);
     for (; first <= last; first++)
-        if (s->cells[first] == s->question)
-            return true;
-    return s->every_cell == s->question;
+        flow |= marked(s, s->cells[first]);
+    return flow;
 }
 
-static void want_sources(Search *s, Instruction *in)
+static unsigned flow_of_results(const Search *s, Instruction *in)
+{
+    unsigned flow = flow_through_frame(s, in);
+    Operand *operand;
+    FOR_WRITTEN_REGISTERS (operand, in)
+        flow |= marked(s, s->registers[*operand]);
+    return flow;
+}
+
+static void mark_operands(Search *s, Instruction *in, unsigned flow)
 {
     Operand *operand;
-    uint64_t first, last;
     FOR_READ_REGISTERS (operand, s->draft, in)
-        want(s, &s->registers[*operand]);
-    if (!(in->op == OP_CALL ? operands_point(s, in) & INTO_FRAME
-                            : in->op == OP_LOAD && address_points(s, in) & INTO_FRAME))
+        add_mark(s, &s->registers[*operand], flow);
+}
+
+static void mark_frame(Search *s, Instruction *in, unsigned flow)
+{
+    uint64_t first, last;
+    unsigned points = in->op == OP_CALL   ? operands_point(s, in)
+                      : in->op == OP_LOAD ? address_points(s, in)
+                                          : 0;
+    if (!(points & INTO_FRAME))
         return;
-    want(s, &s->some_cell);
+    add_mark(s, &s->some_cell, flow);
     if (!cells_of(s, in, &first, &last)) {
-        want(s, &s->every_cell);
+        add_mark(s, &s->every_cell, flow);
         return;
     }
     for (; first <= last; first++)
-        want(s, &s->cells[first]);
+        add_mark(s, &s->cells[first], flow);
 }
 
-typedef enum { UNWANTED, WANTED, WANTED_VARIABLE } Need;
-
-// A variable has several writes, so it also matters which of them runs.
-static Need need_of(const Search *s, Instruction *in)
+static void record(Instruction *in, unsigned flow)
 {
-    Need need = writes_wanted_local(s, in) ? WANTED_VARIABLE : UNWANTED;
-    Operand *operand;
-    FOR_WRITTEN_REGISTERS (operand, in)
-        if (s->registers[*operand] == s->question && need != WANTED_VARIABLE)
-            need = s->definitions.is_stable[*operand] ? WANTED : WANTED_VARIABLE;
-    return need;
+    if (in->op == OP_LOAD || in->op == OP_ATOMIC || in->op == OP_CALL || in->op == OP_MBARRIER)
+        in->flow |= flow;
 }
 
-static bool gives_value(const Instruction *in)
+// What it means for a value to be an operand of this instruction, whatever becomes of the results.
+static unsigned flow_into(const Search *s, Instruction *in)
 {
-    return in->op == OP_LOAD || in->op == OP_ATOMIC || in->op == OP_CALL || in->op == OP_MBARRIER;
-}
-
-static bool is_outcome(const Search *s, Instruction *in)
-{
-    if (in->op == OP_STORE || in->op == OP_CALL)
-        return (in->op == OP_STORE ? address_points(s, in) : operands_point(s, in)) & INTO_CALLER;
-    return transfers_control(in);
+    uint64_t first, last;
+    switch (in->op) {
+    case OP_ALU:
+        return 0;
+    case OP_BRANCH:
+    case OP_BRANCH_TABLE:
+        return FLOW_BRANCH;
+    case OP_RETURN:
+        return FLOW_RETURNED;
+    case OP_CALL:
+        return FLOW_ESCAPES | (operands_point(s, in) & INTO_CALLER ? FLOW_RETURNED : 0);
+    case OP_STORE: // through a pointer from the caller, it is another way to return a value
+        if (cells_of(s, in, &first, &last))
+            return 0;
+        return FLOW_ESCAPES | (address_points(s, in) & INTO_CALLER ? FLOW_RETURNED : 0);
+    default:
+        return FLOW_ESCAPES;
+    }
 }
 
 static void sweep_function(Search *s)
 {
     for (size_t i = s->draft->code.count; i-- > 0;) {
         Instruction *in = &s->draft->code.items[i];
+        unsigned onward = flow_of_results(s, in), inward = onward | flow_into(s, in);
+        record(in, onward);
+        mark_operands(s, in, inward);
+        mark_frame(s, in, in->op == OP_LOAD ? onward : inward);
         if (is_register(in->guard))
-            want(s, &s->registers[in->guard]);
-        if (!is_outcome(s, in) && need_of(s, in) == UNWANTED)
-            continue;
-        want_sources(s, in);
-        in->decides = gives_value(in);
+            add_mark(s, &s->registers[in->guard], FLOW_BRANCH);
     }
 }
 
-// A branch matters to a loop if it leaves, or passes over something that does or that sets a wanted variable.
+// A variable has several writes, so it also matters which of them runs.
+static bool sets_variable(const Search *s, Instruction *in)
+{
+    Operand *operand;
+    FOR_WRITTEN_REGISTERS (operand, in)
+        if (!s->definitions.is_stable[*operand])
+            return true;
+    return flow_through_frame(s, in);
+}
+
+// A branch matters to a loop if it leaves, or passes over something that does or that sets a variable that
+// does.
 static bool steers_loop(Instruction *in, uint32_t index, uint32_t first, uint32_t last,
                         uint32_t next_that_matters)
 {
@@ -180,14 +220,14 @@ static void sweep_loop(Search *s, uint32_t first, uint32_t last)
     uint32_t next_that_matters = UINT32_MAX;
     for (uint32_t i = last + 1; i-- > first;) {
         Instruction *in = &s->draft->code.items[i];
-        Need need = steers_loop(in, i, first, last, next_that_matters) ? WANTED_VARIABLE : need_of(s, in);
-        if (need == UNWANTED)
+        bool steers = steers_loop(in, i, first, last, next_that_matters);
+        if (!steers && !flow_of_results(s, in))
             continue;
-        if (need == WANTED_VARIABLE)
+        if (steers || sets_variable(s, in))
             next_that_matters = i;
-        want_sources(s, in);
-        in->polls = gives_value(in);
-        in->decides |= in->polls;
+        record(in, FLOW_LOOP_EXIT | FLOW_BRANCH);
+        mark_operands(s, in, FLOW_LOOP_EXIT);
+        mark_frame(s, in, FLOW_LOOP_EXIT);
     }
 }
 
@@ -220,7 +260,7 @@ static void search_loops(Search *s)
     }
 }
 
-void draft_mark_decisions(Draft *draft)
+void draft_mark_flow(Draft *draft)
 {
     Search s = {.draft = draft,
                 .definitions = draft_definitions(draft),
