@@ -7,6 +7,7 @@
 #include <linux/seccomp.h>
 #include <sched.h>
 #include <stddef.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -58,6 +59,16 @@ static void allow_if_first_argument(SyscallFilter *filter, __u32 call, __u16 tes
     answer(filter, otherwise);
 }
 
+// The limit on a process's data counts neither of these kinds of mapping.
+static void forbid_uncounted_memory(SyscallFilter *filter)
+{
+    emit(filter, BPF_JMP | BPF_JEQ | BPF_K, SYS_mmap, 0, 4);
+    load(filter, offsetof(struct seccomp_data, args[3]));
+    emit(filter, BPF_JMP | BPF_JSET | BPF_K, MAP_SHARED | MAP_GROWSDOWN, 0, 1);
+    answer(filter, SECCOMP_RET_ERRNO | ENOMEM);
+    answer(filter, ALLOW);
+}
+
 static void forbid_processes(SyscallFilter *filter)
 {
 #ifdef SYS_fork
@@ -73,7 +84,7 @@ gboolean syscall_filter_init(SyscallFilter *filter, gboolean spawns, gboolean gp
 {
     static const __u32 refused[] = {SYS_unshare, SYS_setns,   SYS_mount,          SYS_bpf,
                                     SYS_keyctl,  SYS_add_key, SYS_io_uring_setup, SYS_msgget};
-    // Memory that no limit on the address space counts, and ways into other processes.
+    // Memory that no resource limit counts, and ways into other processes.
     static const __u32 refused_without_gpu[] = {SYS_memfd_create,      SYS_shmget, SYS_ptrace, SYS_socket,
                                                 SYS_process_vm_writev, SYS_setsid, SYS_setpgid};
     filter->length = 0;
@@ -89,8 +100,10 @@ gboolean syscall_filter_init(SyscallFilter *filter, gboolean spawns, gboolean gp
         on_call(filter, refused_without_gpu[i], REFUSE);
     allow_if_first_argument(filter, SYS_socket, BPF_JEQ, AF_UNIX, REFUSE);
     // The driver may start a helper of its own, so there the cap on tasks has to do.
-    if (!spawns && !gpu)
+    if (!spawns && !gpu) {
+        forbid_uncounted_memory(filter);
         forbid_processes(filter);
+    }
     answer(filter, ALLOW);
     return OUR_ARCH != 0;
 }
