@@ -38,7 +38,7 @@ $(BUILD)/bin/warpbook: $(CLI_OBJECTS) $(BUILD)/obj/runner.a
 
 $(BUILD)/lib/warpbook/libwarpbook-sim.so: $(SIM_CORE_OBJECTS) $(SIM_RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -o $@ $^ $(SIM_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -o $@ $^ -lbacktrace $(SIM_LIBS)
 
 $(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags
 	@mkdir -p $(@D)

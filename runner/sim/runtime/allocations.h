@@ -1,0 +1,67 @@
+// The program's device, pinned and managed memory.
+#pragma once
+#include "sim/runtime/tasks.h"
+
+// Pinned and managed memory lies here, at the same addresses on every run, and none is used twice.
+#define ARENA_FIRST DEVICE_ADDRESS_END
+#define ARENA_END UINT64_C(0x500000000000)
+
+#define GPU_MEMORY_BYTES (UINT64_C(40) << 30)
+
+// What the runtime knows about an Allocation.
+typedef struct {
+    bool is_programs; // from a call, unlike a variable or a kernel's malloc
+    bool is_stream_ordered, is_registered, belongs_to_graph;
+    bool is_given_up; // the program has freed it, though queued work may keep it alive
+    SiteId given_up_at;
+    unsigned host_flags;
+    struct Pool *pool;
+    TaskList users;                        // the latest in each stream
+    size_t unwritten_first, unwritten_end; // bounds on the bytes that may still hold their first poison
+} Record;
+
+static inline bool address_is_on_device(uintptr_t address)
+{
+    return address >= DEVICE_ADDRESS_FIRST && address < DEVICE_ADDRESS_END;
+}
+
+static inline bool address_is_in_arena(uintptr_t address)
+{
+    return address >= ARENA_FIRST && address < ARENA_END;
+}
+
+static inline bool allocation_is_host_visible(const Allocation *allocation)
+{
+    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
+}
+
+Record *allocation_record(Allocation *allocation);
+const char *allocation_space(const Allocation *allocation); // "device", "pinned", ...
+
+CudaError allocation_new(MemoryKind kind, size_t size, Allocation **allocation);
+Allocation *allocation_register(void *bytes, size_t size);
+Allocation *allocation_for_managed_variable(size_t size);
+
+// The program's allocations in turn, live ones only; NULL past the last.
+Allocation *allocation_at(size_t index);
+size_t allocations_total_bytes(void);
+
+// Frees it now, or once all the work queued so far is done.
+void allocation_release(Allocation *allocation, SiteId site);
+void allocation_release_after_queue(Allocation *allocation, SiteId site);
+void allocations_release_due(void);
+
+void allocation_note_user(Allocation *allocation, Task *task);
+bool task_names_allocation(const Task *task, const Allocation *allocation);
+
+// Code that is not instrumented, such as scanf, may have written pinned or managed memory.
+void allocation_notice_unseen_writes(Allocation *allocation, size_t offset, size_t size);
+void allocations_prepare_for(const Task *kernel);
+
+// memory_copy, keeping undefined bytes poisoned where the host can see them.
+void allocation_copy(Allocation *to, size_t to_offset, const Allocation *from, size_t from_offset,
+                     size_t size);
+
+// libc's free was given this memory.
+_Noreturn void allocation_report_wrong_free(uintptr_t address, const char *call, SiteId site);
+void allocation_note_host_free(uintptr_t address, size_t size, uintptr_t caller);

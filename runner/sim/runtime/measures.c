@@ -1,0 +1,90 @@
+#include "sim/runtime/measures.h"
+
+#include "sim/findings.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/stack.h"
+
+HostCode host_code;
+
+static LIST(Stream *) used_streams;
+static Table waits; // (site, whether device-wide) to a count
+static int64_t unordered[2];
+
+static void count_unordered(const Task *task)
+{
+    unordered[task->work.kind == WORK_KERNEL]++;
+}
+
+// Tasks start in an order that happens-before allows, so a task is unordered with just those earlier ones
+// that its clock does not cover; and in each stream they are the last few.
+static void count_overtaken(Stream *other, const Clock *seen)
+{
+    TaskList *tasks = &other->still_ordered;
+    while (tasks->count && !task_is_covered(tasks->items[tasks->count - 1], seen))
+        count_unordered(tasks->items[--tasks->count]);
+}
+
+void measures_note_start(Task *task)
+{
+    Stream *stream = task->stream;
+    const Clock *seen = stream->agent->seen;
+    bool is_kernel = task->work.kind == WORK_KERNEL, is_unordered = false;
+    for (size_t i = 0; i < used_streams.count; i++) {
+        Stream *other = used_streams.items[i];
+        if (other == stream)
+            continue;
+        is_unordered |= other->last_kernel && !task_is_covered(other->last_kernel, seen);
+        if (is_kernel)
+            count_overtaken(other, seen);
+    }
+    if (is_unordered)
+        count_unordered(task);
+    else
+        *LIST_ADD(stream->still_ordered) = task;
+    if (is_kernel)
+        stream->last_kernel = task;
+    if (!stream->was_used)
+        *LIST_ADD(used_streams) = stream;
+    stream->was_used = true;
+}
+
+void measures_note_wait(SiteId site, bool is_device_wide)
+{
+    void **count = table_slot(&waits, site, is_device_wide);
+    *count = (void *)((uintptr_t)*count + 1);
+}
+
+static bool is_users(SiteId site)
+{
+    return host_code == HOST_CODE_MIXED ? site_is_users_own(site) : host_code == HOST_CODE_USERS;
+}
+
+static int64_t count_waits(bool is_device_wide)
+{
+    int64_t count = 0;
+    for (size_t i = 0; i < waits.room; i++)
+        if (waits.slots[i].value && waits.slots[i].b == is_device_wide && is_users((SiteId)waits.slots[i].a))
+            count += (int64_t)(uintptr_t)waits.slots[i].value;
+    return count;
+}
+
+static int64_t count_unfreed(void)
+{
+    int64_t count = 0;
+    Allocation *allocation = NULL;
+    for (size_t i = 0; (allocation = allocation_at(i)); i++)
+        count += allocation->kind != MEMORY_PINNED && !allocation_record(allocation)->is_given_up &&
+                 is_users(allocation->allocated_at);
+    return count;
+}
+
+void measures_finish(void)
+{
+    measure_add("device_waits", count_waits(true));
+    measure_add("host_waits", count_waits(false));
+    measure_add("streams_used", (int64_t)used_streams.count);
+    measure_add("unordered_kernels", unordered[true]);
+    measure_add("unordered_copies", unordered[false]);
+    measure_add("unfreed_allocations", count_unfreed());
+    measure_add("host_made_outputs", 0);
+}

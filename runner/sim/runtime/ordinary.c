@@ -1,0 +1,125 @@
+#include "sim/runtime/ordinary.h"
+
+#include "sim/runtime/stack.h"
+#include "sim/runtime/task_races.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+
+enum { WORD = 8, PAGE = 1 << WATCH_PAGE_BITS, OSTREAM_BYTES = 272 };
+
+// The latest access of one kind by one agent to some bytes of a word.
+typedef struct Touch {
+    struct Touch *next;
+    Agent *agent;
+    uint32_t time;
+    SiteId site;
+    uint8_t bytes;
+    bool writes;
+} Touch;
+
+typedef struct {
+    Touch *words[PAGE / WORD];
+} Page;
+
+static Table pages;
+
+static uint8_t byte_mask(uintptr_t word, uintptr_t first, uintptr_t end)
+{
+    unsigned low = first > word ? (unsigned)(first - word) : 0;
+    unsigned high = end < word + WORD ? (unsigned)(end - word) : WORD;
+    return (uint8_t)((1U << high) - (1U << low));
+}
+
+// The standard streams may be used from any thread, though inline code sets their fields without a lock.
+static bool is_standard_stream(uintptr_t address)
+{
+    static const char *const symbols[] = {"_ZSt4cout", "_ZSt4cerr", "_ZSt4clog"};
+    static uintptr_t streams[COUNT_OF(symbols)];
+    static bool found;
+    for (size_t i = 0; !found && i < COUNT_OF(symbols); i++)
+        streams[i] = (uintptr_t)dlsym(RTLD_DEFAULT, symbols[i]);
+    found = true;
+    for (size_t i = 0; i < COUNT_OF(symbols); i++)
+        if (address - streams[i] < OSTREAM_BYTES)
+            return true;
+    return false;
+}
+
+static Touch **touches_of(uintptr_t word, bool create)
+{
+    Page *page = table_get(&pages, word / PAGE, 0);
+    if (!page && create) {
+        page = sim_zeroed(sizeof *page);
+        *table_slot(&pages, word / PAGE, 0) = page;
+        watch_pages(word, WORD, WATCH_CALLBACK);
+    }
+    return page ? &page->words[word % PAGE / WORD] : NULL;
+}
+
+static Party party_of(const Touch *touch)
+{
+    return (Party){.agent = touch->agent, .time = touch->time, .site = touch->site, .writes = touch->writes};
+}
+
+static void check_word(const Touch *touches, Touch *now, uintptr_t caller)
+{
+    for (const Touch *old = touches; old; old = old->next) {
+        if (!(old->bytes & now->bytes) || !(old->writes || now->writes) || old->agent == now->agent ||
+            clock_covers(now->agent->seen, old->agent, old->time))
+            continue;
+        now->site = stack_site(caller);
+        task_race_report(&(Race){.earlier = party_of(old), .later = party_of(now)});
+    }
+}
+
+static void record(Touch **touches, const Touch *now)
+{
+    Touch *touch = *touches;
+    while (touch &&
+           (touch->agent != now->agent || touch->bytes != now->bytes || touch->writes != now->writes))
+        touch = touch->next;
+    if (!touch) {
+        touch = sim_zeroed(sizeof *touch);
+        touch->next = *touches;
+        *touches = touch;
+    }
+    Touch *next = touch->next;
+    *touch = *now;
+    touch->next = next;
+}
+
+void ordinary_access(uintptr_t address, size_t size, bool writes, uintptr_t caller)
+{
+    bool records = running->callback != NULL;
+    if ((records && address >= running->stack_low && address < running->stack_high) ||
+        is_standard_stream(address))
+        return;
+    Touch now = {.agent = running->agent, .time = running->agent->time, .writes = writes};
+    if (records)
+        now.site = stack_site(caller);
+    for (uintptr_t word = address & ~(uintptr_t)(WORD - 1); word < address + size; word += WORD) {
+        Touch **touches = touches_of(word, records);
+        if (!touches)
+            continue;
+        now.bytes = byte_mask(word, address, address + size);
+        check_word(*touches, &now, caller);
+        if (records)
+            record(touches, &now);
+    }
+}
+
+void ordinary_forget(uintptr_t address, size_t size)
+{
+    for (uintptr_t word = address & ~(uintptr_t)(WORD - 1); pages.used && word < address + size;
+         word += WORD) {
+        Touch **touches = touches_of(word, false);
+        if (!touches)
+            word |= PAGE - WORD;
+        while (touches && *touches) {
+            Touch *touch = *touches;
+            *touches = touch->next;
+            sim_free(touch);
+        }
+    }
+}

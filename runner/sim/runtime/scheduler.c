@@ -1,0 +1,266 @@
+#include "sim/runtime/scheduler.h"
+
+#include "sim/exec/launch.h"
+#include "sim/findings.h"
+#include "sim/runtime/stack.h"
+#include "sim/runtime/tasks.h"
+
+enum {
+    SLICE_STEPS = 1 << 18,
+    EARLY_TURNS = 256, // how long the device may run ahead of a host that could go on
+    CALL_POLL_WEIGHT = 50,
+    // Polls in a row, with nothing else moving, after which a loop is taken to be endless. Loops over locals
+    // alone are invisible to us, so this is far above what a bounded one would do.
+    HOPELESS_POLLS = 10000000,
+    SPIN_WATCH_PATIENCE = 8,
+};
+
+// How far the clock moves in a turn while somebody has a deadline, so that it comes even if others never
+// rest.
+enum { WORKING_TURN_NS = 100000, POLLING_TURN_NS = 1000000, HOST_POLL_NS = 10000 };
+
+static uint64_t spent_steps, slice_steps, passed_ns, vain_polls;
+
+static uint64_t steps_so_far(void)
+{
+    return spent_steps + (uint64_t)((int64_t)slice_steps - hot.steps_left);
+}
+
+uint64_t time_now(void)
+{
+    return passed_ns + steps_so_far() + device_nanoseconds();
+}
+
+void time_pass(uint64_t nanoseconds)
+{
+    passed_ns += nanoseconds;
+}
+
+void scheduler_note_progress(void)
+{
+    vain_polls = 0;
+}
+
+static bool can_run(const HostThread *thread)
+{
+    const Wait *wait = thread->wait;
+    if (!wait)
+        return true;
+    return (wait->is_over && wait->is_over(wait->subject)) ||
+           (wait->deadline != NO_DEADLINE && wait->deadline <= time_now());
+}
+
+static uint64_t earliest_deadline(void)
+{
+    uint64_t earliest = NO_DEADLINE;
+    for (size_t i = 0; i < live_threads.count; i++) {
+        const Wait *wait = live_threads.items[i]->wait;
+        if (wait && wait->deadline < earliest)
+            earliest = wait->deadline;
+    }
+    return earliest;
+}
+
+static bool jump_to_deadline(void)
+{
+    uint64_t deadline = earliest_deadline(), now = time_now();
+    if (deadline == NO_DEADLINE)
+        return false;
+    if (deadline > now)
+        time_pass(deadline - now);
+    return true;
+}
+
+// Goes round from the running thread, which comes last, so that nobody starves.
+static HostThread *pick_thread(void)
+{
+    size_t count = live_threads.count, from = 0;
+    while (from < count && live_threads.items[from] != running)
+        from++;
+    if (from == count)
+        from = settings.schedule == SCHEDULE_REVERSED ? 0 : count - 1;
+    if (settings.schedule >= SCHEDULE_FIRST_DRAWN && count > 1)
+        from = settings_draw((uint32_t)count);
+    for (size_t i = 1; i <= count; i++) {
+        size_t at = settings.schedule == SCHEDULE_REVERSED ? from + count - i : from + i;
+        HostThread *thread = live_threads.items[at % count];
+        if (can_run(thread))
+            return thread;
+    }
+    return NULL;
+}
+
+static DeviceTurn give_device_a_turn(void)
+{
+    DeviceTurn turn = tasks_advance();
+    if (turn == DEVICE_WORKED)
+        scheduler_note_progress();
+    if (turn != DEVICE_IDLE && earliest_deadline() != NO_DEADLINE)
+        time_pass(turn == DEVICE_WORKED ? WORKING_TURN_NS : POLLING_TURN_NS);
+    return turn;
+}
+
+HostThread *scheduler_next(void)
+{
+    for (;;) {
+        HostThread *next = pick_thread();
+        if (next)
+            return next;
+        if (give_device_a_turn() == DEVICE_IDLE && !jump_to_deadline())
+            report_deadlock(false);
+    }
+}
+
+bool scheduler_wait(const Wait *wait)
+{
+    HostThread *self = running;
+    self->wait = wait;
+    if (!can_run(self))
+        thread_switch_to(scheduler_next());
+    self->wait = NULL;
+    return wait->is_over && wait->is_over(wait->subject);
+}
+
+static bool is_unparked(const void *thread)
+{
+    return !((const HostThread *)thread)->parked_on;
+}
+
+bool scheduler_park(const void *key, uint64_t deadline, const char *what, uintptr_t caller)
+{
+    static uint64_t turns;
+    running->parked_on = key;
+    running->parked_turn = ++turns;
+    bool woken = scheduler_wait(&(Wait){is_unparked, running, deadline, what, caller});
+    running->parked_on = NULL;
+    if (!woken) // a loop of waits that time out at once must not starve the others
+        scheduler_poll(POLL_CALL, caller);
+    return woken;
+}
+
+static HostThread *longest_parked(const void *key)
+{
+    HostThread *longest = NULL;
+    for (size_t i = 0; i < live_threads.count; i++) {
+        HostThread *thread = live_threads.items[i];
+        if (thread->parked_on == key && (!longest || thread->parked_turn < longest->parked_turn))
+            longest = thread;
+    }
+    return longest;
+}
+
+unsigned scheduler_unpark(const void *key, unsigned most)
+{
+    unsigned woken = 0;
+    for (HostThread *thread; woken < most && (thread = longest_parked(key)); woken++) {
+        thread->parked_on = NULL;
+        scheduler_note_progress();
+    }
+    return woken;
+}
+
+static void run_device(unsigned turns)
+{
+    for (unsigned i = 0; i < turns && give_device_a_turn() == DEVICE_WORKED; i++) {
+    }
+}
+
+void scheduler_run_device(void)
+{
+    run_device(EARLY_TURNS);
+}
+
+void scheduler_yield(void)
+{
+    if (live_threads.count > 1)
+        thread_switch_to(pick_thread());
+}
+
+void scheduler_offer_turn(void)
+{
+    if (settings.schedule == SCHEDULE_FORWARD)
+        return;
+    if (settings.schedule == SCHEDULE_REVERSED) {
+        run_device(EARLY_TURNS);
+        // The newest thread that can run goes first.
+        size_t i = live_threads.count;
+        while (!can_run(live_threads.items[--i])) {
+        }
+        thread_switch_to(live_threads.items[i]);
+        return;
+    }
+    if (settings_draw(3) == 0)
+        run_device(1 + settings_draw(8));
+    if (settings_draw(3) == 0)
+        scheduler_yield();
+}
+
+static bool another_thread_works(void)
+{
+    for (size_t i = 0; i < live_threads.count; i++) {
+        const HostThread *thread = live_threads.items[i];
+        if (thread != running && !thread->spinning_at && can_run(thread))
+            return true;
+    }
+    return false;
+}
+
+void scheduler_poll(PollKind kind, uintptr_t caller)
+{
+    running->spinning_at = caller;
+    if (tasks_pending()) {
+        report_need_schedules(SCHEDULES_BOTH_ENDS);
+        run_device(kind == POLL_CALL ? EARLY_TURNS : 1);
+    }
+    if (live_threads.count > 1 && !another_thread_works() && earliest_deadline() != NO_DEADLINE)
+        time_pass(HOST_POLL_NS);
+    HostThread *next = live_threads.count > 1 ? pick_thread() : running;
+    vain_polls += kind == POLL_CALL || next != running ? CALL_POLL_WEIGHT : 1;
+    if (vain_polls > HOPELESS_POLLS) {
+        if (!jump_to_deadline())
+            report_deadlock(true);
+        scheduler_note_progress();
+    }
+    thread_switch_to(next);
+    running->spinning_at = 0;
+}
+
+// The trail is the sum of all addresses touched. If it grew by as much as last time, the loop touched nothing
+// new.
+void scheduler_watch_spin(uintptr_t address, uintptr_t caller)
+{
+    SpinWatch *spin = &running->spin;
+    if (address != spin->address) {
+        if (++spin->misses > SPIN_WATCH_PATIENCE) {
+            *spin = (SpinWatch){.address = address, .trail = hot.trail};
+            scheduler_note_progress();
+        }
+        return;
+    }
+    uintptr_t stride = hot.trail - spin->trail;
+    bool repeats = stride == spin->stride;
+    *spin = (SpinWatch){.address = address, .trail = hot.trail, .stride = stride};
+    if (repeats)
+        scheduler_poll(POLL_MEMORY, caller);
+    else
+        scheduler_note_progress();
+}
+
+void scheduler_charge(int64_t steps, uintptr_t caller)
+{
+    hot.steps_left -= steps;
+    if (hot.steps_left >= 0)
+        return;
+    bool first = slice_steps == 0;
+    spent_steps = steps_so_far();
+    slice_steps = SLICE_STEPS;
+    hot.steps_left = SLICE_STEPS;
+    if (spent_steps > settings.max_host_steps)
+        stop_at_limit(stack_site(caller),
+                      "The host code was still running after %llu steps. Is a loop endless?",
+                      (unsigned long long)settings.max_host_steps);
+    if (first)
+        return;
+    run_device(1);
+    scheduler_yield();
+}

@@ -1,0 +1,326 @@
+#include "sim/runtime/tasks.h"
+
+#include "sim/exec/launch.h"
+#include "sim/findings.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/measures.h"
+#include "sim/runtime/process.h"
+#include "sim/runtime/scheduler.h"
+
+enum {
+    TURNS_BEFORE_REST = 512, // a kernel that counts while it waits looks busy, and must not starve the others
+    TASK_NS = 2000,
+    TURNS_WITHOUT_HOST = 100000,
+};
+
+TaskList journal;
+CudaError device_error;
+
+static LIST(Stream *) busy_streams;
+static size_t pending;
+static uint64_t changes = 1; // goes up whenever a stuck launch might have something new to see
+static bool host_wrote, host_is_gone;
+
+Agent *actor_agent(HostThread *thread, Stream *stream)
+{
+    Actor *actor = sim_zeroed(sizeof *actor);
+    *actor = (Actor){thread, stream};
+    return agent_new(actor);
+}
+
+const char *stream_name(const Stream *stream)
+{
+    return stream->name;
+}
+
+Task *stream_last_task(const Stream *stream)
+{
+    return stream->tasks.count ? stream->tasks.items[stream->tasks.count - 1] : NULL;
+}
+
+static Task *head_of(const Stream *stream)
+{
+    return stream->tasks.items[stream->finished];
+}
+
+bool task_is_covered(const Task *task, const Clock *clock)
+{
+    return task->state == TASK_DONE && clock_covers(clock, task->stream->agent, task->end_time);
+}
+
+size_t tasks_pending(void)
+{
+    return pending;
+}
+
+const Task *tasks_oldest_pending(void)
+{
+    const Task *oldest = NULL;
+    for (size_t i = 0; i < busy_streams.count; i++)
+        if (!oldest || head_of(busy_streams.items[i])->index < oldest->index)
+            oldest = head_of(busy_streams.items[i]);
+    return oldest;
+}
+
+void tasks_note_host_write(void)
+{
+    host_wrote = true;
+}
+
+Task *journal_add(const Work *work, Stream *stream)
+{
+    Task *task = sim_zeroed(sizeof *task);
+    *task = (Task){.index = journal.count, .work = *work, .stream = stream, .issuer = running};
+    task->issue_time = running->agent->time;
+    task->issued = agent_release(running->agent);
+    *LIST_ADD(journal) = task;
+    return task;
+}
+
+Task *task_queue(Stream *stream, const Work *work, TaskList after)
+{
+    Task *task = journal_add(work, stream);
+    task->after = after;
+    if (stream->finished == stream->tasks.count)
+        *LIST_ADD(busy_streams) = stream;
+    *LIST_ADD(stream->tasks) = task;
+    pending++;
+    if (work->kind == WORK_HOST_FUNCTION)
+        thread_begin_concurrency();
+    return task;
+}
+
+static size_t position_in_stream(const Task *task)
+{
+    size_t position = task->stream->tasks.count - 1;
+    while (task->stream->tasks.items[position] != task)
+        position--;
+    return position;
+}
+
+void task_mark_needed(Task *task)
+{
+    static TaskList to_visit;
+    *LIST_ADD(to_visit) = task;
+    while (to_visit.count) {
+        Task *last = to_visit.items[--to_visit.count];
+        if (last->needed || last->state == TASK_DONE)
+            continue;
+        Stream *stream = last->stream;
+        for (size_t i = position_in_stream(last) + 1;
+             i-- > stream->finished && !stream->tasks.items[i]->needed;) {
+            Task *earlier = stream->tasks.items[i];
+            earlier->needed = true;
+            for (size_t j = 0; j < earlier->after.count; j++)
+                *LIST_ADD(to_visit) = earlier->after.items[j];
+        }
+    }
+}
+
+static void leave_busy_list(const Stream *stream)
+{
+    size_t at = 0;
+    while (busy_streams.items[at] != stream)
+        at++;
+    busy_streams.count--;
+    for (; at < busy_streams.count; at++)
+        busy_streams.items[at] = busy_streams.items[at + 1];
+}
+
+void task_finish(Task *task)
+{
+    Stream *stream = task->stream;
+    task->state = TASK_DONE;
+    task->end_time = stream->agent->time;
+    task->done = agent_release(stream->agent);
+    time_pass(TASK_NS);
+    task->end_ns = time_now();
+    if (++stream->finished == stream->tasks.count)
+        leave_busy_list(stream);
+    pending--;
+    changes++;
+    if (busy_streams.count)
+        device_memory_changed();
+    allocations_release_due();
+}
+
+static void acquire_predecessors(Task *task)
+{
+    Stream *stream = task->stream;
+    agent_acquire(stream->agent, task->issued);
+    clock_assign(&task->issued, NULL);
+    task->doomed = device_error && stream->finished && stream->tasks.items[stream->finished - 1]->doomed;
+    for (size_t i = 0; i < task->after.count; i++) {
+        agent_acquire(stream->agent, task->after.items[i]->done);
+        task->doomed |= device_error && task->after.items[i]->doomed;
+    }
+    task->start_time = stream->agent->time;
+    task->state = TASK_RUNNING;
+}
+
+// After a fault a GPU runs nothing more. We still run what is unordered with the faulting kernel, since a
+// race with it may be the reason.
+static bool is_skipped(const Task *task)
+{
+    if (task->work.kind == WORK_HOST_FUNCTION)
+        return device_error && !task->work.host.callback;
+    return task->doomed;
+}
+
+static void start(Task *task)
+{
+    acquire_predecessors(task);
+    WorkKind kind = is_skipped(task) ? WORK_MARK : task->work.kind;
+    if (kind == WORK_KERNEL || kind == WORK_COPY)
+        measures_note_start(task);
+    switch (kind) {
+    case WORK_KERNEL:
+        task->launch = kernel_start(task);
+        return;
+    case WORK_HOST_FUNCTION:
+        host_function_start(task);
+        return;
+    case WORK_COPY:
+        copy_run(task);
+        break;
+    case WORK_FILL:
+        fill_run(task);
+        break;
+    case WORK_ALLOCATE:
+    case WORK_FREE:
+        allocation_task_run(task);
+        break;
+    default:
+        break;
+    }
+    task_finish(task);
+}
+
+static void advance_launch(Task *task)
+{
+    uint64_t before = device_nanoseconds();
+    LaunchState state = launch_advance(task->launch);
+    if (state != LAUNCH_STUCK || device_nanoseconds() != before)
+        changes++;
+    if (state == LAUNCH_STUCK)
+        task->stuck_since = changes;
+    if (state == LAUNCH_FAULTED) {
+        task->doomed = true;
+        if (!device_error)
+            device_error = (CudaError)launch_error(task->launch);
+    }
+    if (state == LAUNCH_FINISHED || state == LAUNCH_FAULTED) {
+        kernel_end(task);
+        task_finish(task);
+    }
+    task->resting = state != LAUNCH_RUNNING || ++task->turns % TURNS_BEFORE_REST == 0;
+}
+
+static bool can_advance(const Task *task)
+{
+    if (task->state == TASK_RUNNING)
+        return task->launch && task->stuck_since != changes;
+    if (host_is_gone && task->work.kind == WORK_HOST_FUNCTION)
+        return false;
+    for (size_t i = task->after.count; i-- > 0;)
+        if (task->after.items[i]->state != TASK_DONE)
+            return false;
+    return true;
+}
+
+static bool goes_before(const Task *a, const Task *b, uint32_t candidates)
+{
+    // A launch keeps the device until it rests, since kernels that take turns are dearer to check.
+    if (a->state != b->state)
+        return a->state == TASK_RUNNING;
+    if (settings.schedule >= SCHEDULE_FIRST_DRAWN)
+        return settings_draw(candidates) == 0;
+    if (settings.schedule == SCHEDULE_FORWARD && a->needed != b->needed)
+        return a->needed;
+    return a->index < b->index;
+}
+
+static Task *pick_task(bool *some_rest)
+{
+    Task *best = NULL;
+    uint32_t candidates = 0;
+    for (size_t i = 0; i < busy_streams.count; i++) {
+        Task *task = head_of(busy_streams.items[i]);
+        if (!can_advance(task))
+            continue;
+        *some_rest |= task->resting;
+        if (!task->resting && (++candidates == 1 || goes_before(task, best, candidates)))
+            best = task;
+    }
+    return best;
+}
+
+static DeviceTurn advance(void)
+{
+    if (host_wrote) {
+        host_wrote = false;
+        changes++;
+        device_memory_changed();
+    }
+    bool some_rest = false;
+    Task *task = pick_task(&some_rest);
+    if (!task) {
+        for (size_t i = 0; i < busy_streams.count; i++)
+            head_of(busy_streams.items[i])->resting = false;
+        return some_rest ? DEVICE_POLLED : DEVICE_IDLE;
+    }
+    if (task->state == TASK_QUEUED)
+        start(task);
+    if (task->launch)
+        advance_launch(task);
+    return DEVICE_WORKED;
+}
+
+DeviceTurn tasks_advance(void)
+{
+    if (!pending)
+        return DEVICE_IDLE;
+    process_enter_device();
+    DeviceTurn turn = advance();
+    process_leave_device();
+    return turn;
+}
+
+static bool is_done(const void *task)
+{
+    return ((const Task *)task)->state == TASK_DONE;
+}
+
+void task_await(Task *task, uintptr_t caller)
+{
+    task_mark_needed(task);
+    scheduler_wait(&(Wait){is_done, task, NO_DEADLINE, "for the device", caller});
+}
+
+void tasks_finish_all(uintptr_t caller)
+{
+    size_t end = journal.count; // other threads may go on queueing
+    for (const Task *task; (task = tasks_oldest_pending()) && task->index < end;)
+        task_await(journal.items[task->index], caller);
+}
+
+void tasks_run_without_host(void)
+{
+    host_is_gone = true;
+    for (unsigned i = 0; i < TURNS_WITHOUT_HOST && tasks_advance() == DEVICE_WORKED; i++) {
+    }
+}
+
+bool tasks_report_stuck(void)
+{
+    bool any = false;
+    for (size_t i = 0; i < busy_streams.count; i++) {
+        Task *task = head_of(busy_streams.items[i]);
+        if (!task->launch)
+            continue;
+        if (!device_error) // after a fault, its partner may have been skipped
+            launch_report_deadlock(task->launch);
+        any = true;
+    }
+    return any;
+}

@@ -1,0 +1,104 @@
+// Queued work, and the device that runs it when the scheduler says so.
+#pragma once
+#include "sim/runtime/work.h"
+
+typedef LIST(struct Task *) TaskList;
+typedef LIST(struct Node *) NodeList;
+
+typedef enum {
+    STREAM_LEGACY,
+    STREAM_PER_THREAD,
+    STREAM_BLOCKING,
+    STREAM_NON_BLOCKING,
+    STREAM_GRAPH_BRANCH
+} StreamKind;
+
+// Tasks that run one after the other.
+typedef struct Stream {
+    StreamKind kind;
+    unsigned number;
+    char *name;
+    int priority;
+    Agent *agent;
+    TaskList tasks;
+    size_t finished; // how many of them
+
+    struct Capture *capture;
+    NodeList frontier; // what the next captured node follows
+
+    struct Task *last_kernel; // for the measures
+    TaskList still_ordered;
+    bool was_used;
+} Stream;
+
+typedef enum { TASK_QUEUED, TASK_RUNNING, TASK_DONE } TaskState;
+
+typedef struct Task {
+    size_t index; // in the journal
+    Work work;
+    Stream *stream; // of a host's wait: the stream that it named, if any
+    TaskList after; // beyond the stream's previous task
+    SiteId graph_launched_at;
+
+    HostThread *issuer;
+    uint32_t issue_time; // the issuer's
+    Clock *issued;       // what the issuer knew then
+
+    TaskState state;
+    uint32_t start_time, end_time; // the stream's
+    uint64_t end_ns;
+    Clock *done;
+    bool doomed; // it faulted, or follows a task that did
+
+    bool needed, resting; // somebody waits for it; it has had its turn
+    unsigned turns, queries;
+    uint64_t stuck_since;
+    struct Launch *launch;
+} Task;
+
+// Who an Agent is: one of the two.
+typedef struct {
+    HostThread *thread;
+    Stream *stream;
+} Actor;
+
+Agent *actor_agent(HostThread *thread, Stream *stream);
+
+extern TaskList journal;       // every task and host wait, in the order of the calls
+extern CudaError device_error; // sticky
+
+Task *journal_add(const Work *work, Stream *stream);
+
+// Queues work behind the stream's own and behind `after`, which it takes. It starts nothing.
+Task *task_queue(Stream *stream, const Work *work, TaskList after);
+void task_finish(Task *task);
+
+bool task_is_covered(const Task *task, const Clock *clock);
+Task *stream_last_task(const Stream *stream);
+const char *stream_name(const Stream *stream);
+
+typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;
+DeviceTurn tasks_advance(void);
+
+// The task and all that it follows go before other work.
+void task_mark_needed(Task *task);
+
+size_t tasks_pending(void);
+const Task *tasks_oldest_pending(void);
+void tasks_note_host_write(void);
+
+// Holds the running thread until the task is done, and orders nothing.
+void task_await(Task *task, uintptr_t caller);
+void tasks_finish_all(uintptr_t caller);
+void tasks_run_without_host(void);
+
+// Reports the launches that cannot go on; false if there is none.
+bool tasks_report_stuck(void);
+
+// Each kind of work, run by its own file.
+struct Launch *kernel_start(Task *task);
+void kernel_end(Task *task);
+void copy_run(Task *task);
+void fill_run(Task *task);
+void host_function_start(Task *task);
+void allocation_task_run(Task *task);

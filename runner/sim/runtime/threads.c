@@ -1,0 +1,245 @@
+#include "sim/runtime/threads.h"
+
+#include "sim/findings.h"
+#include "sim/runtime/ordinary.h"
+#include "sim/runtime/process.h"
+#include "sim/runtime/scheduler.h"
+#include "sim/runtime/stack.h"
+#include "sim/runtime/tasks.h"
+
+#include <dlfcn.h>
+#include <errno.h>
+#include <limits.h>
+#include <linux/futex.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+
+enum { MAX_LIVE_THREADS = 1024 };
+
+ThreadList live_threads;
+HostThread *running;
+__thread HostThread *this_thread;
+bool host_is_concurrent;
+
+static Table by_handle;
+static pthread_key_t exit_key;
+static unsigned threads_made;
+
+void *hidden_symbol(void **known, const char *name)
+{
+    if (!*known)
+        *known = dlsym(RTLD_NEXT, name);
+    return *known;
+}
+
+long real_syscall(long number, long a, long b, long c, long d, long e, long f)
+{
+    static long (*real)(long, ...);
+    return FIND_HIDDEN(real, "syscall")(number, a, b, c, d, e, f);
+}
+
+static void await_baton(HostThread *thread)
+{
+    while (!__atomic_exchange_n(&thread->baton, 0, __ATOMIC_ACQUIRE))
+        real_syscall(SYS_futex, (long)&thread->baton, FUTEX_WAIT_PRIVATE, 0, 0, 0, 0);
+}
+
+void thread_switch_to(HostThread *next)
+{
+    HostThread *self = running;
+    if (next == self)
+        return;
+    bool comes_back = !self->ended;
+    int saved_errno = errno;
+    self->depth = hot.depth;
+    self->trail = hot.trail;
+    hot.frames = next->frames;
+    hot.depth = next->depth;
+    hot.trail = next->trail;
+    hot.always = next->runs_callbacks ? WATCH_CALLBACK : 0;
+    running = next;
+    __atomic_store_n(&next->baton, 1, __ATOMIC_RELEASE);
+    real_syscall(SYS_futex, (long)&next->baton, FUTEX_WAKE_PRIVATE, 1, 0, 0, 0);
+    if (comes_back)
+        await_baton(self);
+    errno = saved_errno;
+}
+
+void thread_release_into(Clock **clock)
+{
+    Clock *released = agent_release(running->agent);
+    clock_join(clock, released);
+    clock_drop(released);
+}
+
+void thread_begin_concurrency(void)
+{
+    host_is_concurrent = true;
+    report_need_schedules(SCHEDULES_BOTH_ENDS);
+}
+
+static HostThread *thread_new(void)
+{
+    HostThread *thread = sim_zeroed(sizeof *thread);
+    thread->frames = sim_zeroed(MAX_FRAMES * sizeof(Frame));
+    *LIST_ADD(live_threads) = thread;
+    return thread;
+}
+
+static void leave_live_list(const HostThread *thread)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < live_threads.count; i++)
+        if (live_threads.items[i] != thread)
+            live_threads.items[kept++] = live_threads.items[i];
+    live_threads.count = kept;
+}
+
+static bool others_keep_program_alive(const HostThread *thread)
+{
+    for (size_t i = 0; i < live_threads.count; i++)
+        if (live_threads.items[i] != thread && !live_threads.items[i]->runs_callbacks)
+            return true;
+    return false;
+}
+
+// The program's own thread-local destructors are its code too, so the thread ends in their last round.
+static void end_thread(void *value)
+{
+    HostThread *thread = value;
+    if (++thread->exit_rounds < PTHREAD_DESTRUCTOR_ITERATIONS) {
+        pthread_setspecific(exit_key, thread);
+        return;
+    }
+    if (!others_keep_program_alive(thread))
+        exit(0);
+    thread_release_into(&thread->final);
+    thread->ended = true;
+    leave_live_list(thread);
+    process_unguard_thread(thread);
+    HostThread *next = scheduler_next();
+    free(thread->frames);
+    this_thread = NULL;
+    thread_switch_to(next);
+}
+
+static void settle_in(HostThread *thread)
+{
+    this_thread = thread;
+    pthread_setspecific(exit_key, thread);
+    process_guard_thread(thread);
+}
+
+void threads_adopt_main(void)
+{
+    pthread_key_create(&exit_key, end_thread);
+    running = thread_new();
+    running->name = "the main thread";
+    running->agent = actor_agent(running, NULL);
+    running->handle = pthread_self();
+    *table_slot(&by_handle, running->handle, 0) = running;
+    hot.frames = running->frames;
+    settle_in(running);
+}
+
+static void *run_thread(void *argument)
+{
+    HostThread *thread = argument;
+    await_baton(thread);
+    settle_in(thread);
+    pthread_attr_t attributes;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        void *low = NULL;
+        size_t size = 0;
+        pthread_attr_getstack(&attributes, &low, &size);
+        pthread_attr_destroy(&attributes);
+        thread->stack_low = (uintptr_t)low;
+        thread->stack_high = thread->stack_low + size;
+        ordinary_forget(thread->stack_low, size); // libc reuses stacks
+    }
+    return thread->start(thread->argument);
+}
+
+static HostThread *spawn(const pthread_attr_t *attributes, void *(*start)(void *), void *argument,
+                         SiteId site)
+{
+    static int (*real)(pthread_t *, const pthread_attr_t *, void *(*)(void *), void *);
+    if (live_threads.count >= MAX_LIVE_THREADS)
+        stop_at_limit(site, "The program has more than %d host threads at once.", MAX_LIVE_THREADS);
+    HostThread *thread = thread_new();
+    thread->start = start;
+    thread->argument = argument;
+    if (FIND_HIDDEN(real, "pthread_create")(&thread->handle, attributes, run_thread, thread) != 0)
+        stop_at_limit(site, "The program starts more host threads than there is room for.");
+    return thread;
+}
+
+HostThread *thread_for_callbacks(void *(*start)(void *))
+{
+    HostThread *thread = spawn(NULL, start, NULL, NO_SITE);
+    thread->runs_callbacks = true;
+    thread->name = "a host function";
+    return thread;
+}
+
+EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*start)(void *),
+                          void *argument)
+{
+    thread_begin_concurrency();
+    HostThread *thread = spawn(attributes, start, argument, stack_site(CALLER));
+    thread->number = ++threads_made;
+    thread->name = sim_format("host thread %u", thread->number);
+    thread->agent = actor_agent(thread, NULL);
+    Clock *before = agent_release(running->agent);
+    agent_acquire(thread->agent, before);
+    clock_drop(before);
+    *table_slot(&by_handle, thread->handle, 0) = thread;
+    *handle = thread->handle;
+    if (threads_made > 1)
+        report_need_schedules(SCHEDULES_DRAWN_TOO);
+    scheduler_offer_turn();
+    return 0;
+}
+
+static bool has_ended(const void *thread)
+{
+    return ((const HostThread *)thread)->ended;
+}
+
+static int join(pthread_t handle, void **result, uint64_t deadline, uintptr_t caller)
+{
+    static int (*real)(pthread_t, void **);
+    HostThread *thread = table_get(&by_handle, handle, 0);
+    if (!thread)
+        return ESRCH;
+    if (thread == running)
+        return EDEADLK;
+    if (!scheduler_wait(&(Wait){has_ended, thread, deadline, "for another thread to end", caller}))
+        return ETIMEDOUT;
+    agent_acquire(running->agent, thread->final);
+    return FIND_HIDDEN(real, "pthread_join")(handle, result);
+}
+
+EXPORT int pthread_join(pthread_t handle, void **result)
+{
+    return join(handle, result, NO_DEADLINE, CALLER);
+}
+
+EXPORT int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec *until)
+{
+    return join(handle, result, time_deadline_at(until), CALLER);
+}
+
+EXPORT int pthread_tryjoin_np(pthread_t handle, void **result)
+{
+    scheduler_poll(POLL_CALL, CALLER);
+    int error = join(handle, result, 0, CALLER);
+    return error == ETIMEDOUT ? EBUSY : error;
+}
+
+EXPORT int pthread_cancel(pthread_t handle)
+{
+    (void)handle;
+    stop_unsupported(stack_site(CALLER), "pthread_cancel");
+}

@@ -1,0 +1,93 @@
+// A piece of work, as a stream's task or a graph's node holds it.
+#pragma once
+#include "sim/memory.h"
+#include "sim/runtime/api.h"
+
+typedef enum {
+    WORK_KERNEL,
+    WORK_COPY,
+    WORK_FILL,
+    WORK_HOST_FUNCTION,
+    WORK_ALLOCATE,
+    WORK_FREE,
+    WORK_GRAPH,     // as a node, a child graph; as a task, the end of a graph's launch
+    WORK_RECORD,    // of an event
+    WORK_AWAIT,     // of an event, by a stream
+    WORK_MARK,      // only takes its place in the order
+    WORK_HOST_WAIT, // no work, but a host thread's wait, kept for explaining races
+} WorkKind;
+
+typedef struct Kernel {
+    PtxFunction *function;
+    const void *host_function;
+    size_t max_dynamic_shared; // 0 until the program sets it
+    int carveout;
+} Kernel;
+
+typedef struct LaunchShape {
+    Dim3 grid, block;
+    size_t dynamic_shared;
+    void *stream;
+    SiteId site;
+} LaunchShape;
+
+typedef struct {
+    Kernel *kernel;
+    Dim3 grid, block;
+    size_t dynamic_shared;
+    uint8_t *parameters;
+    bool cooperative;
+} KernelWork;
+
+// One end of a copy.
+typedef struct {
+    Allocation *allocation; // NULL for pageable memory
+    uint8_t *start;
+    size_t pitch, slice_pitch;
+} Place;
+
+typedef struct {
+    size_t width, height, depth; // the width is in bytes
+} Extent;
+
+typedef struct {
+    Place to, from;
+    Extent extent;
+    // A pageable source as it was at the call, row after row: with its defined bits if any are known, else
+    // bare.
+    Allocation *staged;
+    uint8_t *staged_bytes;
+    bool notes_reliance; // an asynchronous download, complete only because its target is pageable
+    uint32_t value;      // of a fill
+    unsigned value_size;
+} CopyWork;
+
+typedef struct {
+    void (*function)(void *data);
+    void (*callback)(void *stream, CudaError status, void *data); // instead of `function`
+    void *stream, *data;
+} HostWork;
+
+typedef struct {
+    struct Event *event;
+    struct Task *record; // what the event held at the call; NULL if it was never recorded
+} EventWork;
+
+typedef struct {
+    WorkKind kind;
+    const char *call;
+    SiteId site;
+    union {
+        KernelWork kernel;
+        CopyWork copy;
+        HostWork host;
+        EventWork event; // also a host's wait for one
+        Allocation *allocation;
+        struct Graph *graph;
+    };
+} Work;
+
+static inline Work work_of_call(WorkKind kind)
+{
+    return (Work){.kind = kind, .call = running->call.name, .site = call_site()};
+}
