@@ -60,7 +60,24 @@ chapters:
       - narrow-scope
       - unfenced-lock
       - lock-order
+  - id: streams
+    title: Streams
+    exercises:
+      - early-read
+      - missing-event
+      - late-memset
+      - staging-buffer
+      - double-buffer
+      - early-free
   - id: host-threads
     title: Host threads
     exercises:
+      - wrong-stream
       - other-thread
+      - no-sledgehammer
+      - not-the-kernel
+  - id: capstones
+    title: Capstones
+    exercises:
+      - equalise
+      - frame-pipeline

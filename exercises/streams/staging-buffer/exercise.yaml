@@ -1,0 +1,41 @@
+format: 1
+title: Refilled in flight
+form: program
+fails_with: [host-race]
+cases:
+  - {name: four chunks and a bit, n: 1100}
+  - {name: two chunks, n: 512}
+  - {name: less than a chunk, n: 99}
+goals:
+  - measure: device_waits
+    at_most: 0
+    message: This waits for all the work on the device. Wait only for your own.
+  - measure: host_made_outputs
+    at_most: 0
+    message: The host worked out the result. It has to come from the kernel.
+  - measure: busiest_thread_accesses
+    at_most: 100
+    message: One thread does far more than its share. Keep the work spread over the threads.
+story: |
+  "Uploads from pinned memory are faster, so I pass each chunk through a pinned staging buffer. All the
+  GPU work is in one stream, so it must be in order. Yet some chunks of the output are copies of a later
+  chunk."
+hints:
+  - |
+    One side of the race is not in the stream at all. Which round of the loop is each side from?
+  - |
+    `cudaMemcpyAsync` does not take a snapshot of pinned memory. It reads the buffer when the stream
+    gets that far, and by then the host may be several rounds ahead.
+  - |
+    This is *read, wait, write* with the host as the writer. Before it refills the buffer, the host
+    itself has to wait until the last upload is done. It need not wait for the kernel.
+debrief: |
+  The stream kept the uploads and the kernels in order, so `chunk` was safe. But `memcpy` is host code,
+  and ran ahead of them all. A pinned buffer is on loan to the GPU from the call until the copy has
+  finished.
+
+  An event recorded just after the upload lets the host refill while the kernel runs.
+  `cudaStreamSynchronize` is right too, and waits a little longer. `cudaStreamWaitEvent` is no use here,
+  as it holds back a stream and never the host.
+
+  A second staging buffer, without a wait, would only put the fault off by one round.
