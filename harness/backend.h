@@ -15,7 +15,6 @@
 namespace wb::detail
 {
 
-constexpr int results_fd = 4;
 constexpr int poison = 0xF5; // in every byte: far from any likely integer or float
 
 [[noreturn]] void give_up(const char *record, const char *format, ...) __attribute__((format(printf, 2, 3)));

@@ -1,5 +1,5 @@
 // The harness's main program: calls the driver for each case and sends its results to the judge.
-// Usage: driver reference|attempt SEED RUNS MODULE PTX "CASE NAME=VALUE..."...
+// Usage: driver reference|attempt|quiet SEED RUNS MODULE PTX "CASE NAME=VALUE..."...
 #include "backend.h"
 
 #include <cstdarg>
@@ -17,6 +17,7 @@ constexpr size_t max_storages = 256, max_arguments = 64;
 enum Phase { preparing, attempting, attempted };
 
 bool reference_mode;
+int results_fd = 4;
 
 // One call of the driver.
 struct {
@@ -313,6 +314,8 @@ int main(int argc, char **argv)
     if (argc <= first_case)
         give_up("author", "the driver was given no cases");
     reference_mode = strcmp(argv[mode], "reference") == 0;
+    if (strcmp(argv[mode], "quiet") == 0)
+        results_fd = -1;
     if (!reference_mode)
         backend::start(argv[module], argv[ptx]);
     for (unsigned long run = 0; run < strtoul(argv[runs], nullptr, 10); run++)

@@ -21,6 +21,7 @@ typedef struct {
     int runs;
     size_t first_case, case_count;
     const char *module, *ptx; // a kernel exercise's device code
+    bool quiet;               // it sends no results: compute-sanitizer has its own uses for descriptors
 } Plan;
 
 void driver_arguments(const Plan *plan, const char *mode, Words *argv);

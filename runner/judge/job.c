@@ -98,10 +98,16 @@ static void *run_task(void *data)
     return NULL;
 }
 
-Task *task_start(Job *job, TaskFunction function, void *data)
+Task *task_defer(Job *job, TaskFunction function, void *data)
 {
     Task *task = g_new(Task, 1);
     *task = (Task){.job = job, .function = function, .data = data};
+    return task;
+}
+
+Task *task_start(Job *job, TaskFunction function, void *data)
+{
+    Task *task = task_defer(job, function, data);
     if (!job->judge->options.one_at_a_time)
         task->thread = g_thread_try_new("step", run_task, task, NULL);
     return task;

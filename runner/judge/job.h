@@ -45,6 +45,7 @@ char *job_cached_file(Job *job, const Words *key, const char *name, Builder buil
 typedef struct Task Task;
 typedef bool (*TaskFunction)(Job *job, void *data, GError **error);
 Task *task_start(Job *job, TaskFunction function, void *data);
+Task *task_defer(Job *job, TaskFunction function, void *data); // never beside
 // Both free the task, which may be NULL. One that is dropped may never run.
 bool task_finish(Task *task, GError **error);
 void task_drop(Task *task);

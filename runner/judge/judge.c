@@ -1,6 +1,7 @@
 #include "judge/judge.h"
 
 #include "book/paths.h"
+#include "judge/devices.h"
 #include "judge/gpu.h"
 #include "judge/merge.h"
 #include "judge/simulate.h"
@@ -31,6 +32,7 @@ void judge_free(Judge *judge)
         return;
     janitor_free(judge->janitor);
     cache_free(judge->cache);
+    devices_survey_free(judge->survey);
     toolchain_free(judge->toolchain);
     g_mutex_clear(&judge->survey_lock);
     g_free(judge);
@@ -200,12 +202,14 @@ static char *verdict_key(const Judge *judge, const Subject *subject, const Verdi
     return hash_words(key);
 }
 
-static Verdict *recall(const Judge *judge, const char *key)
+static Verdict *recall(const Judge *judge, const char *key, json_t *inputs)
 {
-    json_auto_t *json = key ? cache_get_json(judge->cache, key) : NULL;
-    Verdict *verdict = verdict_from_json(json);
-    if (verdict)
+    g_auto(CacheEntry) entry = {0};
+    Verdict *verdict = key && cache_get(judge->cache, key, &entry) ? verdict_from_json(entry.notes) : NULL;
+    if (verdict) {
         verdict->cached = true;
+        json_object_update(inputs, entry.inputs);
+    }
     return verdict;
 }
 
@@ -228,30 +232,45 @@ static const char *why_no_gpu(const Judge *judge, const Subject *subject)
                : NULL;
 }
 
+static Verdict *simulator_verdict(Job *job, const Subject *subject, const Verdict *blank, json_t *inputs)
+{
+    g_autofree char *key = verdict_key(job->judge, subject, blank, "simulator");
+    Verdict *verdict = recall(job->judge, key, inputs);
+    if (verdict)
+        return verdict;
+    verdict = verdict_copy(blank);
+    judge_on_simulator(job, subject, verdict, inputs);
+    remember(job->judge, key, verdict, inputs);
+    return verdict;
+}
+
+static Verdict *both_verdicts(Job *job, const Subject *subject, const Verdict *blank, json_t *inputs)
+{
+    g_autofree char *machine = devices_identity();
+    g_autofree char *key = verdict_key(job->judge, subject, blank, machine);
+    Verdict *verdict = recall(job->judge, key, inputs);
+    if (verdict)
+        return verdict;
+    g_autoptr(GpuWork) gpu = gpu_prepare(job, subject);
+    verdict = simulator_verdict(job, subject, blank, inputs);
+    g_autoptr(GError) failure = NULL;
+    gpu_judge(gpu, verdict, &failure);
+    note_problem(verdict, failure);
+    if (verdict->gpu.status == GPU_RAN && !g_cancellable_is_cancelled(job->cancellable))
+        remember(job->judge, key, verdict, inputs);
+    return verdict;
+}
+
 static Verdict *judge_subject(Job *job, const Subject *subject)
 {
-    const Judge *judge = job->judge;
-    g_autoptr(Verdict) verdict = blank_verdict(judge, subject);
-    g_autofree char *key = verdict_key(judge, subject, verdict, "simulator");
-    const char *no_gpu = why_no_gpu(judge, subject);
-    g_autoptr(GpuWork) gpu = no_gpu ? NULL : gpu_prepare(job, subject);
-
-    Verdict *recalled = recall(judge, key);
-    if (recalled) {
-        verdict_free(verdict);
-        verdict = recalled;
-    } else {
-        json_auto_t *inputs = json_object();
-        judge_on_simulator(job, subject, verdict, inputs);
-        remember(judge, key, verdict, inputs);
-    }
-    g_autoptr(GError) failure = NULL;
-    if (gpu)
-        gpu_judge(gpu, verdict, &failure);
-    else
-        verdict->gpu.reason = g_strdup(no_gpu);
-    note_problem(verdict, failure);
-    return g_steal_pointer(&verdict);
+    g_autoptr(Verdict) blank = blank_verdict(job->judge, subject);
+    json_auto_t *inputs = json_object();
+    const char *no_gpu = why_no_gpu(job->judge, subject);
+    if (!no_gpu)
+        return both_verdicts(job, subject, blank, inputs);
+    Verdict *verdict = simulator_verdict(job, subject, blank, inputs);
+    verdict->gpu.reason = g_strdup(no_gpu);
+    return verdict;
 }
 
 Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)

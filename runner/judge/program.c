@@ -196,7 +196,7 @@ void program_command(const Job *job, const Program *program, Plan plan, Words *a
         plan.ptx = program->units->ptx;
         words_add(reads, plan.module, plan.ptx, NULL);
     }
-    driver_arguments(&plan, "attempt", argv);
+    driver_arguments(&plan, plan.quiet ? "quiet" : "attempt", argv);
 }
 
 char *program_rename(const Program *program, const GString *output)

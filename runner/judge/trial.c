@@ -178,7 +178,6 @@ static bool judge_interruption(const Subject *subject, const Process *limits, Tr
 
 static bool judge_silence(const Subject *subject, Trial *trial, GError **error)
 {
-    enum { LOADER_FAILED = 127 };
     if (subject->exercise && runs_host_code(subject) && trial->finished.code != LOADER_FAILED)
         return add_hazard(
             trial,

@@ -85,7 +85,7 @@ typedef struct {
 
     int schedules;      // how many the simulator ran; 0 if it did not run
     int cases;          // of the exercise
-    bool results_right; // every result of every run matched the reference, racy or not
+    bool results_right; // every result on the simulator matched the reference, racy or not
     json_t *measures;   // name to integer, on the first schedule; or NULL
     GpuPart gpu;
 

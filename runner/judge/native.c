@@ -1,0 +1,226 @@
+#include "judge/native.h"
+
+#include "judge/merge.h"
+#include "judge/sanitizer.h"
+#include "judge/toolchain.h"
+#include "judge/trial.h"
+
+typedef struct {
+    Job *job;
+    const Program *program;
+    const Turn *turn;
+    Verdict *verdict;
+    json_t *findings; // the GPU's own
+} Native;
+
+typedef struct {
+    Words *argv, *reads;
+    const char *environment[2];
+    Process process;
+} Launch;
+
+static void launch_clear(Launch *launch)
+{
+    g_ptr_array_unref(launch->argv);
+    g_ptr_array_unref(launch->reads);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+
+static void launch_prepare(Launch *launch, const Native *native, bool for_sanitizer)
+{
+    const Subject *subject = native->program->subject;
+    *launch = (Launch){
+        words_new(), words_new(), {native->turn->variable, NULL}, trial_limits(native->job, subject)};
+    Plan plan = {.seed = subject->attempt->seed,
+                 .runs = for_sanitizer ? 1 : NATIVE_RUNS,
+                 .quiet = for_sanitizer,
+                 .case_count = subject->exercise ? subject->exercise->case_count : 0};
+    program_command(native->job, native->program, plan, launch->argv, launch->reads);
+    Process *process = &launch->process;
+    process->argv = words_list(launch->argv);
+    process->environment = launch->environment;
+    process->access = (SandboxAccess){.reads = words_list(launch->reads), .gpu = TRUE};
+    process->memory_mb = 0;
+    process->wall_seconds = process->cpu_seconds; // a hung kernel spends no processor time of ours
+    process->cpu_seconds *= g_get_num_processors();
+    process->output_bytes *= subject->exercise ? NATIVE_RUNS : 1;
+}
+
+static void add_fault(const Native *native, json_t *finding)
+{
+    json_auto_t *message =
+        json_sprintf("%s That was on the %s.", json_text_at(finding, "message"), native->turn->device->name);
+    json_object_set(finding, "message", message);
+    json_object_set_new(finding, "judge", json_string("gpu"));
+    if (json_array_size(native->findings) == 0)
+        json_array_append(native->findings, finding);
+    json_decref(finding);
+}
+
+// The first wrong case of that run, or NULL; `*complete` is false if the program never got through it.
+static json_t *compare_run(const Native *native, const Results *results, guint32 seed, bool *complete)
+{
+    const Exercise *exercise = native->program->subject->exercise;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        const Round *actual = results_round(results, seed, i);
+        if (!(*complete = actual != NULL))
+            return NULL;
+        json_t *mismatch =
+            results_compare(exercise, results_round(native->program->reference, seed, i), actual);
+        if (mismatch) {
+            json_object_set_new(mismatch, "seed", json_integer(seed));
+            return mismatch;
+        }
+    }
+    return NULL;
+}
+
+static json_t *abrupt_end(const Finished *finished, const Results *results)
+{
+    if (results && results->stop)
+        return finding_new("crash", "CUDA reported: %s.", results->message);
+    if (finished->ending == ENDED_SIGNAL)
+        return finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(finished->code));
+    if (finished->ending != ENDED_EXIT)
+        return finding_new("limit", "The program did not end within its limits.");
+    return finding_new("wrong-result", "The program exited with status %d%s.", finished->code,
+                       results ? " before its results were collected" : "");
+}
+
+static bool judge_rounds(const Native *native, const Finished *finished, GError **error)
+{
+    GpuPart *gpu = &native->verdict->gpu;
+    const GString *sent = finished->streams[STREAM_RESULTS];
+    g_autoptr(GBytes) channel = g_bytes_new_static(sent->str, sent->len);
+    g_autoptr(Results) results = results_parse(channel);
+    if (g_strcmp0(results->stop, "unavailable") == 0)
+        return judge_fail(error, JUDGE_TROUBLE, "%s", results->message);
+    // A kernel exercise's program is all ours until its first round.
+    if (results->rounds->len == 0 && !results->stop &&
+        (finished->code == LOADER_FAILED || native->program->subject->exercise->form == FORM_KERNEL))
+        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s",
+                          finished->streams[STREAM_ERROR]->str);
+    for (bool complete = true; complete && gpu->runs < NATIVE_RUNS; gpu->runs++) {
+        json_t *fault = compare_run(native, results, native->verdict->seed + (guint32)gpu->runs, &complete);
+        if (!complete)
+            fault = abrupt_end(finished, results);
+        gpu->wrong_runs += fault != NULL;
+        if (fault)
+            add_fault(native, fault);
+    }
+    return true;
+}
+
+static bool run_plainly(const Native *native, GError **error)
+{
+    g_auto(Launch) launch;
+    launch_prepare(&launch, native, false);
+    g_auto(Finished) finished = {0};
+    if (!process_run(native->job, &launch.process, &finished, error))
+        return false;
+    // With nothing found that could explain it, a slow run says more of the GPU's other users.
+    if (finished.ending == ENDED_WALL_LIMIT && native->verdict->outcome == OUTCOME_PASS)
+        return judge_fail(error, JUDGE_TROUBLE,
+                          "the program had not ended on it after %" G_GINT64_FORMAT " s",
+                          launch.process.wall_seconds);
+    if (native->program->subject->exercise)
+        return judge_rounds(native, &finished, error);
+    native->verdict->gpu.runs = 1;
+    native->verdict->gpu.wrong_runs = !finished_well(&finished);
+    if (!finished_well(&finished))
+        add_fault(native, abrupt_end(&finished, NULL));
+    return true;
+}
+
+static void keep_users_sites(const Native *native, json_t *note)
+{
+    json_t *sites = json_object_get(note, "sites");
+    for (size_t i = json_array_size(sites); i-- > 0;)
+        if (toolchain_owns(native->job->judge->toolchain, json_text_at(json_array_get(sites, i), "file")))
+            json_array_remove(sites, i);
+    program_rename_json(native->program, note);
+}
+
+static void add_notes(const Native *native, const SanitizerRun *runs)
+{
+    GpuPart *gpu = &native->verdict->gpu;
+    g_autoptr(Words) reporters = words_new();
+    const SanitizerRun *refused = NULL;
+    for (const SanitizerRun *run = runs; run < runs + SANITIZER_TOOLS; run++) {
+        if (run->refusal && !refused)
+            refused = run;
+        if (json_array_size(run->notes) > 0)
+            words_add(reporters, run->tool, NULL);
+        for (size_t i = 0; i < json_array_size(run->notes); i++) {
+            json_t *note = json_array_get(run->notes, i);
+            keep_users_sites(native, note);
+            if (!verdict_has_error(native->verdict, json_text_at(note, "kind")))
+                json_array_append(native->findings, note);
+        }
+    }
+    gpu->sanitizer = words_list(reporters)[0] ? SANITIZER_REPORTED
+                     : refused                ? SANITIZER_NOT_RUN
+                                              : SANITIZER_CLEAN;
+    if (gpu->sanitizer == SANITIZER_REPORTED)
+        gpu->sanitizer_detail = g_strjoinv(", ", (char **)words_list(reporters));
+    else if (refused)
+        gpu->sanitizer_detail = g_strdup_printf("%s: %s", refused->tool, refused->refusal);
+}
+
+// What went wrong on the GPU is put down to the simulator's first fault, so marks do not depend on the
+// machine.
+static void join_findings(const Native *native)
+{
+    Verdict *verdict = native->verdict;
+    json_auto_t *all = json_array();
+    for (size_t i = 0; i < verdict->findings->len; i++)
+        json_array_append(all, verdict_finding(verdict, i)->json);
+    bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, "goal-missed");
+    for (size_t i = 0; i < json_array_size(native->findings); i++) {
+        json_t *finding = json_array_get(native->findings, i);
+        if (explained && finding_is_error(finding))
+            json_object_set_new(finding, "consequence_of", json_integer(0));
+        json_array_append(all, finding);
+    }
+    json_auto_t *merged = json_array();
+    merge_findings(merged, all);
+    merge_into_verdict(verdict, merged);
+}
+
+bool native_judge(Job *job, const Program *program, const Turn *turn, Verdict *verdict, GError **error)
+{
+    json_auto_t *findings = json_array();
+    Native native = {job, program, turn, verdict, findings};
+    const Subject *subject = program->subject;
+    g_auto(Launch) target;
+    launch_prepare(&target, &native, true);
+    SanitizerRun runs[SANITIZER_TOOLS] = {0};
+    Task *tasks[SANITIZER_TOOLS] = {0};
+    bool sanitizing = job->judge->toolchain->sanitizer != NULL;
+    for (int i = 0; sanitizing && i < SANITIZER_TOOLS; i++) {
+        runs[i] = (SanitizerRun){.tool = sanitizer_tools[i], .target = &target.process};
+        tasks[i] = (turn->device->exclusive ? task_defer : task_start)(job, sanitizer_run, &runs[i]);
+    }
+
+    // A user's own program may not notice a full device; and it runs last, so that its files are left whole.
+    attempt_announce(subject->attempt, STAGE_RUNNING_ON_GPU);
+    bool had = subject->exercise ? run_plainly(&native, error) : turn_check_device(job, turn, error);
+    if (had && sanitizing)
+        attempt_announce(subject->attempt, STAGE_SANITIZING);
+    for (int i = 0; i < SANITIZER_TOOLS; i++)
+        if (had)
+            had = task_finish(tasks[i], error);
+        else
+            task_drop(tasks[i]);
+    had = had && (subject->exercise || run_plainly(&native, error));
+
+    if (had && sanitizing)
+        add_notes(&native, runs);
+    else if (had)
+        verdict->gpu.sanitizer_detail = g_strdup("compute-sanitizer is not installed");
+    if (had)
+        join_findings(&native);
+    for (int i = 0; i < SANITIZER_TOOLS; i++)
+        sanitizer_run_clear(&runs[i]);
+    return had;
+}
