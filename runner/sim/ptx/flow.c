@@ -182,7 +182,8 @@ static void sweep_function(Search *s)
     for (size_t i = s->draft->code.count; i-- > 0;) {
         Instruction *in = &s->draft->code.items[i];
         unsigned onward = flow_of_results(s, in), inward = onward | flow_into(s, in);
-        record(in, onward);
+        // A call that is given our caller's pointer can return a value through it on our behalf.
+        record(in, in->op == OP_CALL ? onward | (inward & FLOW_RETURNED) : onward);
         mark_operands(s, in, inward);
         mark_frame(s, in, in->op == OP_LOAD ? onward : inward);
         if (is_register(in->guard))
