@@ -113,7 +113,7 @@ static bool write_feedback(const Ledger *ledger, const Gradebook *gradebook, GEr
 
 static bool write_page(const Ledger *ledger, const Gradebook *gradebook, GError **error)
 {
-    g_autofree char *page = page_render(ledger, gradebook, error);
+    g_autofree char *page = class_page_render(ledger, gradebook, error);
     return write_text(ledger, "index.html", page, error);
 }
 

@@ -11,7 +11,7 @@ bool outputs_write(const Ledger *ledger, const Gradebook *gradebook, const Sheet
 
 // One file each.
 void junit_write(FILE *file, const Gradebook *gradebook);
-char *page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error);
+char *class_page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error);
 char *feedback_render(const Ledger *ledger, const Gradebook *gradebook, const Student *student);
 json_t *gradescope_results(const Ledger *ledger, const Gradebook *gradebook, const char *visibility);
 

@@ -180,7 +180,7 @@ static void put_matrix(GString *page, const Gradebook *gradebook)
         "</tbody></table></div><noscript><p>Sources and reports need JavaScript.</p></noscript></section>\n");
 }
 
-char *page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error)
+char *class_page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error)
 {
     g_autofree char *style = read_asset("page.css", error);
     g_autofree char *script = style ? read_asset("page.js", error) : NULL;

@@ -323,41 +323,41 @@ static gboolean enter_isolated(const Child *child)
            syscall_filter_enforce(&child->filter);
 }
 
-void sandbox_child_enter(const SandboxChild *public)
+void sandbox_child_enter(const SandboxChild *child)
 {
-    const Child *child = (const Child *)public;
-    if (!child->sandbox)
+    const Child *own = (const Child *)child;
+    if (!own->sandbox)
         return;
-    if (child->sandbox->kind == SANDBOX_BUBBLEWRAP ? enter_bubblewrap(child) : enter_isolated(child))
+    if (own->sandbox->kind == SANDBOX_BUBBLEWRAP ? enter_bubblewrap(own) : enter_isolated(own))
         return;
     static const char message[] = "sandbox: cannot give up privileges\n";
     _exit(write(STDERR_FILENO, message, sizeof message - 1) < 0 ? EXIT_FAILURE : CANNOT_ENTER);
 }
 
-int sandbox_child_status(const SandboxChild *public, int wait_status)
+int sandbox_child_status(const SandboxChild *child, int wait_status)
 {
-    const Child *child = (const Child *)public;
-    if (!child->sandbox || child->sandbox->kind != SANDBOX_BUBBLEWRAP || !WIFEXITED(wait_status))
+    const Child *own = (const Child *)child;
+    if (!own->sandbox || own->sandbox->kind != SANDBOX_BUBBLEWRAP || !WIFEXITED(wait_status))
         return wait_status;
     int signal_number = WEXITSTATUS(wait_status) - 128;
     return signal_number > 0 && signal_number <= SIGSYS ? W_EXITCODE(0, signal_number) : wait_status;
 }
 
-void sandbox_child_free(SandboxChild *public)
+void sandbox_child_free(SandboxChild *child)
 {
-    Child *child = (Child *)public;
-    if (!child)
+    Child *own = (Child *)child;
+    if (!own)
         return;
-    if (child->guest) {
-        open_to_guest(child->sandbox, (const char *const *)child->writes, 0);
-        g_atomic_int_set(&child->sandbox->lent[child->guest - FIRST_GUEST], 0);
+    if (own->guest) {
+        open_to_guest(own->sandbox, (const char *const *)own->writes, 0);
+        g_atomic_int_set(&own->sandbox->lent[own->guest - FIRST_GUEST], 0);
     }
-    if (child->path_rules >= 0)
-        close(child->path_rules);
-    g_strfreev(child->writes);
-    g_strfreev(public->argv);
-    g_strfreev(public->envp);
-    g_free(child);
+    if (own->path_rules >= 0)
+        close(own->path_rules);
+    g_strfreev(own->writes);
+    g_strfreev(child->argv);
+    g_strfreev(child->envp);
+    g_free(own);
 }
 
 static void enter_trial(gpointer child)

@@ -1,0 +1,111 @@
+#include "judge/sandbox.h"
+
+#include <glib/gstdio.h>
+#include <signal.h>
+#include <sys/wait.h>
+
+typedef struct {
+    char *root; // holds shown/file, shown/secret/file, other/file and work/
+    char *shown, *work;
+    Sandbox *sandbox;
+} Fixture;
+
+static void add_file(const Fixture *fixture, const char *folder)
+{
+    g_autofree char *parent = g_build_filename(fixture->root, folder, NULL);
+    g_autofree char *path = g_build_filename(parent, "file", NULL);
+    g_assert_cmpint(g_mkdir_with_parents(parent, 0700), ==, 0);
+    g_assert_true(g_file_set_contents(path, folder, -1, NULL));
+}
+
+static void set_up(Fixture *fixture, gconstpointer kind)
+{
+    fixture->root = g_mkdtemp(g_strdup("/tmp/sandbox-test-XXXXXX"));
+    fixture->shown = g_build_filename(fixture->root, "shown", NULL);
+    fixture->work = g_build_filename(fixture->root, "work", NULL);
+    for (const char *const *folder = (const char *[]){"shown", "shown/secret", "other", "work", NULL};
+         *folder; folder++)
+        add_file(fixture, *folder);
+    g_autoptr(GError) error = NULL;
+    fixture->sandbox = sandbox_new(GPOINTER_TO_INT(kind), fixture->root, &error);
+    g_assert_no_error(error);
+    g_autofree char *secret = g_build_filename(fixture->shown, "secret", NULL);
+    sandbox_hide(fixture->sandbox, secret);
+}
+
+static void tear_down(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    g_spawn_sync(NULL, (char *[]){"rm", "-rf", fixture->root, NULL}, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL,
+                 NULL, NULL, NULL, NULL);
+    sandbox_free(fixture->sandbox);
+    g_free(fixture->root);
+    g_free(fixture->shown);
+    g_free(fixture->work);
+}
+
+static void enter(gpointer child)
+{
+    sandbox_child_enter(child);
+}
+
+// Runs the script in work/, and returns its wait status.
+static int run(const Fixture *fixture, gboolean spawns, const char *script)
+{
+    SandboxAccess access = {(const char *[]){fixture->shown, NULL}, (const char *[]){fixture->work, NULL},
+                            spawns, FALSE};
+    g_autoptr(SandboxChild) child =
+        sandbox_child_new(fixture->sandbox, &access, (const char *[]){"sh", "-c", script, NULL},
+                          (const char *[]){"PATH=/usr/bin:/bin", "TOKEN=x", "WARPBOOK_SIM=y", NULL}, NULL);
+    int status = -1;
+    g_assert_true(g_spawn_sync(fixture->work, child->argv, child->envp,
+                               G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL, enter, child, NULL, NULL,
+                               &status, NULL));
+    return sandbox_child_status(child, status);
+}
+
+static void test_declared_needs_are_met(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    g_assert_cmpint(run(fixture, TRUE, "cp ../shown/file copy && mktemp >/dev/null"), ==, 0);
+    g_assert_cmpint(run(fixture, TRUE, "test $(id -u) != 0 && test $WARPBOOK_SIM$TOKEN = y"), ==, 0);
+    g_autofree char *copy = g_build_filename(fixture->work, "copy", NULL);
+    GStatBuf status;
+    g_assert_cmpint(g_stat(copy, &status), ==, 0);
+    g_assert_cmpuint(status.st_uid, ==, geteuid());
+}
+
+static void test_statuses_come_through(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    g_assert_cmpint(run(fixture, FALSE, "exit 7"), ==, W_EXITCODE(7, 0));
+    g_assert_cmpint(WTERMSIG(run(fixture, FALSE, "kill -USR1 $$")), ==, SIGUSR1);
+    g_assert_cmpint(WTERMSIG(run(fixture, FALSE, "true & wait")), ==, SIGSYS);
+}
+
+static void test_the_rest_is_out_of_reach(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    g_assert_cmpint(run(fixture, TRUE, "test ! -e ../other && test ! -e ../shown/secret/file"), ==, 0);
+    g_assert_cmpint(run(fixture, TRUE, "! touch ../shown/new && ! touch /new && ! touch /dev/new"), ==, 0);
+}
+
+static void test_tasks_are_capped(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    g_assert_cmpint(run(fixture, TRUE, "for i in $(seq 100); do sleep 600 & done"), ==, 0);
+    g_assert_cmpint(run(fixture, TRUE, "for i in $(seq 300); do sleep 600 & done"), !=, 0);
+}
+
+int main(int argc, char **argv)
+{
+    g_test_init(&argc, &argv, NULL);
+    gconstpointer bubblewrap = GINT_TO_POINTER(SANDBOX_BUBBLEWRAP);
+    gconstpointer isolated = GINT_TO_POINTER(SANDBOX_ISOLATED);
+    g_test_add("/sandbox/bubblewrap/needs", Fixture, bubblewrap, set_up, test_declared_needs_are_met,
+               tear_down);
+    g_test_add("/sandbox/bubblewrap/statuses", Fixture, bubblewrap, set_up, test_statuses_come_through,
+               tear_down);
+    g_test_add("/sandbox/bubblewrap/reach", Fixture, bubblewrap, set_up, test_the_rest_is_out_of_reach,
+               tear_down);
+    g_test_add("/sandbox/bubblewrap/tasks", Fixture, bubblewrap, set_up, test_tasks_are_capped, tear_down);
+    g_test_add("/sandbox/isolated/needs", Fixture, isolated, set_up, test_declared_needs_are_met, tear_down);
+    g_test_add("/sandbox/isolated/statuses", Fixture, isolated, set_up, test_statuses_come_through,
+               tear_down);
+    return g_test_run();
+}
