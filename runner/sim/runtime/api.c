@@ -37,11 +37,16 @@ EXPORT const char *cudaGetErrorString(CudaError error)
     return "unrecognized error code";
 }
 
-CudaError call_enter(const char *name, uintptr_t caller)
+void call_begin(const char *name, uintptr_t caller)
 {
     running->call = (ApiCall){.name = name, .caller = caller, .per_thread = next_call_is_per_thread};
     next_call_is_per_thread = false;
     scheduler_charge(CALL_STEPS, caller);
+}
+
+CudaError call_enter(const char *name, uintptr_t caller)
+{
+    call_begin(name, caller);
     if (running->callback)
         return call_fail(cudaErrorNotPermitted, "a host function must not call CUDA");
     return call_fail_quietly(device_error);
@@ -103,7 +108,7 @@ CudaError need_device(int device)
 
 EXPORT CudaError cudaPeekAtLastError(void)
 {
-    return device_error ? device_error : (CudaError)running->last_error;
+    return (CudaError)running->last_error;
 }
 
 EXPORT CudaError cudaGetLastError(void)

@@ -25,6 +25,10 @@ typedef struct {
 #define ENTER() TRY(call_enter(__func__, CALLER))
 CudaError call_enter(const char *name, uintptr_t caller);
 
+// The same for a call that needs no context, and so works in a host function and after a fault.
+#define ENTER_WITHOUT_CONTEXT() call_begin(__func__, CALLER)
+void call_begin(const char *name, uintptr_t caller);
+
 enum { CALL_STEPS = 100 }; // what a call costs of the budget for host steps
 
 SiteId call_site(void);

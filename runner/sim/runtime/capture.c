@@ -54,6 +54,11 @@ CudaError capture_forbid_wait(Stream *stream)
     return stream ? capture_check_stream(stream) : cudaSuccess;
 }
 
+CudaError capture_forbid(Stream *stream, const char *reason)
+{
+    return stream->capture ? spoil(stream->capture, cudaErrorStreamCaptureUnsupported, reason) : cudaSuccess;
+}
+
 CudaError capture_forbid_event(Event *event)
 {
     if (!event->capture)
@@ -207,6 +212,9 @@ static CudaError describe(void *handle, int *status, Stream **stream)
 {
     TRY(stream_find(handle, stream));
     TRY(need_pointer(status));
+    // Libraries ask in order to find out, so this answer is no finding.
+    if ((*stream)->kind == STREAM_LEGACY && capture_tied_to_legacy())
+        return call_fail_quietly(cudaErrorStreamCaptureImplicit);
     const Capture *capture = (*stream)->capture;
     *status = !capture ? STATUS_NONE : capture->is_spoilt ? STATUS_INVALIDATED : STATUS_ACTIVE;
     return cudaSuccess;

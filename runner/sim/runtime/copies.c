@@ -63,13 +63,14 @@ static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size
 }
 
 // Finds the allocation, unless the memory is pageable, and checks that the range lies within it.
-static CudaError resolve(Place *place, Extent extent, const char *verb)
+static CudaError resolve(Place *place, Extent extent, const char *verb, bool is_fill)
 {
     uintptr_t address = (uintptr_t)place->start;
     TRY(need_pointer(place->start));
-    if (row_count(extent) > 1 && place->pitch < extent.width)
-        return call_fail(cudaErrorInvalidPitchValue, "a pitch of %zu bytes is less than the width of %zu",
-                         place->pitch, extent.width);
+    if (place->pitch < extent.width)
+        return call_fail(is_fill || row_count(extent) == 1 ? cudaErrorInvalidValue
+                                                           : cudaErrorInvalidPitchValue,
+                         "a pitch of %zu bytes is less than the width of %zu", place->pitch, extent.width);
     bool is_ours = address_is_on_device(address) || address_is_in_arena(address);
     Allocation *allocation = place->allocation ? place->allocation
                              : is_ours         ? memory_nearest(address)
@@ -105,9 +106,16 @@ static CudaError check_side(const Place *place, bool said_device, const char *si
     if (said_device && !place->allocation)
         return call_fail(cudaErrorInvalidValue,
                          "the direction puts the %s on the device, but it is host memory", side);
-    if (!said_device && !is_on_host(place) && !is_managed(place))
-        return call_fail(cudaErrorInvalidValue,
-                         "the direction puts the %s on the host, but it is device memory", side);
+    if (said_device || is_on_host(place) || is_managed(place))
+        return cudaSuccess;
+    Finding *finding = finding_open("api-error", SEVERITY_NOTE, call_site(), NO_SITE);
+    if (finding) {
+        finding_say(finding, "message",
+                    "The direction given to %s puts the %s on the host, but it is device memory. Today's "
+                    "drivers go by the pointer, yet CUDA leaves the result undefined.",
+                    running->call.name, side);
+        finding_label(finding, call_site(), "the direction does not match");
+    }
     return cudaSuccess;
 }
 
@@ -123,8 +131,8 @@ CudaError copy_work(Place to, Place from, Extent extent, Direction direction, Wo
         return call_fail(cudaErrorInvalidMemcpyDirection, "%d is not a direction", (int)direction);
     if (is_empty(extent))
         return cudaSuccess;
-    TRY(resolve(&to, extent, "writes"));
-    TRY(resolve(&from, extent, "reads"));
+    TRY(resolve(&to, extent, "writes", false));
+    TRY(resolve(&from, extent, "reads", false));
     if (direction != INFER_DIRECTION) {
         TRY(check_side(&to, direction == HOST_TO_DEVICE || direction == DEVICE_TO_DEVICE, "destination"));
         TRY(check_side(&from, direction == DEVICE_TO_HOST || direction == DEVICE_TO_DEVICE, "source"));
@@ -155,7 +163,9 @@ CudaError fill_work(Place to, Extent extent, uint32_t value, unsigned value_size
     *work = work_of_call(is_empty(extent) ? WORK_MARK : WORK_FILL);
     if (is_empty(extent))
         return cudaSuccess;
-    TRY(resolve(&to, extent, "writes"));
+    if (row_count(extent) == 1) // the pitch goes unused, and graphs' nodes leave it at zero
+        to.pitch = extent.width;
+    TRY(resolve(&to, extent, "writes", true));
     if (!to.allocation)
         return call_fail(cudaErrorInvalidValue, "the pointer is to ordinary host memory, which memset fills");
     work->copy = (CopyWork){.to = to, .extent = extent, .value = value, .value_size = value_size};

@@ -10,7 +10,7 @@ enum { MAX_NAMED = 6 };
 
 static bool is_waiting(const HostThread *thread)
 {
-    return (thread->wait || thread->spinning_at) && (thread->callback || !thread->runs_callbacks);
+    return thread->wait ? thread->wait->what != NULL : thread->spinning_at != 0;
 }
 
 static SiteId waiting_site(HostThread *thread)

@@ -45,19 +45,19 @@ static CudaError describe(char *result, int device, bool is_13)
 
 EXPORT CudaError cudaGetDeviceProperties(char *result, int device)
 {
-    ENTER();
+    ENTER_WITHOUT_CONTEXT();
     return describe(result, device, true);
 }
 
 EXPORT CudaError cudaGetDeviceProperties_v2(char *result, int device)
 {
-    TRY(call_enter("cudaGetDeviceProperties", CALLER));
+    call_begin("cudaGetDeviceProperties", CALLER);
     return describe(result, device, false);
 }
 
 EXPORT CudaError cudaDeviceGetAttribute(int *value, int attribute, int device)
 {
-    ENTER();
+    ENTER_WITHOUT_CONTEXT();
     TRY(need_pointer(value));
     TRY(need_device(device));
     if (attribute < 1 || attribute > LAST_ATTRIBUTE)
@@ -76,16 +76,15 @@ static CudaError answer(int *result, int value)
     return cudaSuccess;
 }
 
-// These two work even after a fault, and Thrust's clean-up counts on it.
 EXPORT CudaError cudaGetDeviceCount(int *count)
 {
-    call_enter(__func__, CALLER);
+    ENTER_WITHOUT_CONTEXT();
     return answer(count, 1);
 }
 
 EXPORT CudaError cudaGetDevice(int *device)
 {
-    call_enter(__func__, CALLER);
+    ENTER_WITHOUT_CONTEXT();
     return answer(device, 0);
 }
 
@@ -97,19 +96,19 @@ EXPORT CudaError cudaChooseDevice(int *device)
 
 EXPORT CudaError cudaRuntimeGetVersion(int *version)
 {
-    ENTER();
+    ENTER_WITHOUT_CONTEXT();
     return answer(version, toolkit_version);
 }
 
-EXPORT __typeof__(cudaRuntimeGetVersion) cudaDriverGetVersion __attribute__((alias("cudaRuntimeGetVersion")));
+SAME_AS(cudaDriverGetVersion, cudaRuntimeGetVersion);
 
 EXPORT CudaError cudaSetDevice(int device)
 {
-    ENTER();
+    ENTER_WITHOUT_CONTEXT();
     return need_device(device);
 }
 
-EXPORT __typeof__(cudaSetDevice) cudaInitDevice __attribute__((alias("cudaSetDevice")));
+SAME_AS(cudaInitDevice, cudaSetDevice);
 
 EXPORT CudaError cudaSetDeviceFlags(unsigned flags)
 {
@@ -218,4 +217,4 @@ EXPORT CudaError cudaDeviceReset(void)
     return cudaSuccess;
 }
 
-EXPORT __typeof__(cudaDeviceReset) cudaThreadExit __attribute__((alias("cudaDeviceReset")));
+SAME_AS(cudaThreadExit, cudaDeviceReset);

@@ -72,6 +72,7 @@ static CudaError wait_on_event(Event *event, CudaError (*wait)(HostWait))
 {
     TRY(need_handle(HANDLE_EVENT, event));
     TRY(capture_forbid_event(event));
+    TRY(capture_forbid_unsafe_call());
     TaskList tasks = {0};
     if (event->record)
         *LIST_ADD(tasks) = event->record;
@@ -119,5 +120,4 @@ EXPORT CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *
     return cudaSuccess;
 }
 
-EXPORT __typeof__(cudaEventElapsedTime) cudaEventElapsedTime_v2
-    __attribute__((alias("cudaEventElapsedTime")));
+SAME_AS(cudaEventElapsedTime_v2, cudaEventElapsedTime);

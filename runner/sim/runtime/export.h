@@ -4,6 +4,8 @@
 
 #define EXPORT __attribute__((visibility("default")))
 
+#define SAME_AS(name, target) EXPORT __typeof__(target) name __attribute__((alias(#target)))
+
 // In an exported function: where the program called it from.
 #define CALLER ((uintptr_t)__builtin_return_address(0))
 

@@ -83,8 +83,7 @@ EXPORT CudaError cudaGraphInstantiate(Graph **executable, const Graph *graph)
     return instantiate(executable, graph);
 }
 
-EXPORT __typeof__(cudaGraphInstantiate) cudaGraphInstantiateWithFlags
-    __attribute__((alias("cudaGraphInstantiate")));
+SAME_AS(cudaGraphInstantiateWithFlags, cudaGraphInstantiate);
 
 typedef struct {
     unsigned long long flags;
@@ -157,8 +156,7 @@ EXPORT CudaError cudaGraphLaunch(Graph *executable, void *handle)
     TRY(stream_find(handle, &stream));
     TRY(need_handle(HANDLE_GRAPH_EXEC, executable));
     TRY(capture_check_stream(stream));
-    if (stream->capture)
-        return call_fail(cudaErrorStreamCaptureUnsupported, "a graph cannot be launched into a capture");
+    TRY(capture_forbid(stream, "a graph cannot be launched into a capture"));
     scheduler_charge((int64_t)executable->nodes.count * CALL_STEPS, running->call.caller);
     TaskList after = {0};
     stream_add_ties(stream, &after);

@@ -33,5 +33,6 @@ CudaError capture_await(Stream *stream, Event *event);
 
 // These fail, and spoil the capture, if one is in the way. A NULL stream stands for the whole device.
 CudaError capture_forbid_wait(Stream *stream);
+CudaError capture_forbid(Stream *stream, const char *reason);
 CudaError capture_forbid_event(Event *event);
 CudaError capture_forbid_unsafe_call(void);

@@ -1,4 +1,5 @@
 // A host function may block, so it runs on a thread of ours. It acts as its stream.
+#include "sim/runtime/graphs.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/streams.h"
 
@@ -10,7 +11,7 @@ static bool has_work(const void *thread)
 static void *serve(void *unused)
 {
     (void)unused;
-    while (scheduler_wait(&(Wait){has_work, running, NO_DEADLINE, "for work", 0})) {
+    while (scheduler_wait(&(Wait){has_work, running, NO_DEADLINE, NULL, 0})) {
         Task *task = running->callback;
         const HostWork *work = &task->work.host;
         if (work->callback)
@@ -47,9 +48,8 @@ static CudaError submit(HostWork host)
     TRY(stream_find(host.stream, &stream));
     if (!host.function && !host.callback)
         return need_pointer(NULL);
-    if (host.callback && stream->capture)
-        return call_fail(cudaErrorStreamCaptureUnsupported,
-                         "a graph takes host functions only from cudaLaunchHostFunc");
+    if (host.callback)
+        TRY(capture_forbid(stream, "a graph takes host functions only from cudaLaunchHostFunc"));
     Work work = work_of_call(WORK_HOST_FUNCTION);
     work.host = host;
     return stream_submit(stream, &work, NULL);

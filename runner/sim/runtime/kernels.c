@@ -135,7 +135,7 @@ EXPORT CudaError cudaLaunchKernel(const void *host_function, Dim3 grid, Dim3 blo
                   false);
 }
 
-EXPORT __typeof__(cudaLaunchKernel) __cudaLaunchKernel __attribute__((alias("cudaLaunchKernel")));
+SAME_AS(__cudaLaunchKernel, cudaLaunchKernel);
 
 EXPORT CudaError cudaLaunchCooperativeKernel(const void *host_function, Dim3 grid, Dim3 block,
                                              void **arguments, size_t dynamic_shared, void *stream)

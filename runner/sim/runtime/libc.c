@@ -85,7 +85,6 @@ EXPORT void *__wrap_memset(void *to, int value, size_t size)
     return memset(to, value, size);
 }
 
-#define SAME_AS(name, target) EXPORT __typeof__(target) name __attribute__((alias(#target)))
 SAME_AS(__wrap_memmove, __wrap_memcpy);
 SAME_AS(__wrap___memcpy_chk, __wrap_memcpy);
 SAME_AS(__wrap___memmove_chk, __wrap_memcpy);

@@ -253,16 +253,11 @@ EXPORT int pthread_cond_broadcast(pthread_cond_t *condition)
     return 0;
 }
 
-static Lock *semaphore_of(sem_t *object)
-{
-    return LOCK_OF(object);
-}
-
 EXPORT int sem_init(sem_t *object, int between_processes, unsigned value)
 {
     (void)between_processes;
     *object = (sem_t){0};
-    semaphore_of(object)->count = value;
+    LOCK_OF(object)->count = value;
     return 0;
 }
 
@@ -279,7 +274,7 @@ static bool has_tokens(const void *lock)
 
 static int take_token(sem_t *object, uint64_t deadline, uintptr_t caller)
 {
-    Lock *lock = semaphore_of(object);
+    Lock *lock = LOCK_OF(object);
     int error = approach(lock, has_tokens, deadline, "on a semaphore", caller);
     if (error) {
         errno = error == EBUSY ? EAGAIN : error;
@@ -312,7 +307,7 @@ EXPORT int sem_clockwait(sem_t *object, clockid_t clock, const struct timespec *
 
 EXPORT int sem_post(sem_t *object)
 {
-    Lock *lock = semaphore_of(object);
+    Lock *lock = LOCK_OF(object);
     release_into(&lock->released);
     lock->count++;
     scheduler_note_progress();
@@ -322,7 +317,7 @@ EXPORT int sem_post(sem_t *object)
 EXPORT int sem_getvalue(sem_t *object, int *value)
 {
     scheduler_watch_spin((uintptr_t)object, CALLER);
-    *value = (int)semaphore_of(object)->count;
+    *value = (int)LOCK_OF(object)->count;
     return 0;
 }
 

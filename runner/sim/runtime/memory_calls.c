@@ -333,4 +333,4 @@ EXPORT CudaError cudaMemAdvise(const void *pointer, size_t size)
     return need_managed(pointer, size);
 }
 
-EXPORT __typeof__(cudaMemAdvise) cudaMemAdvise_v2 __attribute__((alias("cudaMemAdvise")));
+SAME_AS(cudaMemAdvise_v2, cudaMemAdvise);

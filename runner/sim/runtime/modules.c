@@ -144,7 +144,9 @@ EXPORT void __cudaRegisterManagedVar(const PtxModule *module, void **host_pointe
 CudaError kernel_find(const void *host_function, Kernel **kernel)
 {
     *kernel = table_get(&kernels, (uintptr_t)host_function, 0);
-    return *kernel ? cudaSuccess : call_fail(cudaErrorInvalidDeviceFunction, "the function is not a kernel");
+    CudaError error =
+        toolkit_version >= CUDA_13 ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
+    return *kernel ? cudaSuccess : call_fail(error, "the function is not a kernel");
 }
 
 CudaError symbol_find(const void *host_variable, Allocation **allocation)
@@ -252,8 +254,7 @@ EXPORT CudaError cudaFuncSetCacheConfig(const void *host_function, int preferenc
     return kernel_find(host_function, &kernel);
 }
 
-EXPORT __typeof__(cudaFuncSetCacheConfig) cudaFuncSetSharedMemConfig
-    __attribute__((alias("cudaFuncSetCacheConfig")));
+SAME_AS(cudaFuncSetSharedMemConfig, cudaFuncSetCacheConfig);
 
 EXPORT CudaError cudaFuncGetName(const char **name, const void *host_function)
 {
@@ -281,9 +282,8 @@ EXPORT CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cons
 }
 
 // Its flags concern caching only.
-EXPORT __typeof__(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
-    cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags
-    __attribute__((alias("cudaOccupancyMaxActiveBlocksPerMultiprocessor")));
+SAME_AS(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
+        cudaOccupancyMaxActiveBlocksPerMultiprocessor);
 
 EXPORT CudaError cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *host_function,
                                                            int blocks, int threads)

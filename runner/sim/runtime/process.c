@@ -203,7 +203,7 @@ EXPORT void __wrap__exit(int status)
     _exit(status);
 }
 
-EXPORT __typeof__(__wrap__exit) __wrap__Exit __attribute__((alias("__wrap__exit")));
+SAME_AS(__wrap__Exit, __wrap__exit);
 
 EXPORT void __wrap_quick_exit(int status)
 {

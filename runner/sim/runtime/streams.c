@@ -238,6 +238,7 @@ static CudaError wait_on_stream(void *handle, CudaError (*wait)(HostWait))
     Stream *stream = NULL;
     TRY(stream_find(handle, &stream));
     TRY(capture_forbid_wait(stream));
+    TRY(capture_forbid_unsafe_call());
     TaskList tasks = {0};
     if (stream->tasks.count)
         *LIST_ADD(tasks) = stream_last_task(stream);

@@ -99,7 +99,9 @@ static void leave_live_list(const HostThread *thread)
 static bool others_keep_program_alive(const HostThread *thread)
 {
     for (size_t i = 0; i < live_threads.count; i++)
-        if (live_threads.items[i] != thread && !live_threads.items[i]->runs_callbacks)
+        if (live_threads.items[i] != thread &&
+            (!live_threads.items[i]->wait || live_threads.items[i]->wait->what) &&
+            !live_threads.items[i]->runs_callbacks)
             return true;
     return false;
 }

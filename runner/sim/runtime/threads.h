@@ -21,7 +21,7 @@ typedef struct {
     bool (*is_over)(const void *subject); // NULL for a sleep
     const void *subject;
     uint64_t deadline;
-    const char *what; // ends "... waits"
+    const char *what; // ends "... waits"; NULL if one of our own threads waits for work
     uintptr_t caller;
 } Wait;
 
@@ -71,7 +71,7 @@ typedef struct HostThread {
     struct Stream *default_stream;           // the per-thread one
     struct Stream *free_stream;              // for its cudaFree of stream-ordered memory
     int capture_mode;
-    struct Member *member; // its place in an OpenMP team
+
 } HostThread;
 
 typedef LIST(HostThread *) ThreadList;
