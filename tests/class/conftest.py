@@ -1,0 +1,61 @@
+import itertools
+
+import pytest
+
+from classroom import LIMITS, Exercise, grades, results, write_tree
+
+
+@pytest.fixture(scope="session")
+def book(warpbook):
+    return {entry["id"]: Exercise(entry) for entry in warpbook.json("list")}
+
+
+@pytest.fixture(scope="session")
+def kernel(book):
+    """Its starter gives right results, and races."""
+    return book["write-back"]
+
+
+@pytest.fixture(scope="session")
+def program(book):
+    return book["other-thread"]
+
+
+class Graded:
+    def __init__(self, process, out):
+        self.status, self.stdout, self.stderr, self.out = process.returncode, process.stdout, process.stderr, out
+        if (out / "grades.csv").exists() and self.status != 2:
+            self.grades, self.students = grades(out), results(out)
+
+    def result(self, student, exercise="write-back"):
+        return self.students[student]["results"][exercise]
+
+    def totals(self):
+        return {student: row["total"] for student, row in self.grades.items()}
+
+
+@pytest.fixture(scope="session")
+def grade(warpbook, kernel, tmp_path_factory):
+    """Grades a path, or a tree of files. Each run starts with the verdicts of those before it, to save time."""
+    root, numbers, earlier = tmp_path_factory.mktemp("graded"), itertools.count(), {}
+
+    def run(files, *arguments, out=None, fresh=False, **options):
+        folder = root / str(next(numbers))
+        path = write_tree(folder / "class", files) if isinstance(files, dict) else files
+        if not out:
+            out = folder / "marks"
+            write_tree(out / "verdicts", {} if fresh else earlier)
+        if "--assignment" not in arguments and "--exercise" not in arguments:
+            arguments += ("--exercise", kernel.id)
+        graded = Graded(warpbook("grade", path, "--out", out, *LIMITS, *arguments, **options), out)
+        earlier.update({path.name: path.read_bytes() for path in out.glob("verdicts/*.json")})
+        return graded
+
+    return run
+
+
+@pytest.fixture
+def assignment(tmp_path):
+    path = tmp_path / "lab.yaml"
+    path.write_text("format: 1\ntitle: Lab 3\nexercises:\n  - {id: write-back, points: 10, partial: 2.5}\n")
+    return path

@@ -1,0 +1,86 @@
+"""From an instructor's bundle to a student's zip, and Gradescope's autograder."""
+
+import json
+import os
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from classroom import write_tree
+
+
+def unzip(path, folder):
+    with zipfile.ZipFile(path) as archive:
+        for entry in archive.infolist():
+            os.chmod(archive.extract(entry, folder), entry.external_attr >> 16)
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def test_bundle_to_submission_to_marks(warpbook, grade, kernel, tmp_path):
+    lab = write_tree(tmp_path, {
+        "lab.yaml": "format: 1\ntitle: Lab\nhints: false\nexercises: [write-back, neighbour-hits, first-race]\n"
+    }) / "lab.yaml"
+    assert warpbook("bundle", "--assignment", lab, "--out", tmp_path / "lab3.zip").returncode == 0
+    files = unzip(tmp_path / "lab3.zip", tmp_path)
+    assert not [name for name in files if "solutions" in name or "other-thread" in name]
+    description = files["lab3/share/warpbook/exercises/reuse/write-back/exercise.yaml"].decode()
+    assert "hints:" not in description and "debrief: The explanation of this exercise is withheld" in description
+
+    student = type(warpbook)(tmp_path / "lab3/bin/warpbook", tmp_path / "work")
+    assert student("init", tmp_path / "work", cwd=tmp_path).returncode == 0
+    paths = {entry["id"]: tmp_path / "work" / entry["file"] for entry in student.json("list")}
+    assert set(paths) == {"write-back", "neighbour-hits", "first-race"}
+    assert student("solution", kernel.id).returncode == student("hint", kernel.id).returncode == 2
+
+    paths[kernel.id].write_text(kernel.solution)
+    paths["neighbour-hits"].write_text("not CUDA")
+    submitted = student("submit", "--gpu=off")
+    assert submitted.returncode == 0 and "Passing: 1 of 3" in submitted.stdout
+    said = {line.split()[0]: line.split(None, 1)[1] for line in submitted.stdout.splitlines() if line[:1].islower()}
+    assert said[kernel.id] == "passes" and said["first-race"] == "still fails: not started"
+    assert said["neighbour-hits"].startswith("still fails: compile-error")
+    assert grade(tmp_path / "work/submission.zip", "--assignment", lab).totals() == {"submission": "1"}
+
+
+def test_submit_writes_its_zip_without_a_compiler(warpbook, workspace, kernel):
+    (workspace / "reuse" / kernel.file).write_text(kernel.solution)
+    submitted = warpbook("submit", cwd=workspace, env={"NVCC": "/absent/nvcc"})
+    assert submitted.returncode == 0 and "not checked" in submitted.stdout
+    assert zipfile.ZipFile(workspace / "submission.zip").read(f"reuse/{kernel.file}").decode() == kernel.solution
+
+
+def test_nothing_of_the_users_is_overwritten(warpbook, workspace, kernel):
+    own = workspace / "reuse" / kernel.file
+    assert warpbook("submit", "--out", own, cwd=workspace).returncode == 2
+    assert warpbook("bundle", "--out", workspace).returncode == 2
+    assert own.read_text() == kernel.starter and not (workspace / "bin").exists()
+
+
+@pytest.fixture
+def autograder():
+    """Not below pytest's folder, which is closed to the unprivileged user."""
+    with tempfile.TemporaryDirectory() as folder:
+        yield Path(folder)
+
+
+def test_gradescope(warpbook, kernel, assignment, autograder, cache):
+    assignment.write_text(assignment.read_text() + "  - first-race\n  - neighbour-hits\n")
+    built = warpbook("gradescope", "--assignment", assignment, "--out", autograder / "a.zip", "--seed", 5,
+                     "--visibility", "after_due_date")
+    assert built.returncode == 0, built.stderr
+    files = unzip(autograder / "a.zip", autograder / "source")
+    assert {"setup.sh", "run_autograder"} < set(files) and not [name for name in files if "solutions" in name]
+    if (cache / "warpbook/cuda").exists():
+        subprocess.run(["cp", "-RH", cache / "warpbook/cuda", autograder / "cuda"], check=True)
+    autograder.chmod(0o755)
+    write_tree(autograder / "submission", {f"lab/{kernel.file}": kernel.solution,
+                                           "first-race.cu": "void f() { k<<<1, 1>>>(); }"})
+    subprocess.run([autograder / "source/run_autograder", autograder], check=True)
+    results = json.loads((autograder / "results/results.json").read_text())
+    assert (results["score"], results["visibility"], results["test_output_format"]) == (10, "after_due_date", "text")
+    assert [(test["score"], test["max_score"], test["status"]) for test in results["tests"]] == [
+        (10, 10, "passed"), (0, 1, "failed"), (0, 1, "failed")]
+    assert "--seed 5" in results["tests"][0]["output"] and "<<<1, 1>>>" in results["tests"][1]["output"]

@@ -1,0 +1,108 @@
+"""The teacher's sheet comes back byte for byte, but for the marks."""
+
+import pytest
+
+FILE = "write-back.cu"
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Lab 2 (70),Lab 3 (71),Current Score
+    Points Possible,,,,,5.00,10.00,(read only)
+"Åmes, A",101,007,aa1,"Lab ""A""\",4.00,{},80.00
+"Best, B",102,,bb2,B,,{},
+"Corrupt, C",103,,cc3,B,,,
+"Absent, D",104,,dd4,B,1.00,3.00,
+"Excused, E",105,,ee5,B,,EX,
+"""
+
+MOODLE = """\
+\ufeffIdentifier,"Full name","Email address",Status,Grade,"Maximum Grade","Last modified (grade)","Feedback comments"
+"Participant 11","Åmes A",aa1@example.edu,Submitted,{},100.00,-,"two
+lines"
+"Participant 12","Best B",bb2@example.edu,Submitted,{},100.00,-,
+"""
+
+GERMAN = """\
+ID;Vollständiger Name;Status;Bewertung;Bestwertung;Zuletzt geändert (Bewertung)
+Teilnehmer/in11;Åmes A;Abgegeben;{};10,00;-
+Teilnehmer/in12;Best B;Abgegeben;{};10,00;-
+"""
+
+
+@pytest.fixture
+def fill(grade, assignment, tmp_path):
+    def run(files, sheet, *arguments):
+        (tmp_path / "sheet.csv").write_bytes(sheet if isinstance(sheet, bytes) else sheet.encode())
+        graded = grade(files, "--assignment", assignment, "--sheet", tmp_path / "sheet.csv", *arguments)
+        graded.sheet = (graded.out / "sheet.csv").read_bytes() if graded.status != 2 else None
+        return graded
+
+    return run
+
+
+@pytest.fixture
+def canvas(kernel):
+    return {f"åmesa_101_1_{FILE}": kernel.solution, f"bestb_102_2_{FILE}": kernel.starter + "//",
+            "corruptc_103_3_lab.zip": "no zip", f"excusede_105_4_{FILE}": kernel.solution}
+
+
+@pytest.fixture
+def moodle(kernel):
+    return {f"Åmes A_11_assignsubmission_file/{FILE}": kernel.solution,
+            f"Best B_12_assignsubmission_file/{FILE}": kernel.starter + "//"}
+
+
+@pytest.mark.parametrize("save", [
+    lambda text: text.encode(),
+    lambda text: text.replace(",", ";").encode(),
+    lambda text: text.replace(",", "\t").encode(),
+    lambda text: ("\ufeff" + text.replace("\n", "\r\n")).encode(),
+    lambda text: text.replace("\n", "\r").encode(),
+    lambda text: text.encode("cp1252"),
+    lambda text: ("sep=,\nLab marks\n\n" + text + ",,,\n\n").encode(),
+    lambda text: text.rstrip().encode(),
+])
+def test_canvas(fill, canvas, save):
+    assert fill(canvas, save(CANVAS.format("", "9"))).sheet == save(CANVAS.format("10", "2.5"))
+
+
+def test_moodle_is_scaled_to_its_maximum(fill, moodle):
+    graded = fill(moodle, MOODLE.format("", ""))
+    assert graded.sheet.decode() == MOODLE.format("100", "25")
+    assert "scaled from 10 points to its 100" in graded.stdout
+
+
+def test_moodle_in_other_languages(fill, moodle):
+    assert fill(moodle, GERMAN.format("", "")).sheet.decode() == GERMAN.format("10", "2,5")
+    dutch = 'Identificatie,Naam,Cijfer,Maximum cijfer\nDeelnemer12,Best B,{},"10,00"\n'
+    assert "--column" in fill(moodle, dutch.format("")).stderr
+    assert fill(moodle, dutch.format(""), "--column", "Cijfer").sheet.decode() == dutch.format('"2,5"')
+
+
+def test_a_moodle_groups_number_is_not_a_participants(fill, kernel):
+    sheet = "Identifier,Group,Grade\nParticipant 1,Red,{0}\nParticipant 2,Blue,\nParticipant 3,Red,{0}\n"
+    graded = fill({f"Red_2_assignsubmission_file/{FILE}": kernel.solution}, sheet.format(""))
+    assert graded.sheet.decode() == sheet.format("10")
+
+
+def test_plain_folders_match_by_login_and_the_rest_are_named(fill, kernel):
+    graded = fill({f"{name}/{FILE}": kernel.solution for name in ("aa1", "stranger")}, MOODLE.format("", ""))
+    assert graded.sheet.decode() == MOODLE.format("100", "")
+    assert "stranger" in graded.stdout and "stranger,,unplaced" in (graded.out / "review.csv").read_text()
+
+
+def test_a_bare_canvas_roster_gains_a_column(fill, canvas):
+    graded = fill(canvas, "Student,ID,Section\nA,101,x\nD,104,x\n")
+    assert graded.sheet == b"Student,ID,Section,Lab 3\nA,101,x,10\nD,104,x,\n"
+
+
+@pytest.mark.parametrize("sheet, message", [
+    (CANVAS.replace("Lab 3", "Lab 4"), "choose one with --column from 'Lab 2 (70)', 'Lab 4 (71)'"),
+    (CANVAS.replace("10.00", '"1,000"'), "line 2: the maximum '1,000'"),
+    (CANVAS + '"Open, F,106\n', "line 8: a quotation mark is never closed"),
+    (CANVAS.encode("utf-16"), "UTF-16"),
+    ("", "no row has"),
+    (b"x" * (9 << 20), "limit of 8 MB"),
+], ids=["column", "maximum", "quote", "utf-16", "empty", "large"])
+def test_a_bad_sheet_is_refused_before_any_grading(fill, canvas, sheet, message):
+    graded = fill(canvas, sheet)
+    assert graded.status == 2 and message in graded.stderr and "Judged" not in graded.stdout
