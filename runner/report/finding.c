@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-enum { MOST_LOG_LINES = 24, MOST_CALLERS = 4, TWO_PICTURES_WIDTH = 150 };
+enum { MOST_LOG_LINES = 24, MOST_CALLERS = 4, MOST_CONSEQUENCES = 12, TWO_PICTURES_WIDTH = 150 };
 
 static Style severity_style(const Finding *finding)
 {
@@ -50,9 +50,9 @@ static void add_object(Text *text, const Finding *finding, int gutter)
         g_string_append_printf(words, ", in %s%s", space, strstr(space, "memory") ? "" : " memory");
     int allocated = field_count(json_object_get(object, "allocated"), "line");
     if (allocated)
-        g_string_append_printf(words, " from line %d", allocated);
+        g_string_append_printf(words, " (line %d)", allocated);
     if (finding->count > 1)
-        g_string_append_printf(words, "; one of %" G_GINT64_FORMAT " such faults", finding->count);
+        g_string_append_printf(words, "; seen %" G_GINT64_FORMAT " times in all", finding->count);
     start_remark(text, gutter, "where");
     text_paragraph(text, STYLE_PLAIN, words->str);
 }
@@ -141,11 +141,20 @@ void report_finding_briefly(Text *text, const Finding *finding)
     add_headline(text, finding, place->str, STYLE_PLAIN);
 }
 
-void report_consequence(Text *text, const Finding *finding)
+void report_consequences(Text *text, const Verdict *verdict, guint cause)
 {
-    glyph_heading(text, "As a result");
-    report_finding_briefly(text, finding);
-    picture_mismatch(text, finding);
+    int count = 0;
+    for (guint i = 0; i < verdict->findings->len && count < MOST_CONSEQUENCES; i++) {
+        const Finding *finding = verdict_finding(verdict, i);
+        if (finding->consequence_of != (int)cause)
+            continue;
+        if (count++ == 0)
+            glyph_heading(text, "As a result");
+        else
+            text_gap(text);
+        report_finding_briefly(text, finding);
+        picture_mismatch(text, finding);
+    }
 }
 
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding)

@@ -183,14 +183,13 @@ static void add_findings(Text *text, const Verdict *verdict)
     int in_full = 0;
     for (guint i = 0; i < MIN(verdict->findings->len, MOST_FINDINGS); i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (finding->consequence_of >= 0) {
-            report_consequence(text, finding);
+        if (finding->consequence_of >= 0)
             continue;
-        }
         text_gap(text);
         report_finding(text, verdict, finding, in_full < MOST_IN_FULL ? 1 : 0);
         if (finding->severity == SEVERITY_ERROR && in_full++ < MOST_IN_FULL)
             report_pictures(text, verdict, finding);
+        report_consequences(text, verdict, i);
     }
     if (verdict->findings->len > MOST_FINDINGS) {
         text_gap(text);

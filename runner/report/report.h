@@ -20,8 +20,8 @@ void report_judges(Text *text, const Verdict *verdict);
 // What happened, the source with `context` lines around each site, and the cause.
 void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context);
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding);
-// A finding that another explains: briefly, but with its picture if it is a wrong result.
-void report_consequence(Text *text, const Finding *finding);
+// The findings that the one at index `cause` explains: briefly, but with the picture of a wrong result.
+void report_consequences(Text *text, const Verdict *verdict, guint cause);
 // Its kind, lines and message only.
 void report_finding_briefly(Text *text, const Finding *finding);
 void report_output(Text *text, const Verdict *verdict);

@@ -248,15 +248,24 @@ static void add_lines(Text *text, Snippet *snippet, int context)
     }
 }
 
+// G_MAXINT after the last.
+static int next_site_line(const Snippet *snippet, int after)
+{
+    int next = G_MAXINT;
+    for (size_t i = 0; i < snippet->site_count; i++) {
+        int line = snippet->finding->sites[i].line;
+        if (line > after && site_is_at(snippet, i, line))
+            next = MIN(next, line);
+    }
+    return next;
+}
+
 static void add_location(Text *text, const Snippet *snippet)
 {
     g_autoptr(Text) places = text_new_like(text, text->width);
-    for (size_t i = 0; i < snippet->site_count; i++) {
-        const Site *site = &snippet->finding->sites[i];
-        if (!site_is_at(snippet, i, site->line) || (i > 0 && site_is_at(snippet, i - 1, site->line)))
-            continue;
+    for (int line = next_site_line(snippet, -1); line != G_MAXINT; line = next_site_line(snippet, line)) {
         text_add(places, STYLE_FAINT, places->open ? ", " : "");
-        text_addf(places, STYLE_PLAIN, "%s:%d", site->file, site->line);
+        text_addf(places, STYLE_PLAIN, "%s:%d", snippet->file, line);
     }
     text_end_line(places);
     text_pad_to(text, snippet->gutter - 4);
@@ -321,10 +330,14 @@ void snippet_add_statement(Text *text, const Verdict *verdict, const char *file,
 
 void snippet_render_brief(Text *text, const Verdict *verdict, const Finding *finding)
 {
-    for (size_t i = 0; i < MIN(finding->site_count, 2); i++) {
-        const Site *site = &finding->sites[i];
-        if (i > 0 && site->line == site[-1].line && g_strcmp0(site->file, site[-1].file) == 0)
-            continue;
+    size_t count = MIN(finding->site_count, 2);
+    const Site *sites = finding->sites;
+    bool one_file = count == 2 && g_strcmp0(sites[0].file, sites[1].file) == 0;
+    if (one_file && sites[0].line == sites[1].line)
+        count = 1;
+    for (size_t row = 0; row < count; row++) {
+        size_t i = one_file && sites[0].line > sites[1].line ? 1 - row : row;
+        const Site *site = &sites[i];
         source_gutter(text, snippet_style(i), site->line, gutter_for(finding, 0));
         snippet_add_statement(text, verdict, site->file, site->line, text->width - text_column(text));
         text_end_line(text);

@@ -151,9 +151,7 @@ static void add_findings(Text *text, const Session *session, int height)
         return;
     text_gap(text);
     add_fault(text, session, fault, height);
-    for (guint i = 0; i < verdict->findings->len; i++)
-        if (verdict_finding(verdict, i)->consequence_of == (int)session->fault)
-            report_consequence(text, verdict_finding(verdict, i));
+    report_consequences(text, verdict, session->fault);
 
     int others = 0;
     for (guint i = 0; i < verdict->findings->len && others < MOST_OTHER_FINDINGS; i++) {

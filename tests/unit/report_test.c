@@ -59,7 +59,7 @@ static void test_labelled_source(void)
                  "    |                      ~~~~~~~~~~~ thread 0 reads\n"
                  " 11 | }\n"
                  "    = cause: No barrier stands between them.\n"
-                 "    = where: tile[1], in shared memory; one of 7 such faults\n");
+                 "    = where: tile[1], in shared memory; seen 7 times in all\n");
 }
 
 static json_t *with_one_line(const char *code)
