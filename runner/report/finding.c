@@ -104,14 +104,19 @@ static void add_log(Text *text, const char *log)
         text_addf(text, STYLE_FAINT, "and %d more lines\n", text_height(lines) - MOST_LOG_LINES);
 }
 
-void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context)
+void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context, int rows)
 {
     add_headline(text, finding, "", STYLE_STRONG);
-    int gutter = snippet_render(text, verdict, finding, context);
+    g_autoptr(Text) snippet = text_new_like(text, text->width);
+    int gutter = snippet_render(snippet, verdict, finding, context);
+    g_autoptr(Text) cause = text_new_like(text, text->width);
     if (finding->cause) {
-        start_remark(text, gutter, "cause");
-        text_paragraph(text, STYLE_PLAIN, finding->cause);
+        start_remark(cause, gutter, "cause");
+        text_paragraph(cause, STYLE_PLAIN, finding->cause);
     }
+    bool cause_first = rows > 0 && text_height(text) + text_height(snippet) + text_height(cause) > rows;
+    text_append(text, cause_first ? cause : snippet);
+    text_append(text, cause_first ? snippet : cause);
     add_object(text, finding, gutter);
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++)
         if (i == 0 || !json_equal(finding->sites[0].path, finding->sites[1].path))
@@ -141,12 +146,19 @@ void report_finding_briefly(Text *text, const Finding *finding)
     add_headline(text, finding, place->str, STYLE_PLAIN);
 }
 
+static int root_of(const Verdict *verdict, guint index)
+{
+    while (verdict_finding(verdict, index)->consequence_of >= 0)
+        index = (guint)verdict_finding(verdict, index)->consequence_of;
+    return (int)index;
+}
+
 void report_consequences(Text *text, const Verdict *verdict, guint cause)
 {
     int count = 0;
     for (guint i = 0; i < verdict->findings->len && count < MOST_CONSEQUENCES; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (finding->consequence_of != (int)cause)
+        if (i == cause || root_of(verdict, i) != (int)cause)
             continue;
         if (count++ == 0)
             glyph_heading(text, "As a result");

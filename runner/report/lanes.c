@@ -42,7 +42,7 @@ static void add_names(Text *text, Lanes *lanes)
     for (int lane = 0; lane < lanes->lanes; lane++)
         widest = MAX(widest, text_measure(lane_name(lanes, lane)));
     bool one_row = NUMBER_WIDTH + (widest + 2) * (lanes->lanes - 1) + ROOM_FOR_WORDS <= text->width;
-    lanes->pitch = one_row ? widest + 2 : NARROW_LANE + (lanes->lanes <= 6);
+    lanes->pitch = one_row ? MAX(widest + 2, NARROW_LANE) : NARROW_LANE + (lanes->lanes <= 6);
     for (int lane = 0; lane < lanes->lanes; lane++) {
         add_rails(text, lanes, one_row ? 0 : lane);
         text_pad_to(text, lane_column(lanes, lane));
@@ -71,32 +71,61 @@ static unsigned sort_edges(const Lanes *lanes, const json_t *step, int own_lane,
     return arrows;
 }
 
-static void add_graph_row(Text *text, const Lanes *lanes, int own_lane, unsigned arrows, Style style,
-                          Glyph mark)
+// An edge that cannot be drawn where it ends is drawn where it starts, if the lane that it enters has no step
+// between the two. Returns the set of those lanes.
+static unsigned early_edges(const Lanes *lanes, int source, int own_lane)
 {
-    unsigned joined = arrows | 1U << own_lane;
+    unsigned entered = 0, busy = 0;
+    for (int i = source + 1; i < field_length(lanes->json, "steps"); i++) {
+        const json_t *step = field_item(lanes->json, "steps", (size_t)i);
+        int lane = field_count(step, "lane");
+        if (lane >= lanes->lanes)
+            continue;
+        for (int j = 0; busy & 1U << own_lane && !(busy & 1U << lane) && j < field_length(step, "after"); j++)
+            if (json_integer_value(field_item(step, "after", (size_t)j)) == source)
+                entered |= 1U << lane;
+        busy |= 1U << lane;
+    }
+    return entered;
+}
+
+typedef struct {
+    int lane;
+    Style style;
+    Glyph mark;
+    unsigned from, into; // sets of lanes; at most one is not empty
+} Node;
+
+static void add_junction(Text *text, const Node *node, int lane, int first, int last)
+{
+    bool crossed = lane > first && lane < last;
+    if (lane == node->lane)
+        glyph_add(text, node->style, node->mark);
+    else if ((node->from | node->into) & 1U << lane)
+        glyph_add(text, STYLE_PASS,
+                  crossed         ? GLYPH_CROSSING
+                  : lane == first ? GLYPH_BRANCH_RIGHT
+                                  : GLYPH_BRANCH_LEFT);
+    else
+        glyph_add(text, crossed ? STYLE_PASS : STYLE_FAINT, crossed ? GLYPH_HORIZONTAL : GLYPH_VERTICAL);
+}
+
+static void add_graph_row(Text *text, const Lanes *lanes, const Node *node)
+{
+    unsigned joined = node->from | node->into | 1U << node->lane;
     int first = g_bit_nth_lsf(joined, -1);
     int last = g_bit_nth_msf(joined, -1);
     for (int lane = 0; lane < lanes->lanes; lane++) {
         text_pad_to(text, lane_column(lanes, lane));
-        bool crossed = lane > first && lane < last;
-        if (lane == own_lane)
-            glyph_add(text, style, mark);
-        else if (arrows & 1U << lane)
-            glyph_add(text, STYLE_PASS,
-                      crossed         ? GLYPH_CROSSING
-                      : lane == first ? GLYPH_BRANCH_RIGHT
-                                      : GLYPH_BRANCH_LEFT);
-        else
-            glyph_add(text, crossed ? STYLE_PASS : STYLE_FAINT, crossed ? GLYPH_HORIZONTAL : GLYPH_VERTICAL);
-        for (int i = 1; i < lanes->pitch && lane >= first && lane < last; i++) {
-            bool points_left = lane == own_lane && i == 1;
-            bool points_right = lane + 1 == own_lane && i + 1 == lanes->pitch;
-            glyph_add(text, STYLE_PASS,
-                      points_left    ? GLYPH_LEFT
-                      : points_right ? GLYPH_RIGHT
-                                     : GLYPH_HORIZONTAL);
-        }
+        add_junction(text, node, lane, first, last);
+        if (lane < first || lane >= last)
+            continue;
+        bool points_left = node->from ? lane == node->lane : lane < node->lane && node->into & 1U << lane;
+        bool points_right =
+            node->from ? lane + 1 == node->lane : lane >= node->lane && node->into & 2U << lane;
+        glyph_add(text, STYLE_PASS, points_left ? GLYPH_LEFT : GLYPH_HORIZONTAL);
+        text_repeat(text, STYLE_PASS, glyph(text, GLYPH_HORIZONTAL), lanes->pitch - 3);
+        glyph_add(text, STYLE_PASS, points_right ? GLYPH_RIGHT : GLYPH_HORIZONTAL);
     }
 }
 
@@ -134,7 +163,9 @@ static void add_step(Text *text, Lanes *lanes, int index)
     text_add_wrapped(rows, text_line(words, 0));
 
     text_addf(text, racing ? style : STYLE_FAINT, "%2d", index + 1);
-    add_graph_row(text, lanes, lane, arrows, style, racing ? GLYPH_WRONG : GLYPH_STEP);
+    Node node = {lane, style, racing ? GLYPH_WRONG : GLYPH_STEP, arrows,
+                 arrows ? 0 : early_edges(lanes, index, lane)};
+    add_graph_row(text, lanes, &node);
     for (int i = 0; i < text_height(rows); i++) {
         add_rails(text, lanes, i > 0 ? lanes->lanes : 0);
         text_pad_to(text, column);
@@ -167,6 +198,5 @@ void picture_lanes(Text *text, const Finding *finding)
         text_paragraphf(text, STYLE_FAIL, "Nothing orders step %d and step %d.", lanes.racing[0],
                         lanes.racing[1]);
     }
-    text_paragraph(text, STYLE_FAINT,
-                   "A step comes after those above it in its lane, and after an arrow into it.");
+    text_paragraph(text, STYLE_FAINT, "Order runs down each lane and along the arrows.");
 }

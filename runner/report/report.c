@@ -186,7 +186,7 @@ static void add_findings(Text *text, const Verdict *verdict)
         if (finding->consequence_of >= 0)
             continue;
         text_gap(text);
-        report_finding(text, verdict, finding, in_full < MOST_IN_FULL ? 1 : 0);
+        report_finding(text, verdict, finding, in_full < MOST_IN_FULL ? 1 : 0, 0);
         if (finding->severity == SEVERITY_ERROR && in_full++ < MOST_IN_FULL)
             report_pictures(text, verdict, finding);
         report_consequences(text, verdict, i);

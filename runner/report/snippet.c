@@ -6,7 +6,8 @@
 
 #include <string.h>
 
-enum { MOST_SITES = 6, MOST_ROWS_OF_A_LINE = 4, CONTINUATION = 4, NARROWEST_LABEL = 24 };
+// The first two sites are the sides of the fault. Any others are its circumstances, such as launches.
+enum { SIDES = 2, MOST_SITES = 6, MOST_ROWS_OF_A_LINE = 4, CONTINUATION = 4, NARROWEST_LABEL = 24 };
 
 typedef struct {
     int from, to;
@@ -96,7 +97,7 @@ static Range marked_columns(const Finding *finding, size_t index, const Line *li
     g_autofree char *code = code_of(line);
     const json_t *party = field_item(finding->json, "parties", index);
     bool same_site = field_count(json_object_get(party, "site"), "line") == finding->sites[index].line;
-    const char *name = field_text(json_object_get(finding->json, "object"), "name", "");
+    const char *name = index < SIDES ? field_text(json_object_get(finding->json, "object"), "name", "") : "";
     Range bytes = find_access(code, name, same_site ? field_text(party, "action", "") : "");
     if (bytes.to == 0)
         bytes = (Range){(int)strspn(code, " "), (int)strlen(code)};
@@ -145,7 +146,11 @@ static void add_marks(Text *text, const Snippet *snippet, int number, Range row,
         int from = CLAMP(mark.from, row.from, MAX(row.to - 1, row.from));
         source_gutter(text, STYLE_FAINT, 0, snippet->gutter);
         text_pad_to(text, column + from - row.from);
-        text_repeat(text, snippet_style(i), i == 0 ? "^" : "~", MAX(MIN(mark.to, row.to) - from, 1));
+        text_repeat(text, snippet_style(i),
+                    i == 0   ? "^"
+                    : i == 1 ? "~"
+                             : "-",
+                    MAX(MIN(mark.to, row.to) - from, 1));
         bool ends_here = mark.to <= row.to || last_row;
         add_label(text, snippet, snippet_style(i), ends_here ? snippet->finding->sites[i].label : NULL);
     }
@@ -248,11 +253,11 @@ static void add_lines(Text *text, Snippet *snippet, int context)
     }
 }
 
-// G_MAXINT after the last.
-static int next_site_line(const Snippet *snippet, int after)
+// Among the first `count` sites; G_MAXINT after the last.
+static int next_site_line(const Snippet *snippet, size_t count, int after)
 {
     int next = G_MAXINT;
-    for (size_t i = 0; i < snippet->site_count; i++) {
+    for (size_t i = 0; i < MIN(count, snippet->site_count); i++) {
         int line = snippet->finding->sites[i].line;
         if (line > after && site_is_at(snippet, i, line))
             next = MIN(next, line);
@@ -263,7 +268,9 @@ static int next_site_line(const Snippet *snippet, int after)
 static void add_location(Text *text, const Snippet *snippet)
 {
     g_autoptr(Text) places = text_new_like(text, text->width);
-    for (int line = next_site_line(snippet, -1); line != G_MAXINT; line = next_site_line(snippet, line)) {
+    size_t count = next_site_line(snippet, SIDES, -1) == G_MAXINT ? MOST_SITES : SIDES;
+    for (int line = next_site_line(snippet, count, -1); line != G_MAXINT;
+         line = next_site_line(snippet, count, line)) {
         text_add(places, STYLE_FAINT, places->open ? ", " : "");
         text_addf(places, STYLE_PLAIN, "%s:%d", snippet->file, line);
     }
@@ -330,7 +337,7 @@ void snippet_add_statement(Text *text, const Verdict *verdict, const char *file,
 
 void snippet_render_brief(Text *text, const Verdict *verdict, const Finding *finding)
 {
-    size_t count = MIN(finding->site_count, 2);
+    size_t count = MIN(finding->site_count, SIDES);
     const Site *sites = finding->sites;
     bool one_file = count == 2 && g_strcmp0(sites[0].file, sites[1].file) == 0;
     if (one_file && sites[0].line == sites[1].line)

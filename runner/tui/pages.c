@@ -132,14 +132,14 @@ static void add_fault(Text *text, const Session *session, const Finding *fault, 
 {
     int room = height - text_height(text);
     room = MAX(room - ROWS_FOR_PICTURES, MIN(room, ROWS_FOR_PICTURES / 2));
-    for (int context = MOST_CONTEXT;; context--) {
+    int context = MOST_CONTEXT;
+    for (; context > 0; context--) {
         g_autoptr(Text) trial = text_new_like(text, text->width);
-        report_finding(trial, session->verdict, fault, context);
-        if (text_height(trial) <= room || context == 0) {
-            text_append(text, trial);
+        report_finding(trial, session->verdict, fault, context, 0);
+        if (text_height(trial) <= room)
             break;
-        }
     }
+    report_finding(text, session->verdict, fault, context, fault->severity == SEVERITY_ERROR ? height : 0);
     report_pictures(text, session->verdict, fault);
 }
 

@@ -99,6 +99,7 @@ void terminal_return(void)
 {
     in_use = true;
     reset_prog_mode();
+    keypad(stdscr, TRUE); // or curses would wait for the next key to do it, and misread an arrow
     clearok(curscr, TRUE);
 }
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 PACK = Path(__file__).parent / "pack"
-PATIENCE = 180
+PATIENCE = float(os.environ.get("WARPBOOK_TEST_PATIENCE", 180))  # seconds; only a failing test waits so long
 PROMPT = "shell>"
 SETTINGS = "set -g status off\nset -g escape-time 0\nset -g default-terminal screen-256color\n"
 UNWANTED = ("TMUX", "NO_COLOR", "COLORFGBG", "WARPBOOK_THEME", "VISUAL", "EDITOR", "LINES", "COLUMNS")

@@ -1,84 +1,75 @@
 """Judging on save."""
 
+import contextlib
 import os
-import shutil
-import uuid
+import select
 
 import pytest
 
 
-class Compiler:
-    """Stands before nvcc, and holds up the compiling of any file that says HOLD while `gate` exists."""
+class Gate:
+    """Holds up a compiler: the file that it is given includes a pipe, to which nothing is written."""
 
-    def __init__(self, folder, real):
-        self.path, self.gate, self.held = folder / "nvcc", folder / "gate", folder / "held"
-        self.path.write_text(f"""#!/bin/sh
-for word; do
-    case $word in *.cu) grep -qs HOLD "$word" && echo $$ >>{self.held} &&
-        while [ -e {self.gate} ]; do sleep 0.05; done ;;
-    esac
-done
-exec {real} "$@"
-""")
-        self.path.chmod(0o755)
+    def __init__(self, path, screen):
+        self.path, self.screen, self.pipe = path, screen, None
 
-    def hold(self, screen, file, source):
-        """Saves a file that no cache has seen, and returns the process that is held up on it."""
-        self.gate.touch()
-        self.held.write_text("")
-        file.write_text(f"{source}// HOLD {uuid.uuid4()}\n")
-        return int(screen.until(lambda: self.held.read_text().split())[0])
+    def hold(self, file, source):
+        def opened_by_compiler():
+            with contextlib.suppress(OSError):
+                return os.open(self.path, os.O_WRONLY | os.O_NONBLOCK)
+
+        os.mkfifo(self.path)
+        file.write_text(f'{source}#include "{self.path}"\n')
+        self.pipe = self.screen.until(opened_by_compiler)
+        # Later compilers pass.
+        self.path.unlink()
+        self.path.touch()
+
+    def compiler_is_gone(self):
+        watcher = select.poll()
+        watcher.register(self.pipe, select.POLLERR)
+        return bool(watcher.poll(0))
 
     def release(self):
-        self.gate.unlink(missing_ok=True)
-
-
-@pytest.fixture(scope="module")
-def compiler(tmp_path_factory, cache):
-    places = [os.environ.get("NVCC", "nvcc"), f"{os.environ.get('CUDA_HOME')}/bin/nvcc", "/usr/local/cuda/bin/nvcc",
-              cache / "warpbook/cuda/bin/nvcc"]
-    return Compiler(tmp_path_factory.mktemp("compiler"), next(filter(None, map(shutil.which, places))))
+        if self.pipe:
+            os.close(self.pipe)
+        self.pipe = None
 
 
 @pytest.fixture
-def gated(terminal, desk, compiler):
-    screen = terminal().start(desk.root, NVCC=compiler.path)
+def gate(screen, desk, tmp_path):
+    """The right answer has been saved, and its compiler is held up."""
+    held = Gate(tmp_path / "gate.h", screen)
+    held.hold(desk.file("flip"), desk.solution("flip"))
+    yield held
+    held.release()
+
+
+def test_a_run_shows_its_stage_hides_the_old_verdict_and_takes_keys(screen, gate):
+    screen.wait("Compiling...", "[5 Verdict]", without=["shared-race"])
+    screen.press("h").wait("Look at the lines.", "Compiling...")
+    gate.release()
+    screen.wait("Passed", "Look at the lines.")
+
+
+def test_a_new_save_cancels_the_run_in_hand(screen, desk, gate):
+    desk.file("flip").write_text((desk.pack / "exercises/races/flip/flip.cu").read_text())
     screen.wait("Failed: shared-race")
-    yield screen
-    compiler.release()
-
-
-def test_a_run_shows_its_stage_hides_the_old_verdict_and_takes_keys(gated, desk, compiler):
-    compiler.hold(gated, desk.file("flip"), desk.solution("flip"))
-    gated.wait("Compiling...", "[5 Verdict]", without=["shared-race"])
-    gated.press("h").wait("Look at the lines.", "Compiling...")
-    compiler.release()
-    gated.wait("Passed", "Look at the lines.")
-
-
-def test_a_new_save_cancels_the_run_in_hand(gated, desk, compiler):
-    starter = desk.file("flip").read_text()
-    held = compiler.hold(gated, desk.file("flip"), desk.solution("flip"))
-    desk.file("flip").write_text(starter)
-    gated.wait("Failed: shared-race")
-    gated.until(lambda: not gated.is_alive(held))
+    screen.until(gate.compiler_is_gone)
     assert desk.done() == []
 
 
 @pytest.mark.parametrize("key", ["q", "C-c"])
-def test_quitting_during_a_run_leaves_no_process(gated, desk, compiler, key):
-    held = compiler.hold(gated, desk.file("flip"), desk.solution("flip"))
-    assert gated.press(key).assert_sane() == 0
-    gated.until(lambda: not gated.is_alive(held))
+def test_quitting_during_a_run_leaves_no_process(screen, gate, key):
+    assert screen.press(key).assert_sane() == 0
+    screen.until(gate.compiler_is_gone)
 
 
-def test_a_run_that_was_suspended_starts_again(gated, desk, compiler):
-    held = compiler.hold(gated, desk.file("flip"), desk.solution("flip"))
-    gated.press("C-z").wait("Stopped")
-    gated.shell("fg")
-    gated.until(lambda: not gated.is_alive(held))
-    compiler.release()
-    gated.wait("Passed")
+def test_a_run_that_was_suspended_starts_again(screen, gate):
+    screen.press("C-z").wait("Stopped")
+    screen.shell("fg")
+    screen.wait("Passed")
+    screen.until(gate.compiler_is_gone)
 
 
 def test_save_by_rename(screen, desk):

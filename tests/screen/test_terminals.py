@@ -15,9 +15,10 @@ def test_resizing_down_to_nothing_and_back(screen):
     screen.press("p").wait("step 1 of")
     for columns, rows in [(200, 60), (150, 7), (40, 12), (24, 6)]:
         screen.resize(columns, rows).wait(re.compile(rf"\A.{{{columns - 4}}}0/5\n"))
-        screen.type("1234576l?q").wait("q quit")
+        screen.type("1234576l?qq").wait("q quit")
     screen.resize(20, 3).wait("Too small")
-    screen.resize(1, 1).type("5jGlq").wait("T")
+    screen.resize(1, 1).type("5jGlq")
+    screen.resize(2, 2).wait("To")
     screen.resize(80, 24).press("g").wait("error[shared-race]", "q quit")
     screen.quit()
 
@@ -67,7 +68,7 @@ def test_ctrl_z_and_fg(screen):
     screen.assert_sane()
     screen.resize(100, 30).shell("fg")
     screen.wait(re.compile(r"\A.{96}0/5\n"))
-    screen.press("2", "Down", "Down").wait("[2 Lesson]", without=["Waiting"])
+    screen.press("Down", "2", "Down", "Down").wait("[2 Lesson]", without=["Waiting"])
     screen.quit()
 
 

@@ -51,8 +51,12 @@ def test_wrong_result_as_two_grids(terminal, desk):
 
 def test_lanes_of_a_stream_race(terminal, desk):
     screen = open_exercise(terminal((100, 60)).start(desk.root), "early")
-    screen.press("v").wait("error[stream-race]", "Timeline", "main thread", "stream 1", "stream 2", "▸",
+    screen.press("v").wait("error[stream-race]", "Timeline", "stream 1", "stream 2", "▸",
                            re.compile(r"✗.*number.*line 19"), re.compile(r"✗.*twice.*line 21"), "Nothing orders step")
+
+
+def test_cause_is_in_sight_even_with_many_sites(screen):
+    open_exercise(screen, "early").press("v").wait("error[stream-race]", "= cause:", "= threadIdx.x;", "*= 2;")
 
 
 def test_replay_steps_and_flips(screen):
@@ -98,10 +102,12 @@ def test_help(screen):
 
 def test_several_findings(screen, desk):
     file = desk.file("flip")
-    file.write_text(file.read_text().replace("    out[t] = theirs;", "    out[t] = theirs;\n    out[0] = 163;"))
-    screen.wait("finding 1 of 2", "error[shared-race]: ")
-    screen.press("]").wait("finding 2 of 2", "error[global-race]: ", "out[0] = 163;")
-    screen.press("[").wait("finding 1 of 2")
+    second_race = "    __shared__ int last;\n    last = t;\n"
+    file.write_text(file.read_text().replace("    tile[t] = -1;\n", f"    tile[t] = -1;\n{second_race}"))
+    screen.wait("finding 1 of 2", "last = t;", without=["int theirs"])
+    screen.press("G").wait("Also found")
+    screen.press("]").wait("finding 2 of 2", "int theirs")
+    screen.press("[").wait("finding 1 of 2", "last = t;")
 
 
 def test_compile_error(screen, desk):

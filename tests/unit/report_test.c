@@ -129,6 +129,27 @@ static void test_lanes(void)
     assert_shows(json, 44, "    main\n    |   stream 1\n    |   |   stream 2\n 1  o   |   |  launch\n");
 }
 
+static void test_edge_drawn_where_it_starts(void)
+{
+    json_auto_t *json = load();
+    set(json, "findings/2/timeline/steps/1/after", "[]");
+    assert_shows(json, 80, " 2  |         o-------->+  record\n 3  |         x         |  fill");
+    // Drawn there now, it would order this earlier step of stream 2 as well.
+    set(json, "findings/2/timeline/steps/2/lane", "2");
+    set(json, "findings/2/timeline/steps/3/lane", "1");
+    set(json, "findings/2/timeline/steps/4/after", "[1]");
+    assert_shows(json, 80, " 2  |         o         |  record\n");
+}
+
+static void test_cause_stays_within_the_rows(void)
+{
+    json_auto_t *json = load();
+    g_autoptr(Verdict) verdict = verdict_from_json(json);
+    g_autoptr(Text) text = text_new(80, true);
+    report_finding(text, verdict, verdict_finding(verdict, 0), 0, 7);
+    assert_holds(text, "writes.\n    = cause: No barrier stands between them.\n  --> tile.cu:5");
+}
+
 static void test_map(void)
 {
     json_auto_t *json = load();
@@ -265,6 +286,8 @@ int main(int argc, char **argv)
     g_test_add_func("/report/long-line-is-kept-whole", test_long_line_is_kept_whole);
     g_test_add_func("/report/two-threads", test_two_threads);
     g_test_add_func("/report/lanes", test_lanes);
+    g_test_add_func("/report/edge-drawn-where-it-starts", test_edge_drawn_where_it_starts);
+    g_test_add_func("/report/cause-stays-within-the-rows", test_cause_stays_within_the_rows);
     g_test_add_func("/report/map", test_map);
     g_test_add_func("/report/mismatch", test_mismatch);
     g_test_add_func("/report/gpu-line", test_gpu_line);
