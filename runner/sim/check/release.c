@@ -153,8 +153,9 @@ static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clo
                     Scope scope)
 {
     CheckedBlock *block = warp->block;
-    // What only finished launches released is known to this one anyway, and would pile up for ever.
-    if (location->newest_actor < block->launch->ordered_below)
+    // What finished launches released is part of this release anyway, and would pile up for ever.
+    Scope widest = location->system ? SCOPE_SYS : SCOPE_GPU;
+    if (location->newest_actor < block->launch->ordered_below && scope >= widest && by_scope[widest])
         end_sequence(location);
     BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
     if (own->sequence != location->sequence)
