@@ -1,5 +1,5 @@
-// Holds the checker to the naive one on seeded random traces. A trace is race-free up to its last access, so both
-// must be silent all the way, and agree on that one.
+// Holds the checker to the naive one on seeded random traces. A trace is race-free up to its last access, so
+// both must be silent all the way, and agree on that one.
 #include "naive_checker.h"
 #include "sim/check/races.h"
 
@@ -93,7 +93,10 @@ static void note_plain_write(const NaiveAccess *access)
 
 static void plain_access(TestBlock *block, int warp)
 {
-    Access access = {.allocation = trace.memory, .site = draw_site(), .size = draw(3) ? 4 : 1U << draw(4), .writes = !draw(4)};
+    Access access = {.allocation = trace.memory,
+                     .site = draw_site(),
+                     .size = draw(3) ? 4 : 1U << draw(4),
+                     .writes = !draw(4)};
     LaneMask lanes = draw_lanes(block->live[warp], 30);
     uint64_t offsets[WARP_SIZE] = {0};
     bool is_uniform = draw(2);
@@ -167,10 +170,13 @@ static void strong_access(TestBlock *block, int warp, unsigned lane)
     if (!draw_strong(&strong, thread, draw_scope(), block->checked.launch->can_release,
                      !trace.naive.threads[thread].fences->len))
         return;
-    Access access = {.allocation = trace.memory, .site = draw_site(), .size = strong.access.size, .writes = strong.access.writes};
+    Access access = {.allocation = trace.memory,
+                     .site = draw_site(),
+                     .size = strong.access.size,
+                     .writes = strong.access.writes};
     uint64_t before = races_seen();
-    check_strong(&block->checked.warps[warp], &access, lane, strong.access.offset, strong.reads, order_of(&strong),
-                 strong.access.scope);
+    check_strong(&block->checked.warps[warp], &access, lane, strong.access.offset, strong.reads,
+                 order_of(&strong), strong.access.scope);
     expect_agreement(before, strong.races);
 }
 
@@ -237,6 +243,7 @@ static void begin_launch(TestAgent *stream)
     stream->block_count = 1 + draw(MOST_BLOCKS);
     if (trace.naive.thread_count + stream->block_count * BLOCK_THREADS > MOST_THREADS)
         return;
+    clock_drop(agent_release(stream->agent)); // as every task of a stream ends
     stream->launch = check_launch_begin((CheckedLaunch){.agent = stream->agent,
                                                         .grid = {stream->block_count, 1, 1},
                                                         .block = {BLOCK_THREADS, 1, 1},
@@ -271,7 +278,8 @@ static void range_access(const TestAgent *who)
 {
     bool is_whole = !draw(4);
     unsigned offset = is_whole ? 0 : DATA_START + draw(DATA_BYTES);
-    NaiveAccess access = {who->thread, 0, offset, is_whole ? MEMORY_BYTES : 1 + draw(9), !draw(3), SCOPE_NONE};
+    NaiveAccess access = {who->thread, 0,         offset, is_whole ? MEMORY_BYTES : 1 + draw(9),
+                          !draw(3),    SCOPE_NONE};
     unsigned races = naive_races(&trace.naive, &access, clock_of(who->thread));
     if (!may_make(races))
         return;
@@ -289,8 +297,8 @@ static void host_atomic(const TestAgent *host)
         return;
     AtomicKind kind = !strong.access.writes ? ATOMIC_LOAD : strong.reads ? ATOMIC_UPDATE : ATOMIC_STORE;
     uint64_t before = races_seen();
-    agent_atomic(host->agent, trace.memory, trace.memory->address + strong.access.offset, 4, kind, order_of(&strong),
-                 draw_site());
+    agent_atomic(host->agent, trace.memory, trace.memory->address + strong.access.offset, 4, kind,
+                 order_of(&strong), draw_site());
     expect_agreement(before, strong.races);
 }
 
@@ -330,24 +338,19 @@ static bool run_trace(guint32 seed)
     trace.raced = false;
     naive_begin(&trace.naive);
     for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++) {
-        who->agent = agent_new(NULL);
+        who->agent = who->agent ? who->agent : agent_new(NULL);
         who->thread = naive_thread(&trace.naive, ON_HOST);
     }
-    // Everything in earlier traces is over, as after a device-wide wait.
-    static Clock *past;
-    for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++)
-        agent_acquire(who->agent, past);
 
     for (int event = 0; event < EVENTS && !trace.raced; event++)
         next_event();
 
-    for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++) {
+    // The agents live on into the next trace, as after a device-wide wait.
+    for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++)
         if (who->launch)
             end_launch(who);
-        Clock *done = agent_release(who->agent);
-        clock_raise(&past, agent_key(who->agent), who->agent->time);
-        clock_drop(done);
-    }
+    for (int pair = 0; pair < (STREAMS + 1) * (STREAMS + 1); pair++)
+        hand_over(&trace.agents[pair / (STREAMS + 1)], &trace.agents[pair % (STREAMS + 1)]);
     naive_end(&trace.naive);
     memory_free(trace.memory, NO_SITE);
     g_rand_free(trace.random);

@@ -99,9 +99,11 @@ static unsigned naive_races(const Naive *naive, const NaiveAccess *later, const 
     unsigned races = 0;
     for (guint i = 0; i < naive->accesses->len; i++) {
         const NaiveAccess *earlier = &g_array_index(naive->accesses, NaiveAccess, i);
-        bool overlap = earlier->offset < later->offset + later->size && later->offset < earlier->offset + earlier->size;
-        bool morally_strong = earlier->offset == later->offset && earlier->size == later->size &&
-                              scope_covers(naive, MIN(earlier->scope, later->scope), earlier->thread, later->thread);
+        bool overlap =
+            earlier->offset < later->offset + later->size && later->offset < earlier->offset + earlier->size;
+        bool morally_strong =
+            earlier->offset == later->offset && earlier->size == later->size &&
+            scope_covers(naive, MIN(earlier->scope, later->scope), earlier->thread, later->thread);
         races += overlap && (earlier->writes || later->writes) && !morally_strong &&
                  clock->time[earlier->thread] < earlier->time;
     }
@@ -114,7 +116,8 @@ static void naive_record(Naive *naive, NaiveAccess access)
     g_array_append_val(naive->accesses, access);
 }
 
-static void naive_acquire(const Naive *naive, int thread, const GArray *releases, Scope scope, NaiveClock *into)
+static void naive_acquire(const Naive *naive, int thread, const GArray *releases, Scope scope,
+                          NaiveClock *into)
 {
     for (guint i = 0; i < releases->len; i++) {
         const NaiveRelease *release = &g_array_index(releases, NaiveRelease, i);

@@ -17,12 +17,16 @@ Records *records_copy(const Records *records)
     return memcpy(sim_resize(NULL, bytes_for(records->room)), records, bytes_for(records->room));
 }
 
-// A block-scoped access conflicts with different threads in each block.
+// Which strong accesses conflict with a strong one depends on where it was made, too: in which block for
+// block scope, on the host or the device for system scope.
 static bool supersedes(const Viewer *viewer, const Record *later, const Record *earlier)
 {
-    return later->actor == viewer->actor && plainly_ordered(viewer, earlier->actor, earlier->time) &&
-           record_covers(later, earlier) &&
-           (record_scope(later) != SCOPE_CTA || in_viewers_block(viewer, earlier->actor));
+    if (later->actor != viewer->actor || !plainly_ordered(viewer, earlier->actor, earlier->time) ||
+        !record_covers(later, earlier))
+        return false;
+    if (record_scope(later) == SCOPE_CTA)
+        return in_viewers_block(viewer, earlier->actor);
+    return record_scope(later) != SCOPE_SYS || !viewer->warp || activity_of(earlier->actor)->launch;
 }
 
 // By class, then actor, then newest first.
