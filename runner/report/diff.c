@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { CONTEXT = 3, SIDE_BY_SIDE_WIDTH = 110, MOST_PAIRS = 4000000, NO_LINE = -1 };
+enum { CONTEXT = 3, SIDE_BY_SIDE_WIDTH = 104, MOST_PAIRS = 4000000, NO_LINE = -1 };
 
 typedef struct {
     const char *title;

@@ -105,7 +105,9 @@ static void add_legend(Text *text, const Map *map)
         text_add(words, STYLE_PLAIN, field_text(entry, "label", ""));
         if (field_count(entry, "line"))
             text_addf(words, STYLE_PLAIN, ", line %d", field_count(entry, "line"));
-        text_addf(words, STYLE_FAINT, " (%d)", count);
+        if (count > 1)
+            text_addf(words, STYLE_FAINT, " (%d)", count);
+        text_end_line(words);
         add_mark(text, map, mark);
         text_add(text, STYLE_PLAIN, "  ");
         text_add_wrapped(text, text_line(words, 0));

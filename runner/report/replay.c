@@ -42,6 +42,18 @@ int replay_step_count(const Replay *replay, int first)
     return field_length(replay->runs[first], "steps");
 }
 
+int replay_first_access(const Replay *replay, int first)
+{
+    int line = field_count(json_object_get(party_of(replay, first), "site"), "line");
+    for (int i = 0; i < replay_step_count(replay, first); i++) {
+        const json_t *step = field_item(replay->runs[first], "steps", (size_t)i);
+        if (field_text(step, "action", NULL) && step_party(step) == first &&
+            field_count(step, "line") == line)
+            return i;
+    }
+    return 0;
+}
+
 static Trace trace_of(const Text *text, const Replay *replay, int first)
 {
     Trace trace = {replay, replay->runs[first], 0, text_measure(field_element(replay->race->json))};
@@ -95,9 +107,15 @@ static void add_step(Text *text, const Trace *trace, int index, Tense tense)
     text_add(code, style, tense == STEP_NOW ? glyph(text, GLYPH_STEP) : " ");
     text_addf(code, tense == STEP_NOW ? style : STYLE_FAINT, "%3d ", field_count(step, "line"));
     Glyph flow[2] = {GLYPH_VERTICAL, GLYPH_VERTICAL};
-    if (tense != STEP_TO_COME) {
-        snippet_add_statement(code, trace->replay->verdict, field_text(step, "file", NULL),
-                              field_count(step, "line"), trace->side - text_column(code));
+    g_autoptr(Text) statement = text_new_like(text, trace->side - text_column(code));
+    snippet_add_statement(statement, trace->replay->verdict, field_text(step, "file", NULL),
+                          field_count(step, "line"), statement->width);
+    text_end_line(statement);
+    if (tense == STEP_TO_COME) {
+        g_autofree char *plain = text_to_string(statement, false);
+        text_add(code, STYLE_FAINT, g_strchomp(plain));
+    } else {
+        text_add_slice(code, text_line(statement, 0), 0, statement->width);
         text_add(value, action ? style : STYLE_FAINT, field_text(step, "value", ""));
         if (action)
             flow[party] = g_str_equal(action, "read") == (party == 0) ? GLYPH_LEFT : GLYPH_RIGHT;
@@ -151,27 +169,43 @@ static void add_current(Text *text, const Trace *trace, int index, int context)
     }
 }
 
-static void add_outcome(Text *text, const Replay *replay, int first, bool chosen)
+// A column of the table of outcomes: its title over a cell for each order.
+static void add_outcome_column(Text **table, const char *title, const char *cells[2], const Style styles[2])
 {
-    const json_t *run = replay->runs[first];
-    g_autoptr(Text) words = text_new_like(text, text->width);
-    text_addf(words, snippet_style((size_t)first), "%s first: ", name_of(replay, first));
-    if (!field_flag(run, "reached")) {
-        text_add(words, STYLE_FAINT, "not reached");
-    } else {
-        if (field_text(run, "read", NULL)) {
-            text_add(words, STYLE_PLAIN, "the read sees ");
-            text_add(words, STYLE_STRONG, field_text(run, "read", NULL));
-            text_add(words, STYLE_PLAIN, ", ");
-        }
-        text_addf(words, STYLE_PLAIN, "%s ends as ", field_element(replay->race->json));
-        text_add(words, STYLE_STRONG, field_text(run, "final", "?"));
-        bool right = field_flag(run, "results_right");
-        if (json_is_boolean(json_object_get(run, "results_right")))
-            text_addf(words, right ? STYLE_PASS : STYLE_FAIL, "; result %s", right ? "right" : "wrong");
+    if (!cells[0] && !cells[1])
+        return;
+    g_autoptr(Text) before = *table;
+    g_autoptr(Text) column = text_new_like(before, before->width);
+    text_addf(column, STYLE_FAINT, "%s\n", title);
+    for (int first = 0; first < 2; first++)
+        text_addf(column, styles[first], "%s\n", cells[first] ? cells[first] : "-");
+    *table = text_new_like(before, before->width);
+    text_beside(*table, before, column, text_height(before) ? text_widest(before) + 3 : 0);
+}
+
+static void add_outcome_table(Text *text, const Replay *replay, int chosen)
+{
+    static const Style PARTIES[] = {STYLE_FIRST, STYLE_SECOND}, VALUES[] = {STYLE_STRONG, STYLE_STRONG};
+    const char *names[2], *seen[2], *left[2], *results[2];
+    Style result_styles[2];
+    for (int first = 0; first < 2; first++) {
+        const json_t *run = field_flag(replay->runs[first], "reached") ? replay->runs[first] : NULL;
+        const json_t *right = json_object_get(run, "results_right");
+        names[first] = name_of(replay, first);
+        seen[first] = field_text(run, "read", NULL);
+        left[first] = field_text(run, "final", NULL);
+        results[first] = !run ? "not reached" : !right ? NULL : json_is_true(right) ? "right" : "wrong";
+        result_styles[first] = !right ? STYLE_FAINT : json_is_true(right) ? STYLE_PASS : STYLE_FAIL;
     }
-    text_addf(text, STYLE_STRONG, "%s ", chosen ? glyph(text, GLYPH_RIGHT) : " ");
-    text_add_wrapped(text, text_line(words, 0));
+    g_autoptr(Text) table = text_new_like(text, text->width);
+    add_outcome_column(&table, "first", names, PARTIES);
+    add_outcome_column(&table, "the read sees", seen, VALUES);
+    add_outcome_column(&table, "left in memory", left, VALUES);
+    add_outcome_column(&table, "whole result", results, result_styles);
+    for (int row = 0; row < text_height(table); row++) {
+        text_addf(text, STYLE_STRONG, "%s ", row > 0 && row - 1 == chosen ? glyph(text, GLYPH_RIGHT) : " ");
+        text_add_wrapped(text, text_line(table, row));
+    }
 }
 
 static bool runs_agree(const Replay *replay, const char *key)
@@ -194,8 +228,7 @@ static const char *moral_of(const Replay *replay)
 static void add_outcomes(Text *text, const Replay *replay, int chosen)
 {
     glyph_heading(text, "Both orders");
-    for (int first = 0; first < 2; first++)
-        add_outcome(text, replay, first, first == chosen);
+    add_outcome_table(text, replay, chosen);
     text_paragraph(text, STYLE_PLAIN, moral_of(replay));
 }
 
@@ -213,7 +246,7 @@ void replay_render(Text *text, const Replay *replay, int first, int step, int he
         int room = MAX(height - text_height(outcomes) - 6, FEWEST_STEPS);
         int context = CLAMP((room - MIN(count, room * 2 / 3 + 4)) / 2, 0, MOST_CONTEXT);
         int shown = MIN(count, room - 2 * context);
-        int top = CLAMP(step - shown * 2 / 3, 0, count - shown);
+        int top = CLAMP(step - shown / 2, 0, count - shown);
         Trace trace = trace_of(text, replay, first);
         add_header(text, &trace);
         for (int i = top; i < top + shown; i++)

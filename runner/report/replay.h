@@ -11,6 +11,8 @@ typedef struct {
 } Replay;
 
 int replay_step_count(const Replay *replay, int first);
+// The step at which the party that goes first makes its racing access.
+int replay_first_access(const Replay *replay, int first);
 
 // Adds one order as far as `step`, and what both orders come to, in about `height` rows.
 void replay_render(Text *text, const Replay *replay, int first, int step, int height);

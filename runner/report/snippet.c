@@ -111,7 +111,7 @@ static bool site_is_at(const Snippet *snippet, size_t index, int number)
     return site->line == number && g_strcmp0(site->file, snippet->file) == 0;
 }
 
-static void add_label(Text *text, const Snippet *snippet, Style style, const char *label)
+static void add_label(Text *text, const Snippet *snippet, Style style, const char *label, int start)
 {
     if (!label) {
         text_end_line(text);
@@ -119,7 +119,7 @@ static void add_label(Text *text, const Snippet *snippet, Style style, const cha
     }
     int length = text_measure(label);
     bool beside = text->width - text_column(text) - 1 >= MIN(length, 2 * NARROWEST_LABEL);
-    int column = beside ? text_column(text) + 1 : MAX(text->width - length, snippet->gutter);
+    int column = beside ? text_column(text) + 1 : MAX(MIN(start, text->width - length), snippet->gutter);
     g_autoptr(Text) rows = text_new_like(text, text->width - column);
     text_paragraph(rows, style, label);
     for (int i = 0; i < text_height(rows); i++) {
@@ -152,7 +152,8 @@ static void add_marks(Text *text, const Snippet *snippet, int number, Range row,
                              : "-",
                     MAX(MIN(mark.to, row.to) - from, 1));
         bool ends_here = mark.to <= row.to || last_row;
-        add_label(text, snippet, snippet_style(i), ends_here ? snippet->finding->sites[i].label : NULL);
+        add_label(text, snippet, snippet_style(i), ends_here ? snippet->finding->sites[i].label : NULL,
+                  column + from - row.from);
     }
 }
 

@@ -32,8 +32,12 @@ static bool opens_chapter(const Session *session)
 }
 
 // The whole file, with the lines of the finding in focus marked.
-static void add_file(Text *text, const Session *session, const char *contents)
+static void add_file(Text *text, const Session *session)
 {
+    const char *contents = watch_contents(session->watch, NULL);
+    if (!contents)
+        return;
+    glyph_heading(text, session->exercise->file);
     const Finding *fault = session_fault(session);
     g_autoptr(Text) lines = source_highlight(text, contents);
     int gutter = source_gutter_width(text_height(lines));
@@ -57,14 +61,9 @@ static int render_task(Text *text, const Session *session, int height G_GNUC_UNU
     text_gap(text);
     if (opens_chapter(session))
         add_prompt(text, "2", "A new chapter starts here: read its lesson.");
-    g_autofree char *how =
-        g_strdup_printf("Edit `%s`, here or in another window. Every save is judged.", file);
+    g_autofree char *how = g_strdup_printf("Edit `%s`, here or elsewhere. Each save is judged.", file);
     add_prompt(text, "e", how);
-    const char *contents = watch_contents(session->watch, NULL);
-    if (contents) {
-        glyph_heading(text, session->exercise->file);
-        add_file(text, session, contents);
-    }
+    add_file(text, session);
     return 0;
 }
 
@@ -75,7 +74,7 @@ static int render_lesson(Text *text, const Session *session, int height G_GNUC_U
     return 0;
 }
 
-static int render_hints(Text *text, const Session *session, int height G_GNUC_UNUSED)
+static int render_hints(Text *text, const Session *session, int height)
 {
     const Exercise *exercise = session->exercise;
     g_autoptr(GError) error = NULL;
@@ -97,7 +96,9 @@ static int render_hints(Text *text, const Session *session, int height G_GNUC_UN
                    shown ? "Show the next hint." : "Show the first hint. Each gives away a little more.");
     else
         text_paragraph(text, STYLE_FAINT, "That was the last hint.");
-    return newest;
+    int anchor = CLAMP(text_height(text) - height, 0, newest);
+    add_file(text, session);
+    return anchor;
 }
 
 // Stands in for a verdict that is not there. Returns false if it is.

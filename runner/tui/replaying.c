@@ -18,6 +18,9 @@ static void on_replayed(News *news, void *data)
     session->replay.runs[0] = g_steal_pointer(&news->runs[0]);
     session->replay.runs[1] = g_steal_pointer(&news->runs[1]);
     session->replay.problem = g_steal_pointer(&news->problem);
+    Replay replay;
+    if (replaying_get(session, &replay))
+        session->replay.step = replay_first_access(&replay, 0);
     watch_check(session->watch);
     session_changed(session);
 }
@@ -62,5 +65,6 @@ void replaying_flip(Session *session)
         return;
     bool at_end = session->replay.step + 1 >= replay_step_count(&replay, session->replay.first);
     session->replay.first = !session->replay.first;
+    session->replay.step = replay_first_access(&replay, session->replay.first);
     replaying_step(session, at_end ? replay_step_count(&replay, session->replay.first) : 0);
 }

@@ -37,7 +37,7 @@ static int arrange(const Session *session, Size size, Pane panes[2])
         panes[0].width = MIN(size.columns * 3 / 5, WIDEST_READING_PANE);
         return 1;
     }
-    int split = MIN(size.columns * 21 / 50, WIDEST_READING_PANE);
+    int split = MIN(size.columns * 9 / 20, WIDEST_READING_PANE);
     panes[0] = (Pane){session->sides[0], 0, split};
     panes[1] = (Pane){session->sides[1], split + 1, size.columns - split - 1};
     return 2;

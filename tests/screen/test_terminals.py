@@ -12,7 +12,7 @@ COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|9[0-7])[;m]")
 
 
 def test_resizing_down_to_nothing_and_back(screen):
-    screen.press("p").wait("step 1 of")
+    screen.press("p").wait("goes first")
     for columns, rows in [(200, 60), (150, 7), (40, 12), (24, 6)]:
         screen.resize(columns, rows).wait(re.compile(rf"\A.{{{columns - 4}}}0/5\n"))
         screen.type("1234576l?qq").wait("q quit")
@@ -46,7 +46,7 @@ def test_ascii_in_the_c_locale(terminal, desk):
     desk.file("flip").write_text(desk.file("flip").read_text() + "// café\n")
     screen = terminal((200, 60)).start(desk.root, LC_ALL="C")
     assert screen.wait("Timeline", "Map", "// cafe").isascii()
-    assert screen.press("p").wait("step 1 of").isascii()
+    assert screen.press("p").wait("goes first").isascii()
     assert screen.press("l").wait("pending").isascii()
 
 

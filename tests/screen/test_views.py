@@ -60,13 +60,15 @@ def test_cause_is_in_sight_even_with_many_sites(screen):
 
 
 def test_replay_steps_and_flips(screen):
-    shown = screen.press("p").wait("step 1 of", "The value depends on the order")
-    seen = set(re.findall(r"the read sees (-?\d+)", shown))
-    assert len(seen) == 2 and "-1" in seen
-    first, steps = re.search(r"If (thread \d+) goes first: step 1 of (\d+)", shown).groups()
+    shown = screen.press("p").wait("goes first: step", "The value depends on the order", "; it holds")
+    outcomes = re.findall(r"thread \d+ +(-?\d+) +(\d+) +(?:right|wrong)", shown)
+    written = outcomes[0][1]
+    assert sorted(outcomes) == [("-1", written), (written, written)]
+    first, steps = re.search(r"If (thread \d+) goes first: step \d+ of (\d+)", shown).groups()
+    screen.press("g").wait("step 1 of", "holds -1")
     screen.press("Right").wait("step 2 of")
     screen.press("Left").wait("step 1 of")
-    screen.press("G").wait(f"step {steps} of {steps}")
+    screen.press("G").wait(f"step {steps} of {steps}", f"holds {written}")
     screen.press("f").wait(re.compile(r"goes first: step (\d+) of \1 "), without=[f"If {first} goes"])
 
 

@@ -156,7 +156,7 @@ static void test_map(void)
     assert_shows(json, 80,
                  "      0 1 2 3\n"
                  "   0  r w w .             w  writes, line 5 (2)\n"
-                 "   4  . . . .             r  reads, line 10 (1)\n"
+                 "   4  . . . .             r  reads, line 10\n"
                  "   :  3 more such rows\n"
                  "  20  . . . .\n");
 }
@@ -223,12 +223,16 @@ static void test_replay(void)
     assert_replay_shows(json, 0, 1, "If thread 1 goes first: step 2 of 3");
     assert_replay_shows(json, 0, 1, "   5 tile[t] = in[t]; // mine    >    7    |\n");
     assert_replay_shows(json, 1, 0, "thread 0 reads tile[1]; it holds -1\n");
-    assert_replay_shows(
-        json, 1, 0, "> thread 0 first: the read sees -1, tile[1] ends as 7; result wrong\nThe value depends");
+    assert_replay_shows(json, 1, 0,
+                        "  first      the read sees   left in memory   whole result\n"
+                        "  thread 1   7               7                right\n"
+                        "> thread 0   -1              7                wrong\nThe value depends");
     set(json, "replays/1/read", "\"7\"");
     assert_replay_shows(json, 0, 0, "Both orders give the same value here. It is still a fault");
     set(json, "replays/1/reached", "false");
-    assert_replay_shows(json, 0, 0, "thread 0 first: not reached\nAn order that this run could not");
+    assert_replay_shows(
+        json, 0, 0,
+        "thread 0   -               -                not reached\nAn order that this run could not");
 }
 
 static void damage(json_t *json, GRand *random)
