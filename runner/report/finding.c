@@ -46,7 +46,7 @@ static void add_object(Text *text, const Finding *finding, int gutter)
     g_autoptr(GString) words = g_string_new(NULL);
     g_string_printf(words, "`%s`", field_element(finding->json));
     const char *space = field_text(object, "space", NULL);
-    if (space)
+    if (space && json_object_get(object, "name"))
         g_string_append_printf(words, ", in %s%s", space, strstr(space, "memory") ? "" : " memory");
     int allocated = field_count(json_object_get(object, "allocated"), "line");
     if (allocated)
@@ -121,10 +121,11 @@ void report_finding(Text *text, const Verdict *verdict, const Finding *finding, 
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++)
         if (i == 0 || !json_equal(finding->sites[0].path, finding->sites[1].path))
             add_callers(text, &finding->sites[i], gutter);
-    if (json_object_get(finding->json, "goal"))
+    if (!finding->cause && json_object_get(finding->json, "goal"))
         add_goal(text, json_object_get(finding->json, "goal"), gutter);
     const char *case_name = field_text(json_object_get(finding->json, "run"), "case_name", NULL);
-    if (case_name && *case_name) {
+    if (case_name && !strstr(finding->message, case_name) &&
+        !(finding->cause && strstr(finding->cause, case_name))) {
         start_remark(text, gutter, "input");
         text_paragraph(text, STYLE_PLAIN, case_name);
     }

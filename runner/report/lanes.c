@@ -39,9 +39,10 @@ static void add_rails(Text *text, const Lanes *lanes, int count)
 static void add_names(Text *text, Lanes *lanes)
 {
     int widest = 0;
-    for (int lane = 0; lane < lanes->lanes; lane++)
+    for (int lane = 0; lane + 1 < lanes->lanes; lane++)
         widest = MAX(widest, text_measure(lane_name(lanes, lane)));
-    bool one_row = NUMBER_WIDTH + (widest + 2) * (lanes->lanes - 1) + ROOM_FOR_WORDS <= text->width;
+    int after_lanes = MAX(ROOM_FOR_WORDS, text_measure(lane_name(lanes, lanes->lanes - 1)));
+    bool one_row = NUMBER_WIDTH + (widest + 2) * (lanes->lanes - 1) + after_lanes <= text->width;
     lanes->pitch = one_row ? MAX(widest + 2, NARROW_LANE) : NARROW_LANE + (lanes->lanes <= 6);
     for (int lane = 0; lane < lanes->lanes; lane++) {
         add_rails(text, lanes, one_row ? 0 : lane);

@@ -65,6 +65,12 @@ static bool is_assigned(const char *code, Range use)
     return after[0] == '=' && after[1] != '=';
 }
 
+// As in `x += 1`, which both reads and writes.
+static bool is_updated(const char *code, Range use)
+{
+    return g_regex_match_simple("^ *(([-+*/%&|^]|<<|>>)=|\\+\\+|--)", code + use.to, 0, 0);
+}
+
 // The one use of `name` on this line that can be the access; empty where that is in doubt.
 static Range find_access(const char *code, const char *name, const char *action)
 {
@@ -75,7 +81,7 @@ static Range find_access(const char *code, const char *name, const char *action)
     for (Range use = next_use(code, 0, name); use.to > 0; use = next_use(code, use.from + 1, name)) {
         only = use;
         uses++;
-        if (is_assigned(code, use) ? writes : reads) {
+        if (is_updated(code, use) ? reads || writes : is_assigned(code, use) ? writes : reads) {
             fitting = use;
             fits++;
         }
@@ -237,7 +243,10 @@ static void add_lines(Text *text, Snippet *snippet, int context)
     snippet->dedent = common_indent(snippet, context);
     int previous = 0;
     for (int number = 1; number <= text_height(snippet->lines); number++) {
-        if (!is_shown(snippet, number, context))
+        bool at_edge = !is_shown(snippet, number - 1, context) || !is_shown(snippet, number + 1, context);
+        bool blank =
+            text_line(snippet->lines, number - 1)->width == 0 && distance_to_site(snippet, number) > 0;
+        if (!is_shown(snippet, number, context) || (blank && at_edge))
             continue;
         if (previous > 0 && number > previous + 1) {
             text_pad_to(text, snippet->gutter - 2);

@@ -79,8 +79,11 @@ static void add_access(Text *text, const Timeline *timeline, size_t side)
     text_add_wrapped(rows, text_line(words, 0));
     if (site) {
         text_addf(rows, STYLE_FAINT, "%d: ", field_count(site, "line"));
-        snippet_add_statement(rows, timeline->verdict, field_text(site, "file", NULL),
-                              field_count(site, "line"), room - text_column(rows));
+        g_autoptr(Text) code = text_new_like(text, room);
+        snippet_add_statement(code, timeline->verdict, field_text(site, "file", NULL),
+                              field_count(site, "line"), 2 * room);
+        text_end_line(code);
+        text_add_wrapped(rows, text_line(code, 0));
     }
     for (int i = 0; i < text_height(rows); i++) {
         for (size_t rail = 0; rail < 2; rail++) {

@@ -90,6 +90,12 @@ static void test_doubtful_access_marks_the_statement(void)
     assert_shows(json, 80, "    | ~~~~~~~~~~~~~~~~~~~~~~~~~~~~ thread 0 reads\n");
 }
 
+static void test_update_is_the_write(void)
+{
+    json_auto_t *json = with_one_line("\"tile[t] += tile[a];\"");
+    assert_shows(json, 80, "    | ^^^^^^^ thread 1 writes\n    | ~~~~~~~~~~~~~~~~~~~ thread 0 reads\n");
+}
+
 static void test_long_line_is_kept_whole(void)
 {
     json_auto_t *json = with_one_line("\"tile[t] = first_weight * 2 + second_weight * tile[t + 1];\"");
@@ -287,6 +293,7 @@ int main(int argc, char **argv)
     g_test_add_func("/report/labelled-source", test_labelled_source);
     g_test_add_func("/report/both-sites-on-one-line", test_both_sites_on_one_line);
     g_test_add_func("/report/doubtful-access-marks-the-statement", test_doubtful_access_marks_the_statement);
+    g_test_add_func("/report/update-is-the-write", test_update_is_the_write);
     g_test_add_func("/report/long-line-is-kept-whole", test_long_line_is_kept_whole);
     g_test_add_func("/report/two-threads", test_two_threads);
     g_test_add_func("/report/lanes", test_lanes);
