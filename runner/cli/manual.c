@@ -16,6 +16,7 @@ static const char closing_sections[] =
     ".TP\n.B CUDA_VISIBLE_DEVICES\nThe GPUs that may be used.\n"
     ".TP\n.BR VISUAL \", \" EDITOR\nThe editor that the workbook opens.\n"
     ".TP\n.B NO_COLOR\nTurns colour off.\n"
+    ".TP\n.B WARPBOOK_THEME\n.BR dark \" or \" light .\n"
     ".SH FILES\n"
     ".TP\n.I WORKSPACE/.warpbook/\nProgress, and the backups that\n.B reset\nkeeps.\n"
     ".TP\n.I $XDG_CACHE_HOME/warpbook/\nBuilds, and the CUDA compiler if set-up had to fetch one.\n"
