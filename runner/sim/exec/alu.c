@@ -77,7 +77,7 @@ AluFunction *alu_function(const Instruction *in, AluLevel level)
     return vector ? vector : run_lane_by_lane;
 }
 
-uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
+uint64_t alu_shared_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
 {
     uint64_t mask = type_mask(in->type);
     uint64_t sources[MAX_SOURCES] = {old & mask, b & mask}, results[MAX_RESULTS] = {0};
@@ -96,13 +96,15 @@ uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
     }
 }
 
-uint64_t alu_shared_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
+// Global memory has adders of its own, which flush single precision and pass a double's NaN on untouched.
+uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
 {
-    if (!(in->flags & FLAG_FLUSH))
-        return alu_atomic(in, old, b, c);
-    Instruction keeping = *in;
-    keeping.flags &= ~FLAG_FLUSH;
-    return alu_atomic(&keeping, old, b, c);
+    if (in->type == TYPE_F64 && (double_bits_are_nan(b) || double_bits_are_nan(old)))
+        return double_bits_are_nan(b) ? b : old;
+    if (in->type != TYPE_F32)
+        return alu_shared_atomic(in, old, b, c);
+    Instruction flushing = {.mode = in->mode, .flags = FLAG_FLUSH};
+    return alu_float(&flushing, TYPE_F32, old & UINT32_MAX, b & UINT32_MAX, 0);
 }
 
 bool alu_atomic_is_exchange(const Instruction *in)

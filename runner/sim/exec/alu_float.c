@@ -1,6 +1,8 @@
 // Floating-point operations and conversions for one lane, with the GPU's treatment of NaNs and subnormals.
 #include "sim/exec/alu_real.h"
 
+enum { TF32_SHIFT = 13 }; // its 19 bits lie at the top of a word
+
 static const Real one = {.mantissa = 1};
 
 static uint64_t magnitude_of(uint64_t bits, ValueType type)
@@ -147,6 +149,8 @@ uint64_t alu_float(const Instruction *in, ValueType type, uint64_t a, uint64_t b
     if (in->flags & FLAG_APPROXIMATE && in->mode == ALU_DIVIDE)
         b = approximate_divisor(b);
     Real exact = arithmetic(in, real_from_float(a, type), real_from_float(b, type), real_from_float(c, type));
+    if (exact.kind == REAL_NAN && in->mode == ALU_DIVIDE)
+        return nan_of(type, b, a, 0);
     return limited(in, type,
                    exact.kind == REAL_NAN ? nan_of(type, a, b, c)
                                           : real_to_float(exact, type, in->rounding, flush));
@@ -172,7 +176,7 @@ static uint64_t to_float(const Instruction *in, uint64_t a)
     uint64_t bits = x.kind == REAL_NAN
                         ? converted_nan(a, from, to)
                         : real_to_float(x, to, in->rounding, in->flags & FLAG_FLUSH && to == TYPE_F32);
-    return limited(in, to, bits) << (to == TYPE_TF32 ? 13 : 0);
+    return limited(in, to, bits) << (to == TYPE_TF32 ? TF32_SHIFT : 0);
 }
 
 static Wide to_integer(const Instruction *in, uint64_t a)
@@ -191,7 +195,9 @@ uint64_t alu_convert(const Instruction *in, uint64_t a)
 {
     a &= type_mask(in->source_type);
     if (in->flags & FLAG_FLUSH && in->source_type == TYPE_F32)
-        a = flushed(a, TYPE_F32);
+        a = is_nan(a, TYPE_F32) ? SINGLE_NAN : flushed(a, TYPE_F32);
+    if (in->type == TYPE_TF32 && in->source_type == TYPE_F32 && is_nan(a, TYPE_F32))
+        return ((a >> TF32_SHIFT) - !!(in->flags & FLAG_FINITE)) << TF32_SHIFT; // just cut short
     if (type_is_float(in->type))
         return to_float(in, a);
     return type_extend((uint64_t)to_integer(in, a), in->type) & low_bits(in->result_size * 8U);

@@ -137,7 +137,7 @@ INLINE uint64_t truncated_s32(float value)
     X(multiply_f64, ALU_MULTIPLY, TYPE_F64, 0, 2, of_f64(f64(a) * f64(b), a, b, 0))                          \
     X(multiply_add_f64, ALU_MULTIPLY_ADD, TYPE_F64, 0, 3,                                                    \
       of_f64(__builtin_fma(f64(a), f64(b), f64(c)), a, b, c))                                                \
-    X(divide_f64, ALU_DIVIDE, TYPE_F64, 0, 2, of_f64(f64(a) / f64(b), a, b, 0))                              \
+    X(divide_f64, ALU_DIVIDE, TYPE_F64, 0, 2, of_f64(f64(a) / f64(b), b, a, 0))                              \
     X(square_root_f64, ALU_SQUARE_ROOT, TYPE_F64, 0, 1, of_f64(__builtin_sqrt(f64(a)), a, 0, 0))
 
 // Every lane is computed, whatever it holds; only the active ones are kept.

@@ -31,7 +31,9 @@ static int64_t combine(const Instruction *in, AluOperation operation, int64_t a,
 static int64_t primary(const Instruction *in, int64_t a, int64_t b, unsigned result_bits)
 {
     int64_t result = combine(in, in->video.operation, a, b);
-    if (in->flags & FLAG_SATURATE)
+    // Whatever the manual says, the GPU lets an unsigned word wrap upward.
+    bool wraps = result_bits == 32 && !type_is_signed(in->type) && result > 0;
+    if (in->flags & FLAG_SATURATE && !wraps)
         return (int64_t)clamp_to_bits(result, result_bits, type_is_signed(in->type));
     return result;
 }

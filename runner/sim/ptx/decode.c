@@ -3,10 +3,15 @@
 
 #include <stdlib.h>
 
+enum { MAX_PROMOTION_ROUNDS = 4 };
+
 static void optimise(Draft *draft)
 {
     draft_tidy_jumps(draft);
     draft_simplify(draft);
+    // Each round can free the variables that only the pointers promoted in the last one led to.
+    for (unsigned round = 0; round < MAX_PROMOTION_ROUNDS && draft_promote_locals(draft); round++)
+        draft_simplify(draft);
     draft_mark_flow(draft);
     draft_allocate(draft);
     draft_tidy_jumps(draft);

@@ -197,6 +197,8 @@ void lower_store(Decoder *d, Statement *st, unsigned variant)
         values[i] = source_of(d, &from[i], type);
     Instruction *in = emit_access(d, OP_STORE, address_at(d, st, 0, space), size);
     in->count = (uint8_t)count;
+    if (from->bits / 8 > size)
+        in->result_size = (uint8_t)(from->bits / 8); // the register's, of which only part is stored
     memcpy(&in->sources[1], values, count * sizeof *values);
     take_ordering(st, in, ORDER_WEAK, SCOPE_NONE);
 }
@@ -218,7 +220,6 @@ void lower_atomic(Decoder *d, Statement *st, unsigned variant)
         emit_access(d, OP_ATOMIC, address_at(d, st, variant, take_space(st)), bytes_of(d, type));
     in->mode = operation;
     in->type = type;
-    in->flags = type == TYPE_F32 ? FLAG_FLUSH : 0;
     in->results[0] = variant ? result_at(d, st, 0) : NO_OPERAND;
     in->sources[1] = b;
     in->sources[2] = c;

@@ -108,6 +108,7 @@ uint64_t local_copy_of(Decoder *d, const Binding *parameter)
     Declaration whole = {.size = (uint64_t)slots * 8,
                          .alignment = align_up(parameter->declaration.alignment, 8)};
     uint64_t offset = ((Binding *)parameter)->offset = reserve_local(d, &whole);
+    *LIST_ADD(d->draft.locals) = (Extent){offset, whole.size};
     Operand frame = add_to_prologue(d, OP_LOCAL_ADDRESS)->results[0] = draft_register(&d->draft);
     for (uint32_t i = 0; i < slots; i++) {
         Instruction *store = add_to_prologue(d, OP_STORE);

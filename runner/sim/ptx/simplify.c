@@ -1,4 +1,4 @@
-// Takes the padding out of -G code. Memory accesses, calls and synchronisation stay as they are, in their
+// Takes the padding out of -G code. Accesses, calls and synchronisation stay as they are, in their
 // order and on their lines, and an undefined value still reaches all that it did.
 #include "sim/ptx/draft.h"
 
