@@ -104,19 +104,28 @@ static void add_log(Text *text, const char *log)
         text_addf(text, STYLE_FAINT, "and %d more lines\n", text_height(lines) - MOST_LOG_LINES);
 }
 
+static void add_sites_and_cause(Text *text, const Verdict *verdict, const Finding *finding, SiteChoice choice,
+                                int context)
+{
+    snippet_render(text, verdict, finding, choice, context);
+    if (finding->cause) {
+        start_remark(text, snippet_gutter(finding, context), "cause");
+        text_paragraph(text, STYLE_PLAIN, finding->cause);
+    }
+}
+
 void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context, int rows)
 {
     add_headline(text, finding, "", STYLE_STRONG);
-    g_autoptr(Text) snippet = text_new_like(text, text->width);
-    int gutter = snippet_render(snippet, verdict, finding, context);
-    g_autoptr(Text) cause = text_new_like(text, text->width);
-    if (finding->cause) {
-        start_remark(cause, gutter, "cause");
-        text_paragraph(cause, STYLE_PLAIN, finding->cause);
+    int gutter = snippet_gutter(finding, context);
+    g_autoptr(Text) whole = text_new_like(text, text->width);
+    add_sites_and_cause(whole, verdict, finding, SITES_ALL, context);
+    if (rows == 0 || text_height(text) + text_height(whole) <= rows) {
+        text_append(text, whole);
+    } else {
+        add_sites_and_cause(text, verdict, finding, SITES_SIDES, context);
+        snippet_render(text, verdict, finding, SITES_CIRCUMSTANCES, context);
     }
-    bool cause_first = rows > 0 && text_height(text) + text_height(snippet) + text_height(cause) > rows;
-    text_append(text, cause_first ? cause : snippet);
-    text_append(text, cause_first ? snippet : cause);
     add_object(text, finding, gutter);
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++)
         if (i == 0 || !json_equal(finding->sites[0].path, finding->sites[1].path))

@@ -229,7 +229,10 @@ static void add_outcomes(Text *text, const Replay *replay, int chosen)
 {
     glyph_heading(text, "Both orders");
     add_outcome_table(text, replay, chosen);
-    text_paragraph(text, STYLE_PLAIN, moral_of(replay));
+    bool both_wrong = json_is_false(json_object_get(replay->runs[0], "results_right")) &&
+                      json_is_false(json_object_get(replay->runs[1], "results_right"));
+    text_paragraphf(text, STYLE_PLAIN, "%s%s", moral_of(replay),
+                    both_wrong ? " Only this one pair of accesses was reordered." : "");
 }
 
 void replay_render(Text *text, const Replay *replay, int first, int step, int height)

@@ -17,8 +17,8 @@ void report_print(const Verdict *verdict, FILE *stream);
 void report_add_outcome(Text *text, const Verdict *verdict);
 // What the simulator and the GPU each found.
 void report_judges(Text *text, const Verdict *verdict);
-// What happened, the source with `context` lines around each site, and the cause. A cause that would end
-// below the text's first `rows` goes above the source; 0 is no limit.
+// What happened, the source with `context` lines around each site, and the cause. To keep the cause within
+// the text's first `rows` (0 for any), sites after the first two may be put below it.
 void report_finding(Text *text, const Verdict *verdict, const Finding *finding, int context, int rows);
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding);
 // The findings that the one at index `cause` explains: briefly, but with the picture of a wrong result.

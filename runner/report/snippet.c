@@ -6,7 +6,6 @@
 
 #include <string.h>
 
-// The first two sites are the sides of the fault. Any others are its circumstances, such as launches.
 enum { SIDES = 2, MOST_SITES = 6, MOST_ROWS_OF_A_LINE = 4, CONTINUATION = 4, NARROWEST_LABEL = 24 };
 
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct {
 
 typedef struct {
     const Finding *finding;
-    size_t site_count;
+    size_t first_site, site_count;
     const char *file;
     const Text *lines;
     int gutter;
@@ -114,7 +113,7 @@ static Range marked_columns(const Finding *finding, size_t index, const Line *li
 static bool site_is_at(const Snippet *snippet, size_t index, int number)
 {
     const Site *site = &snippet->finding->sites[index];
-    return site->line == number && g_strcmp0(site->file, snippet->file) == 0;
+    return index >= snippet->first_site && site->line == number && g_strcmp0(site->file, snippet->file) == 0;
 }
 
 static void add_label(Text *text, const Snippet *snippet, Style style, const char *label, int start)
@@ -309,7 +308,7 @@ static Text *highlight_file(const Text *model, const Verdict *verdict, const cha
     return source_highlight(model, source ? source : "");
 }
 
-static int gutter_for(const Finding *finding, int context)
+int snippet_gutter(const Finding *finding, int context)
 {
     int last = 0;
     for (size_t i = 0; i < finding->site_count; i++)
@@ -317,10 +316,16 @@ static int gutter_for(const Finding *finding, int context)
     return source_gutter_width(last + context);
 }
 
-int snippet_render(Text *text, const Verdict *verdict, const Finding *finding, int context)
+void snippet_render(Text *text, const Verdict *verdict, const Finding *finding, SiteChoice choice,
+                    int context)
 {
-    Snippet snippet = {finding, MIN(finding->site_count, MOST_SITES), .gutter = gutter_for(finding, context)};
-    for (size_t i = 0; i < snippet.site_count; i++) {
+    Snippet snippet = {
+        .finding = finding,
+        .first_site = choice == SITES_CIRCUMSTANCES ? SIDES : 0,
+        .site_count = MIN(finding->site_count, choice == SITES_SIDES ? SIDES : MOST_SITES),
+        .gutter = snippet_gutter(finding, context),
+    };
+    for (size_t i = snippet.first_site; i < snippet.site_count; i++) {
         snippet.file = finding->sites[i].file;
         bool seen = false;
         for (size_t j = 0; j < i; j++)
@@ -333,7 +338,6 @@ int snippet_render(Text *text, const Verdict *verdict, const Finding *finding, i
         add_lines(text, &snippet, context);
         add_bare_labels(text, &snippet);
     }
-    return snippet.gutter;
 }
 
 void snippet_add_statement(Text *text, const Verdict *verdict, const char *file, int line, int count)
@@ -355,7 +359,7 @@ void snippet_render_brief(Text *text, const Verdict *verdict, const Finding *fin
     for (size_t row = 0; row < count; row++) {
         size_t i = one_file && sites[0].line > sites[1].line ? 1 - row : row;
         const Site *site = &sites[i];
-        source_gutter(text, snippet_style(i), site->line, gutter_for(finding, 0));
+        source_gutter(text, snippet_style(i), site->line, snippet_gutter(finding, 0));
         snippet_add_statement(text, verdict, site->file, site->line, text->width - text_column(text));
         text_end_line(text);
     }

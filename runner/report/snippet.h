@@ -7,8 +7,13 @@
 // The style of a finding's site or party, the same in every picture.
 Style snippet_style(size_t index);
 
-// Adds the finding's sites, each with `context` lines around it. Returns the width of its gutter.
-int snippet_render(Text *text, const Verdict *verdict, const Finding *finding, int context);
+// The first two sites are the sides of the fault. Any others are its circumstances, such as launches.
+typedef enum { SITES_ALL, SITES_SIDES, SITES_CIRCUMSTANCES } SiteChoice;
+
+// Adds those sites, each with `context` lines around it.
+void snippet_render(Text *text, const Verdict *verdict, const Finding *finding, SiteChoice choice,
+                    int context);
+int snippet_gutter(const Finding *finding, int context);
 
 // Adds "12 │ code" for each site, one row apiece.
 void snippet_render_brief(Text *text, const Verdict *verdict, const Finding *finding);

@@ -150,10 +150,14 @@ static void test_edge_drawn_where_it_starts(void)
 static void test_cause_stays_within_the_rows(void)
 {
     json_auto_t *json = load();
+    json_t *finding = json_array_get(json_object_get(json, "findings"), 0);
+    json_array_append_new(json_object_get(finding, "sites"),
+                          json_pack("{ss si ss}", "file", "tile.cu", "line", 7, "label", "no help"));
     g_autoptr(Verdict) verdict = verdict_from_json(json);
     g_autoptr(Text) text = text_new(80, true);
-    report_finding(text, verdict, verdict_finding(verdict, 0), 0, 7);
-    assert_holds(text, "writes.\n    = cause: No barrier stands between them.\n  --> tile.cu:5");
+    report_finding(text, verdict, verdict_finding(verdict, 0), 0, 8);
+    assert_holds(text, "thread 0 reads\n    = cause: No barrier stands between them.\n"
+                       "  --> tile.cu:7\n  7 | int b = 2;\n    | ---------- no help\n");
 }
 
 static void test_map(void)
