@@ -213,12 +213,27 @@ static bool runs_agree(const Replay *replay, const char *key)
     return strcmp(field_text(replay->runs[0], key, ""), field_text(replay->runs[1], key, "")) == 0;
 }
 
+static bool ends_wrong(const json_t *run)
+{
+    return json_is_false(json_object_get(run, "results_right"));
+}
+
 static const char *moral_of(const Replay *replay)
 {
-    if (!field_flag(replay->runs[0], "reached") || !field_flag(replay->runs[1], "reached"))
-        return "An order that this run could not bring about is not thereby forbidden: no synchronisation "
-               "stands between the two accesses.";
-    if (!runs_agree(replay, "read") || !runs_agree(replay, "final"))
+    int reached = field_flag(replay->runs[0], "reached") + field_flag(replay->runs[1], "reached");
+    if (reached == 0)
+        return "The simulator could not bring about either order on purpose. The verdict does not depend on "
+               "that.";
+    if (reached == 1)
+        return "Only one order came about, as when a flag or lock holds a thread back. It is still a fault: "
+               "on a "
+               "GPU, coming later is not enough to see a write.";
+    bool differ = !runs_agree(replay, "read") || !runs_agree(replay, "final");
+    if (differ && ends_wrong(replay->runs[0]) && ends_wrong(replay->runs[1]))
+        return "The value depends on the order, and nothing in the program chooses the order. Only this one "
+               "pair "
+               "was reordered, which is not enough to mend the result.";
+    if (differ)
         return "The value depends on the order, and nothing in the program chooses the order.";
     return "Both orders give the same value here. It is still a fault: a data race is undefined behaviour, "
            "so the "
@@ -229,10 +244,7 @@ static void add_outcomes(Text *text, const Replay *replay, int chosen)
 {
     glyph_heading(text, "Both orders");
     add_outcome_table(text, replay, chosen);
-    bool both_wrong = json_is_false(json_object_get(replay->runs[0], "results_right")) &&
-                      json_is_false(json_object_get(replay->runs[1], "results_right"));
-    text_paragraphf(text, STYLE_PLAIN, "%s%s", moral_of(replay),
-                    both_wrong ? " Only this one pair of accesses was reordered." : "");
+    text_paragraph(text, STYLE_PLAIN, moral_of(replay));
 }
 
 void replay_render(Text *text, const Replay *replay, int first, int step, int height)

@@ -240,9 +240,8 @@ static void test_replay(void)
     set(json, "replays/1/read", "\"7\"");
     assert_replay_shows(json, 0, 0, "Both orders give the same value here. It is still a fault");
     set(json, "replays/1/reached", "false");
-    assert_replay_shows(
-        json, 0, 0,
-        "thread 0   -               -                not reached\nAn order that this run could not");
+    assert_replay_shows(json, 0, 0,
+                        "thread 0   -               -                not reached\nOnly one order came about");
 }
 
 static void damage(json_t *json, GRand *random)
