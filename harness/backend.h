@@ -1,6 +1,7 @@
 // What the harness's files share. A backend is the part that differs between the simulator and a GPU.
 //
 // The results channel is descriptor 4. Each record is a line:
+//     start
 //     begin SEED CASE
 //     output KIND LANE_SIZE LANES ROWS COLUMNS ANY_ORDER ABSOLUTE RELATIVE NAME      (its bytes follow)
 //     end

@@ -308,14 +308,23 @@ void wb::Case::submit(const char *kernel, const Launch &shape, bool cooperative,
     backend::launch(kernel, shape, cooperative, arguments, count, values);
 }
 
+// Runs before any constructor of the learner's, so the judge can tell a program that ended itself from one
+// that never started.
+static void announce_start(int argc, char **argv, char **)
+{
+    if (argc > 1 && argv[1][0] == 'q')
+        results_fd = -1;
+    dprintf(results_fd, "start\n");
+}
+__attribute__((used, section(".preinit_array"))) static auto *const at_start = announce_start;
+
 int main(int argc, char **argv)
 {
     enum { mode = 1, seed, runs, module, ptx, first_case };
     if (argc <= first_case)
         give_up("author", "the driver was given no cases");
     reference_mode = strcmp(argv[mode], "reference") == 0;
-    if (strcmp(argv[mode], "quiet") == 0)
-        results_fd = -1;
+
     if (!reference_mode)
         backend::start(argv[module], argv[ptx]);
     for (unsigned long run = 0; run < strtoul(argv[runs], nullptr, 10); run++)

@@ -1,8 +1,9 @@
 #include "cli/judging.h"
 
+#include "report/replay.h"
 #include "report/report.h"
 
-static gboolean as_json;
+static gboolean as_json, with_replay;
 static guint64 seed = JUDGE_DEFAULT_SEED;
 
 static gboolean parse_seed(const char *option, const char *value, void *data, GError **error)
@@ -18,6 +19,8 @@ static gboolean parse_seed(const char *option, const char *value, void *data, GE
 const GOptionEntry judging_option_table[] = {
     {"seed", 0, 0, G_OPTION_ARG_CALLBACK, parse_seed, "the seed for inputs and schedules (default 1)", "N"},
     {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "print the verdict as JSON", NULL},
+    {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay, "also run the first race in both orders, step by step",
+     NULL},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -25,6 +28,55 @@ static void show_stage(Stage stage, void *data)
 {
     (void)data;
     fprintf(stderr, "\r\033[K%s...", stage_name(stage));
+}
+
+void judging_print_json(const json_t *json)
+{
+    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
+    putchar('\n');
+}
+
+static const Finding *first_race(const Verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->findings->len; i++)
+        if (verdict_finding(verdict, i)->replay_key)
+            return verdict_finding(verdict, i);
+    return NULL;
+}
+
+// Both orders, or NULL.
+static json_t *replay_first_race(Judge *judge, const Attempt *attempt, const Verdict *verdict)
+{
+    json_auto_t *orders = json_array();
+    for (int first = 0; first_race(verdict) && first < 2; first++) {
+        g_autoptr(GError) error = NULL;
+        if (json_array_append_new(orders, judge_replay(judge, attempt, first_race(verdict), first, &error)) !=
+            0) {
+            cli_error("no replay: %s", error->message);
+            return NULL;
+        }
+    }
+    return first_race(verdict) ? json_incref(orders) : NULL;
+}
+
+static void print_verdict(const Verdict *verdict, json_t *orders)
+{
+    if (as_json) {
+        json_auto_t *json = verdict_to_json(verdict);
+        json_object_set(json, "replay", orders);
+        judging_print_json(json);
+        return;
+    }
+    if (orders) {
+        g_autoptr(Text) text = text_new_for(stdout);
+        replay_render_whole(
+            text,
+            &(Replay){verdict, first_race(verdict), {json_array_get(orders, 0), json_array_get(orders, 1)}});
+        text_print(text, stdout);
+        putchar('\n');
+    }
+    if (verdict_exit_status(verdict) != STATUS_ERROR)
+        report_print(verdict, stdout);
 }
 
 Verdict *judging_attempt(const Attempt *given)
@@ -38,27 +90,16 @@ Verdict *judging_attempt(const Attempt *given)
     Verdict *verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;
     if (watched)
         fputs("\r\033[K", stderr);
-    if (!verdict)
-        cli_error("%s", error->message);
+    if (!verdict || verdict_exit_status(verdict) == STATUS_ERROR)
+        cli_error("%s", verdict ? verdict->problem : error->message);
+    if (verdict) {
+        json_auto_t *orders = with_replay ? replay_first_race(judge, &attempt, verdict) : NULL;
+        print_verdict(verdict, orders);
+    }
     return verdict;
 }
 
-void judging_print_json(const json_t *json)
+ExitStatus judging_status(const Verdict *verdict)
 {
-    json_dumpf(json, stdout, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-    putchar('\n');
-}
-
-ExitStatus judging_print(const Verdict *verdict)
-{
-    ExitStatus status = (ExitStatus)verdict_exit_status(verdict);
-    if (status == STATUS_ERROR)
-        cli_error("%s", verdict->problem);
-    if (as_json) {
-        json_auto_t *json = verdict_to_json(verdict);
-        judging_print_json(json);
-    } else if (status != STATUS_ERROR) {
-        report_print(verdict, stdout);
-    }
-    return status;
+    return verdict ? (ExitStatus)verdict_exit_status(verdict) : STATUS_ERROR;
 }

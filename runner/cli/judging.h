@@ -3,11 +3,13 @@
 #include "cli/command.h"
 #include "judge/judge.h"
 
-// --seed and --json.
+// --seed, --json and --replay.
 extern const GOptionEntry judging_option_table[];
 
-// Judges with the options given, showing the stage on a terminal. Prints the reason if it returns NULL.
+// Judges with the options given, showing the stage on a terminal. Prints the verdict, or why there is none.
 Verdict *judging_attempt(const Attempt *attempt);
 
-ExitStatus judging_print(const Verdict *verdict);
+// The verdict may be NULL.
+ExitStatus judging_status(const Verdict *verdict);
+
 void judging_print_json(const json_t *json);

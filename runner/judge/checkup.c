@@ -79,7 +79,8 @@ static void check_sanitizer(const Reporter *to, const Toolchain *toolchain, cons
 {
     if (!toolchain->sanitizer)
         say(to, "sanitizer", HEALTH_LACKING,
-            "compute-sanitizer is not beside nvcc or on PATH. It comes with the full CUDA toolkit, and gives "
+            "compute-sanitizer is not beside nvcc, on PATH or named in COMPUTE_SANITIZER. It comes with the "
+            "full CUDA toolkit, and gives "
             "a second opinion where there is a GPU.");
     else if (!gpu)
         say(to, "sanitizer", HEALTH_LACKING, "%s has no GPU to run on.", toolchain->sanitizer);
@@ -94,6 +95,7 @@ static void check_sanitizer(const Reporter *to, const Toolchain *toolchain, cons
 static void check_gpu(const Reporter *to, Judge *judge, const Book *book)
 {
     g_autoptr(GError) error = NULL;
+    devices_forget(judge);
     g_autoptr(Verdict) verdict = try_sample(judge, false, &error);
     bool ran = verdict && verdict->gpu.status == GPU_RAN;
     Health lacking = judge->options.gpu == GPU_MODE_REQUIRE ? HEALTH_BROKEN : HEALTH_LACKING;

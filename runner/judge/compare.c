@@ -4,7 +4,8 @@
 #include <math.h>
 
 enum {
-    POISON = 0xF5, // as in harness/backend.h
+    POISON = 0xF5,    // as in harness/backend.h
+    UNDEFINED = 0xA5, // what the simulator fills unwritten memory with
     WINDOW_ROWS = 40,
     WINDOW_COLUMNS = 40,
     WINDOW_LENGTH = 256, // of an output with one row
@@ -41,12 +42,17 @@ static double real_of(const Output *shape, const guint8 *cell)
     return shape->lane_size == sizeof(float) ? value.single : value.wide;
 }
 
-static bool is_poison(const Output *shape, const guint8 *cell)
+static bool is_filled_with(const Output *shape, const guint8 *cell, guint8 byte)
 {
     for (size_t i = 0; i < shape->lane_size; i++)
-        if (cell[i] != POISON)
+        if (cell[i] != byte)
             return false;
     return shape->lane_size > 1; // one byte may well have that value
+}
+
+static bool is_poison(const Output *shape, const guint8 *cell)
+{
+    return is_filled_with(shape, cell, POISON);
 }
 
 static int order_cells(const Output *shape, const guint8 *a, const guint8 *b)
@@ -100,6 +106,8 @@ static json_t *cell_json(const Output *shape, const guint8 *cells, size_t index,
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (is_poison(shape, cell))
         return json_null();
+    if (shape->lane_size >= sizeof(int) && is_filled_with(shape, cell, UNDEFINED))
+        return json_string("undefined");
     if (shape->kind == 'f')
         return json_string(isnan(real_of(shape, cell))
                                ? "NaN"
@@ -159,7 +167,7 @@ static json_t *describe(const Comparison *c, const char *case_name, size_t first
     const char *want = json_string_value(expected), *got = json_string_value(actual);
     g_autofree char *name = cell_name(c, first_wrong);
     g_autoptr(GString) message = g_string_new(NULL);
-    g_string_printf(message, "In case %s, %s%s ", case_name, name, c->any_order ? ", once sorted," : "");
+    g_string_printf(message, "In case \"%s\", %s%s ", case_name, name, c->any_order ? ", once sorted," : "");
     g_string_append_printf(message, "%s%s, but should %s%s.", got ? "is " : "was never written",
                            got ? got : "", want ? "be " : "have been left alone", want ? want : "");
     if (c->rows * c->columns > 1)
@@ -179,10 +187,11 @@ static json_t *compare_output(const Exercise *exercise, const char *case_name, c
 {
     if (!actual || !g_str_equal(expected->name, actual->name) || expected->lanes != actual->lanes ||
         expected->lane_size != actual->lane_size)
-        return finding_new("wrong-result", "In case %s, the program gave no %s.", case_name, expected->name);
+        return finding_new("wrong-result", "In case \"%s\", the program gave no %s.", case_name,
+                           expected->name);
     if (expected->rows * expected->columns != actual->rows * actual->columns)
-        return finding_new("wrong-result", "In case %s, %s has %zu values, but should have %zu.", case_name,
-                           expected->name, actual->rows * actual->columns,
+        return finding_new("wrong-result", "In case \"%s\", %s has %zu values, but should have %zu.",
+                           case_name, expected->name, actual->rows * actual->columns,
                            expected->rows * expected->columns);
 
     bool any_order =
@@ -212,7 +221,8 @@ json_t *results_compare(const Exercise *exercise, const Round *expected, const R
             return finding;
     }
     if (actual->outputs->len > expected->outputs->len)
-        return finding_new("wrong-result", "In case %s, the program gave %s, which the reference does not.",
-                           case_name, g_array_index(actual->outputs, Output, expected->outputs->len).name);
+        return finding_new("wrong-result",
+                           "In case \"%s\", the program gave %s, which the reference does not.", case_name,
+                           g_array_index(actual->outputs, Output, expected->outputs->len).name);
     return NULL;
 }

@@ -73,14 +73,30 @@ static GpuSurvey *parse_survey(const char *text)
     return survey;
 }
 
+// Starting the driver is slow, and the native build waits for the answer; so a GPU is remembered until the
+// machine restarts or a run fails to get it.
 const GpuSurvey *devices_survey(Job *job, GError **error)
 {
     Judge *judge = job->judge;
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&judge->survey_lock);
-    g_autofree char *text = judge->survey ? NULL : probe(job, NULL, NULL, error);
-    if (text)
-        judge->survey = parse_survey(text);
+    if (judge->survey)
+        return judge->survey;
+    g_autofree char *key = devices_identity();
+    json_auto_t *memory = cache_get_json(judge->cache, key);
+    const char *remembered = json_text_at(memory, "survey");
+    g_autofree char *text = remembered ? g_strdup(remembered) : probe(job, NULL, NULL, error);
+    judge->survey = text ? parse_survey(text) : NULL;
+    if (text && !remembered && judge->survey->devices->len > 0) {
+        json_auto_t *found = json_pack("{ss}", "survey", text);
+        cache_put_json(judge->cache, key, found, NULL);
+    }
     return judge->survey;
+}
+
+void devices_forget(Judge *judge)
+{
+    g_autofree char *key = devices_identity();
+    cache_put_json(judge->cache, key, NULL, NULL);
 }
 
 void devices_survey_free(GpuSurvey *survey)
@@ -121,8 +137,9 @@ char *devices_identity(void)
     g_autofree char *driver = hash_file("/proc/driver/nvidia/version");
     g_autoptr(Words) identity = words_new();
     words_add(identity, g_get_host_name(), boot ? boot : "", driver ? driver : "", NULL);
-    for (const char *const *name = (const char *[]){"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER",
-                                                    "SLURM_JOB_ID", "LD_LIBRARY_PATH", "PATH", NULL};
+    for (const char *const *name =
+             (const char *[]){"CUDA_VISIBLE_DEVICES", "CUDA_DEVICE_ORDER", "SLURM_JOB_ID", "LD_LIBRARY_PATH",
+                              "PATH", "COMPUTE_SANITIZER", NULL};
          *name; name++)
         words_add(identity, *name, g_getenv(*name), NULL);
     return hash_words(identity);

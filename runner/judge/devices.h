@@ -18,6 +18,9 @@ struct GpuSurvey {
 const GpuSurvey *devices_survey(Job *job, GError **error);
 void devices_survey_free(GpuSurvey *survey);
 
+// Makes the next judge ask the driver afresh.
+void devices_forget(Judge *judge);
+
 // Why the first device will never do, with how to mend that; NULL if it will. The exercise may be NULL.
 char *devices_objection(const GpuSurvey *survey, const Toolchain *toolchain, const Exercise *exercise);
 

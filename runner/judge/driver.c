@@ -215,10 +215,8 @@ GBytes *driver_reference(Job *job, const Plan *plan, json_t *inputs, GError **er
     g_autoptr(Words) key = exercise_key(job, "reference", plan->exercise);
     driver_arguments(plan, "reference", key);
     g_autofree char *path = job_cached_file(job, key, "results", run_reference, plan, inputs, error);
-    char *bytes = NULL;
-    gsize size = 0;
-    if (!path || !g_file_get_contents(path, &bytes, &size, error))
-        return NULL;
-    unlink(path); // before any learner's code runs
-    return g_bytes_new_take(bytes, size);
+    GBytes *results = path ? file_bytes(path, error) : NULL;
+    if (path)
+        unlink(path); // before any learner's code runs
+    return results;
 }

@@ -90,6 +90,8 @@ static bool go_without(const GpuWork *work, Verdict *verdict, const GError *fail
     GpuPart *gpu = &verdict->gpu;
     gpu->status = GPU_UNAVAILABLE;
     gpu->runs = gpu->wrong_runs = 0;
+    gpu->sanitizer = SANITIZER_NOT_RUN;
+    devices_forget(work->job->judge);
     gpu->reason = g_strdup_printf("The GPU could not be used: %s.", failure->message);
     bool required = work->job->judge->options.gpu == GPU_MODE_REQUIRE;
     return verdict->outcome == OUTCOME_FAIL ||

@@ -9,7 +9,6 @@ typedef struct Input Input;
 
 Input *input_new(void);
 void input_free(Input *input);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Input, input_free)
 
 // One program's place in it.
 typedef struct {

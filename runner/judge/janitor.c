@@ -1,8 +1,10 @@
 #include "judge/janitor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <glib/gstdio.h>
+#include <sys/file.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 
@@ -11,6 +13,7 @@ struct Janitor {
     char *parent;
     char *root; // NULL until started
     GPid pid;
+    int held; // the lock that marks the folder as in use
     int line; // a socket, since a write to a dead pipe would kill us
 };
 
@@ -29,7 +32,7 @@ Janitor *janitor_new(const char *parent)
     Janitor *janitor = g_new0(Janitor, 1);
     g_mutex_init(&janitor->lock);
     janitor->parent = g_canonicalize_filename(parent, NULL);
-    janitor->line = -1;
+    janitor->line = janitor->held = -1;
     return janitor;
 }
 
@@ -38,6 +41,7 @@ void janitor_free(Janitor *janitor)
     if (janitor->root) {
         shutdown(janitor->line, SHUT_RDWR);
         close(janitor->line);
+        close(janitor->held);
         while (waitpid(janitor->pid, NULL, 0) < 0 && errno == EINTR)
             continue;
     }
@@ -59,9 +63,42 @@ static bool cannot_make_folder(const char *parent, GError **error)
                       g_strerror(errno));
 }
 
+static int lock_folder(const char *folder)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (fd < 0 || flock(fd, LOCK_EX | LOCK_NB) == 0)
+        return fd;
+    close(fd);
+    return -1;
+}
+
+// Removes what was left when a janitor was killed along with its process, as by a batch system or a power
+// cut.
+static void sweep(const char *parent, const char *prefix)
+{
+    g_autoptr(GDir) listing = g_dir_open(parent, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        g_autofree char *folder =
+            g_str_has_prefix(name, prefix) ? g_build_filename(parent, name, NULL) : NULL;
+        GStatBuf status;
+        // A new one may not be locked yet.
+        if (!folder || g_lstat(folder, &status) != 0 || status.st_uid != geteuid() ||
+            time(NULL) - status.st_mtime < 60)
+            continue;
+        int lock = lock_folder(folder);
+        if (lock >= 0) {
+            janitor_remove(folder);
+            close(lock);
+        }
+    }
+}
+
 static bool start(Janitor *janitor, GError **error)
 {
-    g_autofree char *root = g_build_filename(janitor->parent, "warpbook-XXXXXX", NULL);
+    // Locks on a shared file system may hold within one machine only.
+    g_autofree char *prefix = g_strdup_printf("warpbook-%08x-", g_str_hash(g_get_host_name()));
+    g_autofree char *root = g_strconcat(janitor->parent, "/", prefix, "XXXXXX", NULL);
+    sweep(janitor->parent, prefix);
     int ends[2];
     if (g_mkdir_with_parents(janitor->parent, 0700) != 0 || !g_mkdtemp(root) ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -79,6 +116,7 @@ static bool start(Janitor *janitor, GError **error)
         return false;
     }
     janitor->line = ends[1];
+    janitor->held = lock_folder(root);
     janitor->root = g_steal_pointer(&root);
     return true;
 }

@@ -45,18 +45,6 @@ Words *job_key(const Job *job, const char *purpose)
     return key;
 }
 
-static bool build_entry(Job *job, Builder build, const void *data, const char *path, CacheEntry *entry,
-                        GError **error)
-{
-    char *bytes = NULL;
-    gsize size = 0;
-    entry->inputs = json_object();
-    if (!build(job, data, path, entry->inputs, error) || !g_file_get_contents(path, &bytes, &size, error))
-        return false;
-    entry->content = g_bytes_new_take(bytes, size);
-    return true;
-}
-
 char *job_cached_file(Job *job, const Words *key, const char *name, Builder build, const void *data,
                       json_t *inputs, GError **error)
 {
@@ -70,7 +58,10 @@ char *job_cached_file(Job *job, const Words *key, const char *name, Builder buil
 
     cache_claim(cache, hash);
     bool found = cache_get(cache, hash, &entry);
-    bool built = !found && build_entry(job, build, data, path, &entry, error);
+    if (!found)
+        entry.inputs = json_object();
+    bool built =
+        !found && build(job, data, path, entry.inputs, error) && (entry.content = file_bytes(path, error));
     if (built)
         cache_put(cache, hash, &entry);
     cache_release(cache, hash);
@@ -105,12 +96,16 @@ Task *task_defer(Job *job, TaskFunction function, void *data)
     return task;
 }
 
-Task *task_start(Job *job, TaskFunction function, void *data)
+Task *task_spawn(Job *job, TaskFunction function, void *data)
 {
     Task *task = task_defer(job, function, data);
-    if (!job->judge->options.one_at_a_time)
-        task->thread = g_thread_try_new("step", run_task, task, NULL);
+    task->thread = g_thread_try_new("step", run_task, task, NULL);
     return task;
+}
+
+Task *task_start(Job *job, TaskFunction function, void *data)
+{
+    return (job->judge->options.one_at_a_time ? task_defer : task_spawn)(job, function, data);
 }
 
 bool task_finish(Task *task, GError **error)

@@ -1,6 +1,7 @@
 // The work on one attempt: its temporary folders, its threads and what it shares with other attempts.
 #pragma once
 #include "judge/cache.h"
+#include "judge/input.h"
 #include "judge/janitor.h"
 #include "judge/judge.h"
 
@@ -12,6 +13,7 @@ struct Judge {
     Janitor *janitor;
     Cache *cache;
     Toolchain *toolchain;
+    Input *input;
     GMutex survey_lock;
     GpuSurvey *survey; // NULL until a GPU is first looked for
 };
@@ -45,7 +47,9 @@ char *job_cached_file(Job *job, const Words *key, const char *name, Builder buil
 typedef struct Task Task;
 typedef bool (*TaskFunction)(Job *job, void *data, GError **error);
 Task *task_start(Job *job, TaskFunction function, void *data);
-Task *task_defer(Job *job, TaskFunction function, void *data); // never beside
+// These two are always beside, and never beside, whatever the options say.
+Task *task_spawn(Job *job, TaskFunction function, void *data);
+Task *task_defer(Job *job, TaskFunction function, void *data);
 // Both free the task, which may be NULL. One that is dropped may never run.
 bool task_finish(Task *task, GError **error);
 void task_drop(Task *task);

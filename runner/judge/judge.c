@@ -20,6 +20,7 @@ Judge *judge_new(const JudgeOptions *options, GError **error)
     judge->options = *options;
     judge->cache = cache_new(built, CACHE_BYTES);
     judge->janitor = janitor_new(options->cache_dir ? temporary : g_get_tmp_dir());
+    judge->input = input_new();
     g_mutex_init(&judge->survey_lock);
     g_autoptr(Job) job = job_new(judge, NULL);
     judge->toolchain = toolchain_find(job, error);
@@ -32,6 +33,7 @@ void judge_free(Judge *judge)
         return;
     janitor_free(judge->janitor);
     cache_free(judge->cache);
+    input_free(judge->input);
     devices_survey_free(judge->survey);
     toolchain_free(judge->toolchain);
     g_mutex_clear(&judge->survey_lock);
@@ -55,12 +57,6 @@ const char *stage_name(Stage stage)
     return names[stage];
 }
 
-static void add_hash(Words *key, const char *path)
-{
-    g_autofree char *hash = hash_file(path);
-    words_add(key, hash ? hash : "absent", NULL);
-}
-
 // All but the answer, the seed and the GPU that decides a verdict. Headers are the cache's to watch.
 static Words *exercise_key(const Judge *judge, const Exercise *exercise)
 {
@@ -70,8 +66,8 @@ static Words *exercise_key(const Judge *judge, const Exercise *exercise)
     g_autofree char *own_stamp = file_stamp(paths_executable());
     words_add(key, "verdict", warpbook_version, own_stamp, simulator_stamp, judge->toolchain->fingerprint,
               exercise->id, NULL);
-    add_hash(key, exercise->yaml_path);
-    add_hash(key, exercise->driver_path);
+    words_add_hash(key, exercise->yaml_path);
+    words_add_hash(key, exercise->driver_path);
     const Limits *limits = &judge->options.limits;
     gint64 values[] = {limits->instructions,
                        limits->host_steps,
@@ -96,7 +92,6 @@ static void subject_clear(Subject *subject)
 {
     g_ptr_array_unref(subject->files);
     flags_clear(&subject->flags);
-    g_clear_pointer(&subject->input, input_free);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
@@ -108,7 +103,7 @@ static bool add_file(Subject *subject, const char *path, const char *name, GErro
     return file != NULL;
 }
 
-static bool subject_read(Subject *subject, const Attempt *attempt, GError **error)
+static bool subject_read(Subject *subject, const Judge *judge, const Attempt *attempt, GError **error)
 {
     *subject = (Subject){.attempt = attempt,
                          .exercise = attempt->exercise,
@@ -119,7 +114,7 @@ static bool subject_read(Subject *subject, const Attempt *attempt, GError **erro
         g_autofree char *base = g_path_get_basename(attempt->file);
         return add_file(subject, attempt->file, attempt->name ? attempt->name : base, error);
     }
-    subject->input = attempt->use_stdin ? input_new() : NULL;
+    subject->input = attempt->use_stdin ? judge->input : NULL;
     for (const char *const *path = attempt->files; *path; path++)
         if (!add_file(subject, *path, *path, error))
             return false;
@@ -176,7 +171,7 @@ void attempt_announce(const Attempt *attempt, Stage stage)
 static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdict, json_t *inputs)
 {
     g_autoptr(GError) failure = NULL;
-    g_auto(Program) program = {.subject = subject, .runs = 1};
+    g_auto(Program) program = {.subject = subject, .runs = trial_seeds(subject->exercise)};
     attempt_announce(subject->attempt, STAGE_COMPILING);
     if (program_build(job, &program, &failure) && program.executable) {
         attempt_announce(subject->attempt, STAGE_SIMULATING);
@@ -247,7 +242,8 @@ static Verdict *simulator_verdict(Job *job, const Subject *subject, const Verdic
 static Verdict *both_verdicts(Job *job, const Subject *subject, const Verdict *blank, json_t *inputs)
 {
     g_autofree char *machine = devices_identity();
-    g_autofree char *key = verdict_key(job->judge, subject, blank, machine);
+    g_autofree char *judges = g_strconcat(machine, subject->attempt->without_sanitizer ? " plain" : "", NULL);
+    g_autofree char *key = verdict_key(job->judge, subject, blank, judges);
     Verdict *verdict = recall(job->judge, key, inputs);
     if (verdict)
         return verdict;
@@ -277,7 +273,7 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 {
     gint64 start = g_get_monotonic_time();
     g_auto(Subject) subject = {0};
-    if (!subject_read(&subject, attempt, error))
+    if (!subject_read(&subject, judge, attempt, error))
         return NULL;
     g_autoptr(Job) job = job_new(judge, attempt->cancellable);
     g_autoptr(Verdict) verdict = judge_subject(job, &subject);
@@ -290,10 +286,10 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, int first, GError **error)
 {
     g_auto(Subject) subject = {0};
-    if (!subject_read(&subject, attempt, error))
+    if (!subject_read(&subject, judge, attempt, error))
         return NULL;
     g_autoptr(Job) job = job_new(judge, attempt->cancellable);
-    g_auto(Program) program = {.subject = &subject, .runs = 1};
+    g_auto(Program) program = {.subject = &subject, .runs = trial_seeds(subject.exercise)};
     if (!program_build(job, &program, error))
         return NULL;
     const json_t *origin = json_object_get(race->json, "run");
@@ -302,6 +298,7 @@ json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, 
         .case_index = (size_t)json_integer_value(json_object_get(origin, "case")),
         .schedule = (int)json_integer_value(json_object_get(origin, "schedule")),
         .replay = setting,
+        .whole = attempt->exercise && json_is_true(json_object_get(origin, "whole")),
     };
     bool possible = setting && program.executable &&
                     (!attempt->exercise || trial.case_index < attempt->exercise->case_count);
@@ -319,5 +316,5 @@ json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, 
 void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancellable)
 {
     g_autoptr(Job) job = job_new(judge, cancellable);
-    program_prefetch(job, exercise, NULL);
+    program_prefetch(job, exercise, trial_seeds(exercise), NULL);
 }

@@ -92,7 +92,8 @@ bool link_program(Job *job, const Link *link, const char *program, json_t *findi
     if (finished_well(&finished))
         return true;
     char *log = finished.streams[STREAM_ERROR]->str;
-    if (link->unit_count == 0 || strstr(log, "libwarpbook-sim.so: undefined reference"))
+    if (link->unit_count == 0 || strstr(log, "libwarpbook-sim.so: undefined reference") ||
+        strstr(log, "reference to `__wrap_") || strstr(log, "reference to `warpbook_sim_"))
         return judge_fail(error, JUDGE_SETUP, "the judge's own code does not link: %.2000s", g_strchomp(log));
     diagnose_linker(link->units, link->unit_count, &finished, findings);
     return true;

@@ -96,8 +96,8 @@ static bool judge_rounds(const Native *native, const Finished *finished, GError 
     if (g_strcmp0(results->stop, "unavailable") == 0)
         return judge_fail(error, JUDGE_TROUBLE, "%s", results->message);
     // A kernel exercise's program is all ours until its first round.
-    if (results->rounds->len == 0 && !results->stop &&
-        (finished->code == LOADER_FAILED || native->program->subject->exercise->form == FORM_KERNEL))
+    bool ours = native->program->subject->exercise->form == FORM_KERNEL && results->rounds->len == 0;
+    if (sent->len == 0 || ours)
         return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s",
                           finished->streams[STREAM_ERROR]->str);
     for (bool complete = true; complete && gpu->runs < NATIVE_RUNS; gpu->runs++) {
@@ -125,6 +125,9 @@ static bool run_plainly(const Native *native, GError **error)
                           launch.process.wall_seconds);
     if (native->program->subject->exercise)
         return judge_rounds(native, &finished, error);
+    const char *said = finished.streams[STREAM_ERROR]->str;
+    if (!finished_well(&finished) && strstr(said, "error while loading shared libraries"))
+        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s", said);
     native->verdict->gpu.runs = 1;
     native->verdict->gpu.wrong_runs = !finished_well(&finished);
     if (!finished_well(&finished))
@@ -138,6 +141,9 @@ static void keep_users_sites(const Native *native, json_t *note)
     for (size_t i = json_array_size(sites); i-- > 0;)
         if (toolchain_owns(native->job->judge->toolchain, json_text_at(json_array_get(sites, i), "file")))
             json_array_remove(sites, i);
+    // A race has two sides; any other note's further sites are callers.
+    while (json_array_size(sites) > (finding_is(note, "shared-race") ? 2U : 1U))
+        json_array_remove(sites, json_array_size(sites) - 1);
     program_rename_json(native->program, note);
 }
 
@@ -187,37 +193,66 @@ static void join_findings(const Native *native)
     merge_into_verdict(verdict, merged);
 }
 
-bool native_judge(Job *job, const Program *program, const Turn *turn, Verdict *verdict, GError **error)
+// Runs at once would spoil one another's files. The names of the calls are in an object as plain text.
+static bool may_write_files(const Program *program)
 {
-    json_auto_t *findings = json_array();
-    Native native = {job, program, turn, verdict, findings};
-    const Subject *subject = program->subject;
-    g_auto(Launch) target;
-    launch_prepare(&target, &native, true);
-    SanitizerRun runs[SANITIZER_TOOLS] = {0};
-    Task *tasks[SANITIZER_TOOLS] = {0};
-    bool sanitizing = job->judge->toolchain->sanitizer != NULL;
-    for (int i = 0; sanitizing && i < SANITIZER_TOOLS; i++) {
-        runs[i] = (SanitizerRun){.tool = sanitizer_tools[i], .target = &target.process};
-        tasks[i] = (turn->device->exclusive ? task_defer : task_start)(job, sanitizer_run, &runs[i]);
+    static const char *const signs[] = {"open", "fstream", "filebuf", "system"};
+    for (size_t i = 0; !program->subject->exercise && i < program->subject->files->len; i++) {
+        g_autofree char *object = NULL;
+        gsize size = 0;
+        g_file_get_contents(program->units[i].product, &object, &size, NULL);
+        for (size_t sign = 0; sign < G_N_ELEMENTS(signs); sign++)
+            if (!object || memmem(object, size, signs[sign], strlen(signs[sign])))
+                return true;
     }
+    return false;
+}
 
-    // A user's own program may not notice a full device; and it runs last, so that its files are left whole.
-    attempt_announce(subject->attempt, STAGE_RUNNING_ON_GPU);
-    bool had = subject->exercise ? run_plainly(&native, error) : turn_check_device(job, turn, error);
-    if (had && sanitizing)
-        attempt_announce(subject->attempt, STAGE_SANITIZING);
+// The tools run beside the plain runs even where other steps go one at a time, since others wait for the GPU.
+static bool run_all(const Native *native, SanitizerRun *runs, GError **error)
+{
+    const Attempt *attempt = native->program->subject->attempt;
+    bool exclusive = native->turn->device->exclusive, plain_last = may_write_files(native->program);
+    g_auto(Launch) target;
+    launch_prepare(&target, native, true);
+    Task *tasks[SANITIZER_TOOLS] = {0};
+    for (int i = 0; runs && i < SANITIZER_TOOLS; i++) {
+        runs[i] = (SanitizerRun){.tool = sanitizer_tools[i], .target = &target.process};
+        tasks[i] = (exclusive ? task_defer : task_spawn)(native->job, sanitizer_run, &runs[i]);
+    }
+    attempt_announce(attempt, STAGE_RUNNING_ON_GPU);
+    bool had = plain_last || run_plainly(native, error);
+    if (had && runs)
+        attempt_announce(attempt, STAGE_SANITIZING);
     for (int i = 0; i < SANITIZER_TOOLS; i++)
         if (had)
             had = task_finish(tasks[i], error);
         else
             task_drop(tasks[i]);
-    had = had && (subject->exercise || run_plainly(&native, error));
+    return had && (!plain_last || run_plainly(native, error));
+}
 
-    if (had && sanitizing)
-        add_notes(&native, runs);
+// A user's own program may fail for want of the device, or not notice that it had none.
+static bool device_is_in_doubt(const Native *native)
+{
+    const GpuPart *gpu = &native->verdict->gpu;
+    return !native->program->subject->exercise && (gpu->wrong_runs > 0 || gpu->sanitizer != SANITIZER_CLEAN);
+}
+
+bool native_judge(Job *job, const Program *program, const Turn *turn, Verdict *verdict, GError **error)
+{
+    json_auto_t *findings = json_array();
+    Native native = {job, program, turn, verdict, findings};
+    SanitizerRun runs[SANITIZER_TOOLS] = {0};
+    const char *skipped = !job->judge->toolchain->sanitizer              ? "it is not installed"
+                          : program->subject->attempt->without_sanitizer ? "it was not asked for"
+                                                                         : NULL;
+    bool had = run_all(&native, skipped ? NULL : runs, error);
+    if (had && skipped)
+        verdict->gpu.sanitizer_detail = g_strdup(skipped);
     else if (had)
-        verdict->gpu.sanitizer_detail = g_strdup("compute-sanitizer is not installed");
+        add_notes(&native, runs);
+    had = had && (!device_is_in_doubt(&native) || turn_check_device(job, turn, error));
     if (had)
         join_findings(&native);
     for (int i = 0; i < SANITIZER_TOOLS; i++)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/syscall.h>
@@ -36,11 +37,20 @@ static void set_limit(int resource, rlim_t soft, rlim_t hard)
         setrlimit(resource, &(struct rlimit){MIN(soft, now.rlim_max), MIN(hard, now.rlim_max)});
 }
 
+// A session of its own would do the same, but the scheduler would then take no notice of our nice value.
+static void leave_group_and_terminal(void)
+{
+    setpgid(0, 0);
+    int terminal = open("/dev/tty", O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (terminal >= 0 && ioctl(terminal, TIOCNOTTY) != 0)
+        _exit(EXIT_FAILURE);
+}
+
 static void prepare_child(void *data)
 {
     const Child *child = data;
     const Process *process = child->process;
-    setsid();
+    leave_group_and_terminal();
     janitor_enlist_self(child->janitor);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     set_limit(RLIMIT_CORE, 0, 0);
@@ -209,7 +219,7 @@ static bool sandbox_failed(const Job *job, const Finished *finished, GError **er
 {
     const char *said = finished->streams[STREAM_ERROR]->str;
     if (!job->judge->options.sandbox || finished->ending != ENDED_EXIT || finished->code == 0 ||
-        finished->streams[STREAM_REPORT]->len > 0 ||
+        finished->streams[STREAM_RESULTS]->len > 0 ||
         !g_regex_match_simple("^(bwrap|setpriv|prlimit|sandbox): ", said, G_REGEX_RAW, 0))
         return false;
     return !judge_fail(error, JUDGE_SETUP, "the sandbox did not start: %.*s", (int)strcspn(said, "\n"), said);

@@ -5,7 +5,6 @@
 
 // A child's descriptors 1 to 4.
 typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } Stream;
-enum { LOADER_FAILED = 127 }; // the exit status when a library is missing
 enum { REPORT_FD = 3, RESULTS_FD = 4 };
 
 typedef struct {

@@ -67,10 +67,10 @@ static bool build_fixture(Job *job, void *data, GError **error)
     return fixture->executable != NULL;
 }
 
-bool program_prefetch(Job *job, const Exercise *exercise, GError **error)
+bool program_prefetch(Job *job, const Exercise *exercise, int runs, GError **error)
 {
     g_auto(Fixture) fixture = {exercise, RUNTIME_SIMULATOR,      JUDGE_DEFAULT_SEED,
-                               1,        .objects = words_new(), .inputs = json_object()};
+                               runs,     .objects = words_new(), .inputs = json_object()};
     return build_fixture(job, &fixture, error);
 }
 
@@ -89,21 +89,20 @@ static void compile_one(size_t index, void *data)
 // A file that builds only for the architecture or the device link that its flags ask for is not at fault.
 static void excuse_other_target(Job *job, Unit *unit)
 {
-    if (unit->product || unit->architecture || !words_list(unit->flags->target)[0] || !unit->file->home)
+    const json_t *first = json_array_get(unit->findings, 0);
+    if (!finding_is(first, "compile-error") || unit->architecture || !words_list(unit->flags->target)[0] ||
+        !unit->file->home)
         return;
     g_auto(Unit) trial = {.file = unit->file, .flags = unit->flags, .as_asked = true};
     if (!unit_compile(job, &trial, NULL) || !trial.product)
         return;
-    const json_t *first = json_array_get(unit->findings, 0);
+
     g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
     json_t *finding = finding_new(
         "unsupported", "This needs %s, and the simulator builds each file by itself, for compute_80: %s",
         target, json_text_at(first, "message"));
     json_object_set(finding, "sites", json_object_get(first, "sites"));
-    if (finding_is(first, "unsupported")) {
-        json_decref(finding);
-        return;
-    }
+
     json_array_clear(unit->findings);
     json_array_append_new(unit->findings, finding);
 }
@@ -133,6 +132,24 @@ static bool compile_all(Job *job, Program *program, GError **error)
     return untroubled;
 }
 
+// NULL where libraries of the user's are linked, which we do not watch.
+static char *link_key(const Job *job, const Link *link)
+{
+    if (words_list(link->units->flags->link)[0] || words_list(link->units->flags->toolkit_libraries)[0])
+        return NULL;
+    g_autofree char *simulator = link_simulator_path();
+    g_autofree char *stamp = file_stamp(simulator);
+    g_autofree char *flags = link_flags_path();
+    g_autoptr(Words) key = job_key(job, link->runtime == RUNTIME_GPU ? "native link" : "link");
+    words_add(key, simulator, stamp, NULL);
+    words_add_hash(key, flags);
+    for (const char *const *object = link->objects; *object; object++)
+        words_add_hash(key, *object);
+    for (size_t i = 0; i < link->unit_count; i++)
+        words_add_hash(key, link->units[i].product);
+    return hash_words(key);
+}
+
 static bool link_all(Job *job, Program *program, const Words *objects, GError **error)
 {
     const char *folder = job_folder(job, error);
@@ -140,10 +157,17 @@ static bool link_all(Job *job, Program *program, const Words *objects, GError **
         return false;
     g_autofree char *executable = g_build_filename(folder, "program", NULL);
     Link link = {runtime_of(program), words_list(objects), program->units, program->subject->files->len};
-    if (!link_program(job, &link, executable, program->findings, error))
+    g_autofree char *key = link_key(job, &link);
+    g_auto(CacheEntry) entry = {0};
+    bool found = key && cache_get(job->judge->cache, key, &entry);
+    if (found ? !process_write_file(executable, entry.content, error)
+              : !link_program(job, &link, executable, program->findings, error))
         return false;
-    if (json_array_size(program->findings) == 0)
-        program->executable = g_steal_pointer(&executable);
+    if (json_array_size(program->findings) > 0)
+        return true;
+    if (key && !found && (entry.content = file_bytes(executable, NULL)))
+        cache_put(job->judge->cache, key, &entry);
+    program->executable = g_steal_pointer(&executable);
     return true;
 }
 

@@ -34,7 +34,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Program, program_clear)
 void attempt_announce(const Attempt *attempt, Stage stage);
 
 // Builds what needs no answer, for the cache's sake.
-bool program_prefetch(Job *job, const Exercise *exercise, GError **error);
+bool program_prefetch(Job *job, const Exercise *exercise, int runs, GError **error);
 
 // Its command line, and what a confined run must see. `plan` is for an exercise.
 void program_command(const Job *job, const Program *program, Plan plan, Words *argv, Words *reads);

@@ -88,12 +88,14 @@ static void try_claim(void *item, void *data)
     Prover *prover = data;
     const Exercise *exercise = errand->proof->exercise;
     Claim *claim = &g_array_index(errand->proof->claims, Claim, errand->index);
-    // A wrong answer has failed before it gets to the GPU.
+    // A wrong answer has failed before it gets to the GPU. The sanitizer decides nothing, so it sees only the
+    // starter and the model answer.
     Attempt attempt = {.exercise = exercise,
                        .file = path,
                        .name = exercise->file,
                        .seed = claim->seed,
-                       .without_gpu = claim->role == ROLE_WRONG || claim->seed != JUDGE_DEFAULT_SEED};
+                       .without_gpu = claim->role == ROLE_WRONG || claim->seed != JUDGE_DEFAULT_SEED,
+                       .without_sanitizer = errand->index > 1};
     g_autoptr(GError) error = NULL;
     claim->verdict = judge_attempt(prover->judge, &attempt, &error);
     claim->complaint = claim->verdict ? complaint_about(claim, errand->fails_with) : g_strdup(error->message);

@@ -117,12 +117,6 @@ Words *recipe_step(const json_t *step, const char *folder, const char *source)
     return words;
 }
 
-bool recipe_step_runs(const json_t *step, const char *program)
-{
-    g_autofree char *name = g_path_get_basename(json_string_value(json_array_get(step, 0)));
-    return g_str_equal(name, program);
-}
-
 bool recipe_step_has(const json_t *step, const char *suffix)
 {
     for (size_t i = 1; i < json_array_size(step); i++)

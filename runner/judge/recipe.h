@@ -19,6 +19,5 @@ void recipe_environment(const json_t *recipe, Words *environment);
 // The step's words, for that folder and source.
 Words *recipe_step(const json_t *step, const char *folder, const char *source);
 
-// Whether the step's program has that name; whether one of its words ends so.
-bool recipe_step_runs(const json_t *step, const char *program);
+// Whether one of its words ends so.
 bool recipe_step_has(const json_t *step, const char *suffix);

@@ -76,6 +76,8 @@ static bool parse_record(Results *results, const char **at, const char *end)
     if (*rest)
         *rest++ = '\0';
 
+    if (g_str_equal(word, "start") && results->rounds->len == 0)
+        return true;
     if (g_strv_contains((const char *[]){"kernel", "author", "fault", "unavailable", NULL}, word)) {
         results->stop = g_strdup(word);
         results->message = g_utf8_make_valid(rest, -1);

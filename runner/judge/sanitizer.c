@@ -7,7 +7,8 @@ enum { MAX_NOTES = 20, SLOWDOWN = 4 };
 
 const char *const sanitizer_tools[SANITIZER_TOOLS] = {"memcheck", "racecheck", "synccheck", "initcheck"};
 
-// <record> holds <kind>, <what> with a <text>, and a <where> with a <path> and a <line> for each place.
+// <record> holds <kind>, <what> with a <text>, and a <where> with a <path> and a <line> for each place;
+// then perhaps the callers, each a <frame>.
 typedef struct {
     const char *tool;
     json_t *notes;
@@ -61,6 +62,12 @@ static void on_end(GMarkupParseContext *context, const char *name, void *data, G
         end_record(reader);
 }
 
+static void replace(char **field, char *value)
+{
+    g_free(*field);
+    *field = value;
+}
+
 static void on_text(GMarkupParseContext *context, const char *text, gsize length, void *data, GError **error)
 {
     (void)error;
@@ -70,16 +77,18 @@ static void on_text(GMarkupParseContext *context, const char *text, gsize length
         return;
     g_autofree char *place = g_strconcat(open->next->data, "/", open->data, NULL);
     g_autofree char *value = g_strstrip(g_strndup(text, length));
-    char **field = g_str_equal(place, "record/kind")  ? &reader->kind
-                   : g_str_equal(place, "what/text")  ? &reader->text
-                   : g_str_equal(place, "where/path") ? &reader->path
-                                                      : NULL;
-    if (field && !*field)
-        *field = g_steal_pointer(&value);
-    if (g_str_equal(place, "where/line") && reader->path) {
+    if (g_str_equal(place, "record/kind"))
+        replace(&reader->kind, g_strdup(value));
+    else if (g_str_equal(place, "what/text"))
+        replace(&reader->text, g_strdup(value));
+    else if (g_str_equal(place, "what/type") && reader->text)
+        replace(&reader->text, g_strdup_printf("%s (%s)", reader->text, value));
+    else if (g_str_equal(place, "where/path") || g_str_equal(place, "frame/path"))
+        replace(&reader->path, g_strdup(value));
+    else if (g_str_equal(open->data, "line") && reader->path) {
         json_array_append_new(reader->sites, json_pack("{so si}", "file", json_text(reader->path), "line",
                                                        (int)strtol(value, NULL, 10)));
-        g_clear_pointer(&reader->path, g_free);
+        replace(&reader->path, NULL);
     }
 }
 

@@ -124,6 +124,24 @@ static bool any_error(const json_t *findings)
     return false;
 }
 
+// On a GPU one process calls a program exercise's code again and again. What that would show must show here
+// too, or marks would depend on the machine.
+static bool try_repeated_calls(Simulation *simulation, GError **error)
+{
+    g_auto(Trial) trial = {.whole = true};
+    if (!trial_run(simulation->job, simulation->program, &trial, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(trial.findings); i++)
+        if (finding_is(json_array_get(trial.findings, i), "wrong-result"))
+            json_object_set_new(
+                json_array_get(trial.findings, i), "cause",
+                json_string("The first call in a process is right and a later one is not: something, such as "
+                            "a static or __device__ variable, keeps its value from the call before."));
+    merge_findings(simulation->findings, trial.findings);
+    simulation->verdict->results_right &= trial.right;
+    return true;
+}
+
 bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error)
 {
     const Exercise *exercise = program->subject->exercise;
@@ -143,6 +161,9 @@ bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error
         more = trials->len > 0;
         untroubled = !more || run_trials(&simulation, trials, error);
     }
+    if (untroubled && exercise && exercise->form == FORM_PROGRAM && !any_error(findings) &&
+        !any_error(missed_goals))
+        untroubled = try_repeated_calls(&simulation, error);
     verdict->results_right &= untroubled && !simulation.cut_short;
     if (!any_error(findings))
         merge_findings(findings, missed_goals);

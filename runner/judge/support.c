@@ -68,6 +68,19 @@ char *hash_file(const char *path)
     return g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
 }
 
+void words_add_hash(Words *words, const char *path)
+{
+    char *hash = hash_file(path);
+    words_take(words, hash ? hash : g_strdup("absent"));
+}
+
+GBytes *file_bytes(const char *path, GError **error)
+{
+    char *bytes = NULL;
+    gsize size = 0;
+    return g_file_get_contents(path, &bytes, &size, error) ? g_bytes_new_take(bytes, size) : NULL;
+}
+
 char *file_stamp(const char *path)
 {
     struct stat status;

@@ -26,6 +26,9 @@ const char *const *words_list(const Words *words);
 // SHA-256 in hex: of the words, of one file's bytes (NULL if it cannot be read).
 char *hash_words(const Words *words);
 char *hash_file(const char *path);
+void words_add_hash(Words *words, const char *path);
+
+GBytes *file_bytes(const char *path, GError **error);
 
 // Changes when the file is replaced, without reading it.
 char *file_stamp(const char *path);

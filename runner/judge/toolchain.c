@@ -70,7 +70,7 @@ static char *variable(const json_t *recipe, const char *name)
 
 static char *find_tool(const json_t *recipe, const char *name)
 {
-    if (strchr(name, '/'))
+    if (!*name || strchr(name, '/'))
         return g_find_program_in_path(name);
     g_autofree char *path = variable(recipe, "PATH");
     g_auto(GStrv) folders = g_strsplit(*path || !g_getenv("PATH") ? path : g_getenv("PATH"), ":", -1);
@@ -201,7 +201,9 @@ static bool describe(Toolchain *toolchain, const json_t *surveyed, GError **erro
     read_versions(toolchain, recipe, json_text_at(surveyed, "compiler"));
     toolchain->compiler = find_compiler(recipe);
     toolchain->ptxas = find_tool(recipe, "ptxas");
-    toolchain->sanitizer = find_tool(recipe, "compute-sanitizer");
+    const char *named = g_getenv("COMPUTE_SANITIZER");
+    g_autofree char *sanitizer = find_tool(recipe, named ? named : "compute-sanitizer");
+    toolchain->sanitizer = sanitizer ? g_canonicalize_filename(sanitizer, NULL) : NULL;
     if (toolchain->cuda_version < OLDEST_NVCC)
         return judge_fail(error, JUDGE_SETUP,
                           "%s is version %s, and Warpbook needs 12.0 or newer. Name a newer one in NVCC.",

@@ -7,6 +7,7 @@
 enum {
     EXERCISE_SECONDS = 30,
     PROGRAM_SECONDS = 300,
+    WALL_FACTOR = 6,
     EXERCISE_MEMORY_MB = 3072,
     PROGRAM_MEMORY_MB = 16384,
     SHADOW_FACTOR = 16, // the checker's memory for each byte of the program's
@@ -27,7 +28,7 @@ Process trial_limits(const Job *job, const Subject *subject)
         .directory = subject->exercise ? "/" : NULL,
         .input = subject->input,
         .cpu_seconds = seconds,
-        .wall_seconds = 10 * seconds,
+        .wall_seconds = WALL_FACTOR * seconds,
         .memory_mb =
             (subject->exercise ? EXERCISE_MEMORY_MB : PROGRAM_MEMORY_MB) + SHADOW_FACTOR * limits->memory_mb,
         .output_bytes =
@@ -178,7 +179,8 @@ static bool judge_interruption(const Subject *subject, const Process *limits, Tr
 
 static bool judge_silence(const Subject *subject, Trial *trial, GError **error)
 {
-    if (subject->exercise && runs_host_code(subject) && trial->finished.code != LOADER_FAILED)
+    bool started = trial->finished.streams[STREAM_RESULTS]->len > 0;
+    if (subject->exercise && runs_host_code(subject) && started)
         return add_hazard(
             trial,
             finding_new("crash", "The program ended in a way that kept the checker from reporting on it."));
@@ -193,7 +195,7 @@ static json_t *missed_goal(const Goal *goal, const Case *c, json_int_t value)
     json_t *finding = finding_new("goal-missed", "%s", goal->message);
     g_autofree char *measure = g_strdelimit(g_strdup(goal->measure), "_", ' ');
     g_autofree char *cause = g_strdup_printf(
-        "In case %s, the count of %s is %lld, and the goal is at %s %lld.", c->name, measure,
+        "In case \"%s\", the count of %s is %lld, and the goal is at %s %lld.", c->name, measure,
         (long long)value, low ? "least" : "most", (long long)(low ? goal->at_least : goal->at_most));
     json_object_set_new(finding, "cause", json_text(cause));
     json_object_set_new(finding, "goal",
@@ -229,6 +231,44 @@ static json_t *wrong_kernel(const Subject *subject, const char *message)
     return finding;
 }
 
+// A program exercise with one case is called twice all the same.
+int trial_seeds(const Exercise *exercise)
+{
+    return exercise && exercise->form == FORM_PROGRAM && exercise->case_count == 1 ? 2 : 1;
+}
+
+static Plan plan_of(const Subject *subject, const Trial *trial)
+{
+    if (trial->whole)
+        return (Plan){.seed = subject->attempt->seed,
+                      .runs = trial_seeds(subject->exercise),
+                      .case_count = subject->exercise->case_count};
+    return (Plan){
+        .seed = subject->attempt->seed, .runs = 1, .first_case = trial->case_index, .case_count = 1};
+}
+
+static json_t *compare_rounds(const Program *program, const Trial *trial, const Results *results)
+{
+    const Exercise *exercise = program->subject->exercise;
+    Plan plan = plan_of(program->subject, trial);
+    size_t rounds = (size_t)plan.runs * plan.case_count;
+    if (results->garbled || results->rounds->len > rounds)
+        return finding_new("wrong-result", "The program wrote into the channel that carries its results.");
+    for (size_t i = 0; i < rounds; i++) {
+        guint32 seed = plan.seed + (guint32)(i / plan.case_count);
+        size_t index = plan.first_case + i % plan.case_count;
+        const Round *actual = results_round(results, seed, index);
+        if (!actual)
+            return finding_new("wrong-result",
+                               "In case \"%s\", the program exited before its results were collected.",
+                               exercise->cases[index].name);
+        json_t *mismatch = results_compare(exercise, results_round(program->reference, seed, index), actual);
+        if (mismatch)
+            return mismatch;
+    }
+    return NULL;
+}
+
 static bool judge_results(const Program *program, Trial *trial, GError **error)
 {
     const Subject *subject = program->subject;
@@ -245,23 +285,11 @@ static bool judge_results(const Program *program, Trial *trial, GError **error)
                add_hazard(trial, finding_new("api-error", "The results could not be collected: %s.",
                                              results->message));
 
-    const Round *actual = results_round(results, subject->attempt->seed, trial->case_index);
-    if (!actual || results->garbled || results->rounds->len != 1) {
-        json_array_append_new(
-            trial->findings,
-            finding_new("wrong-result",
-                        results->garbled || actual
-                            ? "In case %s, the program wrote into the channel that carries the results."
-                            : "In case %s, the program exited before its results were collected.",
-                        exercise->cases[trial->case_index].name));
-        return true;
-    }
-    json_t *mismatch = results_compare(
-        exercise, results_round(program->reference, actual->seed, actual->case_index), actual);
-    if (mismatch)
-        return json_array_append_new(trial->findings, mismatch) == 0;
+    json_t *fault = compare_rounds(program, trial, results);
+    if (fault)
+        return json_array_append_new(trial->findings, fault) == 0;
     trial->right = true;
-    return judge_goals(exercise, trial, error);
+    return trial->whole || judge_goals(exercise, trial, error);
 }
 
 static bool judge_run(const Program *program, const Process *limits, Trial *trial, GError **error)
@@ -287,7 +315,9 @@ static bool judge_run(const Program *program, const Process *limits, Trial *tria
 static void mark_origin(const Subject *subject, const Trial *trial)
 {
     json_auto_t *origin = json_pack("{si}", "schedule", trial->schedule);
-    if (subject->exercise) {
+    if (trial->whole) {
+        json_object_set_new(origin, "whole", json_true());
+    } else if (subject->exercise) {
         json_object_set_new(origin, "case", json_integer((json_int_t)trial->case_index));
         json_object_set_new(origin, "case_name", json_text(subject->exercise->cases[trial->case_index].name));
     }
@@ -302,10 +332,7 @@ bool trial_run(Job *job, const Program *program, Trial *trial, GError **error)
     trial->missed_goals = json_array();
     g_autoptr(Words) argv = words_new();
     g_autoptr(Words) reads = words_new();
-    program_command(
-        job, program,
-        (Plan){.seed = subject->attempt->seed, .runs = 1, .first_case = trial->case_index, .case_count = 1},
-        argv, reads);
+    program_command(job, program, plan_of(subject, trial), argv, reads);
     g_autofree char *settings = settings_variable(job, program, trial);
     const char *environment[] = {settings, NULL};
 

@@ -6,6 +6,7 @@ typedef struct {
     size_t case_index;
     int schedule;
     const json_t *replay; // the simulator's setting, or NULL
+    bool whole;           // every case in one process, as on a GPU, instead of that one
 
     // Set by trial_run.
     Finished finished;
@@ -14,6 +15,9 @@ typedef struct {
     json_t *missed_goals; // findings that count only if nothing else is wrong
     bool right;           // it ran to its end, with the right results
 } Trial;
+
+// How many seeds the reference must cover for any trial.
+int trial_seeds(const Exercise *exercise);
 
 // False if nothing can be said.
 bool trial_run(Job *job, const Program *program, Trial *trial, GError **error);

@@ -26,7 +26,6 @@ static void step_clear(Step *step)
     g_clear_pointer(&step->argv, g_ptr_array_unref);
     finished_clear(&step->finished);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Step, step_clear)
 
 static const char *extension_of(const SourceFile *file)
 {
@@ -108,12 +107,20 @@ static bool write_copy(Build *build, GError **error)
     return g_file_set_contents_full(build->copy, code, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
+static gboolean is_word(const void *word, const void *wanted)
+{
+    return g_strcmp0(word, wanted) == 0;
+}
+
 static Step recipe_command(const Build *build, const json_t *recipe_words)
 {
     Step step = {.build = build, .argv = recipe_step(recipe_words, build->unit->folder, build->copy)};
     if (build->unit->file->home &&
         (recipe_step_has(recipe_words, "-E") || recipe_step_has(recipe_words, "-c")))
         words_printf(step.argv, "-iquote%s/home", build->unit->folder);
+    guint index = 0;
+    if (g_ptr_array_find_with_equal_func(step.argv, "--gen_module_id_file", is_word, &index))
+        g_ptr_array_remove_index(step.argv, index); // see write_module_id
     return step;
 }
 
@@ -146,49 +153,85 @@ static Step assembly_check(const Job *job, const Build *build)
     return step;
 }
 
-static bool passed(const Job *job, Unit *unit, const Step *step)
+// Steps that each need the one before. It stops at the first that fails.
+typedef struct {
+    GArray *steps;
+    const Step *failed;
+} Chain;
+
+static void chain_clear(Chain *chain)
 {
-    if (finished_well(&step->finished))
-        return true;
+    g_array_unref(chain->steps);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Chain, chain_clear)
+
+static Chain chain_new(void)
+{
+    Chain chain = {g_array_new(FALSE, FALSE, sizeof(Step)), NULL};
+    g_array_set_clear_func(chain.steps, (GDestroyNotify)step_clear);
+    return chain;
+}
+
+static bool run_chain(Job *job, void *data, GError **error)
+{
+    Chain *chain = data;
+    for (guint i = 0; i < chain->steps->len && !chain->failed; i++) {
+        Step *step = &g_array_index(chain->steps, Step, i);
+        if (!run_step(job, step, error))
+            return false;
+        chain->failed = finished_well(&step->finished) ? NULL : step;
+    }
+    return true;
+}
+
+// Where both fail, the first has the word.
+static bool run_pair(Job *job, Unit *unit, Chain *first, Chain *second, GError **error)
+{
+    Task *beside = second->steps->len ? task_start(job, run_chain, second) : NULL;
+    bool untroubled = run_chain(job, first, error);
+    if (untroubled && !first->failed)
+        untroubled = task_finish(beside, error);
+    else
+        task_drop(beside);
+    const Step *failed = first->failed ? first->failed : second->failed;
     g_autofree char *ptx = ptx_path(unit);
-    diagnose_compiler(job->judge->toolchain, unit, &step->finished, ptx);
-    return false;
+    if (untroubled && failed)
+        diagnose_compiler(job->judge->toolchain, unit, &failed->finished, ptx);
+    return untroubled;
 }
 
-// The device side's preprocessing needs nothing from the steps before it.
-static size_t independent_step(const json_t *steps)
+// All that the two sides' front ends share is an id for the file, which one of them would make for the other.
+static bool write_module_id(const Build *build, GError **error)
 {
-    for (size_t i = 1; i < json_array_size(steps); i++)
-        if (recipe_step_has(json_array_get(steps, i), "-E") &&
-            recipe_step_has(json_array_get(steps, i), ".cpp1.ii"))
-            return i;
-    return 0;
+    const SourceFile *file = build->unit->file;
+    g_autofree char *path = g_build_filename(build->unit->folder, "unit.module_id", NULL);
+    g_autofree char *id =
+        g_strdup_printf("_%08x_7_unit_cu_%08x", g_str_hash(file->name), g_str_hash(file->code));
+    return g_file_set_contents_full(path, id, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
+//     host:   preprocess, cudafe++  \   /  the rest: fat binary, host compiler
+//     device: preprocess, cicc      /   \  ptxas, as a check
 static bool run_recipe(Job *job, const Build *build, GError **error)
 {
+    g_auto(Chain) host = chain_new();
+    g_auto(Chain) device = chain_new();
+    g_auto(Chain) rest = chain_new();
+    g_auto(Chain) check = chain_new();
     const json_t *steps = json_object_get(build->recipe, "steps");
-    size_t early_index = independent_step(steps);
-    g_auto(Step) early = early_index ? recipe_command(build, json_array_get(steps, early_index)) : (Step){0};
-    g_auto(Step) check = assembly_check(job, build);
-    Task *early_task = early_index ? task_start(job, run_step, &early) : NULL;
-    Task *check_task = NULL;
-    bool untroubled = true, built = true;
-    for (size_t i = 0; built && i < json_array_size(steps); i++) {
-        g_auto(Step) step = recipe_command(build, json_array_get(steps, i));
-        bool is_early = early_task && i == early_index;
-        untroubled =
-            is_early ? task_finish(g_steal_pointer(&early_task), error) : run_step(job, &step, error);
-        built = untroubled && passed(job, build->unit, is_early ? &early : &step);
-        if (built && !check_task && for_simulator(build->unit) &&
-            recipe_step_runs(json_array_get(steps, i), "cicc"))
-            check_task = task_start(job, run_step, &check);
+    for (size_t i = 0; i < json_array_size(steps); i++) {
+        const json_t *words = json_array_get(steps, i);
+        bool on_host = recipe_step_has(words, ".cpp4.ii"), on_device = recipe_step_has(words, ".cpp1.ii");
+        Step step = recipe_command(build, words);
+        g_array_append_val(on_host ? host.steps : on_device ? device.steps : rest.steps, step);
     }
-    if (built && check_task && (untroubled = task_finish(g_steal_pointer(&check_task), error)))
-        passed(job, build->unit, &check);
-    task_drop(early_task);
-    task_drop(check_task);
-    return untroubled;
+    if (device.steps->len > 0 && for_simulator(build->unit)) {
+        Step step = assembly_check(job, build);
+        g_array_append_val(check.steps, step);
+    }
+    Unit *unit = build->unit;
+    return write_module_id(build, error) && run_pair(job, unit, &device, &host, error) &&
+           (json_array_size(unit->findings) > 0 || run_pair(job, unit, &rest, &check, error));
 }
 
 static char *read_intermediate(const Unit *unit, const char *name)
@@ -278,15 +321,13 @@ static bool restore(Job *job, Unit *unit, const char *key, const char *product)
 
 static void remember(Job *job, const Unit *unit, const char *key, const char *product)
 {
-    char *bytes = NULL;
-    gsize size = 0;
-    if (!g_file_get_contents(product, &bytes, &size, NULL))
-        return;
+
     g_autofree char *place = place_of(unit);
     g_autofree char *built_in = g_strescape(unit->built_in, NULL);
-    g_auto(CacheEntry) entry = {g_bytes_new_take(bytes, size), json_incref(unit->inputs),
+    g_auto(CacheEntry) entry = {file_bytes(product, NULL), json_incref(unit->inputs),
                                 json_pack("{ss ss}", "place", place, "built_in", built_in)};
-    cache_put(job->judge->cache, key, &entry);
+    if (entry.content)
+        cache_put(job->judge->cache, key, &entry);
 }
 
 static bool make_product(Job *job, Unit *unit, const char *product, GError **error)

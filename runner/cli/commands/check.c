@@ -42,7 +42,7 @@ static ExitStatus run(Invocation *invocation)
         .use_stdin = true,
     };
     g_autoptr(Verdict) verdict = judging_attempt(&attempt);
-    return verdict ? judging_print(verdict) : STATUS_ERROR;
+    return judging_status(verdict);
 }
 
 const Command command_check = {

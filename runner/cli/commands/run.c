@@ -12,8 +12,7 @@ static void record(Workspace *workspace, const Exercise *exercise, const char *p
 {
     g_autofree char *bytes = NULL;
     gsize size = 0;
-    if (verdict->outcome == OUTCOME_UNCHECKED || verdict->sources->len == 0 ||
-        !g_file_get_contents(path, &bytes, &size, NULL))
+    if (verdict->outcome == OUTCOME_UNCHECKED || !g_file_get_contents(path, &bytes, &size, NULL))
         return;
     g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
     g_autoptr(GError) error = NULL;
@@ -34,11 +33,9 @@ static ExitStatus run(Invocation *invocation)
     g_autofree char *name = other_file ? NULL : workspace_file(invocation->workspace, exercise);
     g_autoptr(Verdict) verdict =
         judging_attempt(&(Attempt){.exercise = exercise, .file = path, .name = name});
-    if (!verdict)
-        return STATUS_ERROR;
-    if (!other_file)
+    if (verdict && !other_file)
         record(invocation->workspace, exercise, path, verdict);
-    return judging_print(verdict);
+    return judging_status(verdict);
 }
 
 const Command command_run = {

@@ -1,0 +1,29 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Analysis</kind>
+    <level>Error</level>
+    <what>
+      <text>Race condition</text>
+      <source>
+        <direction>Write</direction>
+        <where>
+          <func>race</func>
+          <path>/tmp/recording/faults.cu</path>
+          <line>7</line>
+          <pc>0x2c0</pc>
+        </where>
+      </source>
+      <destination>
+        <direction>Read</direction>
+        <where>
+          <func>race</func>
+          <path>/tmp/recording/faults.cu</path>
+          <line>8</line>
+          <pc>0x3e0</pc>
+        </where>
+        <count>256</count>
+      </destination>
+    </what>
+  </record>
+</ComputeSanitizerOutput>

@@ -1,0 +1,55 @@
+<?xml version="1.0" encoding="utf-8"?>
+<ComputeSanitizerOutput>
+  <record>
+    <kind>Initcheck</kind>
+    <who>
+      <threadIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Uninitialized __global__ memory read of size 4 bytes</text>
+      <address>0x7f7316800000</address>
+      <size>4</size>
+    </what>
+    <where>
+      <func>unwritten</func>
+      <path>/tmp/recording/faults.cu</path>
+      <line>18</line>
+      <pc>0x180</pc>
+    </where>
+  </record>
+  <record>
+    <kind>Initcheck</kind>
+    <who>
+      <threadIdx>
+        <x>1</x>
+        <y>0</y>
+        <z>0</z>
+      </threadIdx>
+      <blockIdx>
+        <x>0</x>
+        <y>0</y>
+        <z>0</z>
+      </blockIdx>
+    </who>
+    <what>
+      <text>Uninitialized __global__ memory read of size 4 bytes</text>
+      <address>0x7f7316800004</address>
+      <size>4</size>
+    </what>
+    <where>
+      <func>unwritten</func>
+      <path>/tmp/recording/faults.cu</path>
+      <line>18</line>
+      <pc>0x180</pc>
+    </where>
+  </record>
+</ComputeSanitizerOutput>
