@@ -62,12 +62,12 @@ static void *arena_take(size_t size, SiteId site)
     return (void *)start;
 }
 
-// The pages stay readable, so that a use after the free is reported and the run goes on.
+// The pages stay readable, so that a read after the free is reported and the run goes on.
 static void arena_give_back(uintptr_t start, size_t size)
 {
     uintptr_t first = round_up(start, ARENA_GRAIN), end = (start + size) / ARENA_GRAIN * ARENA_GRAIN;
     if (first < end)
-        (void)mmap((void *)first, end - first, PROT_READ | PROT_WRITE,
+        (void)mmap((void *)first, end - first, PROT_READ,
                    MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
 }
 

@@ -20,6 +20,11 @@ enum { SIGNAL_STACK_BYTES = 1 << 20, NEAR_STACK_BYTES = 1 << 16, NULL_PAGE_BYTES
 static pid_t process; // a forked child writes no report
 static volatile sig_atomic_t in_device, stop_requested, crashing;
 
+static _Noreturn void stop_out_of_time(SiteId site)
+{
+    stop_at_limit(site, "The program was still running when its time was up.");
+}
+
 void process_enter_device(void)
 {
     in_device++;
@@ -28,8 +33,9 @@ void process_enter_device(void)
 void process_leave_device(void)
 {
     in_device--;
+    const Task *oldest = stop_requested ? tasks_oldest_pending() : NULL;
     if (stop_requested)
-        report_and_stop();
+        stop_out_of_time(oldest ? oldest->work.site : NO_SITE);
 }
 
 void process_guard_thread(HostThread *thread)
@@ -54,18 +60,6 @@ static void die_of(int number)
     _exit(128 + number);
 }
 
-static void on_stop_request(int number)
-{
-    if (getpid() != process)
-        die_of(number);
-    if (this_thread != running)
-        pthread_kill(running->handle, number);
-    else if (in_device && !stop_requested)
-        stop_requested = true;
-    else
-        report_and_stop();
-}
-
 static void read_context(const ucontext_t *context, uintptr_t *instruction, uintptr_t *stack)
 {
 #ifdef __aarch64__
@@ -77,8 +71,8 @@ static void read_context(const ucontext_t *context, uintptr_t *instruction, uint
 #endif
 }
 
-// Where the program was, or from where it called the library that failed.
-static SiteId crash_site(uintptr_t instruction)
+// Where the program was, or from where it called the library that it was in.
+static SiteId interrupted_site(uintptr_t instruction)
 {
     if (address_is_in_program(instruction))
         return stack_site(instruction + 1);
@@ -88,6 +82,21 @@ static SiteId crash_site(uintptr_t instruction)
         if (address_is_in_program((uintptr_t)returns[i]))
             return stack_site((uintptr_t)returns[i]);
     return stack_site(instruction);
+}
+
+static void on_stop_request(int number, siginfo_t *details, void *context)
+{
+    (void)details;
+    uintptr_t instruction = 0, stack = 0;
+    read_context(context, &instruction, &stack);
+    if (getpid() != process)
+        die_of(number);
+    if (this_thread != running)
+        pthread_kill(running->handle, number);
+    else if (in_device && !stop_requested)
+        stop_requested = true;
+    else
+        stop_out_of_time(in_device ? NO_SITE : interrupted_site(instruction));
 }
 
 static void explain_device_pointer(Finding *finding, uintptr_t address)
@@ -124,9 +133,11 @@ static const char *crash_message(int number, uintptr_t address, uintptr_t stack)
 
 static void report_crash(int number, uintptr_t address, const ucontext_t *context)
 {
+    if (number == SIGSEGV && address_is_in_arena(address) && findings_have_error())
+        return; // the access was reported just before it was made
     uintptr_t instruction = 0, stack = 0;
     read_context(context, &instruction, &stack);
-    SiteId site = crash_site(instruction);
+    SiteId site = interrupted_site(instruction);
     Finding *finding = finding_open("crash", SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return;
@@ -158,7 +169,8 @@ static void catch_signals(void)
 {
     static const int fatal[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGSYS};
     struct sigaction crash = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
-    struct sigaction stop = {.sa_handler = on_stop_request, .sa_flags = SA_ONSTACK | SA_RESTART};
+    struct sigaction stop = {.sa_sigaction = on_stop_request,
+                             .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESTART};
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         sigaction(fatal[i], &crash, NULL);
     sigaction(SIGTERM, &stop, NULL);
