@@ -65,7 +65,8 @@ void report_write(bool by_itself)
     for (size_t i = 0; i < finishers.count; i++)
         finishers.items[i]();
     report_set("ended", json_string(by_itself ? "exit" : "stopped"));
-    report_set("schedules", json_integer(schedules_needed));
+    // A run that had to be stopped has settled the verdict, and the others would take as long to stop.
+    report_set("schedules", json_integer(by_itself ? schedules_needed : 1));
     report_set("findings", findings_json());
     report_set("measures", json_incref(made_on_demand(&measures_object)));
     // json_dumpfd would make a system call for each token.

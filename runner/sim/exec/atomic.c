@@ -22,8 +22,9 @@ static Value source_value(const Step *step, unsigned index, unsigned lane)
 
 static Value combined(const Instruction *in, bool is_shared, Value old, Value b, Value c)
 {
-    uint64_t bits = (is_shared ? alu_shared_atomic : alu_atomic)(in, old.bits, b.bits, c.bits);
-    Value result = {bits & size_mask(in->size), 0, NO_SITE};
+    Value result = {(is_shared ? alu_shared_atomic : alu_atomic)(in, old.bits, b.bits, c.bits) &
+                        size_mask(in->size),
+                    0, NO_SITE};
     if (alu_atomic_is_exchange(in))
         return (Value){result.bits, b.undefined, b.origin};
     // A swap on a word that holds the field beside undefined bytes keeps each as it was.
@@ -45,7 +46,8 @@ static void update(const Batch *batch, unsigned lane, SiteId site, Effect *effec
     size_t offset = batch->offsets[lane];
     Value old = region_read(step, &batch->region, lane, offset, in->size), b = source_value(step, 1, lane);
     Allocation *allocation = batch->region.allocation;
-    Value stored = combined(in, allocation && allocation->kind == MEMORY_SHARED, old, b, source_value(step, 2, lane));
+    Value stored =
+        combined(in, allocation && allocation->kind == MEMORY_SHARED, old, b, source_value(step, 2, lane));
     bool writes = !alu_atomic_is_compare_and_swap(in) || old.bits == (b.bits & size_mask(in->size));
     bool changes = region_write(step, &batch->region, lane, offset, in->size, stored);
     register_write(step->warp, step->frame, in->results[0], lane, old);

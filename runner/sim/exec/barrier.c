@@ -101,6 +101,14 @@ static void order_some_warps(Block *block, unsigned number, const Step *first)
             check_depart(warp->checked, warp->live, barrier->published, step_site(first));
 }
 
+// A count that names the whole block excuses exited warps as no count does, unless a warp arrived and went
+// on.
+static bool awaits_all_live(const Block *block, const Barrier *barrier)
+{
+    return !barrier->expected ||
+           (barrier->expected == block->launch->checked->warps_per_block && !barrier->published);
+}
+
 static void open_barrier(Block *block, unsigned number)
 {
     Barrier *barrier = &block->barriers[number];
@@ -114,8 +122,7 @@ static void open_barrier(Block *block, unsigned number)
                 first = group_step(warp, &warp->groups[0]);
             count_votes(&vote, warp);
         }
-    bool is_whole = waiting == block->live_warps && !barrier->published &&
-                    (!barrier->expected || barrier->expected == block->launch->checked->warps_per_block);
+    bool is_whole = awaits_all_live(block, barrier) && !barrier->published;
     if (waiting && check_convergence(block, number, &first, barrier->expected))
         block->findings_at_barrier = findings_count();
     if (waiting && is_whole)
@@ -133,8 +140,8 @@ static void open_barrier(Block *block, unsigned number)
 static void open_if_complete(Block *block, unsigned number)
 {
     const Barrier *barrier = &block->barriers[number];
-    bool wants_all = !barrier->expected || barrier->expected == block->launch->checked->warps_per_block;
-    if (barrier->arrived && barrier->arrived >= (wants_all ? block->live_warps : barrier->expected))
+    if (barrier->arrived &&
+        barrier->arrived >= (awaits_all_live(block, barrier) ? block->live_warps : barrier->expected))
         open_barrier(block, number);
 }
 

@@ -2,6 +2,7 @@
 // most kernels run a block at a time; never more are resident than the simulated GPU has room for.
 #include "sim/exec/machine.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -230,7 +231,12 @@ static LaunchState advance(Launch *launch)
 LaunchState launch_advance(Launch *launch)
 {
     findings_blame(launch->derailed);
+    // The program's own rounding mode or -ffast-math must not reach the kernel's arithmetic.
+    fenv_t host_arithmetic;
+    fegetenv(&host_arithmetic);
+    fesetenv(FE_DFL_ENV);
     LaunchState state = advance(launch);
+    fesetenv(&host_arithmetic);
     findings_blame(NULL);
     if (state == LAUNCH_FINISHED || state == LAUNCH_FAULTED) {
         while (launch->resident.count)

@@ -39,7 +39,9 @@ typedef struct {
     Frame entry;
     LIST(const PtxVariable *) shared;
     size_t static_shared_bytes;
-    bool can_release, can_meet;
+    bool can_release, can_meet, calls_through_pointers;
+    Table visited;
+    size_t pointers_surveyed;
 } Kernel;
 
 typedef enum {

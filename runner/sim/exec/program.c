@@ -67,6 +67,7 @@ static void survey_instruction(Kernel *kernel, const Instruction *in)
     bool releases = in->order == ORDER_RELEASE || in->order == ORDER_ACQ_REL;
     kernel->can_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
                            ((in->op == OP_STORE || in->op == OP_ATOMIC) && releases);
+    kernel->calls_through_pointers |= in->op == OP_CALL && !in->call->callee;
     kernel->can_meet |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
 }
 
@@ -78,25 +79,31 @@ static bool is_first_visit(Table *visited, void *thing)
     return is_first;
 }
 
-static void survey(Kernel *kernel, PtxFunction *function, Table *visited)
+static void survey(Kernel *kernel, PtxFunction *function)
 {
-    if (function->is_external || !is_first_visit(visited, function))
+    if (function->is_external || !is_first_visit(&kernel->visited, function))
         return;
     ptx_decode(function);
     for (size_t i = 0; i < function->shared_count; i++)
-        if (is_first_visit(visited, function->shared[i])) {
+        if (is_first_visit(&kernel->visited, function->shared[i])) {
             *LIST_ADD(kernel->shared) = function->shared[i];
             kernel->static_shared_bytes += function->shared[i]->is_dynamic ? 0 : function->shared[i]->size;
         }
     for (const Instruction *in = function->code; in < function->code + function->code_length; in++) {
         survey_instruction(kernel, in);
         if (in->op == OP_CALL && in->call->callee)
-            survey(kernel, in->call->callee, visited);
-        else if (in->op == OP_CALL)
-            for (size_t i = 0; ptx_address_taken(device_program(), i); i++)
-                if (!ptx_address_taken(device_program(), i)->is_kernel)
-                    survey(kernel, ptx_address_taken(device_program(), i), visited);
+            survey(kernel, in->call->callee);
     }
+}
+
+// Decoding a function can take further addresses, so a kernel is surveyed again when there are more.
+static void survey_pointers(Kernel *kernel)
+{
+    for (PtxFunction *function; kernel->calls_through_pointers &&
+                                (function = ptx_address_taken(device_program(), kernel->pointers_surveyed));
+         kernel->pointers_surveyed++)
+        if (!function->is_kernel)
+            survey(kernel, function);
 }
 
 const Kernel *kernel_of(PtxFunction *function)
@@ -105,11 +112,10 @@ const Kernel *kernel_of(PtxFunction *function)
     void **slot = table_slot(&kernels, (uintptr_t)function, 0);
     if (!*slot) {
         Kernel *kernel = *slot = sim_zeroed(sizeof *kernel);
-        Table visited = {0};
-        survey(kernel, function, &visited);
-        table_free(&visited, NULL);
         kernel->entry.function = function;
+        survey(kernel, function);
     }
+    survey_pointers(*slot);
     return *slot;
 }
 

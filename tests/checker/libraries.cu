@@ -1,0 +1,164 @@
+// Cooperative groups, cuda::barrier, asynchronous copies and CUB's block algorithms.
+#include "scenario.h"
+#include <cooperative_groups.h>
+#include <cooperative_groups/memcpy_async.h>
+#include <cooperative_groups/reduce.h>
+#include <cooperative_groups/scan.h>
+#include <cub/block/block_load.cuh>
+#include <cub/block/block_radix_sort.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+#include <cuda/barrier>
+#include <cuda/pipeline>
+#include <cuda/semaphore>
+#include <cuda_pipeline.h>
+
+namespace cg = cooperative_groups;
+#pragma nv_diag_suppress static_var_with_dynamic_init
+
+template <int SIZE> __global__ void tiles(int *out, int distance)
+{
+    __shared__ int slot[128];
+    auto tile = cg::tiled_partition<SIZE>(cg::this_thread_block());
+    slot[threadIdx.x] = cg::reduce(tile, 1, cg::plus<int>()) + cg::inclusive_scan(tile, 1);
+    tile.sync();
+    out[threadIdx.x] = slot[threadIdx.x ^ distance];
+}
+SCENARIO(small_tiles, "clean") { return launch(tiles<8>, 1, 128, 7) == 16; }
+SCENARIO(across_small_tiles, "shared-race") { return launch(tiles<8>, 1, 128, 8); }
+SCENARIO(tiles_of_two_warps, "clean") { return launch(tiles<64>, 1, 128, 63) == 128; }
+SCENARIO(across_large_tiles, "shared-race") { return launch(tiles<64>, 1, 128, 64); }
+
+__global__ void aggregated(int *out)
+{
+    if (threadIdx.x % 3) return;
+    auto active = cg::coalesced_threads();
+    int first = 0;
+    if (!active.thread_rank()) first = atomicAdd(out, active.size());
+    out[1 + active.shfl(first, 0) + active.thread_rank()] = 1;
+}
+SCENARIO(coalesced_group, "clean") { return launch(aggregated, 2, 96) == 64; }
+
+__global__ void grid_rounds(int *out)
+{
+    auto grid = cg::this_grid();
+    int own = grid.thread_rank(), next = (own + 33) % grid.size();
+    for (int round = 0; round < 3; round++) {
+        int seen = out[next];
+        grid.sync();
+        out[own] = seen + 1;
+        grid.sync();
+    }
+}
+SCENARIO(grid_sync, "clean")
+{
+    int *out = zeroed(108 * 64);
+    void *arguments[] = {&out};
+    cudaLaunchCooperativeKernel((void *)grid_rounds, 108, 64, arguments);
+    return fetch(out) == 3;
+}
+SCENARIO(grid_sync_in_a_plain_launch, "crash", "cudaLaunchCooperativeKernel") { return launch(grid_rounds, 1, 32); }
+
+__global__ void split_barrier(int *out, bool waits)
+{
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ int slot[2][64];
+    if (!threadIdx.x) init(&barrier, blockDim.x);
+    __syncthreads();
+    int value = threadIdx.x;
+    for (int round = 0; round < 4; round++) {
+        slot[round % 2][threadIdx.x] = value;
+        auto token = barrier.arrive();
+        if (!waits) value = slot[round % 2][(threadIdx.x + 33) % 64];
+        barrier.wait(std::move(token));
+        value = slot[round % 2][(threadIdx.x + 33) % 64];
+    }
+    out[threadIdx.x] = value;
+}
+SCENARIO(arrive_and_wait, "clean") { return launch(split_barrier, 1, 64, true) == 4; }
+SCENARIO(read_before_the_wait, "shared-race") { return launch(split_barrier, 1, 64, false); }
+
+__global__ void group_copy(int *out, bool waits)
+{
+    __shared__ alignas(16) int staged[256];
+    auto block = cg::this_thread_block();
+    cg::memcpy_async(block, staged, out + 256, sizeof staged);
+    waits ? cg::wait(block) : block.sync();
+    out[threadIdx.x] = staged[255 - threadIdx.x] + 1;
+}
+SCENARIO(async_copy_awaited, "clean") { return launch(group_copy, 1, 64, true) == 1; }
+SCENARIO(async_copy_not_awaited, "shared-race") { return launch(group_copy, 1, 64, false) == 1; }
+
+__global__ void own_copy(int *out, int spared)
+{
+    __shared__ int staged[32];
+    __pipeline_memcpy_async(staged + threadIdx.x, out + 32 + threadIdx.x, sizeof(int));
+    __pipeline_commit();
+    __pipeline_wait_prior(spared);
+    out[threadIdx.x] = staged[threadIdx.x] + 1;
+}
+SCENARIO(own_copy_awaited, "clean") { return launch(own_copy, 1, 32, 0) == 1; }
+SCENARIO(own_copy_pending, "uninitialized-read", "asynchronous copy") { return launch(own_copy, 1, 32, 1) == 1; }
+
+__global__ void barrier_copy(int *out)
+{
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ int staged[128];
+    auto block = cg::this_thread_block();
+    if (!threadIdx.x) init(&barrier, block.size());
+    block.sync();
+    cuda::memcpy_async(block, staged, out + 128, sizeof staged, barrier);
+    barrier.arrive_and_wait();
+    out[threadIdx.x] = staged[127 - threadIdx.x] + 1;
+}
+SCENARIO(async_copy_on_a_barrier, "clean") { return launch(barrier_copy, 1, 64) == 1; }
+
+__global__ void staged_pipeline(int *out)
+{
+    __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 2> state;
+    __shared__ int staged[2][64];
+    auto block = cg::this_thread_block();
+    auto pipeline = cuda::make_pipeline(block, &state);
+    int sum = 0;
+    for (int done = 0, fetched = 0; done < 5; done++) {
+        for (; fetched < 5 && fetched < done + 2; fetched++) {
+            pipeline.producer_acquire();
+            cuda::memcpy_async(block, staged[fetched % 2], out + 64 * (fetched + 1), sizeof staged[0], pipeline);
+            pipeline.producer_commit();
+        }
+        pipeline.consumer_wait();
+        sum += staged[done % 2][63 - threadIdx.x] + 1;
+        pipeline.consumer_release();
+    }
+    out[threadIdx.x] = sum;
+}
+SCENARIO(two_stage_pipeline, "clean") { return launch(staged_pipeline, 1, 64) == 5; }
+
+__device__ cuda::binary_semaphore<cuda::thread_scope_device> turn(1);
+__global__ void in_turn(int *out)
+{
+    turn.acquire();
+    ++*out;
+    turn.release();
+}
+SCENARIO(semaphore, "clean") { return launch(in_turn, 4, 8) == 32; }
+
+__global__ void block_algorithms(int *out, int valid)
+{
+    using Sort = cub::BlockRadixSort<int, 64, 2>;
+    using Reduce = cub::BlockReduce<int, 64>;
+    __shared__ union {
+        Sort::TempStorage sort;
+        Reduce::TempStorage reduce;
+        cub::WarpScan<int>::TempStorage scan[2];
+    } scratch;
+    int keys[2] = {int(threadIdx.x * 37 % 64), int(threadIdx.x * 11 % 64 + 64)}, partial, rank;
+    Sort(scratch.sort).SortDescending(keys);
+    __syncthreads();
+    cub::WarpScan<int>(scratch.scan[threadIdx.x / 32]).InclusiveSum(1, rank);
+    __syncthreads();
+    if (threadIdx.x < valid) partial = keys[0] + rank;
+    int sum = Reduce(scratch.reduce).Sum(partial, valid);
+    if (!threadIdx.x) *out = sum;
+}
+SCENARIO(cub_in_a_block, "clean") { return launch(block_algorithms, 1, 64, 3) == 127 + 125 + 123 + 6; }

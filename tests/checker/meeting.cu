@@ -1,0 +1,187 @@
+// Barriers, warp operations and forward progress.
+#include "scenario.h"
+
+constexpr unsigned ALL = 0xffffffff;
+
+__device__ void wait_in_helper() { __syncthreads(); }
+__global__ void helper_from_two_arms(int *out)
+{
+    if (threadIdx.x < 32)
+        wait_in_helper();
+    else
+        wait_in_helper();
+    out[threadIdx.x] = 1;
+}
+SCENARIO(two_call_paths, "divergent-barrier", "through another call") { return launch(helper_from_two_arms, 1, 64); }
+
+__global__ void exits_early(int *out, bool leaver_writes)
+{
+    __shared__ int slot[64];
+    int t = threadIdx.x;
+    if (t < 40 || leaver_writes) slot[t] = t;
+    if (t >= 40) return;
+    __syncthreads();
+    out[t] = slot[leaver_writes ? 63 - t : 39 - t];
+}
+SCENARIO(early_exit, "note:divergent-barrier", "have exited") { return launch(exits_early, 1, 64, false) == 39; }
+SCENARIO(exited_writer, "shared-race", "exits without reaching") { return launch(exits_early, 1, 64, true); }
+
+__global__ void leaver_hands_over(int *out)
+{
+    __shared__ int slot;
+    if (threadIdx.x == 1) slot = 7;
+    __syncwarp();
+    if (threadIdx.x == 1) return;
+    __syncthreads();
+    out[threadIdx.x] = slot;
+}
+SCENARIO(exited_writer_seen_by_its_warp, "note:divergent-barrier") { return launch(leaver_hands_over, 1, 64) == 7; }
+
+__global__ void counts(int *out)
+{
+    int odd = __syncthreads_count(threadIdx.x % 2), all = __syncthreads_and(threadIdx.x < 69), any = __syncthreads_or(threadIdx.x == 69);
+    if (!threadIdx.x) *out = odd * 100 + all * 10 + any;
+}
+SCENARIO(predicates, "clean") { return launch(counts, 1, 70) == 3501; }
+
+__global__ void producer_arrives(int *out, bool reads_back)
+{
+    __shared__ int item[32], reply[32];
+    int lane = threadIdx.x % 32;
+    if (threadIdx.x < 32) {
+        item[lane] = lane + 1;
+        asm volatile("bar.arrive 1, 64;" ::: "memory");
+        if (reads_back) out[32 + lane] = reply[lane];
+    } else {
+        reply[lane] = 1;
+        asm volatile("bar.sync 1, 64;" ::: "memory");
+        out[lane] = item[31 - lane];
+    }
+}
+SCENARIO(arrive_publishes, "clean") { return launch(producer_arrives, 1, 64, false) == 32; }
+SCENARIO(arrive_acquires_nothing, "shared-race") { return launch(producer_arrives, 1, 64, true); }
+
+__global__ void different_numbers(int *)
+{
+    if (threadIdx.x < 32)
+        asm volatile("bar.sync 1, 64;");
+    else
+        asm volatile("bar.sync 2, 64;");
+}
+SCENARIO(barriers_wait_for_each_other, "deadlock", "Each barrier lacks") { return launch(different_numbers, 1, 64); }
+
+__global__ void halves(int *out, int distance)
+{
+    __shared__ int slot[32];
+    int t = threadIdx.x;
+    slot[t] = t;
+    __syncwarp(t < 16 ? 0xffff : 0xffff0000);
+    out[t] = slot[t ^ distance];
+}
+SCENARIO(half_warps, "clean") { return launch(halves, 1, 32, 8) == 8; }
+SCENARIO(across_half_warps, "shared-race", "need not run in step") { return launch(halves, 1, 32, 16); }
+
+__global__ void shuffle_as_barrier(int *out)
+{
+    __shared__ int slot[32];
+    slot[threadIdx.x] = 1;
+    out[threadIdx.x] = __shfl_sync(ALL, 1, 0) + slot[threadIdx.x ^ 1];
+}
+SCENARIO(shuffle_orders_nothing, "shared-race") { return launch(shuffle_as_barrier, 1, 32); }
+
+__global__ void shuffle_in_both_arms(int *out)
+{
+    int t = threadIdx.x;
+    out[t] = t % 2 ? __shfl_xor_sync(ALL, t * 10, 1) : __shfl_xor_sync(ALL, t + 1, 1);
+}
+SCENARIO(arms_meet, "clean") { return launch(shuffle_in_both_arms, 1, 32) == 10; }
+
+__global__ void eight_lanes(int *out, int keeper)
+{
+    if (threadIdx.x >= 8) return;
+    int v = threadIdx.x;
+    for (int d = 4; d; d /= 2) v += __shfl_down_sync(0xff, v, d);
+    if (threadIdx.x == keeper) *out = v;
+}
+SCENARIO(unused_absent_lanes, "clean") { return launch(eight_lanes, 1, 32, 0) == 28; }
+SCENARIO(used_absent_lanes, "warp-mask", "takes no part") { return launch(eight_lanes, 1, 32, 1) > 0; }
+
+__global__ void not_in_mask(int *out) { out[threadIdx.x] = __ballot_sync(0xffff, 1); }
+SCENARIO(outside_own_mask, "warp-mask", "leaves it out") { return launch(not_in_mask, 1, 32); }
+
+__global__ void unequal_masks(int *) { __syncwarp(threadIdx.x < 16 ? ALL : 0xffff0001); }
+SCENARIO(masks_differ, "warp-mask", "different mask") { return !launch(unequal_masks, 1, 32); }
+
+__global__ void short_warp(int *out)
+{
+    int sum = __reduce_add_sync(ALL, 1) + __popc(__match_any_sync(ALL, threadIdx.x / 4));
+    if (threadIdx.x == 32) *out = sum;
+}
+SCENARIO(full_mask_in_short_warp, "clean") { return launch(short_warp, 1, 40) == 12; }
+
+__global__ void mask_by_snapshot(int *out)
+{
+    if (threadIdx.x < 20) {
+        unsigned votes = __ballot_sync(__activemask(), 1);
+        if (!threadIdx.x) *out = votes;
+    }
+}
+SCENARIO(active_mask_is_a_snapshot, "wrong-result") { return launch(mask_by_snapshot, 1, 32) == 0xfffff; }
+
+__global__ void home_made_grid_barrier(int *out)
+{
+    __syncthreads();
+    if (!threadIdx.x) {
+        atomicAdd(out, 1);
+        while (atomicAdd(out, 0) < gridDim.x) {}
+    }
+    __syncthreads();
+}
+SCENARIO(grid_that_fits, "clean") { return launch(home_made_grid_barrier, 216, 1024) == 216; }
+SCENARIO(grid_too_large, "deadlock", "Only 216 of the 217") { return launch(home_made_grid_barrier, 217, 1024); }
+
+__global__ void patient(int *out, int tries)
+{
+    int tried = 0;
+    while (!atomicAdd(out + 1, 0) && ++tried != tries) {}
+    *out = tried;
+}
+SCENARIO(gives_up_in_time, "clean") { return launch(patient, 1, 1, 100000) == 100000; }
+SCENARIO(counts_for_ever, "deadlock") { return launch(patient, 1, 1, -1); }
+
+__global__ void plain_wait(int *out, bool is_set)
+{
+    __shared__ int flag;
+    if (!threadIdx.x) flag = 0;
+    __syncthreads();
+    if (threadIdx.x == 1 && is_set) flag = 1;
+    while (!threadIdx.x && !flag) {}
+    if (!threadIdx.x) *out = 1;
+}
+SCENARIO(plain_spin, "shared-race", "hazard") { return launch(plain_wait, 1, 2, true); }
+SCENARIO(plain_spin_in_vain, "deadlock") { return launch(plain_wait, 1, 2, false); }
+
+__global__ void endless(int *out, int step)
+{
+    int i = 0;
+    while (i < 10) i += step;
+    *out = i;
+}
+SCENARIO(endless_loop, "limit", "never ends") { return launch(endless, 1000, 256, 0); }
+
+__global__ void delay(int *out)
+{
+    for (long long start = clock64(); clock64() - start < 2000000000;) {}
+    __nanosleep(1000);
+    *out = 1;
+}
+SCENARIO(delay_loop, "clean") { return launch(delay, 1, 1); }
+
+__global__ void racy_counter(int *out)
+{
+    __shared__ int round;
+    for (round = 0; round < 3; round++) __syncthreads();
+    __syncthreads();
+    out[threadIdx.x] = 1;
+}
+SCENARIO(race_comes_before_divergence, "shared-race") { return launch(racy_counter, 1, 64); }

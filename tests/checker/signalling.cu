@@ -1,0 +1,153 @@
+// Fences, atomics, scopes and volatile.
+#include "scenario.h"
+#include <cuda/atomic>
+
+enum Fence { NONE, BLOCK, DEVICE };
+__device__ void fence(Fence kind)
+{
+    if (kind == BLOCK) __threadfence_block();
+    if (kind == DEVICE) __threadfence();
+}
+
+__global__ void message(int *out, Fence writer, Fence reader)
+{
+    if (blockIdx.x + threadIdx.x == 0) {
+        out[1] = 42;
+        fence(writer);
+        atomicExch(out + 2, 1);
+    } else {
+        while (!atomicAdd(out + 2, 0)) {}
+        fence(reader);
+        out[0] = out[1];
+    }
+}
+SCENARIO(fenced, "clean") { return launch(message, 2, 1, DEVICE, DEVICE) == 42; }
+SCENARIO(block_fences_in_a_block, "clean") { return launch(message, 1, 2, BLOCK, DEVICE) == 42; }
+SCENARIO(no_fences, "global-race", "relaxed") { return launch(message, 2, 1, NONE, NONE); }
+SCENARIO(writer_only, "global-race", "writer's side only") { return launch(message, 2, 1, DEVICE, NONE); }
+SCENARIO(reader_only, "global-race", "reader's side only") { return launch(message, 2, 1, NONE, DEVICE); }
+SCENARIO(narrow_writer, "global-race", "too narrow") { return launch(message, 2, 1, BLOCK, DEVICE); }
+SCENARIO(narrow_reader, "global-race", "reader's fence has block scope") { return launch(message, 2, 1, DEVICE, BLOCK); }
+
+__global__ void volatile_message(int *out, Fence writer, Fence reader)
+{
+    volatile int *flag = out + 2;
+    if (!blockIdx.x) {
+        out[1] = 42;
+        fence(writer);
+        *flag = 1;
+    } else {
+        while (!*flag) {}
+        fence(reader);
+        out[0] = out[1];
+    }
+}
+SCENARIO(volatile_flag, "note:global-race", "flag") { return launch(volatile_message, 2, 1, DEVICE, DEVICE) == 42; }
+SCENARIO(volatile_flag_half_fenced, "global-race") { return launch(volatile_message, 2, 1, DEVICE, NONE); }
+SCENARIO(volatile_flag_narrowly_fenced, "global-race") { return launch(volatile_message, 2, 1, BLOCK, BLOCK); }
+
+__global__ void fenced_volatile_tail(int *out)
+{
+    __shared__ volatile int best[64];
+    int t = threadIdx.x;
+    best[t] = t, best[t + 32] = 0;
+    __syncthreads();
+    for (int d = 16; d; d /= 2) {
+        __threadfence_block();
+        int other = best[t + d];
+        if (other > best[t]) best[t] = other;
+        __threadfence_block();
+    }
+    if (!t) *out = 1;
+}
+SCENARIO(fences_make_no_flag_of_data, "shared-race", "volatile") { return launch(fenced_volatile_tail, 1, 32); }
+
+using Atomic = cuda::atomic_ref<int, cuda::thread_scope_device>;
+__global__ void relay(int *out, bool stores)
+{
+    Atomic flag(out[2]);
+    if (blockIdx.x == 0) {
+        out[1] = 42;
+        flag.store(1, cuda::memory_order_release);
+    } else if (blockIdx.x == 1) {
+        while (flag.load(cuda::memory_order_relaxed) != 1) {}
+        stores ? flag.store(2, cuda::memory_order_relaxed) : (void)flag.fetch_add(1, cuda::memory_order_relaxed);
+    } else {
+        while (flag.load(cuda::memory_order_relaxed) != 2) {}
+        cuda::atomic_thread_fence(cuda::memory_order_acquire, cuda::thread_scope_device);
+        out[0] = out[1];
+    }
+}
+SCENARIO(release_sequence, "clean") { return launch(relay, 3, 1, false) == 42; }
+SCENARIO(store_ends_the_sequence, "global-race") { return launch(relay, 3, 1, true); }
+
+__global__ void lock_in_turn(int *out)
+{
+    while (atomicCAS(out + 1, 0, 1)) {}
+    __threadfence();
+    ++*out;
+    __threadfence();
+    atomicExch(out + 1, 0);
+}
+SCENARIO(many_take_one_lock, "clean") { return launch(lock_in_turn, 16, 256) == 4096; }
+
+__global__ void two_locks(int *out)
+{
+    int *first = out + blockIdx.x, *second = out + 1 - blockIdx.x;
+    while (atomicCAS(first, 0, 1)) {}
+    while (atomicCAS(second, 0, 1)) {}
+    atomicExch(second, 0);
+    atomicExch(first, 0);
+}
+SCENARIO(lock_order_between_blocks, "deadlock") { return !launch(two_locks, 2, 1); }
+
+__global__ void claim(int *out)
+{
+    // Only the thread that comes first touches the word, and only if it is not thread 0 does that race.
+    if (!atomicAdd(out + 1, 1) || blockIdx.x == 0) out[0] = 1;
+}
+SCENARIO(race_in_one_order_only, "global-race") { return launch(claim, 8, 1); }
+
+__global__ void same_value(int *out) { *out = 0; }
+SCENARIO(equal_writes, "global-race", "same value") { return !launch(same_value, 1, 2); }
+
+__global__ void mixed_sizes(unsigned long long *out)
+{
+    threadIdx.x ? atomicAdd(out, 1ULL) : atomicAdd((unsigned *)out, 1U);
+}
+SCENARIO(atomics_of_two_sizes, "global-race", "different sizes") { return launch(mixed_sizes, 1, 2); }
+
+__global__ void neighbouring_bytes(unsigned char *out) { out[threadIdx.x * gridDim.x + blockIdx.x] += 1; }
+SCENARIO(bytes_of_one_word, "clean") { return launch(neighbouring_bytes, 4, 64) == 1; }
+
+__global__ void many_readers(int *out)
+{
+    int seen = out[0];
+    __syncthreads();
+    if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) out[0] = seen + 1;
+}
+SCENARIO(write_after_many_reads, "global-race", "only its own block") { return launch(many_readers, 300, 128); }
+
+__global__ void signal_other_stream(int *out, bool is_reader, Fence kind)
+{
+    if (!is_reader) {
+        out[1] = 42;
+        fence(kind);
+        atomicExch(out + 2, 1);
+    } else if (atomicAdd(out + 2, 0)) {
+        __threadfence();
+        out[0] = out[1];
+    }
+}
+static bool between_streams(Fence kind)
+{
+    int *out = zeroed(3);
+    for (bool is_reader : {false, true}) {
+        cudaStream_t stream;
+        cudaStreamCreate(&stream);
+        signal_other_stream<<<1, 1, 0, stream>>>(out, is_reader, kind);
+    }
+    return cudaDeviceSynchronize() == cudaSuccess;
+}
+SCENARIO(fenced_between_streams, "clean") { return between_streams(DEVICE); }
+SCENARIO(unfenced_between_streams, "stream-race") { return between_streams(NONE); }

@@ -1,0 +1,25 @@
+"""Every faulty program is caught, for its labelled kind and at a marked line; every right one passes."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+PROGRAMS = sorted(Path(__file__).parent.glob("*/*.cu"))
+
+
+@pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_label(warpbook, program, tmp_path):
+    text = program.read_text()
+    lines = text.splitlines()
+    kinds = lines[0].removeprefix("// expect: ").split("|")
+    flags = [f"--nvcc={flags}" for flags in re.findall(r"^// flags: (.*)", text, re.MULTILINE)]
+    (tmp_path / "program.cu").write_text(re.sub(r"//.*", "", text))
+    verdict = warpbook.json("check", "--json", "--gpu=off", *flags, "program.cu", cwd=tmp_path)
+    if kinds == ["clean"]:
+        assert (verdict["verdict"], verdict["stdout"]) == ("pass", "ok\n"), verdict["findings"]
+        return
+    assert verdict["verdict"] == "fail"
+    hits = [f for f in verdict["findings"] if f["severity"] == "error" and f["kind"] in kinds]
+    assert any("consequence_of" not in finding for finding in hits), verdict["findings"]
+    assert any(lines[site["line"] - 1].endswith("// !") for finding in hits for site in finding["sites"])
