@@ -80,6 +80,9 @@ const void *memory_subject(const Allocation *allocation);
 // Remembers what the load at `origin` found unwritten, for the day that its value is used.
 void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t offset, size_t size);
 
+// Where a shuffle keeps the map that its finding will show, should its undefined value be used.
+json_t **undefined_picture(Origin origin);
+
 // Reports that an undefined value was used. `use` ends the sentence "... and then", as in "the host reads
 // it". `allocation` is where the value lay, or NULL.
 void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,

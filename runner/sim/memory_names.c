@@ -20,11 +20,12 @@ typedef struct {
     int64_t start;
 } View;
 
-static View view_of(const Allocation *allocation)
+// A parameter that points past the byte in question would give it a negative index that nobody wrote.
+static View view_of(const Allocation *allocation, int64_t offset)
 {
     if (allocation->variable)
         return (View){allocation->variable->name, allocation->variable->type, false, 0};
-    if (allocation->parameter)
+    if (allocation->parameter && (offset < 0 || offset >= (int64_t)allocation->parameter_offset))
         return (View){allocation->parameter->name, allocation->parameter->pointee, true,
                       (int64_t)allocation->parameter_offset};
     return (View){0};
@@ -32,7 +33,7 @@ static View view_of(const Allocation *allocation)
 
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room)
 {
-    View view = view_of(allocation);
+    View view = view_of(allocation, (int64_t)offset);
     if (view.name && view.type) {
         char element[128];
         ptx_spell_element(view.type, view.is_pointer, offset - view.start, size, element, sizeof element);
@@ -50,7 +51,7 @@ void memory_spell_value(const Allocation *allocation, size_t offset, size_t size
     uint64_t bits = 0, defined = UINT64_MAX;
     memcpy(&bits, allocation->bytes + offset, size);
     memcpy(&defined, allocation->defined + offset, size);
-    View view = view_of(allocation);
+    View view = view_of(allocation, (int64_t)offset);
     if (defined == UINT64_MAX)
         ptx_spell_value(view.type, view.is_pointer, (int64_t)offset - view.start, size, bits, text, room);
     else
@@ -61,7 +62,7 @@ json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t 
 {
     char element[200];
     memory_spell_element(allocation, offset, size, element, sizeof element);
-    View view = view_of(allocation);
+    View view = view_of(allocation, (int64_t)offset);
     const SourceLine *declared = allocation->variable ? allocation->variable->where : NULL;
     json_t *allocated = declared && settings_owner(declared->file) == OWNER_USER
                             ? line_json(declared)

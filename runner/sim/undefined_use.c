@@ -21,6 +21,12 @@ void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t o
     *unwritten = (Unwritten){*allocation, memory_subject(allocation), offset, size};
 }
 
+json_t **undefined_picture(Origin origin)
+{
+    static Table pictures;
+    return (json_t **)table_slot(&pictures, origin, 0);
+}
+
 static void describe_shuffle(Finding *finding, Origin origin, const char *use)
 {
     finding_say(finding, "message",
@@ -28,6 +34,7 @@ static void describe_shuffle(Finding *finding, Origin origin, const char *use)
     finding_say(finding, "cause",
                 "A lane that has exited, or is not in the mask, supplies an undefined value, not zero.");
     finding_label(finding, origin, "fetches from an absent lane");
+    json_object_set(finding->json, "map", *undefined_picture(origin));
 }
 
 static void describe_async_copy(Finding *finding, Origin origin, const char *use)

@@ -151,3 +151,17 @@ static bool between_streams(Fence kind)
 }
 SCENARIO(fenced_between_streams, "clean") { return between_streams(DEVICE); }
 SCENARIO(unfenced_between_streams, "stream-race") { return between_streams(NONE); }
+
+__global__ void back_off(int *out)
+{
+    int own = blockIdx.x + threadIdx.x, *first = out + own, *second = out + 1 - own;
+    for (;; __nanosleep(10 + own)) {
+        if (atomicCAS(first, 0, 1)) continue;
+        if (!atomicCAS(second, 0, 1)) break;
+        atomicExch(first, 0);
+    }
+    atomicExch(second, 0);
+    atomicExch(first, 0);
+}
+SCENARIO(blocks_back_off, "clean") { return !launch(back_off, 2, 1); }
+SCENARIO(lanes_back_off, "clean") { return !launch(back_off, 1, 2); }

@@ -103,20 +103,34 @@ void clock_assign(Clock **clock, Clock *other)
     *clock = other;
 }
 
+// A warp's lanes mostly ask for the same join one after another, so recent answers are kept.
 void clock_join(Clock **clock, Clock *other)
 {
+    static struct {
+        Clock *a, *b, *joined;
+    } recent[16];
     if (!other || *clock == other)
         return;
-    Clock *result = joined(*clock, other);
-    clock_drop(*clock);
-    *clock = result;
+    if (!*clock) {
+        *clock = clock_keep(other);
+        return;
+    }
+    size_t at = hash_mix(hash_mix(0, (uintptr_t)*clock), (uintptr_t)other) % COUNT_OF(recent);
+    if (recent[at].a != *clock || recent[at].b != other) {
+        clock_assign(&recent[at].a, *clock);
+        clock_assign(&recent[at].b, other);
+        clock_drop(recent[at].joined);
+        recent[at].joined = joined(*clock, other);
+    }
+    clock_assign(clock, recent[at].joined);
 }
 
 void clock_raise(Clock **clock, uint64_t key, uint32_t time)
 {
     if (clock_get(*clock, key) >= time)
         return;
-    Clock *leaf = node_new((Clock){.key = key, .time = time});
-    clock_join(clock, leaf);
+    Clock *leaf = node_new((Clock){.key = key, .time = time}), *raised = joined(*clock, leaf);
+    clock_drop(*clock);
     clock_drop(leaf);
+    *clock = raised;
 }

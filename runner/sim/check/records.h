@@ -70,7 +70,7 @@ static inline bool record_covers(const Record *later, const Record *earlier)
 // Whether the two are accesses of the viewer's launch that nothing in it can both be ordered after. Without
 // releases no thread hears of another block; without barriers too, of another thread. Such a pair races with
 // whatever a third access like them would.
-static inline bool records_suffice(const Viewer *viewer, const Record *a, const Record *b)
+ALWAYS_INLINE bool records_suffice(const Viewer *viewer, const Record *a, const Record *b)
 {
     const CheckedLaunch *launch = viewer->warp->block->launch;
     uint32_t first = launch->first_actor;

@@ -3,6 +3,7 @@
 #include "sim/check/races.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // One aligned word. Most words only ever need the two inline records.
 typedef struct {
@@ -147,14 +148,14 @@ static void compare_closely(const Visit *visit, const Record *earlier)
 }
 
 // Ordered before all the lanes of `later`, by the quick test or by being that very thread's.
-static inline bool is_settled(const Viewer *viewer, const Record *earlier, const Record *later)
+ALWAYS_INLINE bool is_settled(const Viewer *viewer, const Record *earlier, const Record *later)
 {
     return plainly_ordered(viewer, earlier->actor, earlier->time) ||
            (earlier->actor == later->actor && earlier->lanes == later->lanes &&
             !(later->lanes & (later->lanes - 1)));
 }
 
-static inline void compare(const Visit *visit, const Record *earlier)
+ALWAYS_INLINE void compare(const Visit *visit, const Record *earlier)
 {
     if (!is_settled(visit->viewer, earlier, &visit->record))
         compare_closely(visit, earlier);
@@ -169,7 +170,7 @@ static inline void compare_all(const Visit *visit, const Records *records)
         compare(visit, &records->items[i]);
 }
 
-static inline void visit_to_read(const Visit *visit, Cell *cell)
+static void visit_to_read(const Visit *visit, Cell *cell)
 {
     const Viewer *viewer = visit->viewer;
     const Record *now = &visit->record;
@@ -213,7 +214,7 @@ static void overwrite_all(const Visit *visit, Records *records)
 }
 
 // Whatever a plain write is ordered after, it stands for; whatever it is not has just been reported.
-static inline void visit_to_write(const Visit *visit, Cell *cell)
+static void visit_to_write(const Visit *visit, Cell *cell)
 {
     compare(visit, &cell->write);
     compare(visit, &cell->read);
@@ -322,8 +323,69 @@ void shadow_strong(const Viewer *viewer, const Access *access, unsigned lane, si
     visit_bytes(&visit, offset, access->size);
 }
 
+// The usual word has only been written plainly, and plainly before. Such words are dealt with on the spot,
+// from copies that stay in registers; this and write_quietly do just what visit_to_read and visit_to_write
+// would.
+ALWAYS_INLINE bool read_quietly(const Viewer *viewer, Cell *cell, uint32_t what, LaneMask lanes,
+                                bool is_shared)
+{
+    Records *plain = cell->plain;
+    Record *last = &cell->read;
+    if (cell->strong || (plain && plain->newest_writer) ||
+        !is_settled(viewer, &cell->write, &(Record){.actor = viewer->actor, .lanes = lanes}))
+        return false;
+    if (last->actor == viewer->actor && last->time == viewer->time && last->what == what) {
+        last->lanes |= lanes;
+        return true;
+    }
+    if (!plainly_ordered(viewer, last->actor, last->time) &&
+        (last->actor != viewer->actor || last->lanes & ~lanes)) {
+        if (!plain || (last->what & WHAT_BYTES) != WHAT_BYTES)
+            return false;
+        const Record *older = plain->count ? &plain->items[plain->count - 1] : last;
+        if (!is_shared && (older->what & WHAT_BYTES) == WHAT_BYTES && records_suffice(viewer, last, older))
+            return true;
+        if (plain->count == plain->room)
+            return false;
+        plain->items[plain->count++] = *last;
+        plain->newest_actor = last->actor > plain->newest_actor ? last->actor : plain->newest_actor;
+    }
+    *last = (Record){viewer->actor, viewer->time, lanes, what};
+    return true;
+}
+
+ALWAYS_INLINE bool write_quietly(const Viewer *viewer, Cell *cell, Record now)
+{
+    Records *plain = cell->plain;
+    if (cell->strong || !is_settled(viewer, &cell->write, &now) || !is_settled(viewer, &cell->read, &now))
+        return false;
+    for (uint32_t i = 0; plain && i < plain->count; i++)
+        if (!is_settled(viewer, &plain->items[i], &now))
+            return false;
+    records_clear(plain);
+    cell->read = (Record){0};
+    cell->write = now;
+    return true;
+}
+
+static void check_writes(Visit *visit, const Access *access, LaneMask lanes,
+                         const uint64_t offsets[WARP_SIZE])
+{
+    Shadow *shadow = shadow_of(access->allocation);
+    uint32_t what = visit->record.what;
+    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
+    const Viewer viewer = *visit->viewer;
+    EACH_LANE (lane, lanes) {
+        Record now = {viewer.actor, viewer.time, 1U << lane, what | silence(access, lane)};
+        if (is_one_word && write_quietly(&viewer, cell_at(shadow, offsets[lane] / 4), now))
+            continue;
+        visit->record = now;
+        visit_bytes(visit, offsets[lane], access->size);
+    }
+}
+
 // Takes from `lanes` the first one and its neighbours that have the same offset.
-static inline LaneMask take_run(LaneMask *lanes, const uint64_t offsets[WARP_SIZE])
+ALWAYS_INLINE LaneMask take_run(LaneMask *lanes, const uint64_t offsets[WARP_SIZE])
 {
     uint64_t offset = offsets[__builtin_ctz(*lanes)];
     LaneMask all = *lanes;
@@ -333,32 +395,31 @@ static inline LaneMask take_run(LaneMask *lanes, const uint64_t offsets[WARP_SIZ
     return all & ~*lanes;
 }
 
+// Lanes that read one word make one visit: neighbours, and the two rows of a block that is 16 wide.
+static void check_reads(Visit *visit, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
+{
+    enum { HALF = WARP_SIZE / 2 };
+    Shadow *shadow = shadow_of(access->allocation);
+    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
+    bool rows_agree = lanes == UINT32_MAX && !memcmp(offsets, offsets + HALF, HALF * sizeof *offsets);
+    uint32_t rows = rows_agree ? 1U << HALF | 1 : 1;
+    const Viewer viewer = *visit->viewer;
+    uint32_t what = visit->record.what;
+    bool is_shared = access->allocation->kind == MEMORY_SHARED;
+    for (lanes = rows_agree ? lanes >> HALF : lanes; lanes;) {
+        uint64_t offset = offsets[__builtin_ctz(lanes)];
+        LaneMask run = take_run(&lanes, offsets) * rows;
+        if (is_one_word && read_quietly(&viewer, cell_at(shadow, offset / 4), what, run, is_shared))
+            continue;
+        visit->record.lanes = run;
+        visit_bytes(visit, offset, access->size);
+    }
+}
+
 void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
 {
     const Viewer viewer = viewer_of_warp(warp);
-    Shadow *shadow = shadow_of(access->allocation);
     uint32_t what = what_of(access->site, access->writes) | WHAT_BYTES;
-    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
     Visit visit = {&viewer, access->allocation, 0, access->size, {viewer.actor, viewer.time, 0, what}};
-    if (access->writes) {
-        EACH_LANE (lane, lanes) {
-            visit.record.lanes = 1U << lane;
-            visit.record.what = what | silence(access, lane);
-            visit.word = offsets[lane] / 4;
-            if (is_one_word)
-                visit_to_write(&visit, cell_at(shadow, visit.word));
-            else
-                visit_bytes(&visit, offsets[lane], access->size);
-        }
-        return;
-    }
-    while (lanes) {
-        uint64_t offset = offsets[__builtin_ctz(lanes)];
-        visit.record.lanes = take_run(&lanes, offsets);
-        visit.word = offset / 4;
-        if (is_one_word)
-            visit_to_read(&visit, cell_at(shadow, visit.word));
-        else
-            visit_bytes(&visit, offset, access->size);
-    }
+    (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
 }

@@ -5,7 +5,7 @@
 // The lanes that have met, and each one's own instruction.
 typedef struct {
     Warp *warp;
-    LaneMask lanes;
+    LaneMask lanes, mask;
     Step steps[WARP_SIZE];
     Value inputs[WARP_SIZE];
 } Meeting;
@@ -18,6 +18,14 @@ static Value source_of(const Meeting *meeting, unsigned lane, unsigned index)
 {
     const Step *step = &meeting->steps[lane];
     return register_read(meeting->warp, step->frame, step->in->sources[index], lane);
+}
+
+static Value from_absent_lane(const Meeting *meeting, unsigned own, unsigned source)
+{
+    Step step = meeting->steps[own];
+    step.lanes = meeting->lanes;
+    note_absent_source(&step, meeting->mask, source);
+    return (Value){0, UINT32_MAX, step_site(&step)};
 }
 
 static Answer shuffle(const Meeting *meeting, unsigned own, WarpMode mode)
@@ -39,7 +47,7 @@ static Answer shuffle(const Meeting *meeting, unsigned own, WarpMode mode)
     else if (meeting->lanes >> from & 1)
         answer.value = meeting->inputs[from];
     else
-        answer.value = (Value){0, UINT32_MAX, step_site(&meeting->steps[own])};
+        answer.value = from_absent_lane(meeting, own, from);
     return answer;
 }
 
@@ -143,6 +151,7 @@ static void hold_meeting(Warp *warp, Group host)
     Meeting meeting;
     meeting.warp = warp;
     meeting.lanes = 0;
+    meeting.mask = host.awaits;
     Step first = group_step(warp, &host);
     for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         if (!can_meet(warp, &host, group))

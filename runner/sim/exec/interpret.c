@@ -96,10 +96,22 @@ static void exec_active_mask(const Step *step)
     register_fill_uniform(&part, part.lanes);
 }
 
+// The lanes that wake first go on first, so that a back-off does part them.
 static void exec_sleep(const Step *step)
 {
-    uint64_t asked = (uint32_t)step_source(step, 0)[__builtin_ctz(step->lanes)];
-    device.slept_nanoseconds += asked < LONGEST_SLEEP_NANOSECONDS ? asked : LONGEST_SLEEP_NANOSECONDS;
+    const uint64_t *asked = step_source(step, 0);
+    uint64_t shortest = UINT64_MAX;
+    LaneMask first = 0;
+    EACH_LANE (lane, step->lanes) {
+        first = asked[lane] < shortest ? 0 : first;
+        shortest = asked[lane] < shortest ? asked[lane] : shortest;
+        first |= (LaneMask)(asked[lane] == shortest) << lane;
+    }
+    device.slept_nanoseconds += shortest < LONGEST_SLEEP_NANOSECONDS ? shortest : LONGEST_SLEEP_NANOSECONDS;
+    if (first != step->lanes)
+        step->warp->watch.allocation = NULL;
+    put_at(step, pc_of(step) + 1, first, GROUP_READY);
+    put_at(step, pc_of(step) + 1, step->lanes & ~first, GROUP_YIELDED);
 }
 
 static void exec_fence(const Step *step)
@@ -139,7 +151,7 @@ static Outcome exec_other(const Step *step)
     case OP_ACTIVE_MASK:
         return exec_active_mask(step), GOES_ON;
     case OP_SLEEP:
-        return exec_sleep(step), GOES_ON;
+        return exec_sleep(step), HANDED_OVER;
     case OP_ASYNC_COPY:
     case OP_ASYNC_COMMIT:
     case OP_ASYNC_WAIT:

@@ -1,8 +1,6 @@
 // Loads and stores. The common ones, plain and of defined values, have loops of their own.
 #include "sim/exec/access.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 // The toolkit's headers use volatile as a relaxed atomic, as PTX allows.
 static Order order_of(const Step *step, SiteId site)
 {
@@ -28,7 +26,7 @@ static uint64_t extend(const Instruction *in, uint64_t bits)
 }
 
 // Gives the lanes that found undefined bits.
-SPECIALISED LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
 {
     const uint8_t *bytes = batch->region.allocation->bytes + skip,
                   *defined = batch->region.allocation->defined + skip;
@@ -43,7 +41,7 @@ SPECIALISED LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t sk
     return all_defined == size_mask(size) ? 0 : batch->lanes;
 }
 
-SPECIALISED LaneMask gather_local(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask gather_local(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
 {
     const LocalRow *rows = batch->step->warp->local + batch->region.local_base;
     uint64_t undefined = 0;
@@ -141,7 +139,7 @@ bool exec_load(const Step *step)
 }
 
 // Gives the lanes that changed memory.
-SPECIALISED LaneMask scatter(const uint64_t *from, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask scatter(const uint64_t *from, const Batch *batch, size_t skip, unsigned size)
 {
     const Allocation *allocation = batch->region.allocation;
     uint8_t *bytes = allocation->bytes + skip, *defined = allocation->defined + skip;

@@ -172,7 +172,7 @@ struct Launch {
     LIST(Block *) resident, spare;
     bool polled, expired, switching; // in this round
     Stillness stillness;
-    uint64_t clock_reads;
+    uint64_t clock_reads, switches;
 
     int error;
     Finding *derailed; // after this fault the launch's further ones are its consequences
@@ -284,6 +284,7 @@ bool warp_ops_force(Warp *warp);
 // meeting_faults.c
 void report_divergent_barrier(Block *block, const Step *one, const Step *other);
 void report_early_exit(Block *block, const Step *waiting);
+void note_absent_source(const Step *step, LaneMask mask, unsigned source);
 void report_outside_own_mask(const Step *step, LaneMask mask);
 void report_missing_lanes(const Step *waiting, LaneMask mask, const Step *absent);
 json_t *block_map(const Block *block);

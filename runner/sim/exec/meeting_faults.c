@@ -2,6 +2,7 @@
 #include "sim/check/map.h"
 #include "sim/exec/machine.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum { MOST_PLACES = 9 };
@@ -113,8 +114,9 @@ void report_divergent_barrier(Block *block, const Step *one, const Step *other)
 void report_early_exit(Block *block, const Step *waiting)
 {
     SiteId site = step_site(waiting);
-    Finding *finding =
-        site_user_line(site) ? finding_open("divergent-barrier", SEVERITY_NOTE, site, NO_SITE) : NULL;
+    Finding *finding = site_user_line(site) && !block->launch->derailed
+                           ? finding_open("divergent-barrier", SEVERITY_NOTE, site, NO_SITE)
+                           : NULL;
     if (!finding)
         return;
     finding_say(finding, "message",
@@ -145,6 +147,18 @@ static json_t *lane_map(const Step *step, LaneMask mask, LaneMask absent, SiteId
     map_explain(map, 'o', "is in the mask too", NO_SITE);
     map_explain(map, 'x', "has exited", NO_SITE);
     return map;
+}
+
+void note_absent_source(const Step *step, LaneMask mask, unsigned source)
+{
+    json_t **picture = undefined_picture(step_site(step));
+    if (*picture)
+        return;
+    *picture = lane_map(step, mask, 0, NO_SITE);
+    char *title = sim_format("Lanes of the warp; the shuffle fetches from lane %u", source);
+    json_object_set_new(*picture, "title", json_string(title));
+    free(title);
+    map_explain(*picture, '.', "is not in the mask", NO_SITE);
 }
 
 void report_outside_own_mask(const Step *step, LaneMask mask)

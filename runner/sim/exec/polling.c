@@ -38,6 +38,17 @@ static bool order_can_show(const Step *step, SiteId site)
     return (site_flow(site) || overwrites) && !step_launch(step)->checked->in_toolkit;
 }
 
+// The first drawn schedule begins by switching at every chance, which is what locks taken in two orders need.
+// It must not keep that up: threads that back off and try again would stay in step for ever.
+static bool schedule_switches(Launch *launch)
+{
+    enum { SWITCHES_IN_STEP = 256 };
+    if (settings.schedule < SCHEDULE_FIRST_DRAWN || launch->stillness.rounds)
+        return false;
+    return (settings.schedule == SCHEDULE_FIRST_DRAWN && launch->switches++ < SWITCHES_IN_STEP) ||
+           settings_draw(2);
+}
+
 bool after_strong_access(const Batch *batch, uint64_t seen, LaneMask changing)
 {
     const Step *step = batch->step;
@@ -51,9 +62,7 @@ bool after_strong_access(const Batch *batch, uint64_t seen, LaneMask changing)
         start_watching(batch);
         return true;
     }
-    // The first drawn schedule switches at every chance, which is what a lock taken in two orders needs.
-    if (!matters || !changing || settings.schedule < SCHEDULE_FIRST_DRAWN || launch->stillness.rounds ||
-        (settings.schedule > SCHEDULE_FIRST_DRAWN && settings_draw(2)))
+    if (!matters || !changing || !schedule_switches(launch))
         return false;
     step->warp->watch.allocation = NULL;
     return launch->switching = true;

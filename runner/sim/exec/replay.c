@@ -142,8 +142,7 @@ static TraceStep *step_for(unsigned party, const SourceLine *line, bool accesses
             memmove(last, last + 1, (--replay.steps.count - i) * sizeof *last);
         break;
     }
-    if (racer->has_accessed && is_new_line && ++racer->steps_since > STEPS_AFTER)
-        return NULL;
+    racer->steps_since += racer->has_accessed && is_new_line;
     if (racer->steps_since > STEPS_AFTER)
         return NULL;
     if (!racer->has_accessed)
@@ -160,14 +159,19 @@ static void note_racing_access(const Step *step, Racer *racer)
     if (step->in->op != OP_STORE && !(racer->writes && *replay.read))
         spell_present_value(replay.read);
     replay.wants_final = replay.racers[0].has_accessed && replay.racers[1].has_accessed;
-    const Racer *second = &replay.racers[!replay.racers[1].has_accessed ? 1 : 0];
-    if (second->running && !second->has_accessed && warp_wake(second->running, GROUP_HELD))
+}
+
+static void release_second_racer(void)
+{
+    Warp *second = replay.racers[!settings.replay_first].running;
+    if (replay.racers[settings.replay_first].has_accessed && second && warp_wake(second, GROUP_HELD))
         device.changes++;
 }
 
 LaneMask replay_step(const Step *step)
 {
     close_last_step();
+    release_second_racer();
     const SourceLine *line = replay.is_over ? NULL : site_user_line(step_site(step));
     bool first_has_gone = replay.racers[settings.replay_first].has_accessed;
     LaneMask held = 0;
