@@ -6,6 +6,7 @@
 #include "sim/runtime/modules.h"
 #include "sim/runtime/streams.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct {
@@ -142,6 +143,14 @@ EXPORT CudaError cudaDeviceGetSharedMemConfig(int *bank_size)
     enum { FOUR_BYTES = 1 };
     ENTER();
     return answer(bank_size, FOUR_BYTES);
+}
+
+EXPORT CudaError cudaDeviceGetPCIBusId(char *text, int room, int device)
+{
+    ENTER();
+    TRY(need_pointer(text));
+    snprintf(text, room > 0 ? (size_t)room : 0, "0000:00:00.0");
+    return need_device(device);
 }
 
 EXPORT CudaError cudaDeviceCanAccessPeer(int *can, int device, int peer)

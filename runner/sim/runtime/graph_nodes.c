@@ -2,6 +2,7 @@
 #include "sim/findings.h"
 #include "sim/runtime/copies.h"
 #include "sim/runtime/graphs.h"
+#include "sim/runtime/memory_calls.h"
 #include "sim/runtime/modules.h"
 
 typedef struct {
@@ -156,6 +157,32 @@ EXPORT CudaError cudaGraphAddChildGraphNode(Node **node, Graph *graph, Node *con
     ENTER();
     Work work;
     TRY(describe_child(child, &work));
+    return add(node, graph, after, after_count, &work);
+}
+
+typedef struct {
+    char pool_properties[88];
+    const void *access;
+    size_t access_count, size;
+    void *result;
+} AllocationParameters;
+
+EXPORT CudaError cudaGraphAddMemAllocNode(Node **node, Graph *graph, Node *const *after, size_t after_count,
+                                          AllocationParameters *given)
+{
+    ENTER();
+    Work work;
+    TRY(need_pointer(given));
+    TRY(allocation_work(&given->result, given->size, NULL, true, &work));
+    return add(node, graph, after, after_count, &work);
+}
+
+EXPORT CudaError cudaGraphAddMemFreeNode(Node **node, Graph *graph, Node *const *after, size_t after_count,
+                                         void *pointer)
+{
+    ENTER();
+    Work work;
+    TRY(checked_free_work(pointer, true, &work));
     return add(node, graph, after, after_count, &work);
 }
 

@@ -4,10 +4,16 @@
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/stack.h"
 
+typedef struct {
+    SiteId site;
+    int64_t count[2]; // all, and the device-wide ones
+} Waits;
+
 HostCode host_code;
 
 static LIST(Stream *) used_streams;
-static Table waits; // (site, whether device-wide) to a count
+static LIST(Waits) waits;
+static Table wait_positions; // of each site in that list, from 1
 static int64_t unordered[2];
 
 static void count_unordered(const Task *task)
@@ -50,8 +56,12 @@ void measures_note_start(Task *task)
 
 void measures_note_wait(SiteId site, bool is_device_wide)
 {
-    void **count = table_slot(&waits, site, is_device_wide);
-    *count = (void *)((uintptr_t)*count + 1);
+    void **position = table_slot(&wait_positions, site, 0);
+    if (!*position) {
+        LIST_ADD(waits)->site = site;
+        *position = (void *)waits.count;
+    }
+    waits.items[(size_t)*position - 1].count[is_device_wide]++;
 }
 
 static bool is_users(SiteId site)
@@ -62,9 +72,9 @@ static bool is_users(SiteId site)
 static int64_t count_waits(bool is_device_wide)
 {
     int64_t count = 0;
-    for (size_t i = 0; i < waits.room; i++)
-        if (waits.slots[i].value && waits.slots[i].b == is_device_wide && is_users((SiteId)waits.slots[i].a))
-            count += (int64_t)(uintptr_t)waits.slots[i].value;
+    for (size_t i = 0; i < waits.count; i++)
+        if (is_users(waits.items[i].site))
+            count += waits.items[i].count[is_device_wide];
     return count;
 }
 

@@ -11,5 +11,10 @@ CudaError find_to_free(void *pointer, bool is_host_call, Allocation **found);
 // Reports that the current call was handed freed memory. `use` is a verb, such as "reads".
 CudaError fail_as_freed(Allocation *allocation, const char *use);
 
+// Describe a stream-ordered allocation or free, for a stream or a graph.
+struct Pool;
+CudaError allocation_work(void **pointer, size_t size, struct Pool *pool, bool belongs_to_graph, Work *work);
+CudaError checked_free_work(void *pointer, bool belongs_to_graph, Work *work);
+
 // cudaFree of memory from cudaMallocAsync, which waits for nothing.
 CudaError free_stream_ordered_now(Allocation *allocation);

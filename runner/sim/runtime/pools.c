@@ -46,25 +46,33 @@ static CudaError need_pool(const Pool *pool)
     return pool == &default_pool ? cudaSuccess : need_handle(HANDLE_POOL, pool);
 }
 
-static CudaError allocate(void **pointer, size_t size, Pool *pool, void *handle)
+CudaError allocation_work(void **pointer, size_t size, Pool *pool, bool belongs_to_graph, Work *work)
 {
-    Stream *stream = NULL;
     Allocation *allocation = NULL;
-    TRY(need_pointer((void *)pointer));
-    TRY(stream_find(handle, &stream));
-    TRY(need_pool(pool));
     if (size)
         TRY(allocation_new(MEMORY_DEVICE, size, &allocation));
     store_pointer(pointer, allocation ? allocation->address : 0);
+    *work = work_of_call(allocation ? WORK_ALLOCATE : WORK_MARK);
+    work->allocation = allocation;
     if (!allocation)
         return cudaSuccess;
     Record *record = allocation_record(allocation);
     record->is_stream_ordered = true;
-    record->belongs_to_graph = stream->capture != NULL;
-    record->pool = pool;
-    count_use(pool, (int64_t)size);
-    Work work = work_of_call(WORK_ALLOCATE);
-    work.allocation = allocation;
+    record->belongs_to_graph = belongs_to_graph;
+    record->pool = belongs_to_graph ? NULL : pool;
+    if (record->pool)
+        count_use(pool, (int64_t)size);
+    return cudaSuccess;
+}
+
+static CudaError allocate(void **pointer, size_t size, Pool *pool, void *handle)
+{
+    Stream *stream = NULL;
+    Work work;
+    TRY(need_pointer((void *)pointer));
+    TRY(stream_find(handle, &stream));
+    TRY(need_pool(pool));
+    TRY(allocation_work(pointer, size, pool, stream->capture != NULL, &work));
     return stream_submit(stream, &work, NULL);
 }
 
@@ -90,20 +98,27 @@ static Work free_work(Allocation *allocation)
     return work;
 }
 
+CudaError checked_free_work(void *pointer, bool belongs_to_graph, Work *work)
+{
+    Allocation *allocation = NULL;
+    TRY(find_to_free(pointer, false, &allocation));
+    *work = free_work(allocation);
+    if (allocation->kind != MEMORY_DEVICE)
+        return call_fail(cudaErrorNotSupported, "managed memory is freed with cudaFree");
+    if (belongs_to_graph && !allocation_record(allocation)->belongs_to_graph)
+        return call_fail(cudaErrorInvalidValue, "a graph can free only memory that a graph allocated");
+    return cudaSuccess;
+}
+
 EXPORT CudaError cudaFreeAsync(void *pointer, void *handle)
 {
     ENTER();
     Stream *stream = NULL;
-    Allocation *allocation = NULL;
+    Work work;
     TRY(stream_find(handle, &stream));
     if (!pointer)
         return cudaSuccess;
-    TRY(find_to_free(pointer, false, &allocation));
-    if (allocation->kind != MEMORY_DEVICE)
-        return call_fail(cudaErrorNotSupported, "managed memory is freed with cudaFree");
-    if (stream->capture && !allocation_record(allocation)->belongs_to_graph)
-        return call_fail(cudaErrorInvalidValue, "a graph can free only memory that a graph allocated");
-    Work work = free_work(allocation);
+    TRY(checked_free_work(pointer, stream->capture != NULL, &work));
     return stream_submit(stream, &work, NULL);
 }
 

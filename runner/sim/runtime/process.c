@@ -131,22 +131,31 @@ static const char *crash_message(int number, uintptr_t address, uintptr_t stack)
     return "The host code crashed on a pointer to memory that it does not own.";
 }
 
-static void report_crash(int number, uintptr_t address, const ucontext_t *context)
+// A race, a failed call or an unwritten value is the likelier fault than the crash that follows it.
+static void fold_under_earlier_fault(Finding *crash)
+{
+    for (size_t i = 0; i < findings_count(); i++)
+        if (findings_at(i) != crash && findings_at(i)->severity == SEVERITY_ERROR && !findings_at(i)->root)
+            finding_fold(crash, findings_at(i));
+}
+
+static Finding *report_crash(int number, uintptr_t address, const ucontext_t *context)
 {
     if (number == SIGSEGV && address_is_in_arena(address) && findings_have_error())
-        return; // the access was reported just before it was made
+        return NULL; // the access was reported just before it was made
     uintptr_t instruction = 0, stack = 0;
     read_context(context, &instruction, &stack);
     SiteId site = interrupted_site(instruction);
     Finding *finding = finding_open("crash", SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
-        return;
+        return NULL;
     finding_label(finding, site, "crashed here");
     if (number == SIGSEGV && address_is_on_device(address))
         explain_device_pointer(finding, address);
     else
         finding_say(finding, "message", "%s", crash_message(number, address, stack));
     finding_set_hazard(finding);
+    return finding;
 }
 
 static void on_crash(int number, siginfo_t *details, void *context)
@@ -157,11 +166,14 @@ static void on_crash(int number, siginfo_t *details, void *context)
         report_and_stop(); // the program had damaged more than itself
     if (in_device)
         stop_unsupported(NO_SITE, "this program, which made the simulator itself fail");
-    report_crash(number, (uintptr_t)details->si_addr, context);
+    uintptr_t address = (uintptr_t)details->si_addr;
+    Finding *crash = report_crash(number, address, context);
     // The crash may come of a value that queued work has yet to store, and then that race is the finding to
     // give.
     if (number != SIGSYS)
         tasks_run_without_host();
+    if (crash && number != SIGSYS && !address_is_on_device(address))
+        fold_under_earlier_fault(crash);
     report_and_stop();
 }
 

@@ -144,6 +144,21 @@ void task_finish(Task *task)
     allocations_release_due();
 }
 
+// Tells the launches that have been stuck who changed memory: another kernel, or with NULL the host or a
+// copy.
+static void note_helper(const Task *kernel)
+{
+    for (size_t i = 0; i < busy_streams.count; i++) {
+        Task *task = head_of(busy_streams.items[i]);
+        if (!task->stuck_since || task == kernel)
+            continue;
+        if (!kernel)
+            task->only_helper = task;
+        else if (!task->only_helper)
+            task->only_helper = kernel;
+    }
+}
+
 static void acquire_predecessors(Task *task)
 {
     Stream *stream = task->stream;
@@ -193,15 +208,35 @@ static void start(Task *task)
     default:
         break;
     }
+    if (kind == WORK_COPY || kind == WORK_FILL)
+        note_helper(NULL);
     task_finish(task);
+}
+
+static void note_needed_overlap(const Task *waiter, const Task *other)
+{
+    Finding *finding = finding_open("deadlock", SEVERITY_NOTE, waiter->work.site, other->work.site);
+    if (!finding)
+        return;
+    finding_say(finding, "message", "Kernel %s spins until kernel %s in another stream has run.",
+                waiter->work.kernel.kernel->function->name, other->work.kernel.kernel->function->name);
+    finding_say(finding, "cause",
+                "CUDA does not promise that kernels in different streams overlap, so the one that waits may "
+                "keep the other from starting.");
+    finding_label(finding, waiter->work.site, "this kernel waits");
+    finding_label(finding, other->work.site, "for this one");
 }
 
 static void advance_launch(Task *task)
 {
     uint64_t before = device_nanoseconds();
     LaunchState state = launch_advance(task->launch);
-    if (state != LAUNCH_STUCK || device_nanoseconds() != before)
+    if (task->stuck_since && state == LAUNCH_FINISHED && task->only_helper && task->only_helper != task)
+        note_needed_overlap(task, task->only_helper);
+    if (state != LAUNCH_STUCK || device_nanoseconds() != before) {
         changes++;
+        note_helper(task);
+    }
     if (state == LAUNCH_STUCK)
         task->stuck_since = changes;
     if (state == LAUNCH_FAULTED) {
@@ -259,6 +294,7 @@ static DeviceTurn advance(void)
 {
     if (host_wrote) {
         host_wrote = false;
+        note_helper(NULL);
         changes++;
         device_memory_changed();
     }

@@ -189,13 +189,14 @@ EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, v
                           void *argument)
 {
     thread_begin_concurrency();
-    HostThread *thread = spawn(attributes, start, argument, stack_site(CALLER));
+    SiteId site = stack_site(CALLER);
+    HostThread *thread = spawn(attributes, start, argument, site);
     thread->number = ++threads_made;
     thread->name = sim_format("host thread %u", thread->number);
     thread->agent = actor_agent(thread, NULL);
-    Clock *before = agent_release(running->agent);
-    agent_acquire(thread->agent, before);
-    clock_drop(before);
+    thread->started_by = journal_add(
+        &(Work){.kind = WORK_THREAD_START, .call = "start", .site = site, .thread = thread}, NULL);
+    agent_acquire(thread->agent, thread->started_by->issued);
     *table_slot(&by_handle, thread->handle, 0) = thread;
     *handle = thread->handle;
     if (threads_made > 1)
@@ -219,6 +220,9 @@ static int join(pthread_t handle, void **result, uint64_t deadline, uintptr_t ca
         return EDEADLK;
     if (!scheduler_wait(&(Wait){has_ended, thread, deadline, "for another thread to end", caller}))
         return ETIMEDOUT;
+    journal_add(
+        &(Work){.kind = WORK_THREAD_JOIN, .call = "join", .site = stack_site(caller), .thread = thread},
+        NULL);
     agent_acquire(running->agent, thread->final);
     return FIND_HIDDEN(real, "pthread_join")(handle, result);
 }

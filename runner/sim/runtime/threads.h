@@ -42,8 +42,9 @@ typedef struct {
 typedef struct HostThread {
     unsigned number; // 0 is the main thread
     const char *name;
-    Agent *agent;          // while it runs a host function, the stream's
-    struct Task *callback; // that host function
+    Agent *agent;                  // while it runs a host function, the stream's
+    struct Task *callback;         // that host function
+    const struct Task *started_by; // the journal's entry
     bool runs_callbacks, ended;
     Clock *final; // all that it did, once ended
     const Wait *wait;

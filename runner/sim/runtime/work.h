@@ -10,11 +10,14 @@ typedef enum {
     WORK_HOST_FUNCTION,
     WORK_ALLOCATE,
     WORK_FREE,
-    WORK_GRAPH,     // as a node, a child graph; as a task, the end of a graph's launch
-    WORK_RECORD,    // of an event
-    WORK_AWAIT,     // of an event, by a stream
-    WORK_MARK,      // only takes its place in the order
-    WORK_HOST_WAIT, // no work, but a host thread's wait, kept for explaining races
+    WORK_GRAPH,  // as a node, a child graph; as a task, the end of a graph's launch
+    WORK_RECORD, // of an event
+    WORK_AWAIT,  // of an event, by a stream
+    WORK_MARK,   // only takes its place in the order
+    // No work, but what a host thread did, kept for explaining races:
+    WORK_HOST_WAIT,
+    WORK_THREAD_START,
+    WORK_THREAD_JOIN,
 } WorkKind;
 
 typedef struct Kernel {
@@ -84,6 +87,7 @@ typedef struct {
         EventWork event; // also a host's wait for one
         Allocation *allocation;
         struct Graph *graph;
+        const HostThread *thread;
     };
 } Work;
 
