@@ -39,7 +39,7 @@ static void add_score(Text *text, bool graded, double points, double possible)
 
 char *feedback_render(const Ledger *ledger, const Gradebook *gradebook, const Student *student)
 {
-    g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, true);
+    g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, false);
     g_autofree char *name = text_visible(student->name);
     text_addf(text, STYLE_HEADING, "%s\n%s%s\nTotal: ", gradebook->title, name,
               student->late ? " (handed in late)" : "");

@@ -4,7 +4,7 @@
 
 static json_t *test_json(const Ledger *ledger, const Task *task, const Mark *mark, size_t index)
 {
-    g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, true);
+    g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, false);
     feedback_explain(text, ledger, mark);
     g_autofree char *output = text_to_string(text, false);
     g_autofree char *number = g_strdup_printf("%zu", index + 1);

@@ -36,8 +36,9 @@ static json_t *pooled(Pool *pool, const Text *text)
     g_auto(GStrv) lines = g_strsplit(html, "\n", -1);
     json_t *numbers = json_array();
     for (char **line = lines; *line && line[1]; line++) {
-        gpointer number = GSIZE_TO_POINTER(json_array_size(pool->lines));
+        gpointer number = NULL;
         if (!g_hash_table_lookup_extended(pool->numbers, *line, NULL, &number)) {
+            number = GSIZE_TO_POINTER(json_array_size(pool->lines));
             g_hash_table_insert(pool->numbers, g_strdup(*line), number);
             json_array_append_new(pool->lines, json_string(*line));
         }

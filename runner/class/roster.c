@@ -117,12 +117,21 @@ static void add_upload(Roster *roster, GHashTable *known, TreeNode *node, const 
     g_array_append_val(submission->uploads, upload);
 }
 
-static bool is_at(const TreeNode *node, const char *path)
+// What `path` adds to the node's own path: "" if they are one place, NULL if it lies elsewhere.
+static char *path_below(const TreeNode *node, const char *path)
 {
     g_autofree char *here = node->disk_path ? realpath(node->disk_path, NULL) : NULL;
-    g_autofree char *there = path ? realpath(path, NULL) : NULL;
-    size_t length = here ? strlen(here) : 0;
-    return here && there && g_str_has_prefix(there, here) && (there[length] == '\0' || there[length] == '/');
+    g_autofree char *there = realpath(path, NULL);
+    if (!here || !there || !g_str_has_prefix(there, here))
+        return NULL;
+    const char *rest = there + strlen(here);
+    return *rest == '\0' || *rest == '/' ? g_strdup(rest) : NULL;
+}
+
+static bool is_at(const TreeNode *node, const char *path)
+{
+    g_autofree char *rest = path_below(node, path);
+    return rest && !*rest;
 }
 
 // The entries of an open folder or zip that could be somebody's work.
@@ -193,7 +202,9 @@ static void read_class(Roster *roster, GHashTable *known, const char *exclude)
         TreeNode *node = entries->pdata[i];
         tree_follow_link(node); // at this level a link is the teacher's own
         g_auto(Label) label = {0};
-        if (node->kind != NODE_ESCAPE && (read_course_label(node, &label) || read_plain_label(node, &label)))
+        g_autofree char *holds_marks = path_below(node, exclude);
+        if (node->kind != NODE_ESCAPE && !holds_marks &&
+            (read_course_label(node, &label) || read_plain_label(node, &label)))
             add_upload(roster, known, node, &label);
         else
             g_ptr_array_add(roster->ignored, tree_path(node));
@@ -239,6 +250,10 @@ Roster *roster_read(const char *path, const char *student, const char *exclude, 
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_auto(Label) label = {.name = g_strdup(student)};
     bool one_zip = tree->kind == NODE_ZIP && has_child(tree, SUBMISSION_MANIFEST);
+    if (is_at(tree, exclude)) {
+        book_fail(error, "the marks cannot go among the submissions; give --out a folder of its own");
+        return NULL;
+    }
     if (student || (one_zip && read_plain_label(tree, &label))) {
         add_upload(roster, known, tree, &label);
     } else if (has_child(tree, ".warpbook")) {

@@ -24,7 +24,7 @@ typedef struct {
     GPtrArray *ignored;     // of char: the paths that are nobody's work
 } Roster;
 
-// With `student`, all of `path` is that student's. A folder at `exclude` is passed over.
+// With `student`, all of `path` is that student's. `exclude` is the output folder, which is nobody's.
 Roster *roster_read(const char *path, const char *student, const char *exclude, GError **error);
 void roster_free(Roster *roster);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)

@@ -123,10 +123,12 @@ def test_a_zipped_folder_of_students(grade, kernel, tmp_path):
     assert grade(path).totals() == {"a": "1", "b": "0"}
 
 
-def test_the_output_folder_is_not_a_student(grade, kernel, tmp_path):
-    folder = write_tree(tmp_path, {f"a/{FILE}": kernel.solution})
-    for _ in range(2):
-        assert grade(folder, out=folder / "marks").totals() == {"a": "1"}
+def test_the_output_folder_is_not_a_student(grade, tmp_path):
+    folder = write_tree(tmp_path, {"a/notes.txt": ""})
+    write_tree(folder / "marks", {"verdicts/.lock": ""})
+    assert grade(folder, out=folder / "marks").totals() == {"a": "0"}
+    assert "Ignored marks" in grade(folder, out=folder / "marks/shard-1").stdout
+    assert "a folder of its own" in grade(folder, out=folder).stderr
 
 
 def with_claimed_size(path, size):

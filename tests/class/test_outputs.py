@@ -1,6 +1,7 @@
 """The files that a grader gets, and the run's life: stopping, resuming and sharding."""
 
 import hashlib
+import html
 import json
 import re
 import signal
@@ -15,6 +16,10 @@ import pytest
 from classroom import LIMITS, in_kernels, read_csv, write_tree
 
 FILE = "write-back.cu"
+
+
+def page_data(page):
+    return json.loads(re.search(r'application/json">(.*?)</script>', page, re.DOTALL)[1])
 
 
 @pytest.fixture
@@ -49,6 +54,11 @@ def test_every_output_tells_the_same_marks(grade, mixed, assignment, kernel):
     page = (graded.out / "index.html").read_text()
     assert "<span>shared-race</span><b>3</b>" in page
     assert not re.search(r"(src|href)=\"(?!#)|url\(|@import", page)
+    data = page_data(page)
+    racy = data["results"][1]
+    shown = [html.unescape(re.sub("<.*?>", "", data["lines"][number])) for number in racy["source"]]
+    assert shown == mixed[f"racy/{FILE}"].splitlines()
+    assert "part[me] = sum;" in [shown[line - 1].strip() for line, *_ in racy["notes"]]
 
 
 def test_what_the_simulator_lacks_is_not_a_zero(grade, kernel):
@@ -67,8 +77,7 @@ def test_names_and_source_stay_text(grade, kernel):
     assert names[5] in [suite.get("name") for suite in ElementTree.parse(graded.out / "junit.xml").getroot()]
     page = (graded.out / "index.html").read_text()
     assert page.count("<script") == page.count("</script") == 2 and "<img" not in page
-    data = json.loads(re.search(r'application/json">(.*?)</script>', page, re.DOTALL)[1])
-    assert {tag for line in data["lines"] for tag in re.findall(r"</?(\w+)", line)} == {"span"}
+    assert {tag for line in page_data(page)["lines"] for tag in re.findall(r"</?(\w+)", line)} == {"span"}
     texts = [path.read_text() for path in (graded.out / "feedback").iterdir()]
     assert len(texts) == len(names) and not re.search("[\x07\x1b]", "".join(texts) + page + graded.stdout)
 
