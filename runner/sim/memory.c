@@ -83,11 +83,20 @@ Allocation *memory_allocate(MemoryKind kind, size_t size, SiteId site)
     return allocation;
 }
 
+static void zero_if_reserved(Allocation *shared)
+{
+    if (shared->variable->is_reserved) {
+        memset(shared->bytes, 0, shared->size);
+        memory_define(shared, 0, shared->size);
+    }
+}
+
 Allocation *memory_new_shared(const PtxVariable *variable, size_t size)
 {
     Allocation *allocation = allocation_new(MEMORY_SHARED, SHARED_WINDOW + variable->address,
                                             unwritten_bytes(size), size, NO_SITE);
     allocation->variable = variable;
+    zero_if_reserved(allocation);
     return allocation;
 }
 
@@ -96,6 +105,7 @@ void memory_reset_shared(Allocation *allocation)
     memset(allocation->bytes, UNWRITTEN_BYTE, allocation->size);
     memset(allocation->defined, 0, allocation->size);
     memset(allocation->origins, 0, origin_bytes(allocation->size));
+    zero_if_reserved(allocation);
     shadow_clear(allocation);
 }
 

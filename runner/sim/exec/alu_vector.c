@@ -67,8 +67,68 @@ INLINE uint64_t truncated_s32(float value)
     return value >= 0x1p31F ? INT32_MAX : value < -0x1p31F ? (uint32_t)INT32_MIN : result;
 }
 
+INLINE uint64_t extreme_f32(uint64_t a, uint64_t b, uint64_t if_equal, bool a_wins)
+{
+    uint64_t ordered = f32(a) == f32(b) ? if_equal : a_wins ? a : b;
+    return of_f32(f32(f32(b) != f32(b) ? a : ordered));
+}
+
+INLINE uint64_t f64_from_f32(uint64_t a)
+{
+    return bits_of_double(f32(a)) | (f32(a) != f32(a) ? UINT64_C(1) << 51 : 0);
+}
+
+// Unlike arithmetic, this keeps what it can of a NaN.
+INLINE uint64_t f32_from_f64(uint64_t a)
+{
+    uint64_t nan = (a >> 63 << 31) | 0x7fc00000 | (a >> 29 & 0x3fffff), number = of_f32((float)f64(a));
+    return double_bits_are_nan(a) ? nan : number;
+}
+
+// What varies among the instructions that share a loop. Each loop computes only the part that it uses.
+typedef struct {
+    uint64_t if_less, if_equal, if_greater, if_unordered;
+    uint64_t shift, part_bits, part_mask;
+    uint64_t source_mask, source_sign, mask, sign, result_mask;
+} Shape;
+
+INLINE uint64_t sign_bit(ValueType type)
+{
+    return type_is_signed(type) ? (type_mask(type) >> 1) + 1 : 0;
+}
+
+INLINE Shape shape_of(const Instruction *in)
+{
+    return (Shape){
+        .if_less = !!(in->comparison & IS_LESS),
+        .if_equal = !!(in->comparison & IS_EQUAL),
+        .if_greater = !!(in->comparison & IS_GREATER),
+        .if_unordered = !!(in->comparison & IS_UNORDERED),
+        .shift = (uint64_t)in->offset & 63,
+        .part_bits = in->size * 8U & 63,
+        .part_mask = low_bits(in->size * 8U),
+        .source_mask = type_mask(in->source_type),
+        .source_sign = sign_bit(in->source_type),
+        .mask = type_mask(in->type),
+        .sign = sign_bit(in->type),
+        .result_mask = low_bits(in->result_size * 8U),
+    };
+}
+
+INLINE uint64_t converted(uint64_t a, Shape shape)
+{
+    uint64_t value = ((a >> shape.shift & shape.source_mask) ^ shape.source_sign) - shape.source_sign;
+    return (((value & shape.mask) ^ shape.sign) - shape.sign) & shape.result_mask;
+}
+
+INLINE uint64_t compared(double a, double b, Shape shape)
+{
+    uint64_t outcome = a < b ? shape.if_less : shape.if_unordered;
+    outcome = a == b ? shape.if_equal : outcome;
+    return a > b ? shape.if_greater : outcome;
+}
+
 #define COMPARISONS(X, name, type, a, b)                                                                     \
-    X(name##_eq, ALU_COMPARE, type, IS_EQUAL, 2, (a) == (b))                                                 \
     X(name##_lt, ALU_COMPARE, type, IS_LESS, 2, (a) < (b))                                                   \
     X(name##_le, ALU_COMPARE, type, IS_LESS | IS_EQUAL, 2, (a) <= (b))                                       \
     X(name##_gt, ALU_COMPARE, type, IS_GREATER, 2, (a) > (b))                                                \
@@ -86,6 +146,8 @@ INLINE uint64_t truncated_s32(float value)
     X(subtract_32, ALU_SUBTRACT, TYPE_U32, 0, 2, word(a - b))                                                \
     X(subtract_64, ALU_SUBTRACT, TYPE_U64, 0, 2, a - b)                                                      \
     X(negate_32, ALU_NEGATE, TYPE_U32, 0, 1, word(-a))                                                       \
+    X(absolute_s32, ALU_ABSOLUTE, TYPE_S32, 0, 1, s32(a) < 0 ? word(-a) : a)                                 \
+    X(add_16, ALU_ADD, TYPE_U16, 0, 2, (a + b) % 0x10000)                                                    \
     X(multiply_32, ALU_MULTIPLY, TYPE_U32, 0, 2, word((a * b)))                                              \
     X(multiply_64, ALU_MULTIPLY, TYPE_U64, 0, 2, (a * b))                                                    \
     X(multiply_add_32, ALU_MULTIPLY_ADD, TYPE_U32, 0, 3, word(c + a * b))                                    \
@@ -113,12 +175,13 @@ INLINE uint64_t truncated_s32(float value)
     COMPARISONS(X, s32, TYPE_S32, s32(a), s32(b))                                                            \
     COMPARISONS(X, s64, TYPE_S64, (int64_t)a, (int64_t)b)                                                    \
     COMPARISONS(X, unsigned, TYPE_U64, a, b)                                                                 \
-    COMPARISONS(X, f32, TYPE_F32, f32(a), f32(b))                                                            \
-    COMPARISONS(X, f64, TYPE_F64, f64(a), f64(b))                                                            \
-    X(sign_extend_32, ALU_CONVERT, TYPE_U64, TYPE_S32, 1, (uint64_t)s32(a))                                  \
-    X(keep_32, ALU_CONVERT, TYPE_NONE, TYPE_U32, 1, word(a))                                                 \
-    X(keep_16, ALU_CONVERT, TYPE_NONE, TYPE_U16, 1, (a & 0xffff))                                            \
-    X(keep_8, ALU_CONVERT, TYPE_NONE, TYPE_U8, 1, (a & 0xff))                                                \
+    X(compare_f32, ALU_COMPARE, TYPE_F32, 0, 2, compared(f32(a), f32(b), shape))                             \
+    X(compare_f64, ALU_COMPARE, TYPE_F64, 0, 2, compared(f64(a), f64(b), shape))                             \
+    X(pack_2, ALU_PACK, TYPE_NONE, 2, 2, (a & shape.part_mask) | (b & shape.part_mask) << shape.part_bits)   \
+    X(insert, ALU_INSERT, TYPE_U64, 0, 2, a ^ ((a ^ b << shape.shift) & shape.part_mask << shape.shift))     \
+    X(convert_integer, ALU_CONVERT, TYPE_NONE, 0, 1, converted(a, shape))                                    \
+    X(widen_f32, ALU_CONVERT, TYPE_F64, TYPE_F32, 1, f64_from_f32(a))                                        \
+    X(narrow_f64, ALU_CONVERT, TYPE_F32, TYPE_F64, 1, f32_from_f64(a))                                       \
     X(f32_from_s32, ALU_CONVERT, TYPE_F32, TYPE_S32, 1, of_f32((float)(int32_t)a))                           \
     X(f32_from_u32, ALU_CONVERT, TYPE_F32, TYPE_U32, 1, of_f32((float)(uint32_t)a))                          \
     X(f64_from_s32, ALU_CONVERT, TYPE_F64, TYPE_S32, 1, bits_of_double((int32_t)a))                          \
@@ -132,6 +195,10 @@ INLINE uint64_t truncated_s32(float value)
     X(square_root_f32, ALU_SQUARE_ROOT, TYPE_F32, 0, 1, of_f32(__builtin_sqrtf(f32(a))))                     \
     X(negate_f32, ALU_NEGATE, TYPE_F32, 0, 1, of_f32(-f32(a)))                                               \
     X(absolute_f32, ALU_ABSOLUTE, TYPE_F32, 0, 1, of_f32(__builtin_fabsf(f32(a))))                           \
+    X(minimum_f32, ALU_MINIMUM, TYPE_F32, 0, 2, extreme_f32(a, b, a | b, f32(a) < f32(b)))                   \
+    X(maximum_f32, ALU_MAXIMUM, TYPE_F32, 0, 2, extreme_f32(a, b, (a & b), f32(a) > f32(b)))                 \
+    X(negate_f64, ALU_NEGATE, TYPE_F64, 0, 1, of_f64(-f64(a), a, 0, 0))                                      \
+    X(absolute_f64, ALU_ABSOLUTE, TYPE_F64, 0, 1, of_f64(__builtin_fabs(f64(a)), a, 0, 0))                   \
     X(add_f64, ALU_ADD, TYPE_F64, 0, 2, of_f64(f64(a) + f64(b), a, b, 0))                                    \
     X(subtract_f64, ALU_SUBTRACT, TYPE_F64, 0, 2, of_f64(f64(a) - f64(b), a, b, 0))                          \
     X(multiply_f64, ALU_MULTIPLY, TYPE_F64, 0, 2, of_f64(f64(a) * f64(b), a, b, 0))                          \
@@ -147,6 +214,7 @@ INLINE uint64_t truncated_s32(float value)
         const Row *first = operand_row(in->sources[0], registers, constants);                                \
         const Row *second = (source_count) > 1 ? operand_row(in->sources[1], registers, constants) : first;  \
         const Row *third = (source_count) > 2 ? operand_row(in->sources[2], registers, constants) : first;   \
+        __attribute__((unused)) const Shape shape = shape_of(in);                                            \
         Row *out = &registers[in->results[0]];                                                               \
         INDEPENDENT_LANES                                                                                    \
         for (size_t i = 0; i < WARP_SIZE; i++) {                                                             \
@@ -205,31 +273,25 @@ static ValueType without_sign(ValueType type)
 static unsigned conversion_key(const Instruction *in)
 {
     ValueType to = in->type, from = in->source_type;
-    if (in->offset != 0)
-        return NO_KEY;
-    if (type_is_float(to))
-        return in->flags || in->rounding != ROUND_NEAREST_EVEN ? NO_KEY : KEY(ALU_CONVERT, to, from);
-    if (in->flags & ~FLAG_INTEGRAL || (type_is_signed(to) && in->result_size * 8U != type_bits(to)))
-        return NO_KEY;
-    if (type_is_float(from))
-        return in->rounding == ROUND_TO_ZERO ? KEY(ALU_CONVERT, to, from) : NO_KEY;
-    if (type_bits(to) <= type_bits(from))
-        return KEY(ALU_CONVERT, TYPE_NONE, without_sign(to));
-    return KEY(ALU_CONVERT, type_is_signed(from) ? without_sign(to) : TYPE_NONE, from);
+    if (!type_is_float(to) && !type_is_float(from))
+        return in->flags ? NO_KEY : KEY(ALU_CONVERT, TYPE_NONE, 0);
+    bool is_usual = type_is_float(to) ? !in->flags && in->rounding == ROUND_NEAREST_EVEN
+                                      : in->flags == FLAG_INTEGRAL && in->rounding == ROUND_TO_ZERO &&
+                                            in->result_size * 8U == type_bits(to);
+    return is_usual && in->offset == 0 ? KEY(ALU_CONVERT, to, from) : NO_KEY;
 }
 
 static unsigned comparison_key(const Instruction *in)
 {
-    ValueType type = in->type;
-    if (!type_is_float(type) && (in->comparison == IS_EQUAL || in->comparison == (IS_LESS | IS_GREATER)))
-        type = TYPE_NONE;
-    else if (!type_is_float(type) && !type_is_signed(type))
-        type = TYPE_U64;
-    return KEY(ALU_COMPARE, type, in->comparison);
+    if (type_is_float(in->type))
+        return KEY(ALU_COMPARE, in->type, 0);
+    if (in->comparison == IS_EQUAL || in->comparison == (IS_LESS | IS_GREATER))
+        return KEY(ALU_COMPARE, TYPE_NONE, in->comparison);
+    return KEY(ALU_COMPARE, type_is_signed(in->type) ? in->type : TYPE_U64, in->comparison);
 }
 
 // Instructions that compute alike share a key: the type is as general as it can be, and the detail is the
-// comparison or the type converted from.
+// comparison, the number of parts or the type converted from.
 static unsigned key_of(const Instruction *in)
 {
     if (in->mode == ALU_CONVERT)
@@ -250,6 +312,8 @@ static unsigned key_of(const Instruction *in)
     case ALU_MULTIPLY_ADD:
     case ALU_SHIFT_LEFT:
         return KEY(in->mode, without_sign(in->type), 0);
+    case ALU_PACK:
+        return KEY(ALU_PACK, TYPE_NONE, in->count);
     case ALU_COMPARE:
         return comparison_key(in);
     default:

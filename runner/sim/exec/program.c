@@ -87,7 +87,8 @@ static void survey(Kernel *kernel, PtxFunction *function)
     for (size_t i = 0; i < function->shared_count; i++)
         if (is_first_visit(&kernel->visited, function->shared[i])) {
             *LIST_ADD(kernel->shared) = function->shared[i];
-            kernel->static_shared_bytes += function->shared[i]->is_dynamic ? 0 : function->shared[i]->size;
+            if (!function->shared[i]->is_dynamic && !function->shared[i]->is_reserved)
+                kernel->static_shared_bytes += function->shared[i]->size;
         }
     for (const Instruction *in = function->code; in < function->code + function->code_length; in++) {
         survey_instruction(kernel, in);

@@ -27,6 +27,7 @@ struct PtxProgram {
     LIST(PtxModule *) modules;
     LIST(PtxFunction *) address_taken;
     LIST(Relocation) unresolved; // until a later module defines the symbol
+    Symbol *reserved_shared;     // NULL until it is named
     Table exports;               // name to Symbol
     Table mnemonics, modifiers;  // the instruction set, by name
 };
@@ -69,8 +70,12 @@ uint64_t symbol_address(PtxProgram *program, const Symbol *symbol);
 // What turns an address in that space into a generic one.
 uint64_t space_window(Space space);
 
-// Places a variable, with what the debug sections say of it. Gives its storage, if it has any.
 Symbol *variable_new(PtxModule *module, const Declaration *declaration, bool is_extern);
+
+// What %reserved_smem_offset_1 points to: cooperative groups keep the state of tiles wider than a warp there.
+const Symbol *reserved_shared_variable(PtxModule *module);
+
+// Places a variable, with what the debug sections say of it. Gives its storage, if it has any.
 uint8_t *variable_place(PtxModule *module, Symbol *symbol);
 bool parse_initialiser(Lexer *lexer, PtxModule *module, const Declaration *declaration, uint8_t *storage);
 void relocate_unresolved(PtxProgram *program);

@@ -15,7 +15,8 @@ typedef struct {
     size_t size, alignment;
     bool is_dynamic; // extern __shared__
     bool is_managed;
-    const PtxType *type;     // NULL if unknown
+    bool is_reserved;    // shared memory that the driver provides, zeroed, on top of what a kernel declares
+    const PtxType *type; // NULL if unknown
     const SourceLine *where; // NULL if unknown
     uint64_t address;        // in its space
 } PtxVariable;

@@ -206,7 +206,8 @@ const Binding *find_binding(Decoder *d, Text name)
         exact = exact->shadowed;
     if (exact || ranged)
         return !ranged || (exact && exact->scope >= ranged->scope) ? exact : ranged;
-    const Symbol *symbol = name_value(&d->module->symbols, name);
+    const Symbol *symbol = text_is(name, "%reserved_smem_offset_1") ? reserved_shared_variable(d->module)
+                                                                    : name_value(&d->module->symbols, name);
     if (!symbol)
         return NULL;
     Binding *binding = ARENA_NEW(&d->draft.scratch, Binding);

@@ -33,6 +33,21 @@ uint8_t *variable_place(PtxModule *module, Symbol *symbol)
     return program->loader.place(program->loader.context, variable);
 }
 
+const Symbol *reserved_shared_variable(PtxModule *module)
+{
+    PtxProgram *program = module->program;
+    if (!program->reserved_shared) {
+        Declaration scratch = {.name = text_of("cooperative_groups_scratch"),
+                               .space = SPACE_SHARED,
+                               .size = 288,
+                               .alignment = 16};
+        program->reserved_shared = variable_new(module, &scratch, false);
+        program->reserved_shared->variable->is_reserved = true;
+        variable_place(module, program->reserved_shared);
+    }
+    return program->reserved_shared;
+}
+
 static void store(uint8_t *storage, unsigned size, uint64_t value)
 {
     for (unsigned i = 0; storage && i < size; i++)

@@ -1,0 +1,18 @@
+// The libFuzzer target; `run`, beside it, builds and runs it.
+#include "exercise.h"
+
+#include "sim/findings.h"
+
+// The simulator calls this when memory runs out.
+void stop_at_limit(SiteId site, const char *format, ...)
+{
+    (void)site;
+    (void)format;
+    abort();
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    exercise(bytes, size);
+    return 0;
+}
