@@ -248,7 +248,7 @@ static void run(Machine *m)
             run_arithmetic(m, in);
             break;
         case OP_UNDEFINED:
-            set(m, in->results[0], 0, UINT64_MAX);
+            set(m, in->results[0], 0, (uint64_t)in->offset);
             break;
         case OP_LOCAL_ADDRESS:
             set(m, in->results[0], (in->space == SPACE_GENERIC ? LOCAL_WINDOW : 0) + (uint64_t)in->offset, 0);

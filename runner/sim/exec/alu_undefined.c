@@ -164,7 +164,7 @@ void alu_undefined(const Instruction *in, const uint64_t values[MAX_SOURCES],
         if (in->sources[i] == NO_OPERAND)
             continue;
         v[i] = values[i];
-        u[i] = undefined[i];
+        u[i] = undefined[i] & (in->type == TYPE_PRED ? 1 : UINT64_MAX);
         any |= u[i];
     }
     memset(results, 0, MAX_RESULTS * sizeof *results);

@@ -49,7 +49,7 @@ static void exec_alu_carefully(const Step *step, LaneMask group_lanes)
 
 static void exec_undefined(const Step *step)
 {
-    Value value = {0, UINT64_MAX, step_site(step)};
+    Value value = {0, (uint64_t)step->in->offset, step_site(step)};
     EACH_LANE (lane, step->lanes)
         register_write(step->warp, step->frame, step->in->results[0], lane, value);
 }

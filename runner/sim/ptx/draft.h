@@ -19,6 +19,7 @@ typedef struct {
     Arena scratch;           // for whatever the passes need
     uint32_t register_count, argument_count, result_count;
     Operand *results;
+    LIST(uint8_t) register_types; // of the registers that the PTX declares; TYPE_NONE or absent for others
     uint64_t local_bytes;
     LIST(Extent) locals;
 } Draft;

@@ -36,9 +36,9 @@ typedef enum {
 
 // `d` is results, `s` is sources. "The address" is s[0] + offset in `space`.
 typedef enum {
-    OP_ALU,           // `alu` computes d from s, each lane for itself
-    OP_UNDEFINED,     // d[0] has no value: the register is read before anything is written to it
-    OP_SPECIAL,       // d[0] = the special register `mode`
+    OP_ALU,       // `alu` computes d from s, each lane for itself
+    OP_UNDEFINED, // the bits `offset` of d[0] have no value: the register may be read before it is written
+    OP_SPECIAL,   // d[0] = the special register `mode`
     OP_LOCAL_ADDRESS, // d[0] = `offset` + the address of this frame's local memory, generic or local by
                       // `space`
     OP_LOAD,          // d[0..count) = `size` bytes each at the address; `is_signed` extends to `result_size`

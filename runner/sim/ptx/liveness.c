@@ -198,12 +198,15 @@ Life *draft_lives(Draft *draft)
     return lives;
 }
 
-static void insert_undefined(Insertions *insertions, uint32_t before, Operand operand,
-                             const SourceLine *where)
+// Bits above the register's width stay defined, since a widening conversion may have become a mere move.
+static Insertion undefining(const Draft *draft, uint32_t before, Operand operand, uint32_t reader)
 {
-    Insertion *insertion = LIST_ADD(*insertions);
-    *insertion = (Insertion){before, instruction_new(OP_UNDEFINED, where)};
-    insertion->instruction.results[0] = operand;
+    ValueType type =
+        (size_t)operand < draft->register_types.count ? draft->register_types.items[operand] : TYPE_NONE;
+    Insertion insertion = {before, instruction_new(OP_UNDEFINED, draft->code.items[reader].where)};
+    insertion.instruction.results[0] = operand;
+    insertion.instruction.offset = (int64_t)type_mask(type == TYPE_NONE ? TYPE_U64 : type);
+    return insertion;
 }
 
 void draft_mark_undefined(Draft *draft)
@@ -215,14 +218,13 @@ void draft_mark_undefined(Draft *draft)
     for (uint32_t number = draft->argument_count; number < draft->register_count; number++) {
         never_written[number] = definitions.is_stable[number] && !definitions.writer[number];
         if (lives[number].is_live_at_entry && !never_written[number])
-            insert_undefined(&insertions, ENTRY, (Operand)number,
-                             draft->code.items[lives[number].first_read].where);
+            *LIST_ADD(insertions) = undefining(draft, ENTRY, (Operand)number, lives[number].first_read);
     }
     // These need no value until they are read, and on many paths they never are.
     Operand *operand;
     for (uint32_t i = 0; i < draft->code.count; i++)
         FOR_READ_REGISTERS (operand, draft, &draft->code.items[i])
             if (never_written[*operand])
-                insert_undefined(&insertions, i, *operand, draft->code.items[i].where);
+                *LIST_ADD(insertions) = undefining(draft, i, *operand, i);
     draft_splice(draft, &insertions);
 }

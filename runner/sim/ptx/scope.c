@@ -34,10 +34,17 @@ static Binding *bind(Decoder *d, BindingKind kind, const Declaration *declaratio
     return binding;
 }
 
-static Operand reserve_registers(Decoder *d, uint32_t count)
+static Operand reserve_registers(Decoder *d, const Declaration *declaration)
 {
-    d->draft.register_count += count;
-    return (Operand)(d->draft.register_count - count);
+    Draft *draft = &d->draft;
+    uint32_t first = draft->register_count;
+    bool is_parameter = declaration->space == SPACE_PARAM;
+    draft->register_count += is_parameter ? slots_for(declaration) : declaration->vector_length;
+    while (draft->register_types.count < draft->register_count)
+        (void)LIST_ADD(draft->register_types);
+    if (!is_parameter || (!declaration->is_array && declaration->vector_length == 1))
+        memset(&draft->register_types.items[first], declaration->type, draft->register_count - first);
+    return (Operand)first;
 }
 
 static uint64_t reserve_local(Decoder *d, const Declaration *declaration)
@@ -54,8 +61,7 @@ static uint64_t reserve_local(Decoder *d, const Declaration *declaration)
 static Binding *bind_slots(Decoder *d, const Declaration *declaration)
 {
     Binding *binding = bind(d, declaration->space == SPACE_PARAM ? BOUND_SLOTS : BOUND_REGISTER, declaration);
-    binding->first = reserve_registers(d, declaration->space == SPACE_PARAM ? slots_for(declaration)
-                                                                            : declaration->vector_length);
+    binding->first = reserve_registers(d, declaration);
     binding->offset = NO_LOCAL_COPY;
     return binding;
 }
@@ -176,7 +182,7 @@ static const Binding *register_in(Decoder *d, const Binding *range, uint64_t num
     if (!*slot) {
         Binding *binding = *slot = arena_copy(&d->draft.scratch, range, sizeof *range);
         binding->kind = BOUND_REGISTER;
-        binding->first = reserve_registers(d, range->declaration.vector_length);
+        binding->first = reserve_registers(d, &range->declaration);
     }
     return *slot;
 }
