@@ -185,6 +185,9 @@ static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool
 
 void races_report(const Viewer *viewer, const Collision *collision)
 {
+    // Only the toolkit's code can reach reserved shared memory, and it lets all lanes store one value there.
+    if (collision->allocation->variable && collision->allocation->variable->is_reserved)
+        return;
     collisions++;
     const Record *earlier = &collision->earlier, *later = &collision->later;
     bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
