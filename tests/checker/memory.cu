@@ -142,3 +142,17 @@ SCENARIO(struct_parameter, "clean")
 
 __global__ void textured(float *out, cudaTextureObject_t texture) { *out = tex1Dfetch<float>(texture, 0); }
 SCENARIO(texture, "unsupported", "textures") { return launch(textured, 1, 1, 0); }
+
+// Large enough that the first words' history is packed away before the last block comes back to them.
+constexpr int LARGE = 9 << 20;
+__global__ void sweep(int *out, int *data, bool returns)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    data[i] += 1;
+    if (i == LARGE - 1) *out = returns ? data[1000] : 1;
+}
+SCENARIO(large_array, "clean") { return launch(sweep, LARGE / 256, 256, zeroed(LARGE), false); }
+SCENARIO(race_across_a_large_array, "global-race", "data[1000], which thread 232 of block 3 writes")
+{
+    return launch(sweep, LARGE / 256, 256, zeroed(LARGE), true);
+}

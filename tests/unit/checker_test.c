@@ -1,6 +1,7 @@
 // Holds the checker to the naive one on seeded random traces. A trace is race-free up to its last access, so
 // both must be silent all the way, and agree on that one.
 #include "naive_checker.h"
+#include "sim/check/pages.h"
 #include "sim/check/races.h"
 
 #include <string.h>
@@ -399,10 +400,53 @@ static void clocks_behave_as_arrays(void)
     g_rand_free(trace.random);
 }
 
+// Runs of every stride, with stray records and lists among them.
+static void draw_cells(Cell cells[PAGE_WORDS])
+{
+    memset(cells, 0, PAGE_WORDS * sizeof *cells);
+    for (int layer = 0, layers = 2 + draw(3); layer < layers; layer++)
+        for (int word = 0; word < PAGE_WORDS;) {
+            Record record = {1 + draw(3), draw(2), 1U << draw(WARP_SIZE) | draw(2),
+                             WHAT_BYTES | draw(2) * WHAT_WRITES};
+            bool is_absent = layer >= 2 && draw(2);
+            for (int i = 0, length = 1 + draw(70), stride = 1 << draw(8); i < length && word < PAGE_WORDS;
+                 word++) {
+                if (layer < 2)
+                    *(layer ? &cells[word].read : &cells[word].write) = record;
+                else if (!is_absent)
+                    records_restore_plain(&cells[word].plain, &record);
+                record.lanes <<= ++i % stride == 0;
+            }
+        }
+}
+
+static void packing_loses_nothing(void)
+{
+    trace.random = g_rand_new_with_seed(1);
+    for (int round = 0; round < 500; round++) {
+        Cell cells[PAGE_WORDS], back[PAGE_WORDS];
+        draw_cells(cells);
+        struct PackedCells *packed = cells_pack(cells);
+        g_assert_nonnull(packed);
+        cells_unpack(packed, back);
+        for (int word = 0; word < PAGE_WORDS; word++) {
+            Records *was = cells[word].plain, *is = back[word].plain;
+            g_assert_cmpmem(&cells[word], 2 * sizeof(Record), &back[word], 2 * sizeof(Record));
+            g_assert_cmpmem(was, was ? sizeof *was + was->count * sizeof(Record) : 0, is,
+                            is ? sizeof *is + is->count * sizeof(Record) : 0);
+            free(was);
+            free(is);
+        }
+        free(packed);
+    }
+    g_rand_free(trace.random);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/checker/agrees-with-the-naive-checker", agrees_with_the_naive_checker);
     g_test_add_func("/checker/clocks-behave-as-arrays", clocks_behave_as_arrays);
+    g_test_add_func("/checker/packing-loses-nothing", packing_loses_nothing);
     return g_test_run();
 }

@@ -14,6 +14,11 @@ uint32_t activity_begin(Agent *agent, uint64_t actor_count, CheckedLaunch *launc
     return next_actor - actor_count;
 }
 
+uint32_t activities_count(void)
+{
+    return activities.count;
+}
+
 const Activity *activity_of(uint32_t actor)
 {
     static size_t recent;

@@ -12,6 +12,7 @@ typedef struct {
 
 uint32_t activity_begin(Agent *agent, uint64_t actor_count, CheckedLaunch *launch);
 const Activity *activity_of(uint32_t actor);
+uint32_t activities_count(void);
 
 // Every actor below the result is ordered before the agent.
 uint32_t activities_ordered_below(Agent *agent);

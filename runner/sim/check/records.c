@@ -92,14 +92,27 @@ static Records *make_room(Records *records, const Viewer *viewer, const Record *
     return sim_resize(records, bytes_for(records->room));
 }
 
-static void summarise(Records *records, const Viewer *viewer, const Record *record)
+static void append(Records *records, const Record *record)
 {
+    records->items[records->count++] = *record;
     if (record->actor > records->newest_actor)
         records->newest_actor = record->actor;
     if (record->what & WHAT_WRITES && record->actor > records->newest_writer)
         records->newest_writer = record->actor;
-    if (record_scope(record) == SCOPE_NONE)
-        return;
+}
+
+void records_restore_plain(Records **records, const Record *record)
+{
+    uint32_t count = *records ? (*records)->count : 0;
+    *records = sim_resize(*records, bytes_for(count + 1));
+    (*records)->room = count + 1;
+    if (!count)
+        records_clear(*records);
+    append(*records, record);
+}
+
+static void summarise_strong(Records *records, const Viewer *viewer, const Record *record)
+{
     Scope scope = record->what & WHAT_VOLATILE ? SCOPE_NONE : record_scope(record);
     if (scope < records->narrowest)
         records->narrowest = scope;
@@ -140,6 +153,7 @@ void records_add(Records **records, const Viewer *viewer, const Record *record)
         return;
     if (!*records || (*records)->count == (*records)->room)
         *records = make_room(*records, viewer, record);
-    (*records)->items[(*records)->count++] = *record;
-    summarise(*records, viewer, record);
+    append(*records, record);
+    if (record_scope(record) != SCOPE_NONE)
+        summarise_strong(*records, viewer, record);
 }

@@ -58,6 +58,7 @@ static inline void records_clear(Records *records)
 }
 
 void records_add(Records **records, const Viewer *viewer, const Record *record);
+void records_restore_plain(Records **records, const Record *record); // appends, and drops nothing
 Records *records_copy(const Records *records);
 
 // Whether `later`, if ordered after `earlier`, conflicts with all that `earlier` does.

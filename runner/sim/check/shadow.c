@@ -1,29 +1,9 @@
 #include "sim/check/shadow.h"
 
+#include "sim/check/pages.h"
 #include "sim/check/races.h"
 
-#include <stdlib.h>
 #include <string.h>
-
-// One aligned word. Most words only ever need the two inline records.
-typedef struct {
-    Record write, read; // the latest plain ones
-    Records *plain;     // earlier plain accesses that still matter
-    Records *strong;
-} Cell;
-
-enum { PAGE_WORDS = 256 };
-
-// Until something touches a part of it, one cell speaks for a whole page, which keeps copies and fills cheap.
-typedef struct {
-    Cell *cells;
-    Cell whole;
-} Page;
-
-typedef struct Shadow {
-    size_t word_count;
-    Page pages[];
-} Shadow;
 
 // An access on its way through the cells that it touches.
 typedef struct {
@@ -33,88 +13,6 @@ typedef struct {
     unsigned size;
     Record record;
 } Visit;
-
-static size_t page_count(const Shadow *shadow)
-{
-    return (shadow->word_count + PAGE_WORDS - 1) / PAGE_WORDS;
-}
-
-static size_t words_in_page(const Shadow *shadow, size_t page)
-{
-    size_t left = shadow->word_count - page * PAGE_WORDS;
-    return left < PAGE_WORDS ? left : PAGE_WORDS;
-}
-
-static Shadow *shadow_of(Allocation *allocation)
-{
-    if (UNLIKELY(!allocation->shadow)) {
-        Shadow sized = {(allocation->address % 4 + allocation->size + 3) / 4};
-        allocation->shadow = sim_zeroed(sizeof sized + page_count(&sized) * sizeof(Page));
-        allocation->shadow->word_count = sized.word_count;
-    }
-    return allocation->shadow;
-}
-
-static void free_cell(Cell *cell)
-{
-    if (cell->plain || cell->strong) {
-        free(cell->plain);
-        free(cell->strong);
-    }
-    *cell = (Cell){0};
-}
-
-static Cell *split_page(Shadow *shadow, size_t index)
-{
-    Page *page = &shadow->pages[index];
-    size_t words = words_in_page(shadow, index);
-    page->cells = sim_resize(NULL, words * sizeof(Cell));
-    for (size_t i = 0; i < words; i++)
-        page->cells[i] = (Cell){page->whole.write, page->whole.read, NULL, NULL};
-    for (size_t i = 0; page->whole.plain && i < words; i++)
-        page->cells[i].plain = records_copy(page->whole.plain);
-    free_cell(&page->whole);
-    return page->cells;
-}
-
-static void free_cells(Shadow *shadow, size_t index)
-{
-    Page *page = &shadow->pages[index];
-    for (size_t i = 0; page->cells && i < words_in_page(shadow, index); i++)
-        free_cell(&page->cells[i]);
-    free(page->cells);
-    page->cells = NULL;
-}
-
-static inline Cell *cell_at(Shadow *shadow, size_t word)
-{
-    Cell *cells = shadow->pages[word / PAGE_WORDS].cells;
-    return &(LIKELY(cells) ? cells : split_page(shadow, word / PAGE_WORDS))[word % PAGE_WORDS];
-}
-
-void shadow_clear(Allocation *allocation)
-{
-    Shadow *shadow = allocation->shadow;
-    for (size_t p = 0; shadow && p < page_count(shadow); p++) {
-        Cell *cells = shadow->pages[p].cells;
-        for (size_t i = 0; cells && i < words_in_page(shadow, p); i++) {
-            cells[i].write = cells[i].read = (Record){0};
-            records_clear(cells[i].plain);
-            records_clear(cells[i].strong);
-        }
-    }
-}
-
-void shadow_free(Allocation *allocation)
-{
-    Shadow *shadow = allocation->shadow;
-    for (size_t p = 0; shadow && p < page_count(shadow); p++) {
-        free_cells(shadow, p);
-        free_cell(&shadow->pages[p].whole);
-    }
-    free(shadow);
-    allocation->shadow = NULL;
-}
 
 // PTX ISA 8.7. Strong accesses are aligned, so those that overlap with one size cover the same bytes.
 static bool morally_strong(const Viewer *viewer, const Record *earlier, const Record *later)
@@ -265,14 +163,14 @@ static void visit_page(Visit *visit, Shadow *shadow, size_t index)
     Page *page = &shadow->pages[index];
     visit->record.what |= WHAT_BYTES;
     visit->word = index * PAGE_WORDS;
-    if (!page->cells) {
+    if (!page->cells && !page->packed) {
         visit_cell(visit, &page->whole);
         return;
     }
-    for (size_t i = 0; i < words_in_page(shadow, index); i++, visit->word++)
-        visit_cell(visit, &page->cells[i]);
+    for (size_t i = 0; i < PAGE_WORDS; i++, visit->word++)
+        visit_cell(visit, cell_at(shadow, visit->word));
     if (visit->record.what & WHAT_WRITES) {
-        free_cells(shadow, index);
+        page_close(shadow, index);
         page->whole.write = visit->record;
     }
 }
