@@ -52,3 +52,6 @@ debrief: |
 
   The third is the one that survives code review. A fence publishes what is ordered before *its own
   thread*, so the other threads' work needs a barrier to get there first.
+
+  You will often see every thread fence, then a barrier, and then a bare atomic in thread 0. That works
+  on today's GPUs, but the memory model pairs a fence only with an atomic of the same thread.

@@ -2,7 +2,7 @@
 
 constexpr int PIXELS = 384;
 
-void watch(int frames, int limit, int *counts);
+void watch(int frames, int limit, int *count, int *counts);
 
 static const int *film;
 
@@ -16,6 +16,7 @@ void drive(wb::Case &c)
 {
     int frames = c.integer("frames"), limit = c.random(80, 180);
     auto video = c.input<int>("video", frames, PIXELS).random(0, 255).in(wb::pageable);
+    auto count = c.scratch<int>("count", 1);
     auto counts = c.output<int>("counts", frames).in(wb::pinned);
 
     c.reference([&] {
@@ -25,6 +26,6 @@ void drive(wb::Case &c)
     });
     c.attempt([&] {
         film = video.get();
-        watch(frames, limit, counts.get());
+        watch(frames, limit, count.get(), counts.get());
     });
 }

@@ -13,21 +13,21 @@ __global__ void count_bright(const int *pixels, int limit, int *count)
 }
 
 // Counts the bright pixels of each frame on the GPU. `counts` is pinned, and
-// must be complete on return. Each upload must be free to overlap the kernel of
-// the frame before it. Do not wait for the whole device.
-void watch(int frames, int limit, int *counts)
+// must be complete on return. `count` is one int of scratch on the device.
+// Each upload must be free to overlap the kernel of the frame before it.
+// Do not wait for the whole device.
+void watch(int frames, int limit, int *count, int *counts)
 {
     cudaStream_t upload, compute;
     cudaStreamCreateWithFlags(&upload, cudaStreamNonBlocking);
     cudaStreamCreateWithFlags(&compute, cudaStreamNonBlocking);
-    int *staging[2], *image[2], *count;
+    int *staging[2], *image[2];
     cudaEvent_t filled[2];
     for (int slot = 0; slot < 2; slot++) {
         cudaMallocHost(&staging[slot], BYTES);
         cudaMalloc(&image[slot], BYTES);
         cudaEventCreateWithFlags(&filled[slot], cudaEventDisableTiming);
     }
-    cudaMalloc(&count, sizeof(int));
 
     for (int frame = 0; frame < frames; frame++) {
         int slot = frame % 2;
@@ -46,7 +46,6 @@ void watch(int frames, int limit, int *counts)
     }
     cudaStreamSynchronize(upload);
 
-    cudaFree(count);
     for (int slot = 0; slot < 2; slot++) {
         cudaFreeHost(staging[slot]);
         cudaFree(image[slot]);

@@ -12,6 +12,13 @@ cases:
         message: One block does it all, and the rest of the GPU is idle. Keep several.
   - {name: 300 levels with an early peak, n: 300, peak_at: 3}
   - {name: 77 levels, n: 77, peak_at: 40}
+  - name: more blocks than fit at once
+    n: 221400
+    peak_at: 221399
+    goals:
+      - measure: busiest_thread_accesses
+        at_most: 4000
+        message: One thread does far more than its share. Keep the work spread over the threads.
 goals:
   - measure: host_made_outputs
     at_most: 0

@@ -1,24 +1,5 @@
 format: 1
 right:
-  - name: every-thread-fences
-    from: solution
-    edits:
-      - find: |2-
-                  atomicAdd(&totals[t], bins[t]);
-              __syncthreads();
-        replace: |2-
-                  atomicAdd(&totals[t], bins[t]);
-              __threadfence();
-              __syncthreads();
-      - find: "    if (t == 0) {"
-        through: "}"
-        replace: |2-
-              if (t == 0)
-                  last = atomicAdd(finished, 1) == gridDim.x - 1;
-      - find: "        return;"
-        replace: |2-
-                  return;
-              __threadfence();
   - name: each-thread-sums-its-own
     from: solution
     edits:
@@ -61,6 +42,27 @@ wrong:
                   atomicAdd(&totals[t], bins[t]);
               __syncthreads();
         replace: "        atomicAdd(&totals[t], bins[t]);"
+  - name: fences-in-other-threads
+    why: A fence pairs only with an atomic of its own thread, and the ticket has none beside it.
+    from: solution
+    fails_with: [global-race]
+    edits:
+      - find: |2-
+                  atomicAdd(&totals[t], bins[t]);
+              __syncthreads();
+        replace: |2-
+                  atomicAdd(&totals[t], bins[t]);
+              __threadfence();
+              __syncthreads();
+      - find: "    if (t == 0) {"
+        through: "}"
+        replace: |2-
+              if (t == 0)
+                  last = atomicAdd(finished, 1) == gridDim.x - 1;
+      - find: "        return;"
+        replace: |2-
+                  return;
+              __threadfence();
   - name: no-acquire
     why: The reader needs its half too.
     from: solution

@@ -26,7 +26,7 @@ wrong:
                   cudaStreamWaitEvent(upload, emptied[slot]);
         replace: ""
   - name: free-as-a-wait
-    why: cudaFree orders nothing but the free.
+    why: No free waits for the last download.
     from: solution
     fails_with: [host-race]
     edits:

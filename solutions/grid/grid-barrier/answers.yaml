@@ -9,11 +9,32 @@ right:
           __global__ void normalise(int *levels, int n, int *peak)
       - find: "__syncthreads();"
         replace: "cooperative_groups::this_grid().sync();"
+      - find: "if (i < n)"
+        replace: "for (i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)"
+        all: true
       - find: "    normalise<<<(n + 127) / 128, 128>>>(levels, n, peak);"
         replace: |2-
               void *arguments[] = {&levels, &n, &peak};
-              cudaLaunchCooperativeKernel((void *)normalise, (n + 127) / 128, 128, arguments);
+              cudaLaunchCooperativeKernel((void *)normalise, 8, 128, arguments);
 wrong:
+  - name: count-in-and-spin
+    why: The blocks that wait never make room for the rest.
+    fails_with: [deadlock]
+    edits:
+      - find: "sizeof(int)"
+        replace: "2 * sizeof(int)"
+        all: true
+      - find: "    __syncthreads();"
+        replace: |2-
+              __syncthreads();
+              if (threadIdx.x == 0) {
+                  __threadfence();
+                  atomicAdd(peak + 1, 1);
+                  while (atomicAdd(peak + 1, 0) < gridDim.x) {
+                  }
+                  __threadfence();
+              }
+              __syncthreads();
   - name: read-atomically
     why: The value is whole, and unfinished.
     fails_with: [wrong-result]
