@@ -62,6 +62,19 @@ static void choose_attributes(void)
     }
 }
 
+// Ctrl-Z arrives as a key. As a signal it would also stop a parent such as make, and the shell would have the
+// terminal before we had put it right. Ctrl-S, the habit of saving, must not freeze the screen.
+static void take_control_keys(void)
+{
+    struct termios modes;
+    if (tcgetattr(STDIN_FILENO, &modes) != 0)
+        return;
+    modes.c_cc[VSUSP] = _POSIX_VDISABLE;
+    modes.c_iflag &= ~(tcflag_t)IXON;
+    tcsetattr(STDIN_FILENO, TCSANOW, &modes);
+    def_prog_mode();
+}
+
 bool terminal_open(GError **error)
 {
     tcgetattr(STDIN_FILENO, &modes_as_found);
@@ -78,6 +91,7 @@ bool terminal_open(GError **error)
     cbreak();
     noecho();
     nonl();
+    take_control_keys();
     keypad(stdscr, TRUE);
     nodelay(stdscr, TRUE);
     set_escdelay(ESCAPE_DELAY_MS);

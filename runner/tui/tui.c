@@ -30,11 +30,12 @@ static void set_handler(int number, void (*handler)(int))
     sigaction(number, &action, NULL);
 }
 
-static void suspend(void)
+// Stops `process`, which is 0 for the whole job.
+static void suspend(pid_t process)
 {
     terminal_leave();
     set_handler(SIGTSTP, SIG_DFL);
-    (void)raise(SIGTSTP);
+    kill(process, SIGTSTP);
     set_handler(SIGTSTP, note_signal);
     terminal_return();
 }
@@ -46,7 +47,7 @@ static gboolean on_signal(int fd, GIOCondition condition G_GNUC_UNUSED, void *da
     if (read(fd, &number, 1) != 1)
         return G_SOURCE_CONTINUE;
     if (number == SIGTSTP) {
-        suspend();
+        suspend(getpid());
     } else if (number == SIGCONT) {
         terminal_return();
         session_resume(session);
@@ -72,7 +73,12 @@ static gboolean on_input(int fd G_GNUC_UNUSED, GIOCondition condition, void *dat
     session->quitting |= (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL)) != 0;
     Input input;
     while (!session->quitting && terminal_read(&input)) {
-        requests_handle(session, &input);
+        if (input.key == CONTROL('Z')) {
+            suspend(0);
+            session->stale = true;
+        } else {
+            requests_handle(session, &input);
+        }
         draw(session);
     }
     return G_SOURCE_CONTINUE;

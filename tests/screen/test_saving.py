@@ -7,6 +7,11 @@ import select
 import pytest
 
 
+def open_if_read(pipe):
+    with contextlib.suppress(OSError):
+        return os.open(pipe, os.O_WRONLY | os.O_NONBLOCK)
+
+
 class Gate:
     """Holds up a compiler: the file that it is given includes a pipe, to which nothing is written."""
 
@@ -14,13 +19,9 @@ class Gate:
         self.path, self.screen, self.pipe = path, screen, None
 
     def hold(self, file, source):
-        def opened_by_compiler():
-            with contextlib.suppress(OSError):
-                return os.open(self.path, os.O_WRONLY | os.O_NONBLOCK)
-
         os.mkfifo(self.path)
         file.write_text(f'{source}#include "{self.path}"\n')
-        self.pipe = self.screen.until(opened_by_compiler)
+        self.pipe = self.screen.until(lambda: open_if_read(self.path))
         # Later compilers pass.
         self.path.unlink()
         self.path.touch()
@@ -108,3 +109,17 @@ def test_deleted_file(screen, desk):
 def test_endless_kernel_gives_a_verdict(screen, desk):
     desk.file("flip").write_text("__global__ void count_down(int *out, int n)\n{\n    while (n > 0) {}\n}\n")
     screen.wait("Failed", "error[", without=["shared-race"])
+
+
+def test_the_next_driver_is_built_while_the_learner_reads(terminal, desk, tmp_path):
+    """The next exercise's driver includes a pipe, which only a compiler would open."""
+    pipe = tmp_path / "driver.h"
+    os.mkfifo(pipe)
+    driver = desk.pack / "exercises/others/grid/driver.cu"
+    driver.write_text(f'#include "{pipe}"\n{driver.read_text()}')
+    (desk.root / ".warpbook/current").write_text("same\n")
+    screen = terminal().start(desk.root)
+    screen.wait("The story of same.", "Failed")
+    writer = screen.until(lambda: open_if_read(pipe))
+    screen.quit()
+    os.close(writer)

@@ -1,6 +1,7 @@
 """Terminals of every size and kind, and leaving them as they were found."""
 
 import os
+import random
 import re
 import signal
 import time
@@ -63,6 +64,17 @@ def test_unknown_key_sequences_are_not_commands(screen):
     screen.type("\x1b[27;5;113x").press("Tab").wait("[2 Lesson]")
 
 
+def test_ctrl_z_under_a_parent_such_as_make(terminal, warpbook, desk):
+    screen = terminal()
+    screen.shell(f"sh -c '\"$@\"; exit' - {warpbook.path} -C '{desk.root}' --gpu=off")
+    screen.wait("Failed")
+    screen.press("C-s", "C-z").wait("Stopped")
+    screen.assert_sane()
+    screen.shell("fg")
+    screen.wait("Failed")
+    screen.quit()
+
+
 def test_ctrl_z_and_fg(screen):
     screen.press("C-z").wait("Stopped")
     screen.assert_sane()
@@ -116,3 +128,16 @@ def test_run_prints_the_same_pictures(warpbook, terminal, desk):
     screen = terminal((80, 70)).start(desk.root, "run", "flip", "--gpu=off")
     screen.wait("Timeline ─", "✗ Failed: shared-race")
     assert COLOUR.search(screen.text(styled=True))
+
+
+@pytest.mark.parametrize("size", [(80, 24), (160, 40)])
+def test_any_keys_in_any_order(terminal, desk, size):
+    keys = [*"1234567hvwpfsxynrlcdgGjkb[]/? ", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
+    chosen = random.Random(size[0])
+    screen = terminal(size).start(desk.root)
+    for _ in range(6):
+        screen.wait(re.compile("Failed|Passed"))
+        screen.press(*chosen.choices(keys, k=40))
+        screen.mouse(chosen.choice([0, 64, 65]), chosen.randrange(80), chosen.randrange(24))
+    screen.press("Escape", "Escape", "Escape", "Escape", "?").wait("[Keys]")
+    screen.press("q").quit()
