@@ -18,7 +18,7 @@ bool scalar_is_undefined(const uint8_t *defined, size_t size)
         return scalar_is_undefined(defined, 4) && scalar_is_undefined(defined + 4, size - 4);
     if (!(defined[0] & 1))
         return true; // padding never comes first
-    return size > 1 && !memchr(defined, UINT8_MAX, size);
+    return size > 1 && defined[0] != UINT8_MAX && !memchr(defined, UINT8_MAX, size);
 }
 
 static void report_bad_access(Allocation *allocation, uintptr_t address, size_t size, bool writes,
@@ -46,10 +46,12 @@ static void report_bad_access(Allocation *allocation, uintptr_t address, size_t 
 // The pinned or managed allocation that the access starts in. It cuts *size down to what lies inside.
 static Allocation *visible_target(uintptr_t address, size_t *size, bool writes, uintptr_t caller)
 {
-    static Allocation *last;
+    static Allocation *recent[1024];
+    Allocation **slot = &recent[(address >> WATCH_PAGE_BITS) % COUNT_OF(recent)];
+    const Allocation *last = *slot;
     if (last && !last->freed && address - last->address < last->size &&
         *size <= last->size - (address - last->address))
-        return last;
+        return *slot;
     Allocation *allocation = memory_find(address);
     if (!allocation && address_is_in_arena(address))
         allocation = memory_nearest(address);
@@ -64,7 +66,7 @@ static Allocation *visible_target(uintptr_t address, size_t *size, bool writes, 
             return NULL;
         *size = allocation->size - offset;
     }
-    last = allocation;
+    *slot = allocation;
     return allocation;
 }
 

@@ -11,7 +11,8 @@ typedef struct {
 
 HostCode host_code;
 
-static LIST(Stream *) used_streams;
+static LIST(Stream *) open_streams; // whose work may be unordered with work to come
+static int64_t streams_used;
 static LIST(Waits) waits;
 static Table wait_positions; // of each site in that list, from 1
 static int64_t unordered[2];
@@ -30,13 +31,28 @@ static void count_overtaken(Stream *other, const Clock *seen)
         count_unordered(tasks->items[--tasks->count]);
 }
 
+// What the only host thread has waited for is ordered before all that it queues from now on.
+static void close_streams(void)
+{
+    if (host_is_concurrent || tasks_pending() > 1)
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < open_streams.count; i++) {
+        Stream *stream = open_streams.items[i];
+        stream->is_open = !task_is_covered(stream_last_task(stream), running->agent->seen);
+        if (stream->is_open)
+            open_streams.items[kept++] = stream;
+    }
+    open_streams.count = kept;
+}
+
 void measures_note_start(Task *task)
 {
     Stream *stream = task->stream;
     const Clock *seen = stream->agent->seen;
     bool is_kernel = task->work.kind == WORK_KERNEL, is_unordered = false;
-    for (size_t i = 0; i < used_streams.count; i++) {
-        Stream *other = used_streams.items[i];
+    for (size_t i = 0; i < open_streams.count; i++) {
+        Stream *other = open_streams.items[i];
         if (other == stream)
             continue;
         is_unordered |= other->last_kernel && !task_is_covered(other->last_kernel, seen);
@@ -49,9 +65,11 @@ void measures_note_start(Task *task)
         *LIST_ADD(stream->still_ordered) = task;
     if (is_kernel)
         stream->last_kernel = task;
-    if (!stream->was_used)
-        *LIST_ADD(used_streams) = stream;
-    stream->was_used = true;
+    if (!stream->is_open)
+        *LIST_ADD(open_streams) = stream;
+    streams_used += !stream->was_used;
+    stream->was_used = stream->is_open = true;
+    close_streams();
 }
 
 void measures_note_wait(SiteId site, bool is_device_wide)
@@ -92,7 +110,7 @@ void measures_finish(void)
 {
     measure_add("device_waits", count_waits(true));
     measure_add("host_waits", count_waits(false));
-    measure_add("streams_used", (int64_t)used_streams.count);
+    measure_add("streams_used", streams_used);
     measure_add("unordered_kernels", unordered[true]);
     measure_add("unordered_copies", unordered[false]);
     measure_add("unfreed_allocations", count_unfreed());

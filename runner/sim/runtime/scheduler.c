@@ -13,6 +13,8 @@ enum {
     // alone are invisible to us, so this is far above what a bounded one would do.
     HOPELESS_POLLS = 10000000,
     SPIN_WATCH_PATIENCE = 8,
+    LOOKS_PER_POLL = 32, // a switch costs far more than a look, and a busy loop can look like a spin
+    EAGER_OFFERS = 4096, // after these, a drawn schedule switches seldom
 };
 
 // How far the clock moves in a turn while somebody has a deadline, so that it comes even if others never
@@ -189,9 +191,10 @@ void scheduler_offer_turn(void)
         thread_switch_to(live_threads.items[i]);
         return;
     }
+    static uint64_t offers;
     if (settings_draw(3) == 0)
         run_device(1 + settings_draw(8));
-    if (settings_draw(3) == 0)
+    if (settings_draw(++offers < EAGER_OFFERS ? 3 : 64) == 0)
         scheduler_yield();
 }
 
@@ -215,7 +218,7 @@ void scheduler_poll(PollKind kind, uintptr_t caller)
     if (live_threads.count > 1 && !another_thread_works() && earliest_deadline() != NO_DEADLINE)
         time_pass(HOST_POLL_NS);
     HostThread *next = live_threads.count > 1 ? pick_thread() : running;
-    vain_polls += kind == POLL_CALL || next != running ? CALL_POLL_WEIGHT : 1;
+    vain_polls += kind == POLL_CALL || next != running ? CALL_POLL_WEIGHT : LOOKS_PER_POLL;
     if (vain_polls > HOPELESS_POLLS) {
         if (!jump_to_deadline())
             report_deadlock(true);
@@ -239,11 +242,12 @@ void scheduler_watch_spin(uintptr_t address, uintptr_t caller)
     }
     uintptr_t stride = hot.trail - spin->trail;
     bool repeats = stride == spin->stride;
-    *spin = (SpinWatch){.address = address, .trail = hot.trail, .stride = stride};
-    if (repeats)
-        scheduler_poll(POLL_MEMORY, caller);
-    else
+    *spin = (SpinWatch){
+        .address = address, .trail = hot.trail, .stride = stride, .repeats = repeats ? spin->repeats + 1 : 0};
+    if (!repeats)
         scheduler_note_progress();
+    else if (spin->repeats % LOOKS_PER_POLL == 0)
+        scheduler_poll(POLL_MEMORY, caller);
 }
 
 void scheduler_charge(int64_t steps, uintptr_t caller)

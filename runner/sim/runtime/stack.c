@@ -40,6 +40,23 @@ static SiteId frame_site(const Frame *frames, unsigned index)
     return site_on_host(index ? frames[index - 1].site : NO_SITE, frames[index].return_address);
 }
 
+// Every access to pinned or managed memory asks for its site.
+static SiteId recent_site(SiteId parent, uintptr_t caller)
+{
+    static struct {
+        uintptr_t caller;
+        SiteId parent, site;
+    } recent[256];
+    size_t slot = (caller ^ parent) % COUNT_OF(recent);
+    if (UNLIKELY(recent[slot].caller != caller || recent[slot].parent != parent ||
+                 recent[slot].site == NO_SITE)) {
+        recent[slot].caller = caller;
+        recent[slot].parent = parent;
+        recent[slot].site = site_on_host(parent, caller);
+    }
+    return recent[slot].site;
+}
+
 SiteId stack_site_of(HostThread *thread, uintptr_t caller)
 {
     Frame *frames = thread->frames;
@@ -51,7 +68,7 @@ SiteId stack_site_of(HostThread *thread, uintptr_t caller)
         known--;
     for (; known < depth; known++)
         frames[known].site = frame_site(frames, known);
-    return site_on_host(depth ? frames[depth - 1].site : NO_SITE, caller);
+    return recent_site(depth ? frames[depth - 1].site : NO_SITE, caller);
 }
 
 SiteId stack_site(uintptr_t caller)
@@ -130,6 +147,26 @@ static const SourceLine *find_line(uintptr_t return_address)
     return line;
 }
 
+typedef struct {
+    int (*visit)(struct dl_phdr_info *, size_t, void *);
+    void *data;
+} ObjectVisit;
+
+static int visit_first_object(struct dl_phdr_info *object, size_t size, void *data)
+{
+    const ObjectVisit *first = data;
+    first->visit(object, size, first->data);
+    return 1;
+}
+
+// Within this library, the executable is the only object there is. Otherwise libbacktrace would unpack the
+// debug information of libc, which takes longer than most runs.
+int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
+{
+    static __typeof__(dl_iterate_phdr) *real;
+    return FIND_HIDDEN(real, "dl_iterate_phdr")(visit_first_object, &(ObjectVisit){visit, data});
+}
+
 static int note_program_bounds(struct dl_phdr_info *object, size_t size, void *data)
 {
     (void)size, (void)data;
@@ -143,7 +180,7 @@ static int note_program_bounds(struct dl_phdr_info *object, size_t size, void *d
         if (low + segment->p_memsz > program_high)
             program_high = low + segment->p_memsz;
     }
-    return 1; // the executable comes first
+    return 0;
 }
 
 void host_lines_start(void)

@@ -10,6 +10,7 @@ enum {
     PER_THREAD_HANDLE = 2,
     GREATEST_PRIORITY = -5,
     QUEUE_DEPTH = 1024,
+    MANY_STREAMS = 256,
     CATCH_UP_TURNS = 4096,
 };
 
@@ -172,6 +173,19 @@ EXPORT CudaError cudaDeviceGetStreamPriorityRange(int *least, int *greatest)
     return cudaSuccess;
 }
 
+// Device-wide waits and the legacy stream look at every stream, which a program that makes one for each job
+// would pay for.
+static void forget_if_spent(const Stream *stream)
+{
+    const Task *last = stream_last_task(stream);
+    if (host_is_concurrent || (last && !task_is_covered(last, running->agent->seen)))
+        return;
+    size_t at = streams.count - 1;
+    while (streams.items[at] != stream)
+        at--;
+    streams.items[at] = streams.items[--streams.count];
+}
+
 EXPORT CudaError cudaStreamDestroy(void *handle)
 {
     ENTER();
@@ -179,6 +193,8 @@ EXPORT CudaError cudaStreamDestroy(void *handle)
         return call_fail(cudaErrorInvalidResourceHandle, "a default stream cannot be destroyed");
     TRY(need_handle(HANDLE_STREAM, handle));
     handle_destroy(HANDLE_STREAM, handle);
+    if (streams.count > MANY_STREAMS)
+        forget_if_spent(handle);
     return cudaSuccess;
 }
 

@@ -9,6 +9,7 @@
 
 enum {
     TURNS_BEFORE_REST = 512, // a kernel that counts while it waits looks busy, and must not starve the others
+    POLLS_BEFORE_REST = 8,   // its own threads may be all that it waits for
     TASK_NS = 2000,
     TURNS_WITHOUT_HOST = 100000,
 };
@@ -248,7 +249,10 @@ static void advance_launch(Task *task)
         kernel_end(task);
         task_finish(task);
     }
-    task->resting = state != LAUNCH_RUNNING || ++task->turns % TURNS_BEFORE_REST == 0;
+    task->turns += state == LAUNCH_POLLING ? TURNS_BEFORE_REST / POLLS_BEFORE_REST : 1;
+    task->resting = state == LAUNCH_STUCK || task->turns >= TURNS_BEFORE_REST;
+    if (task->resting)
+        task->turns = 0;
 }
 
 static bool can_advance(const Task *task)

@@ -28,7 +28,7 @@ typedef struct Stream {
 
     struct Task *last_kernel; // for the measures
     TaskList still_ordered;
-    bool was_used;
+    bool was_used, is_open;
 } Stream;
 
 typedef enum { TASK_QUEUED, TASK_RUNNING, TASK_DONE } TaskState;

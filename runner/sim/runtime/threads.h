@@ -28,7 +28,7 @@ typedef struct {
 // Tells a loop that keeps looking at one thing from one that gets work done.
 typedef struct {
     uintptr_t address, trail, stride;
-    unsigned misses;
+    unsigned misses, repeats;
 } SpinWatch;
 
 // The CUDA call that a thread is in.
