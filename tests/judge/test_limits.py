@@ -1,0 +1,139 @@
+"""Limits, kills, the cache and a machine that lacks things."""
+
+import os
+import shutil
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+
+RUNAWAY = """
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <unistd.h>
+int main(int, char **argv)
+{
+    while (!strcmp(argv[1], "print"))
+        puts("again and again and again");
+    if (!strcmp(argv[1], "abort"))
+        abort();
+    if (!strcmp(argv[1], "fork")) {
+        if (fork() == 0)
+            execlp("sh", "sh", "-c", "echo $$ >child; exec sleep 600", nullptr);
+        while (argv[2] || access("child", F_OK) != 0)
+            sched_yield();
+        return 0;
+    }
+    for (;;) {
+    }
+}
+"""
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@pytest.mark.parametrize(
+    "flag, mode, kind, words",
+    [
+        ("--max-seconds=1", "spin", "limit", "--max-seconds"),
+        ("--max-output=64", "print", "limit", "64 KB"),
+        ("--seed=1", "abort", "crash", ""),
+    ],
+)
+def test_a_runaway_program_gets_a_verdict(check, flag, mode, kind, words):
+    verdict = check({"runaway.cpp": RUNAWAY}, flag, "--", mode)
+    if verdict["verdict"] == "unchecked" and mode == "spin":
+        assert "overloaded" in verdict["problem"]  # it never got its second
+        return
+    assert (verdict["status"], verdict["roots"]) == (1, [kind])
+    assert words in verdict["message"] and len(verdict["stdout"]) <= 64 * 1024
+
+
+def test_the_simulators_limits_follow_their_flags(flip):
+    assert flip(flip.solution, "--max-instructions=20")["roots"] == ["limit"]
+    assert flip(flip.solution, "--max-threads=10")["roots"] == ["limit"]
+
+
+def test_a_source_that_blows_up_the_compiler_fails(flip):
+    assert flip('#include "/dev/zero"\n')["roots"] == ["limit"]
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
+def test_a_kill_leaves_no_process_and_no_file(warpbook, tmp_path, how):
+    temporary = tmp_path / "tmp"
+    temporary.mkdir()
+    (tmp_path / "runaway.cpp").write_text(RUNAWAY)
+    command = [warpbook.path, "check", "--gpu=off", "--max-host-steps=100000000000000", "runaway.cpp"]
+    environment = {**os.environ, "TMPDIR": str(temporary)}
+    with subprocess.Popen([*command, "--", "fork", "stay"], cwd=tmp_path, env=environment) as judge:
+        wait_until(lambda: (tmp_path / "child").exists() and (tmp_path / "child").read_text())
+        grandchild = int((tmp_path / "child").read_text())
+        assert is_running(grandchild) and list(temporary.iterdir())
+        judge.send_signal(how)
+    wait_until(lambda: not is_running(grandchild) and not list(temporary.iterdir()))
+
+
+def test_an_ordinary_end_leaves_no_file_even_in_an_odd_folder(flip, tmp_path):
+    temporary = tmp_path / "t é, 'x'"
+    temporary.mkdir()
+    verdict = flip(flip.starter + "// not in the cache", env={"TMPDIR": temporary})
+    assert (verdict["roots"], verdict["findings"][0]["sites"][0]["file"]) == (["shared-race"], "answer.cu")
+    assert not list(temporary.iterdir())
+
+
+def test_an_unchanged_file_comes_from_the_cache_unless_the_exercise_changed(flip, changed_pack):
+    pack = changed_pack("exercises/trial/flip/driver.cu", "-999", "-998")
+    first, second = flip(flip.solution, pack=pack), flip(flip.solution, pack=pack)
+    assert (first["cached"], second["cached"]) == (False, True)
+    assert {**first, "cached": 0, "seconds": 0} == {**second, "cached": 0, "seconds": 0}
+    changed_pack("exercises/trial/flip/driver.cu", "in[n - 1 - i]", "in[i]")
+    assert flip(flip.solution, pack=pack)["roots"] == ["wrong-result"]
+
+
+def test_a_damaged_or_unwritable_cache_changes_no_verdict(flip, cache, tmp_path):
+    home = tmp_path / "cache"
+    (home / "warpbook").mkdir(parents=True)
+    (home / "warpbook" / "cuda").symlink_to(cache / "warpbook" / "cuda")
+    environment = {"XDG_CACHE_HOME": home}
+    before = flip(flip.starter, env=environment)
+    for entry in (home / "warpbook" / "built").iterdir():
+        entry.write_bytes(entry.read_bytes().replace(b"shared-race", b"global-race")[:-1] + b"?")
+    assert flip(flip.starter, env=environment)["findings"] == before["findings"]
+    shutil.rmtree(home / "warpbook" / "built")
+    (home / "warpbook" / "built").write_text("a file, not a folder")
+    assert flip(flip.starter, env=environment)["findings"] == before["findings"]
+
+
+def test_no_temporary_folder_is_unchecked(flip, tmp_path):
+    flip(flip.solution)
+    (tmp_path / "file").write_text("")
+    verdict = flip(flip.solution + "// new", env={"TMPDIR": tmp_path / "file"})
+    assert verdict["verdict"] == "unchecked" and "temporary folder" in verdict["problem"]
+
+
+@pytest.mark.parametrize("nvcc, words", [("/no/such/nvcc", "NVCC is set to"), ("true", "may not be nvcc")])
+def test_a_wrong_nvcc_is_explained(warpbook, flip, nvcc, words):
+    for arguments in [flip.arguments(flip.solution), ["doctor"]]:
+        result = warpbook(*arguments, env={"NVCC": nvcc})
+        assert result.returncode == 2 and words in result.stdout + result.stderr
+
+
+def test_doctor_explains_a_host_compiler_that_is_too_new(warpbook):
+    report = warpbook.json("doctor", env={"NVCC_PREPEND_FLAGS": "-Xcompiler -U__GNUC__,-D__GNUC__=99"})
+    (part,) = [part for part in report["parts"] if part["status"] == "broken"]
+    assert part["part"] == "host compiler" and "-ccbin" in part["message"] and not report["ready"]
