@@ -64,7 +64,6 @@ static void describe_memory(Finding *finding, SiteId site, const Unwritten *unwr
     finding_label(finding, site, "reads %s, which has no value", element);
     json_object_set_new(finding->json, "object",
                         memory_object_json(allocation, (int64_t)unwritten->offset, unwritten->size));
-    finding->subject = unwritten->subject;
 }
 
 static void describe_never_written(Finding *finding, const Allocation *allocation, size_t offset,
@@ -94,6 +93,8 @@ void memory_report_undefined(Origin origin, SiteId used_at, const char *use, con
     if (!finding)
         return;
     const Unwritten *unwritten = table_get(&unwritten_by_origin, origin, 0);
+    if (unwritten)
+        finding->subject = unwritten->subject;
     if (from_shuffle)
         describe_shuffle(finding, origin, use);
     else if (in && in->op == OP_ASYNC_COPY)

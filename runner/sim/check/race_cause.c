@@ -73,11 +73,19 @@ static bool missed_the_barrier(const Viewer *viewer, const Record *earlier)
     return in_viewers_block(viewer, earlier->actor) && earlier->time < viewer->warp->block->floor;
 }
 
+static bool is_async_copy(const Record *record)
+{
+    return site_instruction(record_site(record))->op == OP_ASYNC_COPY;
+}
+
 const char *race_cause(const Viewer *viewer, const Collision *collision)
 {
     const Record *earlier = &collision->earlier, *later = &collision->later;
     if (record_scope(earlier) && record_scope(later))
         return cause_between_strong(earlier, later);
+    if (is_async_copy(earlier) || is_async_copy(later))
+        return "An asynchronous copy goes on until its thread waits for it, and other threads need a barrier "
+               "after that wait.";
     if (missed_the_barrier(viewer, earlier))
         return "The first thread exits without reaching the barrier, so the barrier does not cover its "
                "access.";

@@ -44,6 +44,8 @@ static void transfer(const AsyncCopy *copy, bool is_done)
         device.changes += region_write(step, &to.region, lane, to.offsets[lane] + at, piece, value);
     }
     batch_check_plain(&to, 0);
+    if (to.region.allocation)
+        memory_note_unwritten(step_site(step), to.region.allocation, to.offsets[lane], size);
 }
 
 static void begin_copies(const Step *step)

@@ -162,7 +162,9 @@ static void set_up_mbarriers(const Batch *batch)
         device.changes +=
             region_write(step, &batch->region, lane, batch->offsets[lane], sizeof(Mbarrier), value);
     }
-    batch_check_plain(batch, 0);
+    // cuda::pipeline lets one lane invalidate for its warp, with no order before it.
+    if (step->in->mode == MBARRIER_INIT)
+        batch_check_plain(batch, 0);
 }
 
 bool exec_mbarrier(const Step *step)
