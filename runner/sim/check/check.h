@@ -23,6 +23,7 @@ typedef struct {
     uint32_t grid[3], block[3];
     bool can_release; // its code holds a fence or a release
     bool can_meet;    // ... a barrier or a __syncwarp
+    bool can_swap;    // ... a compare-and-swap
     bool in_toolkit;
 
     uint32_t serial, time;
@@ -104,6 +105,11 @@ void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const 
 // One lane's atomic or volatile access. With `reads` and `access->writes` it is a read-modify-write.
 void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads,
                   Order order, Scope scope);
+
+// A guess is a load whose value a compare-and-swap loop goes on to check. A site keeps the highest use seen.
+typedef enum { LOAD_UNSETTLED, LOAD_GUESS, LOAD_TRUSTED } LoadUse;
+void check_note_load_use(SiteId site, LoadUse use);
+LoadUse check_load_use(SiteId site);
 
 // Such as "thread (3,1) of block 2"; the block is left out when the grid has one.
 void check_spell_thread(const CheckedLaunch *launch, uint32_t actor, unsigned lane, char *text, size_t room);

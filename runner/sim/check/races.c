@@ -1,6 +1,5 @@
-// Sorts races: between tasks they go to the runtime, within a launch they become findings here. A race that
-// involves only volatile and atomic accesses waits for the end of the run, when it is known whether it is a
-// flag.
+// Sorts races: between tasks they go to the runtime, within a launch they become findings here. One that may
+// turn out to be a fenced volatile flag, or a compare-and-swap's first guess, waits for the end of the run.
 #include "sim/check/races.h"
 
 #include "sim/check/release.h"
@@ -23,6 +22,7 @@ static RaceHandler *handler;
 static Table pairs_by_sites;
 static LIST(SitePair *) pairs;
 static uint64_t collisions;
+static uint8_t load_uses[1 << SITE_BITS];
 
 void check_set_race_handler(RaceHandler *new_handler)
 {
@@ -32,6 +32,17 @@ void check_set_race_handler(RaceHandler *new_handler)
 uint64_t races_seen(void)
 {
     return collisions;
+}
+
+void check_note_load_use(SiteId site, LoadUse use)
+{
+    if (use > load_uses[site])
+        load_uses[site] = use;
+}
+
+LoadUse check_load_use(SiteId site)
+{
+    return load_uses[site];
 }
 
 static void split_index(uint64_t index, const uint32_t size[3], uint32_t place[3])
@@ -112,14 +123,18 @@ static bool is_flag_side(const Party *party)
     return party->order != ORDER_VOLATILE || volatile_site_is_flag(party->site, party->writes);
 }
 
-static void note_flag(SitePair *pair)
+static Finding *open_note(const SitePair *pair)
 {
     const Race *race = &pair->race;
     bool with_host = !race->earlier.in_kernel || !race->later.in_kernel;
-    Finding *finding = finding_open(pair->description ? pair->kind
-                                    : with_host       ? "host-race"
-                                                      : "stream-race",
-                                    SEVERITY_NOTE, race->earlier.site, race->later.site);
+    const char *kind = pair->description ? pair->kind : with_host ? "host-race" : "stream-race";
+    return finding_open(kind, SEVERITY_NOTE, race->earlier.site, race->later.site);
+}
+
+static void note_flag(SitePair *pair)
+{
+    const Race *race = &pair->race;
+    Finding *finding = open_note(pair);
     if (!finding)
         return;
     finding_label(finding, race->earlier.site, "%s the flag", race->earlier.writes ? "sets" : "reads");
@@ -132,14 +147,57 @@ static void note_flag(SitePair *pair)
         "says the same thing by the rules.");
 }
 
+// The side that is a load by a kernel, if the other is atomic and the load is not known to be trusted.
+static const Party *possible_guess(const Race *race)
+{
+    const Party *load = race->earlier.writes ? &race->later : &race->earlier;
+    const Party *other = race->earlier.writes ? &race->earlier : &race->later;
+    bool fits =
+        load->in_kernel && !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
+    return fits && check_load_use(load->site) != LOAD_TRUSTED ? load : NULL;
+}
+
+static void note_guess(SitePair *pair, const Party *guess)
+{
+    Finding *finding = open_note(pair);
+    if (!finding)
+        return;
+    const Race *race = &pair->race;
+    finding_label(finding, guess->site, "reads a first guess");
+    finding_label(finding, (guess == &race->earlier ? race->later : race->earlier).site, "changes it");
+    finding_say(
+        finding, "message",
+        "A compare-and-swap loop begins with a load that is not atomic. The swap checks that guess, so a "
+        "stale one only costs a turn.");
+    finding_say(finding, "cause",
+                "CUDA C++ counts the load as a race all the same; a relaxed load through cuda::atomic_ref is "
+                "within the rules.");
+}
+
+static bool may_be_flag(const Race *race)
+{
+    return race->earlier.order != ORDER_WEAK && race->later.order != ORDER_WEAK &&
+           (race->earlier.order == ORDER_VOLATILE || race->later.order == ORDER_VOLATILE);
+}
+
+static void decide(SitePair *pair)
+{
+    const Race *race = &pair->race;
+    const Party *guess = possible_guess(race);
+    if (guess && check_load_use(guess->site) == LOAD_GUESS)
+        note_guess(pair, guess);
+    else if (may_be_flag(race) && is_flag_side(&race->earlier) && is_flag_side(&race->later))
+        note_flag(pair);
+    else
+        report_pair(pair);
+}
+
 static void finish(void)
 {
     for (size_t i = 0; i < pairs.count; i++) {
         SitePair *pair = pairs.items[i];
-        if (pair->undecided && is_flag_side(&pair->race.earlier) && is_flag_side(&pair->race.later))
-            note_flag(pair);
-        else if (pair->undecided)
-            report_pair(pair);
+        if (pair->undecided)
+            decide(pair);
         if (!pair->finding)
             continue;
         json_t *json = pair->finding->json;
@@ -173,8 +231,8 @@ static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool
         pair->description = race_describe(viewer, collision);
         pair->map = race_map_new(viewer, collision);
     }
-    pair->undecided = earlier.order != ORDER_WEAK && later.order != ORDER_WEAK &&
-                      (earlier.order == ORDER_VOLATILE || later.order == ORDER_VOLATILE);
+    bool can_swap = viewer->warp && viewer->warp->block->launch->can_swap;
+    pair->undecided = may_be_flag(&pair->race) || (can_swap && possible_guess(&pair->race));
     if (!pairs.count)
         report_before_writing(finish);
     *LIST_ADD(pairs) = pair;

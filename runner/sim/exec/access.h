@@ -47,5 +47,9 @@ void batch_tally(const Batch *batch, uint64_t counts[2], LaneMask lanes);
 // A checked plain read by one lane, whose value must be defined; 0 if the address is bad.
 uint64_t lane_load(const Step *step, unsigned lane, uint64_t address, unsigned size, const char *use);
 
+// In a kernel that holds a compare-and-swap: a load that may be its first guess, and the swap itself.
+void guesses_note_load(const Batch *batch);
+void guesses_note_swap(const Batch *batch, unsigned lane, uint64_t expected);
+
 // After a strong access that read `seen` and changed memory in `changing`: whether the lanes should yield.
 bool after_strong_access(const Batch *batch, uint64_t seen, LaneMask changing);

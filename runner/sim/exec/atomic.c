@@ -53,6 +53,8 @@ static void update(const Batch *batch, unsigned lane, SiteId site, Effect *effec
     register_write(step->warp, step->frame, in->results[0], lane, old);
     if (!allocation)
         return;
+    if (alu_atomic_is_compare_and_swap(in))
+        guesses_note_swap(batch, lane, b.bits & size_mask(in->size));
     effect->seen += hash_mix(offset + lane, old.bits);
     effect->changing |= (LaneMask)changes << lane;
     if (changes && allocation->kind != MEMORY_SHARED)

@@ -83,6 +83,7 @@ void block_free(Block *block)
         free(warp->undefined);
         free(warp->local);
         free(warp->async_copies);
+        free(warp->guesses);
     }
     for (size_t slot = 0; slot < block->launch->shared_slots; slot++)
         if (block->shared[slot]) {
@@ -99,6 +100,8 @@ void warp_exit_lanes(Warp *warp, LaneMask lanes)
 {
     if (warp->async_copies)
         async_copies_finish(warp, lanes);
+    if (warp->guesses)
+        guesses_finish(warp, lanes);
     warp->live &= ~lanes;
     warp->block->live_warps -= !warp->live;
     device.changes++;

@@ -51,6 +51,7 @@ static CheckedLaunch *begin_checking(const LaunchRequest *request, const Kernel 
         .agent = request->agent,
         .can_release = kernel->can_release,
         .can_meet = kernel->can_meet,
+        .can_swap = kernel->can_swap,
         .in_toolkit = where && where->file && settings_owner(where->file) == OWNER_TOOLKIT,
     };
     memcpy(description.grid, request->grid, sizeof description.grid);

@@ -129,6 +129,9 @@ bool exec_load(const Step *step)
             yields |= load_strongly(&batch);
         else
             batch_check_plain(&batch, 0);
+        if (UNLIKELY(step_launch(step)->kernel->can_swap) && batch.region.allocation &&
+            in->order <= ORDER_VOLATILE)
+            guesses_note_load(&batch);
         for (unsigned element = 0; element < in->count; element++)
             load_element(&batch, element);
     }

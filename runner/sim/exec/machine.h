@@ -39,7 +39,7 @@ typedef struct {
     Frame entry;
     LIST(const PtxVariable *) shared;
     size_t static_shared_bytes;
-    bool can_release, can_meet, calls_through_pointers;
+    bool can_release, can_meet, can_swap, calls_through_pointers;
     Table visited;
     size_t pointers_surveyed;
 } Kernel;
@@ -112,6 +112,7 @@ typedef struct Warp {
     unsigned slices_used;
     uint64_t state_hash, last_clock;
     struct AsyncCopies *async_copies;
+    struct Guesses *guesses;
 
     LaneMask has_worked, has_read_global, has_written_global;
     uint32_t accesses[WARP_SIZE];
@@ -273,6 +274,9 @@ bool exec_atomic(const Step *step);
 bool exec_mbarrier(const Step *step);
 void exec_async_copy(const Step *step);
 void async_copies_finish(Warp *warp, LaneMask lanes);
+
+// guesses.c
+void guesses_finish(Warp *warp, LaneMask lanes);
 
 // barrier.c and collective.c put the lanes back, waiting or past the instruction.
 void exec_barrier(const Step *step);

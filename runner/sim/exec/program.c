@@ -1,4 +1,5 @@
 // The loaded program: where its variables live, what each kernel can reach, and its call paths.
+#include "sim/exec/alu.h"
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>
@@ -67,6 +68,7 @@ static void survey_instruction(Kernel *kernel, const Instruction *in)
     bool releases = in->order == ORDER_RELEASE || in->order == ORDER_ACQ_REL;
     kernel->can_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
                            ((in->op == OP_STORE || in->op == OP_ATOMIC) && releases);
+    kernel->can_swap |= in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in);
     kernel->calls_through_pointers |= in->op == OP_CALL && !in->call->callee;
     kernel->can_meet |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
 }
