@@ -25,7 +25,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*
 DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom scripts)
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
-.PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm lint bench
+.PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm fuzz lint bench
 .PHONY: install uninstall dist clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA)
@@ -103,6 +103,9 @@ test-sanitized:
 	WARPBOOK_BUILD=$(SANITIZED) WARPBOOK_SANITIZED=1 G_SLICE=always-malloc ASAN_OPTIONS=exitcode=99 \
 	    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(PYTEST)
 
+fuzz:
+	BUILD=$(BUILD) tests/fuzz/run
+
 test-class: all
 	$(PYTHON) tests/class/whole_class.py --students 300 --exercises 10
 
@@ -111,7 +114,8 @@ test-slurm: all
 
 lint: $(BUILD)/obj/commands.def
 	@scripts/setup lint
-	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$(pkg-config --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g')" \
+	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$(pkg-config --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g') \
+	    -idirafter $$($(CC) -print-file-name=include)" \
 	    scripts/lint $(ONLY)
 
 bench: all

@@ -117,12 +117,24 @@ static void add_upload(Roster *roster, GHashTable *known, TreeNode *node, const 
     g_array_append_val(submission->uploads, upload);
 }
 
+// Like realpath, for a path whose last parts may not be there yet.
+static char *resolved(const char *path)
+{
+    char *real = realpath(path, NULL);
+    if (real)
+        return real;
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    g_autofree char *parent = g_path_get_dirname(whole), *name = g_path_get_basename(whole);
+    g_autofree char *real_parent = resolved(parent);
+    return g_build_filename(real_parent, name, NULL);
+}
+
 // What `path` adds to the node's own path: "" if they are one place, NULL if it lies elsewhere.
 static char *path_below(const TreeNode *node, const char *path)
 {
     g_autofree char *here = node->disk_path ? realpath(node->disk_path, NULL) : NULL;
-    g_autofree char *there = realpath(path, NULL);
-    if (!here || !there || !g_str_has_prefix(there, here))
+    g_autofree char *there = resolved(path);
+    if (!here || !g_str_has_prefix(there, here))
         return NULL;
     const char *rest = there + strlen(here);
     return *rest == '\0' || *rest == '/' ? g_strdup(rest) : NULL;

@@ -334,7 +334,8 @@ bool trial_run(Job *job, const Program *program, Trial *trial, GError **error)
     g_autoptr(Words) reads = words_new();
     program_command(job, program, plan_of(subject, trial), argv, reads);
     g_autofree char *settings = settings_variable(job, program, trial);
-    const char *environment[] = {settings, NULL};
+    // A preloaded library, such as a GPU sharing shim, would take CUDA calls away from the simulator.
+    const char *environment[] = {settings, "LD_PRELOAD=", NULL};
 
     Process process = trial_limits(job, subject);
     process.argv = words_list(argv);

@@ -183,7 +183,8 @@ def test_hints_come_one_at_a_time(warpbook, desk):
 
 def test_many_at_once_lose_nothing(warpbook, desk):
     names = ["alpha", "beta", "gamma"]
-    running = [subprocess.Popen([warpbook.path, "hint", name], cwd=desk, stdout=subprocess.DEVNULL) for name in names * 3]
+    commands = [[warpbook.path, "hint", name] for name in names * 3]
+    running = [subprocess.Popen(command, cwd=desk, stdout=subprocess.DEVNULL) for command in commands]
     assert [process.wait() for process in running] == [0] * 9
     assert [json.loads(progress_file(desk).read_text())["exercises"][name]["hints"] for name in names] == [3] * 3
 

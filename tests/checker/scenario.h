@@ -10,7 +10,10 @@ struct Scenario {
     bool (*run)();
     const Scenario *next;
     static inline const Scenario *all;
-    Scenario(const char *name, bool (*run)()) : name(name), run(run), next(all) { all = this; }
+    Scenario(const char *name, bool (*run)()) : name(name), run(run), next(all)
+    {
+        all = this;
+    }
 };
 
 #define SCENARIO(name, ...)                                                                                  \

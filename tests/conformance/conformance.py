@@ -77,7 +77,8 @@ def read_recorded():
 
 
 def as_float(bits, kind):
-    return struct.unpack({"16": "<e", "32": "<f", "64": "<d"}[kind[-2:]], bits.to_bytes(bits_of(kind) // 8, "little"))[0]
+    layout = {"16": "<e", "32": "<f", "64": "<d"}[kind[-2:]]
+    return struct.unpack(layout, bits.to_bytes(bits_of(kind) // 8, "little"))[0]
 
 
 def is_close(ours, theirs, kind, tolerance):

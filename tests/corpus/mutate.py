@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-WAITS = "__syncthreads|__syncwarp|__threadfence\\w*|team_barrier|cuda(?:Device|Stream|Event)Synchronize|cudaStreamWaitEvent"
+WAITS = r"__sync(?:threads|warp)|__threadfence\w*|team_barrier|cuda\w+Synchronize|cudaStreamWaitEvent"
 REMOVALS = [
     (rf"(?<!void )\b(?:{WAITS})\([^;()]*\)(?=;)", "(void)0"),
     (r"\b\w+\.(?:sync|wait|get)\(\)(?=;)", "(void)0"),

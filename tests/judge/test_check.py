@@ -12,7 +12,7 @@ template <class T> __global__ void bump(T *total)
 
 ECHO = """
 #include <cstdio>
-__global__ void count(int *total) { atomicAdd(total, 1); }
+__global__ void count(int *total) { atomicExch(total, threadIdx.x); }
 int main(int, char **argv)
 {
     int *total, given = 0, stored = 0;

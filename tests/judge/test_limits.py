@@ -23,9 +23,7 @@ int main(int, char **argv)
     if (!strcmp(argv[1], "fork")) {
         if (fork() == 0)
             execlp("sh", "sh", "-c", "echo $$ >child; exec sleep 600", nullptr);
-        while (argv[2] || access("child", F_OK) != 0)
-            sched_yield();
-        return 0;
+        pause();
     }
     for (;;) {
     }
@@ -78,9 +76,9 @@ def test_a_kill_leaves_no_process_and_no_file(warpbook, tmp_path, how):
     temporary = tmp_path / "tmp"
     temporary.mkdir()
     (tmp_path / "runaway.cpp").write_text(RUNAWAY)
-    command = [warpbook.path, "check", "--gpu=off", "--max-host-steps=100000000000000", "runaway.cpp"]
+    command = [warpbook.path, "check", "--gpu=off", "runaway.cpp"]
     environment = {**os.environ, "TMPDIR": str(temporary)}
-    with subprocess.Popen([*command, "--", "fork", "stay"], cwd=tmp_path, env=environment) as judge:
+    with subprocess.Popen([*command, "--", "fork"], cwd=tmp_path, env=environment) as judge:
         wait_until(lambda: (tmp_path / "child").exists() and (tmp_path / "child").read_text())
         grandchild = int((tmp_path / "child").read_text())
         assert is_running(grandchild) and list(temporary.iterdir())

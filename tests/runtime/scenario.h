@@ -1,9 +1,11 @@
-// One program holds many scenarios, to save compiles: `program NAME` runs one, and `program NAME fixed` its twin.
+// One program holds many scenarios, to save compiles: `program NAME` runs one, and `program NAME fixed` its
+// twin.
 //
 // The comment above a scenario says what the simulator must report:
 //     // expect: KIND, words of the message or the cause
-// `note KIND` asks for a note. Lines that end in `// !` must be among the finding's sites. A scenario with no such
-// comment, and any that asks for `fixed` when run with it, must exit with 0 and no finding on every schedule.
+// `note KIND` asks for a note. Lines that end in `// !` must be among the finding's sites. A scenario with no
+// such comment, and any that asks for `fixed` when run with it, must exit with 0 and no finding on every
+// schedule.
 #pragma once
 #include <cstdio>
 #include <cstdlib>
@@ -15,7 +17,10 @@ struct Scenario {
     Scenario *next;
     static inline Scenario *first;
 
-    Scenario(const char *name, void (*run)()) : name(name), run(run), next(first) { first = this; }
+    Scenario(const char *name, void (*run)()) : name(name), run(run), next(first)
+    {
+        first = this;
+    }
 };
 
 #define SCENARIO(name)                                                                                       \
@@ -29,9 +34,18 @@ static bool fixed;
 constexpr int N = 64;
 constexpr size_t BYTES = N * sizeof(int);
 
-__global__ void fill(int *out, int value) { out[threadIdx.x] = value; }
-__global__ void add(int *data, int value) { data[threadIdx.x] += value; }
-__global__ void copy(int *out, const int *in) { out[threadIdx.x] = in[threadIdx.x]; }
+__global__ void fill(int *out, int value)
+{
+    out[threadIdx.x] = value;
+}
+__global__ void add(int *data, int value)
+{
+    data[threadIdx.x] += value;
+}
+__global__ void copy(int *out, const int *in)
+{
+    out[threadIdx.x] = in[threadIdx.x];
+}
 
 inline int *zeroed_device()
 {

@@ -54,8 +54,8 @@ class Simulator:
         flags = "".join(re.findall(r"^// flags: (.*)", source.read_text())).split() or ["-std=c++17"]
         host = "-fsanitize=thread,-Wno-tsan,--param=tsan-distinguish-volatile=1"
         subprocess.run(
-            [self.nvcc, "-gencode", "arch=compute_80,code=compute_80", "-G", "-g", "--no-compress", "-U__CUDACC_DEBUG__",
-             "-c", "-Xcompiler", host, *flags, source, "-o", f"{program}.o"],
+            [self.nvcc, "-gencode", "arch=compute_80,code=compute_80", "-G", "-g", "--no-compress",
+             "-U__CUDACC_DEBUG__", "-c", "-Xcompiler", host, *flags, source, "-o", f"{program}.o"],
             check=True,
         )
         subprocess.run(

@@ -65,7 +65,7 @@ def test_replay_steps_and_flips(screen):
     written = outcomes[0][1]
     assert sorted(outcomes) == [("-1", written), (written, written)]
     first, steps = re.search(r"If (thread \d+) goes first: step \d+ of (\d+)", shown).groups()
-    screen.press("g").wait("step 1 of", "holds -1")
+    screen.press("g").wait("step 1 of", "holds undefined")
     screen.press("Right").wait("step 2 of")
     screen.press("Left").wait("step 1 of")
     screen.press("G").wait(f"step {steps} of {steps}", f"holds {written}")

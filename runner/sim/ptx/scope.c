@@ -24,7 +24,7 @@ void close_scope(Decoder *d)
     d->scope = d->enclosing_scopes.items[d->scope - 1];
 }
 
-static Binding *bind(Decoder *d, BindingKind kind, const Declaration *declaration)
+static Binding *bind_name(Decoder *d, BindingKind kind, const Declaration *declaration)
 {
     Binding *binding = *LIST_ADD(d->bindings) = ARENA_NEW(&d->draft.scratch, Binding);
     Name *name = name_entry(&d->names, &d->draft.scratch, declaration->name);
@@ -60,7 +60,8 @@ static uint64_t reserve_local(Decoder *d, const Declaration *declaration)
 
 static Binding *bind_slots(Decoder *d, const Declaration *declaration)
 {
-    Binding *binding = bind(d, declaration->space == SPACE_PARAM ? BOUND_SLOTS : BOUND_REGISTER, declaration);
+    Binding *binding =
+        bind_name(d, declaration->space == SPACE_PARAM ? BOUND_SLOTS : BOUND_REGISTER, declaration);
     binding->first = reserve_registers(d, declaration);
     binding->offset = NO_LOCAL_COPY;
     return binding;
@@ -80,7 +81,7 @@ void bind_formals(Decoder *d)
     const PtxBody *body = function->body;
     for (size_t i = 0; i < body->parameters.count; i++) {
         if (function->is_kernel)
-            bind(d, BOUND_KERNEL_PARAMETER, &body->parameters.items[i])->offset =
+            bind_name(d, BOUND_KERNEL_PARAMETER, &body->parameters.items[i])->offset =
                 function->parameters[i].offset;
         else
             bind_slots(d, &body->parameters.items[i]);
@@ -131,7 +132,7 @@ static bool bind_variable(Decoder *d, const Declaration *declaration)
 {
     Symbol *symbol = variable_new(d->module, declaration, false);
     uint8_t *storage = variable_place(d->module, symbol);
-    bind(d, BOUND_SYMBOL, declaration)->symbol = symbol;
+    bind_name(d, BOUND_SYMBOL, declaration)->symbol = symbol;
     if (!lexer_accept(&d->lexer, '='))
         return true;
     bool parsed = parse_initialiser(&d->lexer, d->module, declaration, storage);
@@ -146,7 +147,7 @@ static bool bind_declared(Decoder *d, const Declaration *declaration)
     switch (declaration->space) {
     case SPACE_GENERIC:
         if (declaration->range > 0)
-            bind(d, BOUND_REGISTER_RANGE, declaration);
+            bind_name(d, BOUND_REGISTER_RANGE, declaration);
         else
             bind_slots(d, declaration);
         return true;
@@ -154,7 +155,7 @@ static bool bind_declared(Decoder *d, const Declaration *declaration)
         clear_aggregate(d, bind_slots(d, declaration));
         return true;
     case SPACE_LOCAL:
-        bind(d, BOUND_LOCAL, declaration)->offset = reserve_local(d, declaration);
+        bind_name(d, BOUND_LOCAL, declaration)->offset = reserve_local(d, declaration);
         return true;
     default:
         return bind_variable(d, declaration);
