@@ -1,5 +1,7 @@
 #include "judge/janitor.h"
 
+#include "judge/process.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -115,7 +117,9 @@ static bool start(Janitor *janitor, GError **error)
         g_rmdir(root);
         return false;
     }
-    janitor->line = ends[1];
+    // A child writes to it after its own low descriptors have been put in place.
+    janitor->line = fcntl(ends[1], F_DUPFD_CLOEXEC, FIRST_FREE_FD);
+    close(ends[1]);
     janitor->held = lock_folder(root);
     janitor->root = g_steal_pointer(&root);
     return true;

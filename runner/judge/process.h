@@ -5,7 +5,7 @@
 
 // A child's descriptors 1 to 4.
 typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } Stream;
-enum { REPORT_FD = 3, RESULTS_FD = 4 };
+enum { REPORT_FD = 3, RESULTS_FD = 4, FIRST_FREE_FD };
 
 typedef struct {
     const char *const *argv;
