@@ -7,7 +7,7 @@
 extern const GOptionEntry judging_option_table[];
 
 // Judges with the options given, showing the stage on a terminal. Prints the verdict, or why there is none.
-Verdict *judging_attempt(const Attempt *attempt);
+Verdict *judging_attempt(const Attempt *given);
 
 // The verdict may be NULL.
 ExitStatus judging_status(const Verdict *verdict);

@@ -165,3 +165,10 @@ __global__ void back_off(int *out)
 }
 SCENARIO(blocks_back_off, "clean") { return !launch(back_off, 2, 1); }
 SCENARIO(lanes_back_off, "clean") { return !launch(back_off, 1, 2); }
+
+__global__ void plain_store_meets_failed_swaps(int *out)
+{
+    if (threadIdx.x == 63) out[1] = 0;
+    if (threadIdx.x < 32) atomicCAS(out + 1, 5, 6);
+}
+SCENARIO(failed_swaps_still_read, "global-race") { return !launch(plain_store_meets_failed_swaps, 1, 64); }

@@ -176,7 +176,7 @@ static void strong_access(TestBlock *block, int warp, unsigned lane)
                      .size = strong.access.size,
                      .writes = strong.access.writes};
     uint64_t before = races_seen();
-    check_strong(&block->checked.warps[warp], &access, lane, strong.access.offset, strong.reads,
+    check_strong(&block->checked.warps[warp], &access, 1U << lane, strong.access.offset, strong.reads,
                  order_of(&strong), strong.access.scope);
     expect_agreement(before, strong.races);
 }
@@ -404,15 +404,16 @@ static void clocks_behave_as_arrays(void)
 static void draw_cells(Cell cells[PAGE_WORDS])
 {
     memset(cells, 0, PAGE_WORDS * sizeof *cells);
-    for (int layer = 0, layers = 2 + draw(3); layer < layers; layer++)
+    for (int layer = 0, layers = 3 + draw(3); layer < layers; layer++)
         for (int word = 0; word < PAGE_WORDS;) {
             Record record = {1 + draw(3), draw(2), 1U << draw(WARP_SIZE) | draw(2),
                              WHAT_BYTES | draw(2) * WHAT_WRITES};
-            bool is_absent = layer >= 2 && draw(2);
+            bool is_absent = layer >= 3 && draw(2);
             for (int i = 0, length = 1 + draw(70), stride = 1 << draw(8); i < length && word < PAGE_WORDS;
                  word++) {
-                if (layer < 2)
-                    *(layer ? &cells[word].read : &cells[word].write) = record;
+                Record *inline_records[] = {&cells[word].write, &cells[word].read, &cells[word].other_read};
+                if (layer < 3)
+                    *inline_records[layer] = record;
                 else if (!is_absent)
                     records_restore_plain(&cells[word].plain, &record);
                 record.lanes <<= ++i % stride == 0;
@@ -431,7 +432,7 @@ static void packing_loses_nothing(void)
         cells_unpack(packed, back);
         for (int word = 0; word < PAGE_WORDS; word++) {
             Records *was = cells[word].plain, *is = back[word].plain;
-            g_assert_cmpmem(&cells[word], 2 * sizeof(Record), &back[word], 2 * sizeof(Record));
+            g_assert_cmpmem(&cells[word], offsetof(Cell, plain), &back[word], offsetof(Cell, plain));
             g_assert_cmpmem(was, was ? sizeof *was + was->count * sizeof(Record) : 0, is,
                             is ? sizeof *is + is->count * sizeof(Record) : 0);
             free(was);

@@ -59,7 +59,7 @@ void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t
     if (allocation && !allocation->freed) {
         Viewer viewer = viewer_of_agent(agent);
         Access access = {allocation, site, size > 8 ? 8 : size, kind != ATOMIC_LOAD, 0, false};
-        shadow_strong(&viewer, &access, 0, address - allocation->address, is_volatile, SCOPE_SYS);
+        shadow_strong(&viewer, &access, 1, address - allocation->address, is_volatile, SCOPE_SYS);
     }
     if (kind == ATOMIC_LOAD)
         return;

@@ -41,6 +41,7 @@ typedef struct {
     Clock *seen;
     Clock *fenced[SCOPE_SYS + 1];   // what the last fence lets a later strong write publish
     Clock *awaiting[SCOPE_SYS + 1]; // what strong reads observed, for a later fence to acquire
+    uint64_t awaited_sequence;      // if `awaiting` came from one release sequence alone, its number; else 0
     SiteId volatile_reads[2];       // since the last fence
     bool fenced_since_read, awaits_other_block;
 } LaneOrder;
@@ -102,8 +103,9 @@ typedef struct {
 // Plain accesses by some lanes, each at its offset in the allocation.
 void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE]);
 
-// One lane's atomic or volatile access. With `reads` and `access->writes` it is a read-modify-write.
-void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads,
+// An atomic or volatile access: a write by one lane, or a read by any number. With `reads` and
+// `access->writes` it is a read-modify-write.
+void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_t offset, bool reads,
                   Order order, Scope scope);
 
 // A guess is a load whose value a compare-and-swap loop goes on to check. A site keeps the highest use seen.

@@ -5,7 +5,8 @@
 #include <string.h>
 
 enum {
-    LAYERS = 5, // the write, the read and the first few of the plain list
+    INLINE_LAYERS = 3,
+    LAYERS = 6, // with the first few of the plain list
     MOST_RUNS = 160,
 };
 
@@ -23,9 +24,10 @@ typedef struct PackedCells {
 static const Record *layer_of(const Cell *cell, size_t layer)
 {
     static const Record EMPTY;
-    if (layer < 2)
-        return layer ? &cell->read : &cell->write;
-    return cell->plain && layer - 2 < cell->plain->count ? &cell->plain->items[layer - 2] : &EMPTY;
+    if (layer < INLINE_LAYERS)
+        return layer == 0 ? &cell->write : layer == 1 ? &cell->read : &cell->other_read;
+    size_t index = layer - INLINE_LAYERS;
+    return cell->plain && index < cell->plain->count ? &cell->plain->items[index] : &EMPTY;
 }
 
 static bool is_like(const Record *a, const Record *b, LaneMask lanes)
@@ -51,12 +53,12 @@ static Run longest_run(const Cell *cells, size_t words, size_t layer)
 
 PackedCells *cells_pack(const Cell cells[PAGE_WORDS])
 {
-    size_t layers = 2, count = 0;
+    size_t layers = INLINE_LAYERS, count = 0;
     for (const Cell *cell = cells; cell < cells + PAGE_WORDS; cell++) {
         if (cell->strong && cell->strong->count)
             return NULL;
-        if (cell->plain && cell->plain->count + 2 > layers)
-            layers = cell->plain->count + 2;
+        if (cell->plain && cell->plain->count + INLINE_LAYERS > layers)
+            layers = cell->plain->count + INLINE_LAYERS;
     }
     if (layers > LAYERS)
         return NULL;
@@ -83,6 +85,8 @@ static void unpack_run(const Run *run, Cell *cells, size_t layer)
             cells[i] = (Cell){.write = record};
         else if (layer == 1)
             cells[i].read = record;
+        else if (layer == 2)
+            cells[i].other_read = record;
         else if (record.actor)
             records_restore_plain(&cells[i].plain, &record);
     }

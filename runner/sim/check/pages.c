@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    MOST_OPEN_PAGES = 1 << 15, // of large allocations: 32 MB of data, 400 MB of cells
+    FEWEST_OPEN_PAGES = 1 << 9,
+    MOST_OPEN_PAGES = 1 << 15, // of large allocations: 32 MB of data, 512 MB of cells
     LARGE_PAGE_COUNT = 256,
     MOST_PACKINGS_IN_AN_ACTIVITY = 2, // a page that keeps being wanted is better left open
 };
@@ -16,7 +17,9 @@ typedef struct {
 } OpenPage;
 
 static OpenPage open_pages[MOST_OPEN_PAGES]; // a ring, oldest first
-static size_t oldest_open;
+static size_t oldest_open, open_count;
+// Data that is streamed through once needs few open pages. Each page that is wanted again earns one more.
+static size_t open_limit = FEWEST_OPEN_PAGES;
 
 static size_t page_count(const Shadow *shadow)
 {
@@ -66,22 +69,26 @@ static void try_packing(OpenPage open)
         page_close(open.shadow, open.index);
 }
 
-static void take_place_of_oldest(OpenPage newest)
+static void join_open_pages(OpenPage newest)
 {
-    OpenPage oldest = open_pages[oldest_open];
-    open_pages[oldest_open] = newest;
-    oldest_open = (oldest_open + 1) % MOST_OPEN_PAGES;
-    if (oldest.shadow)
-        try_packing(oldest);
+    if (newest.shadow->pages[newest.index].packed && open_limit < MOST_OPEN_PAGES)
+        open_limit++;
+    if (open_count == open_limit) {
+        if (open_pages[oldest_open].shadow)
+            try_packing(open_pages[oldest_open]);
+        oldest_open = (oldest_open + 1) % MOST_OPEN_PAGES;
+        open_count--;
+    }
+    open_pages[(oldest_open + open_count++) % MOST_OPEN_PAGES] = newest;
 }
 
 Cell *page_open(Shadow *shadow, size_t index)
 {
     if (page_count(shadow) >= LARGE_PAGE_COUNT)
-        take_place_of_oldest((OpenPage){shadow, index});
+        join_open_pages((OpenPage){shadow, index});
     Page *page = &shadow->pages[index];
     size_t words = words_in_page(shadow, index);
-    Cell *cells = page->cells = sim_resize(NULL, words * sizeof(Cell));
+    Cell *cells = page->cells = sim_aligned(words * sizeof(Cell));
     if (page->packed) {
         cells_unpack(page->packed, cells);
         free(page->packed);
@@ -90,7 +97,8 @@ Cell *page_open(Shadow *shadow, size_t index)
     }
     Cell whole = page->whole;
     for (size_t i = 0; i < words; i++)
-        cells[i] = (Cell){whole.write, whole.read, whole.plain ? records_copy(whole.plain) : NULL, NULL};
+        cells[i] = (Cell){whole.write, whole.read, whole.other_read,
+                          whole.plain ? records_copy(whole.plain) : NULL, NULL};
     free_cell(&page->whole);
     page->whole = (Cell){0};
     return cells;
@@ -102,7 +110,7 @@ void shadow_clear(Allocation *allocation)
     for (size_t p = 0; shadow && p < page_count(shadow); p++) {
         Cell *cells = shadow->pages[p].cells;
         for (size_t i = 0, words = cells ? words_in_page(shadow, p) : 0; i < words; i++) {
-            cells[i].write = cells[i].read = (Record){0};
+            cells[i].write = cells[i].read = cells[i].other_read = (Record){0};
             records_clear(cells[i].plain);
             records_clear(cells[i].strong);
         }

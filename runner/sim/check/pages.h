@@ -2,10 +2,11 @@
 #pragma once
 #include "sim/check/records.h"
 
-// One aligned word. Most words only ever need the two inline records.
+// One aligned word, in one cache line. Most words only ever need the inline records.
 typedef struct {
     Record write, read; // the latest plain ones
-    Records *plain;     // earlier plain accesses that still matter
+    Record other_read;  // one that `read` does not stand for
+    Records *plain;     // further plain accesses that still matter
     Records *strong;
 } Cell;
 

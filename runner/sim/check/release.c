@@ -7,9 +7,9 @@
 
 // The release sequence that a location's present value belongs to.
 typedef struct {
-    Clock *device; // released by kernels with gpu scope or wider
-    Clock *system; // released by anyone with system scope
-    uint32_t sequence;
+    Clock *device;     // released by kernels with gpu scope or wider
+    Clock *system;     // released by anyone with system scope
+    uint64_t sequence; // unique among all locations
     uint32_t newest_actor, oldest_actor;
     uint64_t last_writer;
     SiteId volatile_writer;
@@ -18,11 +18,12 @@ typedef struct {
 // The part of a sequence that one block's threads released, with any scope.
 typedef struct {
     Clock *clock;
-    uint32_t sequence;
+    uint64_t sequence;
 } BlockRelease;
 
 static Table locations; // in global memory; a block keeps those of its shared memory in its own table
 static Table volatile_sites;
+static uint64_t sequences;
 
 enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION };
 
@@ -63,16 +64,19 @@ static void *find_entry(Table *table, uint64_t address, unsigned key, size_t siz
 static Location *find_location(CheckedBlock *block, uint64_t address, bool make)
 {
     size_t size = make ? sizeof(Location) : 0;
-    if (block && address - SHARED_WINDOW <= UINT32_MAX)
-        return find_entry(&block->releases, address, KEY_SHARED_LOCATION, size);
-    return find_entry(&locations, address, 0, size);
+    Location *location = block && address - SHARED_WINDOW <= UINT32_MAX
+                             ? find_entry(&block->releases, address, KEY_SHARED_LOCATION, size)
+                             : find_entry(&locations, address, 0, size);
+    if (location && !location->sequence)
+        location->sequence = ++sequences;
+    return location;
 }
 
 static void end_sequence(Location *location)
 {
     clock_assign(&location->device, NULL);
     clock_assign(&location->system, NULL);
-    location->sequence++;
+    location->sequence = ++sequences;
     location->newest_actor = 0;
     location->oldest_actor = UINT32_MAX;
 }
@@ -115,7 +119,17 @@ static void note_volatile_write(const LaneOrder *order, SiteId site)
     mark_volatile(site, order->fenced[SCOPE_CTA] ? FLAG_FENCED : FLAG_SPOILT);
 }
 
-static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, Order order, Scope scope)
+// A sequence's clocks only grow, so a lane that polls one needs no joins.
+static void await(LaneOrder *state, uint64_t sequence, Clock *const released[], Scope scope)
+{
+    bool is_empty = !state->awaiting[SCOPE_CTA] && !state->awaiting[SCOPE_GPU] && !state->awaiting[SCOPE_SYS];
+    state->awaited_sequence = is_empty || state->awaited_sequence == sequence ? sequence : 0;
+    for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
+        (state->awaited_sequence ? clock_assign : clock_join)(&state->awaiting[needed], released[needed]);
+}
+
+static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId site, Order order,
+                    Scope scope)
 {
     CheckedBlock *block = warp->block;
     const Location *location = find_location(block, address, false);
@@ -136,17 +150,22 @@ static void observe(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId s
         [SCOPE_GPU] = location->device,
         [SCOPE_SYS] = location->system,
     };
-    LaneOrder *state = lane_order(warp, lane);
-    state->fenced_since_read = false;
     uint32_t warps = block->launch->warps_per_block;
-    if (scope >= SCOPE_GPU && location->device &&
-        (location->oldest_actor - block->first_actor >= warps ||
-         location->newest_actor - block->first_actor >= warps)) {
-        block->launch->handovers += order_acquires(order);
-        state->awaits_other_block |= !order_acquires(order);
+    bool from_other_block = scope >= SCOPE_GPU && location->device &&
+                            (location->oldest_actor - block->first_actor >= warps ||
+                             location->newest_actor - block->first_actor >= warps);
+    EACH_LANE (lane, lanes) {
+        LaneOrder *state = lane_order(warp, lane);
+        state->fenced_since_read = false;
+        if (!order_acquires(order)) {
+            state->awaits_other_block |= from_other_block;
+            await(state, location->sequence, released, scope);
+            continue;
+        }
+        block->launch->handovers += from_other_block;
+        for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
+            clock_join(&state->seen, released[needed]);
     }
-    for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
-        clock_join(order_acquires(order) ? &state->seen : &state->awaiting[needed], released[needed]);
 }
 
 static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clock *const by_scope[],
@@ -199,24 +218,25 @@ static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, S
     }
 }
 
-void check_strong(CheckedWarp *warp, const Access *access, unsigned lane, size_t offset, bool reads,
+void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_t offset, bool reads,
                   Order order, Scope scope)
 {
     uint64_t address = access->allocation->address + offset;
-    if (order == ORDER_VOLATILE && access->writes)
-        note_volatile_write(lane_order(warp, lane), access->site);
-    else if (order == ORDER_VOLATILE && site_flow(access->site) & FLOW_BRANCH)
-        note_volatile_read(lane_order(warp, lane), access->site);
+    EACH_LANE (lane, order == ORDER_VOLATILE ? lanes : 0)
+        if (access->writes)
+            note_volatile_write(lane_order(warp, lane), access->site);
+        else if (site_flow(access->site) & FLOW_BRANCH)
+            note_volatile_read(lane_order(warp, lane), access->site);
     if (reads && order != ORDER_VOLATILE && site_flow(access->site))
         warp->block->launch->tried |= TRIED_ATOMIC_SIGNAL;
 
     // The access itself is ordered after what it acquires and before what it releases.
     if (reads && !access->is_blind)
-        observe(warp, lane, address, access->site, order, scope);
+        observe(warp, lanes, address, access->site, order, scope);
     Viewer viewer = viewer_of_warp(warp);
-    shadow_strong(&viewer, access, lane, offset, order == ORDER_VOLATILE, scope);
+    shadow_strong(&viewer, access, lanes, offset, order == ORDER_VOLATILE, scope);
     if (access->writes)
-        write_strongly(warp, lane, address, access->site, reads, order, scope);
+        write_strongly(warp, __builtin_ctz(lanes), address, access->site, reads, order, scope);
 }
 
 static void acquire_awaited(LaneOrder *state, Scope scope)

@@ -68,28 +68,52 @@ static inline void compare_all(const Visit *visit, const Records *records)
         compare(visit, &records->items[i]);
 }
 
+// Whether the reads that the cell holds race with everything that `now` would.
+ALWAYS_INLINE bool reads_suffice(const Viewer *viewer, const Cell *cell, const Record *now)
+{
+    const Record *last = &cell->read, *other = &cell->other_read;
+    if (!record_covers(last, now))
+        return false;
+    if (record_covers(other, now) && records_suffice(viewer, last, other))
+        return true;
+    other = cell->plain && cell->plain->count ? &cell->plain->items[cell->plain->count - 1] : last;
+    return record_covers(other, now) && records_suffice(viewer, last, other);
+}
+
+ALWAYS_INLINE bool stands_for(const Viewer *viewer, const Record *now, const Record *earlier)
+{
+    bool by_same_threads = earlier->actor == now->actor && !(earlier->lanes & ~now->lanes);
+    return (by_same_threads || plainly_ordered(viewer, earlier->actor, earlier->time)) &&
+           record_covers(now, earlier);
+}
+
+// `viewer` may be a copy that stays in registers; `original` is for the calls that need an address.
+ALWAYS_INLINE void keep_read(const Viewer *viewer, const Viewer *original, Cell *cell, Record now,
+                             bool in_grid)
+{
+    Record *last = &cell->read;
+    if (last->actor == now.actor && last->time == now.time && last->what == now.what) {
+        last->lanes |= now.lanes;
+        return;
+    }
+    if (!stands_for(viewer, &now, last)) {
+        if (in_grid && reads_suffice(viewer, cell, &now))
+            return;
+        if (stands_for(viewer, &now, &cell->other_read))
+            cell->other_read = *last;
+        else
+            records_add(&cell->plain, original, last);
+    }
+    *last = now;
+}
+
 static void visit_to_read(const Visit *visit, Cell *cell)
 {
     const Viewer *viewer = visit->viewer;
-    const Record *now = &visit->record;
-    Record *last = &cell->read;
     compare(visit, &cell->write);
     compare_all(visit, cell->plain);
     compare_all(visit, cell->strong);
-    if (last->actor == now->actor && last->time == now->time && last->what == now->what) {
-        last->lanes |= now->lanes;
-        return;
-    }
-    bool by_same_threads = last->actor == now->actor && !(last->lanes & ~now->lanes);
-    if (!(by_same_threads || plainly_ordered(viewer, last->actor, last->time)) || !record_covers(now, last)) {
-        const Record *older =
-            cell->plain && cell->plain->count ? &cell->plain->items[cell->plain->count - 1] : last;
-        if (viewer->warp && visit->allocation->kind != MEMORY_SHARED && record_covers(last, now) &&
-            record_covers(older, now) && records_suffice(viewer, last, older))
-            return;
-        records_add(&cell->plain, viewer, last);
-    }
-    *last = *now;
+    keep_read(viewer, viewer, cell, visit->record, viewer->warp && visit->allocation->kind != MEMORY_SHARED);
 }
 
 // Takes the written bytes out of a record; false if none remain.
@@ -116,6 +140,7 @@ static void visit_to_write(const Visit *visit, Cell *cell)
 {
     compare(visit, &cell->write);
     compare(visit, &cell->read);
+    compare(visit, &cell->other_read);
     if (cell->plain && cell->plain->count)
         overwrite_all(visit, cell->plain);
     if (cell->strong && cell->strong->count)
@@ -123,6 +148,8 @@ static void visit_to_write(const Visit *visit, Cell *cell)
     uint32_t written = visit->record.what & WHAT_BYTES;
     if (!survives(&cell->read, written))
         cell->read = (Record){0};
+    if (!survives(&cell->other_read, written))
+        cell->other_read = (Record){0};
     if (survives(&cell->write, written))
         records_add(&cell->plain, visit->viewer, &cell->write);
     cell->write = visit->record;
@@ -142,6 +169,7 @@ static void visit_strongly(const Visit *visit, Cell *cell)
 {
     compare(visit, &cell->write);
     compare(visit, &cell->read);
+    compare(visit, &cell->other_read);
     compare_all(visit, cell->plain);
     if (cell->strong && !all_morally_strong(visit->viewer, cell->strong, &visit->record))
         compare_all(visit, cell->strong);
@@ -210,58 +238,35 @@ void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, s
     visit_bytes(&visit, offset, size);
 }
 
-void shadow_strong(const Viewer *viewer, const Access *access, unsigned lane, size_t offset, bool is_volatile,
-                   Scope scope)
+void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, size_t offset,
+                   bool is_volatile, Scope scope)
 {
-    uint32_t what = what_of(access->site, access->writes) | silence(access, lane) |
+    uint32_t what = what_of(access->site, access->writes) | silence(access, __builtin_ctz(lanes)) |
                     scope << WHAT_SCOPE_SHIFT | __builtin_ctz(access->size) << WHAT_SIZE_SHIFT |
                     (is_volatile ? WHAT_VOLATILE : 0);
-    Visit visit = {
-        viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, 1U << lane, what}};
+    Visit visit = {viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, lanes, what}};
     visit_bytes(&visit, offset, access->size);
 }
 
-// The usual word has only been written plainly, and plainly before. Such words are dealt with on the spot,
-// from copies that stay in registers; this and write_quietly do just what visit_to_read and visit_to_write
-// would.
-ALWAYS_INLINE bool read_quietly(const Viewer *viewer, Cell *cell, uint32_t what, LaneMask lanes,
-                                bool is_shared)
+// The usual word has only been written plainly, and in plain order. Such words are dealt with on the spot,
+// with the same effect as visit_to_read and visit_to_write.
+ALWAYS_INLINE bool is_quiet_to_read(const Viewer *viewer, const Cell *cell, const Record *now)
 {
-    Records *plain = cell->plain;
-    Record *last = &cell->read;
-    if (cell->strong || (plain && plain->newest_writer) ||
-        !is_settled(viewer, &cell->write, &(Record){.actor = viewer->actor, .lanes = lanes}))
-        return false;
-    if (last->actor == viewer->actor && last->time == viewer->time && last->what == what) {
-        last->lanes |= lanes;
-        return true;
-    }
-    if (!plainly_ordered(viewer, last->actor, last->time) &&
-        (last->actor != viewer->actor || last->lanes & ~lanes)) {
-        if (!plain || (last->what & WHAT_BYTES) != WHAT_BYTES)
-            return false;
-        const Record *older = plain->count ? &plain->items[plain->count - 1] : last;
-        if (!is_shared && (older->what & WHAT_BYTES) == WHAT_BYTES && records_suffice(viewer, last, older))
-            return true;
-        if (plain->count == plain->room)
-            return false;
-        plain->items[plain->count++] = *last;
-        plain->newest_actor = last->actor > plain->newest_actor ? last->actor : plain->newest_actor;
-    }
-    *last = (Record){viewer->actor, viewer->time, lanes, what};
-    return true;
+    return !cell->strong && !(cell->plain && cell->plain->newest_writer) &&
+           is_settled(viewer, &cell->write, now);
 }
 
 ALWAYS_INLINE bool write_quietly(const Viewer *viewer, Cell *cell, Record now)
 {
     Records *plain = cell->plain;
-    if (cell->strong || !is_settled(viewer, &cell->write, &now) || !is_settled(viewer, &cell->read, &now))
+    if (cell->strong || !is_settled(viewer, &cell->write, &now) || !is_settled(viewer, &cell->read, &now) ||
+        !is_settled(viewer, &cell->other_read, &now))
         return false;
     for (uint32_t i = 0; plain && i < plain->count; i++)
         if (!is_settled(viewer, &plain->items[i], &now))
             return false;
     records_clear(plain);
-    cell->read = (Record){0};
+    cell->read = cell->other_read = (Record){0};
     cell->write = now;
     return true;
 }
@@ -302,13 +307,17 @@ static void check_reads(Visit *visit, const Access *access, LaneMask lanes, cons
     bool rows_agree = lanes == UINT32_MAX && !memcmp(offsets, offsets + HALF, HALF * sizeof *offsets);
     uint32_t rows = rows_agree ? 1U << HALF | 1 : 1;
     const Viewer viewer = *visit->viewer;
-    uint32_t what = visit->record.what;
+    uint32_t what = visit->record.what | WHAT_BYTES;
     bool is_shared = access->allocation->kind == MEMORY_SHARED;
     for (lanes = rows_agree ? lanes >> HALF : lanes; lanes;) {
         uint64_t offset = offsets[__builtin_ctz(lanes)];
         LaneMask run = take_run(&lanes, offsets) * rows;
-        if (is_one_word && read_quietly(&viewer, cell_at(shadow, offset / 4), what, run, is_shared))
+        Record now = {viewer.actor, viewer.time, run, what};
+        Cell *cell = is_one_word ? cell_at(shadow, offset / 4) : NULL;
+        if (cell && is_quiet_to_read(&viewer, cell, &now)) {
+            keep_read(&viewer, visit->viewer, cell, now, !is_shared);
             continue;
+        }
         visit->record.lanes = run;
         visit_bytes(visit, offset, access->size);
     }

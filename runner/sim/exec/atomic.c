@@ -61,7 +61,34 @@ static void update(const Batch *batch, unsigned lane, SiteId site, Effect *effec
         tally_atomic_word(allocation->address + offset);
     Access access = {
         allocation, site, in->size, writes, changes ? 0 : UINT32_MAX, in->results[0] == NO_OPERAND};
-    check_strong(step->warp->checked, &access, lane, offset, true, in->order, in->scope);
+    check_strong(step->warp->checked, &access, 1U << lane, offset, true, in->order, in->scope);
+}
+
+// Lanes that wait for a lock all fail to swap one word, and can fail together. False if they would not.
+static bool fail_together(const Batch *batch, LaneMask lanes, SiteId site, Effect *effect)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    unsigned first = __builtin_ctz(lanes);
+    size_t offset = batch->offsets[first];
+    if (!alu_atomic_is_compare_and_swap(in) || !batch->region.allocation || step->warp->undefined_registers)
+        return false;
+    Value old = region_read(step, &batch->region, first, offset, in->size);
+    const uint64_t *expected = step_source(step, 1);
+    EACH_LANE (lane, lanes)
+        if (old.undefined || batch->offsets[lane] != offset ||
+            (expected[lane] & size_mask(in->size)) == old.bits)
+            return false;
+    EACH_LANE (lane, step->warp->guesses ? lanes : 0)
+        guesses_note_swap(batch, lane, expected[lane] & size_mask(in->size));
+    EACH_LANE (lane, lanes)
+        effect->seen += hash_mix(offset + lane, old.bits);
+    if (in->results[0] != NO_OPERAND)
+        register_fill_uniform(&(Step){step->warp, step->frame, in, lanes}, old.bits);
+    Access access = {batch->region.allocation,    site, in->size, false, UINT32_MAX,
+                     in->results[0] == NO_OPERAND};
+    check_strong(step->warp->checked, &access, lanes, offset, true, in->order, in->scope);
+    return true;
 }
 
 static bool finish_batch(const Batch *batch, const Effect *effect)
@@ -83,7 +110,7 @@ bool exec_atomic(const Step *step)
     batch_begin(&batch, step, 0, in->space, in->offset, in->size, true);
     while (batch_next(&batch)) {
         Effect effect = {0};
-        for (LaneMask left = batch.lanes; left;) {
+        for (LaneMask left = batch.lanes; left && !fail_together(&batch, left, site, &effect);) {
             unsigned lane = next_turn(left);
             left &= ~(1U << lane);
             update(&batch, lane, site, &effect);
@@ -149,7 +176,7 @@ static void use_mbarrier(const Batch *batch, unsigned lane, Effect *effect)
     effect->changing |= (LaneMask)changes << lane;
     Access access = {batch->region.allocation, step_site(step), sizeof barrier, order == ORDER_RELEASE, 0,
                      order == ORDER_RELEASE};
-    check_strong(step->warp->checked, &access, lane, offset, true, order, SCOPE_CTA);
+    check_strong(step->warp->checked, &access, 1U << lane, offset, true, order, SCOPE_CTA);
 }
 
 static void set_up_mbarriers(const Batch *batch)

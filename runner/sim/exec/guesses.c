@@ -46,8 +46,8 @@ void guesses_note_swap(const Batch *batch, unsigned lane, uint64_t expected)
     if (!guesses || !(site_flow(step_site(batch->step)) & FLOW_LOOP_EXIT))
         return;
     for (Load *load = guesses->loads[lane]; load < guesses->loads[lane] + LOADS_REMEMBERED; load++)
-        if (load->allocation == batch->region.allocation && load->offset == batch->offsets[lane] &&
-            load->size == batch->size && load->bits == expected)
+        if (load->site && load->allocation == batch->region.allocation &&
+            load->offset == batch->offsets[lane] && load->size == batch->size && load->bits == expected)
             settle(load, LOAD_GUESS);
 }
 

@@ -14,7 +14,7 @@ static void check_strongly(const Batch *batch, unsigned lane, unsigned element, 
     const Instruction *in = step->in;
     Access access = {
         batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
-    check_strong(step->warp->checked, &access, lane, batch->offsets[lane] + (size_t)element * in->size,
+    check_strong(step->warp->checked, &access, 1U << lane, batch->offsets[lane] + (size_t)element * in->size,
                  !batch->writes, order_of(step, access.site),
                  in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
 }

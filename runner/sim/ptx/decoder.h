@@ -69,7 +69,7 @@ void parse_body(Decoder *d);
 bool parse_argument(Decoder *d, Argument *argument);
 
 // instruction_set.c: parses one instruction, after its mnemonic, and lowers it.
-void decode_instruction(Decoder *d, Text mnemonic);
+void decode_instruction(Decoder *d, Text name);
 
 // emit.c. Lowering goes on after a refusal, with stand-ins for what was wrong; its output is then thrown
 // away. An Instruction pointer lasts until the next one is emitted.
