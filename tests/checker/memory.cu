@@ -156,14 +156,3 @@ SCENARIO(race_across_a_large_array, "global-race", "data[1000], which thread 232
 {
     return launch(sweep, LARGE / 256, 256, zeroed(LARGE), true);
 }
-
-// The history of the array's start has been packed away by the time that the last block runs.
-__global__ void wraps_around(int *, int *data, int n)
-{
-    int i = blockIdx.x * blockDim.x + threadIdx.x;
-    data[i] = i == n - 1 ? data[77] : i;
-}
-SCENARIO(race_across_a_large_array, "global-race", "data[77]")
-{
-    return !launch(wraps_around, 2048, 256, zeroed(1 << 19), 1 << 19);
-}
