@@ -15,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Words *argv, *reads;
-    const char *environment[2];
+    const char *environment[3];
     Process process;
 } Launch;
 
@@ -29,8 +29,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
 static void launch_prepare(Launch *launch, const Native *native, bool for_sanitizer)
 {
     const Subject *subject = native->program->subject;
-    *launch = (Launch){
-        words_new(), words_new(), {native->turn->variable, NULL}, trial_limits(native->job, subject)};
+    *launch = (Launch){words_new(), words_new(), {NULL}, trial_limits(native->job, subject)};
+    const char **variable = launch->environment;
+    // Making work queues is a third of CUDA's start, and one stream needs only one.
+    if (json_integer_value(json_object_get(native->verdict->measures, "streams_used")) == 1)
+        *variable++ = "CUDA_DEVICE_MAX_CONNECTIONS=1";
+    *variable = native->turn->variable;
     Plan plan = {.seed = subject->attempt->seed,
                  .runs = for_sanitizer ? 1 : NATIVE_RUNS,
                  .quiet = for_sanitizer,
