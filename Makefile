@@ -94,7 +94,8 @@ test:
 # The simulator's library gets UBSan alone: in the learner's process it replaces malloc, memcpy and
 # pthread_create, as ASan must. Its core runs under both in the unit tests.
 SANITIZED := $(BUILD)/sanitized
-SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=undefined -fno-sanitize-recover=all
+SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=undefined -fno-sanitize-recover=all \
+    -Wno-builtin-declaration-mismatch
 test-sanitized:
 	@PYTHON=$(PYTHON) scripts/setup test
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=address' runner unit-tests

@@ -32,9 +32,6 @@ static bool add_simulator(Words *argv, GError **error)
     add_search_path(argv, paths_lib());
     // Even a program that calls nothing of CUDA's must report.
     words_add(argv, "-Wl,--push-state,--no-as-needed", "-lwarpbook-sim", "-Wl,--pop-state", NULL);
-#ifdef __SANITIZE_ADDRESS__
-    words_add(argv, "-fsanitize=address,undefined", NULL);
-#endif
     return true;
 }
 

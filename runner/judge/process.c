@@ -56,10 +56,8 @@ static void prepare_child(void *data)
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_FSIZE, FILE_BYTES, FILE_BYTES);
     set_limit(RLIMIT_CPU, (rlim_t)process->cpu_seconds, (rlim_t)process->cpu_seconds + GRACE_SECONDS);
-#ifndef __SANITIZE_ADDRESS__ // a simulator built that way reserves terabytes
     if (process->memory_mb)
         set_limit(RLIMIT_DATA, (rlim_t)process->memory_mb << 20, (rlim_t)process->memory_mb << 20);
-#endif
     sandbox_child_enter(child->confined);
 }
 

@@ -95,8 +95,6 @@ class Simulator:
 
 @pytest.fixture(scope="module")
 def simulator(build, cache, tmp_path_factory):
-    if os.environ.get("WARPBOOK_SANITIZED"):
-        pytest.skip("the stand-in runtime replaces libc calls that AddressSanitizer needs for itself")
     homes = [os.environ.get("CUDA_HOME", ""), "/usr/local/cuda", cache / "warpbook" / "cuda"]
     path = os.pathsep.join([os.environ["PATH"], *(f"{home}/bin" for home in homes)])
     nvcc = shutil.which(os.environ.get("NVCC", "nvcc"), path=path)
