@@ -1,0 +1,38 @@
+"""What the manual says of the tree holds."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+REPO = Path(__file__).resolve().parents[2]
+PAGES = [REPO / "README.md", REPO / "bench/README.md", *sorted(REPO.glob("docs/*.md"))]
+MAY_INCLUDE = {
+    "book": set(),
+    "judge": {"book"},
+    "report": {"judge", "book"},
+    "class": {"report", "judge", "book"},
+    "tui": {"report", "judge", "book"},
+    "cli": {"tui", "class", "report", "judge", "book"},
+    "sim": set(),
+}
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPO)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("folder", MAY_INCLUDE)
+def test_includes_run_one_way(folder):
+    for source in (REPO / "runner" / folder).rglob("*.[ch]"):
+        included = set(re.findall(r'^#include "(\w+)/', source.read_text(), re.MULTILINE))
+        assert included <= MAY_INCLUDE[folder] | {folder}, source
