@@ -78,5 +78,6 @@ Exercise *scaffold_exercise(const char *pack, const char *chapter, const char *i
             return NULL;
         }
     }
-    return exercise_load(pack, chapter, id, error);
+    g_autofree char *root = g_canonicalize_filename(pack, NULL);
+    return exercise_load(root, chapter, id, error);
 }

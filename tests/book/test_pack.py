@@ -194,7 +194,7 @@ def test_control_characters_are_shown_not_obeyed(warpbook, pack):
 @pytest.mark.parametrize("form", ["kernel", "program"])
 def test_new_exercise_verifies(warpbook, tmp_path, form):
     pack = tmp_path / "my pack"
-    assert warpbook("new", "mine", "--pack", pack, "--form", form).returncode == 0
+    assert warpbook("new", "mine", "--pack", pack.name, "--form", form, cwd=tmp_path).returncode == 0
     assert [(e["id"], e["form"]) for e in warpbook.json("list", "--pack", pack)] == [("mine", form)]
     result = warpbook("verify", "--pack", pack, "--gpu=off")
     assert result.returncode == 0, result.stdout + result.stderr
