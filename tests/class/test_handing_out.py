@@ -30,7 +30,7 @@ def test_bundle_to_submission_to_marks(warpbook, grade, kernel, tmp_path):
     assert "hints:" not in description and "debrief: The explanation of this exercise is withheld" in description
 
     student = type(warpbook)(tmp_path / "lab3/bin/warpbook", tmp_path / "work")
-    assert student("init", tmp_path / "work", cwd=tmp_path).returncode == 0
+    assert str(student.path) in student("init", tmp_path / "work", cwd=tmp_path).stdout
     paths = {entry["id"]: tmp_path / "work" / entry["file"] for entry in student.json("list")}
     assert set(paths) == {"write-back", "neighbour-hits", "first-race"}
     assert student("solution", kernel.id).returncode == student("hint", kernel.id).returncode == 2

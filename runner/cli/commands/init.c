@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include "book/paths.h"
+
 #include <stdio.h>
 
 static char *assignment_path;
@@ -9,6 +11,14 @@ static const GOptionEntry options[] = {
      "FILE"},
     G_OPTION_ENTRY_NULL,
 };
+
+// A bundle is seldom on PATH, and another copy that is may not have its exercises.
+static char *own_name(void)
+{
+    g_autofree char *found = g_find_program_in_path("warpbook");
+    g_autofree char *real = found ? realpath(found, NULL) : NULL;
+    return cli_quote(g_strcmp0(real, paths_executable()) == 0 ? "warpbook" : paths_executable());
+}
 
 static ExitStatus run(Invocation *invocation)
 {
@@ -25,8 +35,9 @@ static ExitStatus run(Invocation *invocation)
 
     guint count = invocation->workspace->exercises->len;
     g_autofree char *shown = cli_quote(directory);
-    printf("The workspace holds %u exercise%s. To begin:\n\n  cd %s\n  warpbook\n", count,
-           count == 1 ? "" : "s", shown);
+    g_autofree char *program = own_name();
+    printf("The workspace holds %u exercise%s. To begin:\n\n  cd %s\n  %s\n", count, count == 1 ? "" : "s",
+           shown, program);
     return STATUS_PASS;
 }
 
