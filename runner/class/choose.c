@@ -212,24 +212,48 @@ static void settle(Mark *mark, MarkStatus status, bool review, char *reason)
     mark->reason = reason;
 }
 
-static void explain_absence(const Chooser *chooser, const Exercise *exercise, Mark *mark)
+// Flags the mark, and adds a sentence to its note.
+G_GNUC_PRINTF(2, 3) static void doubt(Mark *mark, const char *format, ...)
 {
-    const Inventory *inventory = chooser->inventory;
-    if (inventory->obstacle) {
-        settle(mark, MARK_UNGRADED, true,
-               g_strdup_printf("No %s was found, but %s", exercise->file, inventory->obstacle));
-        return;
-    }
+    GString *note = g_string_new(mark->note);
+    if (note->len > 0)
+        g_string_append_c(note, ' ');
+    va_list arguments;
+    va_start(arguments, format);
+    g_string_append_vprintf(note, format, arguments);
+    va_end(arguments);
+    g_free(mark->note);
+    mark->note = g_string_free(note, false);
+    mark->review = true;
+}
+
+// Where there is no answer, or only the starter, the work may be under another name.
+static void name_strays(const Chooser *chooser, Mark *mark)
+{
+    const GArray *items = chooser->inventory->items;
     g_autoptr(GString) strays = g_string_new(NULL);
     int count = 0;
-    for (guint i = 0; i < inventory->items->len; i++)
-        if (!chooser->matches[i].exercise && count++ < MAX_NAMED)
-            g_string_append_printf(strays, "%s%s", count > 1 ? ", " : "",
-                                   g_array_index(inventory->items, Item, i).path);
-    settle(mark, MARK_MISSING, count > 0, g_strdup_printf("No file named %s was handed in.", exercise->file));
+    for (guint i = 0; i < items->len; i++) {
+        const Item *item = &g_array_index(items, Item, i);
+        bool stray = !chooser->matches[i].exercise && g_strcmp0(item->path, mark->file) != 0;
+        if (stray && count++ < MAX_NAMED)
+            g_string_append_printf(strays, "%s%s", count > 1 ? ", " : "", item->path);
+    }
     if (count > 0)
-        mark->note = g_strdup_printf("Named for no exercise: %s%s.", strays->str,
-                                     count > MAX_NAMED ? " and more" : "");
+        doubt(mark, "Named for no exercise: %s%s.", strays->str, count > MAX_NAMED ? " and more" : "");
+}
+
+static void explain_absence(const Chooser *chooser, const Exercise *exercise, Mark *mark)
+{
+    const char *obstacle =
+        chooser->inventory->obstacle ? chooser->inventory->obstacle : chooser->inventory->text;
+    if (obstacle) {
+        settle(mark, MARK_UNGRADED, true,
+               g_strdup_printf("No %s was found, but %s", exercise->file, obstacle));
+        return;
+    }
+    settle(mark, MARK_MISSING, false, g_strdup_printf("No file named %s was handed in.", exercise->file));
+    name_strays(chooser, mark);
 }
 
 static void explain_choice(const GArray *candidates, const Exercise *exercise, Mark *mark)
@@ -242,16 +266,14 @@ static void explain_choice(const GArray *candidates, const Exercise *exercise, M
         int criterion = deciding_criterion(taken, rival);
         mark->note = g_strdup_printf("Took %s rather than %s%s: %s.", taken->item->path, rival->item->path,
                                      i + 1 < candidates->len ? " or another" : "", grounds[criterion]);
-        mark->review = criterion > EDITED && criterion != UPLOADED;
+        mark->review = criterion > EDITED;
         break;
     }
     if (!mark->note && taken->closeness != MATCH_EXACT)
         mark->note = g_strdup_printf("Took %s for %s.", taken->item->path, exercise->file);
     if (!taken->scores[OWN_WORK]) {
-        g_free(mark->note);
-        mark->note =
-            g_strdup_printf("Took %s, which lies where a pack keeps its model answer.", taken->item->path);
-        mark->review = true;
+        g_clear_pointer(&mark->note, g_free);
+        doubt(mark, "Took %s, which lies where a pack keeps its model answer.", taken->item->path);
     }
 }
 
@@ -282,5 +304,9 @@ GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mar
     }
     mark->starter = !taken->scores[EDITED];
     explain_choice(candidates, exercise, mark);
+    if (mark->starter)
+        name_strays(chooser, mark);
+    if (chooser->inventory->obstacle)
+        doubt(mark, "There may be another answer: %s", chooser->inventory->obstacle);
     return g_bytes_ref(taken->source);
 }

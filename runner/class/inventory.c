@@ -78,9 +78,9 @@ static void visit(Inventory *inventory, TreeNode *node, const char *name, Place 
         Item item = {node, g_utf8_make_valid(name, -1), tree_path(node), place.upload};
         g_array_append_val(inventory->items, item);
     } else if (place.depth == 0 && (g_str_equal(name, "text.html") || g_str_equal(name, "link.html"))) {
-        give_reason(&inventory->obstacle, node, "is text or a link, not a file of source");
+        give_reason(&inventory->text, node, "is text or a link, not a file of source");
     } else if (g_str_equal(name, "onlinetext.html")) {
-        give_reason(&inventory->obstacle, node, "is text, not a file of source");
+        give_reason(&inventory->text, node, "is text, not a file of source");
     }
 }
 
@@ -118,5 +118,6 @@ void inventory_free(Inventory *inventory)
     g_array_unref(inventory->items);
     g_free(inventory->refusal);
     g_free(inventory->obstacle);
+    g_free(inventory->text);
     g_free(inventory);
 }

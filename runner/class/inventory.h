@@ -16,6 +16,7 @@ typedef struct {
     GArray *items;  // of Item
     char *refusal;  // why none of it may be graded, or NULL
     char *obstacle; // a part that could not be looked into, or NULL
+    char *text;     // what was typed into the course system, or NULL
     guint64 expansion;
     guint entries;
 } Inventory;

@@ -73,8 +73,8 @@ bool name_is_foreign_archive(const char *name)
 static bool read_plain_label(const TreeNode *node, Label *label)
 {
     if (node->kind == NODE_FOLDER || node->kind == NODE_SPECIAL) {
-        label->name = g_strdup(node->name);
-        return true;
+        label->name = node->name[0] == '.' ? NULL : g_strdup(node->name);
+        return label->name;
     }
     g_autoptr(GRegex) regex =
         g_regex_new("^(?<name>.+?)\\.(zip|cu|" ARCHIVE_ENDINGS ")$", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);

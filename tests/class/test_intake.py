@@ -59,6 +59,17 @@ def test_an_edited_file_beats_the_starter_but_a_model_answer_does_not(grade, ker
     assert graded.totals() == {"edited": "1", "idle": "0"}
 
 
+def test_work_that_was_passed_over_is_flagged(grade, kernel):
+    graded = grade({f"renamed/{FILE}": kernel.starter, "renamed/mine.cu": kernel.solution,
+                    f"packed/{FILE}": kernel.starter + "//", "packed/final.tar.gz": "x",
+                    f"chatty/{FILE}": kernel.solution, "chatty/onlinetext.html": "<p>", "idle/a.cu": kernel.starter,
+                    ".github/notes": "", "hw_3_1_ames.zip": {FILE: kernel.solution},
+                    "hw_3_2_best.zip": {FILE: kernel.starter + "//"}})
+    reasons = {row["student"]: row["reason"] for row in read_csv(graded.out / "review.csv")}
+    assert set(reasons) == {"renamed", "packed", ".github", "hw"} and ".github" not in graded.students
+    assert "mine.cu" in reasons["renamed"] and "final.tar.gz" in reasons["packed"] and "ames" in reasons["hw"]
+
+
 def test_nobody_is_dropped_and_progress_counts_for_nothing(grade, kernel, workspace):
     folder = write_tree(workspace.parent / "class", {
         "misnamed/a.cu": "a", "misnamed/b.cu": "b", "damaged.zip": "no zip", "tarball.tar.gz": "x", "roster.pdf": "x",
