@@ -54,6 +54,14 @@ static Index index_rows(const Sheet *sheet)
     return index;
 }
 
+static bool has_row(const GArray *rows, guint row)
+{
+    for (guint i = 0; i < rows->len; i++)
+        if (g_array_index(rows, guint, i) == row)
+            return true;
+    return false;
+}
+
 static const GArray *rows_of(const Sheet *sheet, const Index *index, const Student *student)
 {
     g_autofree char *name = sheet_key(student->given_name);
@@ -61,10 +69,12 @@ static const GArray *rows_of(const Sheet *sheet, const Index *index, const Stude
     const GArray *rows = g_hash_table_lookup(index->by_group, name);
     if (rows)
         return rows;
-    if (student->id && g_strcmp0(student->system, sheet->system) == 0)
-        return g_hash_table_lookup(index->by_id, student->id);
-    rows = g_hash_table_lookup(index->by_name, name);
-    return rows && rows->len == 1 ? rows : NULL;
+    const GArray *named = g_hash_table_lookup(index->by_name, name);
+    if (!student->id || g_strcmp0(student->system, sheet->system) != 0)
+        return named && named->len == 1 ? named : NULL;
+    // A name that is only in other rows is that of a group, under a heading that we do not know.
+    rows = g_hash_table_lookup(index->by_id, student->id);
+    return rows && named && !has_row(named, g_array_index(rows, guint, 0)) ? NULL : rows;
 }
 
 // The student of each row. A row that two students could claim is nobody's.

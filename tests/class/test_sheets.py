@@ -82,6 +82,9 @@ def test_a_moodle_groups_number_is_not_a_participants(fill, kernel):
     sheet = "Identifier,Group,Grade\nParticipant 1,Red,{0}\nParticipant 2,Blue,\nParticipant 3,Red,{0}\n"
     graded = fill({f"Red_2_assignsubmission_file/{FILE}": kernel.solution}, sheet.format(""))
     assert graded.sheet.decode() == sheet.format("10")
+    unknown = sheet.format("").replace("Group", "Ryhmä")
+    graded = fill({f"Red_2_assignsubmission_file/{FILE}": kernel.solution}, unknown)
+    assert graded.sheet.decode() == unknown and "Red,,unplaced" in (graded.out / "review.csv").read_text()
 
 
 def test_plain_folders_match_by_login_and_the_rest_are_named(fill, kernel):
