@@ -168,7 +168,10 @@ static void put_matrix(GString *page, const Gradebook *gradebook)
         "class=\"missing\">missing</li>"
         "<li class=\"refused\">refused</li><li class=\"ungraded\">not graded</li><li "
         "class=\"review\">review</li>"
-        "</ul></div>\n<div class=\"matrix\"><table><thead><tr><th><button>Student</button></th>");
+        "</ul></div>\n");
+    put(page,
+        "<div class=\"matrix\"><table style=\"--column:%zu%%\"><thead><tr><th><button>Student</button></th>",
+        80 / (gradebook->task_count + 1));
     for (const Task *task = gradebook->tasks; task < gradebook->tasks + gradebook->task_count; task++)
         put(page, "<th><button title=\"%s\"><span>%s</span><small>of %s</small></button></th>", task->title,
             task->id, points_of(task->points).text);
