@@ -56,6 +56,14 @@ Assignment *assignment_load(const char *path, const Book *book, GError **error)
     return document_ok(document, error) ? g_steal_pointer(&assignment) : NULL;
 }
 
+char *assignment_path_for(const Book *book, const char *given)
+{
+    if (given)
+        return g_strdup(given);
+    g_autofree char *bundled = g_build_filename(book->root, "assignment.yaml", NULL);
+    return g_file_test(bundled, G_FILE_TEST_EXISTS) ? g_steal_pointer(&bundled) : NULL;
+}
+
 void assignment_free(Assignment *assignment)
 {
     if (!assignment)

@@ -16,6 +16,9 @@ typedef struct {
     size_t exercise_count;
 } Assignment;
 
+// `given`, or else the assignment that a bundle comes with, or else NULL. The caller frees it.
+char *assignment_path_for(const Book *book, const char *given);
+
 // The result points into `book`.
 Assignment *assignment_load(const char *path, const Book *book, GError **error);
 void assignment_free(Assignment *assignment);

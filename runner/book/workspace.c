@@ -102,16 +102,10 @@ static Workspace *load_book(const char *root, const char *pack, GError **error)
     return workspace->book ? g_steal_pointer(&workspace) : NULL;
 }
 
-static char *existing_path(const char *folder, const char *name)
-{
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
-}
-
 static bool choose_exercises(Workspace *workspace, const char *assignment_path, GError **error)
 {
-    g_autofree char *kept = existing_path(workspace->root, ASSIGNMENT_FILE);
-    if (assignment_path || kept) {
+    g_autofree char *kept = g_build_filename(workspace->root, ASSIGNMENT_FILE, NULL);
+    if (assignment_path || g_file_test(kept, G_FILE_TEST_EXISTS)) {
         workspace->assignment =
             assignment_load(assignment_path ? assignment_path : kept, workspace->book, error);
         if (!workspace->assignment)
@@ -164,15 +158,13 @@ Workspace *workspace_create(const char *directory, const char *pack, const char 
     g_autoptr(Workspace) workspace = load_book(directory, pack, error);
     if (!workspace)
         return NULL;
-    g_autofree char *bundled = existing_path(workspace->book->root, "assignment.yaml");
-    if (!assignment_path)
-        assignment_path = bundled;
-    if (!choose_exercises(workspace, assignment_path, error) || !make_state_folder(workspace, error))
+    g_autofree char *assignment = assignment_path_for(workspace->book, assignment_path);
+    if (!choose_exercises(workspace, assignment, error) || !make_state_folder(workspace, error))
         return NULL;
     g_autoptr(Store) store = store_lock(workspace->root, error);
     bool made = store && progress_read(workspace->progress, store, workspace->notices, error) &&
                 write_settings(workspace, store, error) &&
-                (!assignment_path || keep_assignment(store, assignment_path, error)) &&
+                (!assignment || keep_assignment(store, assignment, error)) &&
                 bring_up_to_date(workspace, store, error);
     return made ? g_steal_pointer(&workspace) : NULL;
 }

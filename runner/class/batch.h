@@ -8,7 +8,7 @@
 
 typedef struct {
     const Book *book;
-    Judge *judge;
+    JudgeOptions judging; // the cache is the batch's own
     const Ledger *ledger;
     int jobs;
     gint64 deadline; // monotonic time after which the rest stay ungraded; 0 for none

@@ -121,6 +121,13 @@ char *verdict_reason(const Verdict *verdict)
     return g_strdup(verdict->problem ? verdict->problem : verdict->gpu.reason);
 }
 
+bool verdict_may_be_bad_luck(const Verdict *verdict)
+{
+    bool unplaced =
+        verdict_has_error(verdict, "compile-error") && verdict_finding(verdict, 0)->site_count == 0;
+    return unplaced || verdict_has_error(verdict, "limit") || verdict_has_error(verdict, "crash");
+}
+
 static json_t *with_keys(const json_t *object, const char *const *keys)
 {
     json_t *part = json_object();
@@ -165,7 +172,7 @@ void mark_from_verdict(Mark *mark, const Task *task, const Verdict *verdict)
     mark->points = mark->status == MARK_PASS      ? task->points
                    : mark->status == MARK_PARTIAL ? task->partial
                                                   : 0;
-    mark->review |= verdict_needs_review(verdict);
+    mark->review |= verdict_needs_review(verdict) || verdict_may_be_bad_luck(verdict);
     mark->reason = verdict_reason(verdict);
     mark->summary = summary_of(verdict);
 }

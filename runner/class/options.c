@@ -13,6 +13,14 @@ const GOptionEntry sheet_option_table[] = {
     G_OPTION_ENTRY_NULL,
 };
 
+bool load_given_sheet(const char *title, Sheet **sheet, GError **error)
+{
+    if (!sheet_options.sheet)
+        return !sheet_options.column || book_fail(error, "--column needs --sheet");
+    *sheet = sheet_load(sheet_options.sheet, sheet_options.column, title, error);
+    return *sheet;
+}
+
 bool check_visibility(const char *visibility, GError **error)
 {
     return !visibility || g_regex_match_simple("^(" VISIBILITIES ")\\z", visibility, G_REGEX_RAW, 0) ||

@@ -1,7 +1,6 @@
 // The flags that more than one of the classroom's commands take.
 #pragma once
-#include <glib.h>
-#include <stdbool.h>
+#include "class/sheet.h"
 
 typedef struct {
     char *sheet, *column;
@@ -9,6 +8,9 @@ typedef struct {
 
 extern SheetOptions sheet_options;
 extern const GOptionEntry sheet_option_table[];
+
+// `*sheet` stays NULL without --sheet.
+bool load_given_sheet(const char *title, Sheet **sheet, GError **error);
 
 #define VISIBILITIES "visible|hidden|after_due_date|after_published"
 

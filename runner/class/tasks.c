@@ -43,11 +43,3 @@ Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *co
     }
     return gradebook;
 }
-
-char *assignment_path_for(const Book *book, const char *given)
-{
-    if (given)
-        return g_strdup(given);
-    g_autofree char *bundled = g_build_filename(book->root, "assignment.yaml", NULL);
-    return g_file_test(bundled, G_FILE_TEST_EXISTS) ? g_steal_pointer(&bundled) : NULL;
-}

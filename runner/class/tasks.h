@@ -6,6 +6,3 @@
 // A gradebook with no students yet. Its tasks are the assignment's exercises, or else the book's at a point
 // each, and of those only `ids` if that is not NULL.
 Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *const *ids, GError **error);
-
-// `given`, or else the assignment that a bundle comes with, or else NULL. The caller frees it.
-char *assignment_path_for(const Book *book, const char *given);

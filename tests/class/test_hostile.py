@@ -21,6 +21,7 @@ def test_each_gets_no_marks_and_a_reason(grade, request, form):
     assert graded.totals() == {"honest": "1", **dict.fromkeys(answers, "0")}, reasons
     for name, (_, kinds) in answers.items():
         assert reasons[name] and (not kinds or reasons[name].startswith(tuple(kinds))), (name, reasons[name])
+        assert graded.result(name, exercise.id)["review"] or not reasons[name].startswith("limit")
     assert sum(path.stat().st_size for path in graded.out.rglob("*")) < 10 << 20
 
 

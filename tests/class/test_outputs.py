@@ -1,8 +1,10 @@
 """The files that a grader gets, and the run's life: stopping, resuming and sharding."""
 
+import contextlib
 import hashlib
 import html
 import json
+import os
 import re
 import signal
 import subprocess
@@ -13,7 +15,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from classroom import LIMITS, in_kernels, read_csv, write_tree
+from classroom import LIMITS, in_kernels, read_csv, results, write_tree
+from whole_class import descendants
 
 FILE = "write-back.cu"
 
@@ -119,6 +122,26 @@ def test_an_interrupted_run_holds_its_folder_and_leaves_no_scratch(warpbook, gra
 
     late = grade(folder, "--stop-after", 1, "-j", 1, out=out)
     assert late.status == 3 and set(late.totals().values()) == {"1", ""}
+
+
+def compiler_of_the_answer(grader):
+    for pid in descendants(grader.pid):
+        with contextlib.suppress(OSError):
+            words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
+            if words[0].endswith("cicc") and any(word.endswith(FILE) for word in words):
+                return int(pid)
+    return None
+
+
+def test_a_signal_to_a_child_is_not_the_students_fault(warpbook, kernel, tmp_path):
+    folder, out = write_tree(tmp_path / "class", {f"a/{FILE}": kernel.solution}), tmp_path / "marks"
+    with subprocess.Popen([warpbook.path, "grade", folder, "--out", out, "--exercise", kernel.id, *LIMITS]) as grader:
+        while not (compiler := compiler_of_the_answer(grader)):
+            assert grader.poll() is None
+            time.sleep(0.005)
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(compiler, signal.SIGKILL)
+    assert results(out)["a"]["total"] == 1
 
 
 def test_merged_shards_equal_a_single_run(warpbook, grade, mixed, assignment, tmp_path):

@@ -1,7 +1,7 @@
 #include "cli/command.h"
 
+#include "book/assignment.h"
 #include "class/bundle.h"
-#include "class/tasks.h"
 #include "report/text.h"
 
 static char *out, *assignment;

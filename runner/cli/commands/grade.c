@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "book/assignment.h"
 #include "book/error.h"
 #include "book/paths.h"
 #include "class/batch.h"
@@ -63,8 +64,6 @@ static bool check_flags(GError **error)
         return book_fail(error, "--gradescope needs --student");
     if (flags.shard && sheet_options.sheet)
         return book_fail(error, "a shard cannot fill in the whole sheet; give --sheet to `warpbook merge`");
-    if (sheet_options.column && !sheet_options.sheet)
-        return book_fail(error, "--column needs --sheet");
     return check_visibility(flags.gradescope, error);
 }
 
@@ -91,24 +90,15 @@ static Sandbox *open_sandbox(const Book *book, const char *class_path, const Led
 static bool judge_class(Batch *batch, const Roster *roster, Gradebook *gradebook, GError **error)
 {
     g_autoptr(Sandbox) sandbox = open_sandbox(batch->book, roster->tree->disk_path, batch->ledger, error);
-    if (!sandbox)
-        return false;
-    g_autofree char *cache = g_build_filename(batch->ledger->scratch, "cache", NULL);
-    JudgeOptions judging = judge_options;
-    judging.sandbox = sandbox;
-    judging.cache_dir = cache;
-    judging.one_at_a_time = true;
-    g_autoptr(Judge) judge = judge_new(&judging, error);
-    batch->judge = judge;
-    return judge && batch_grade(batch, roster, gradebook, error);
+    batch->judging = judge_options;
+    batch->judging.sandbox = sandbox;
+    return sandbox && batch_grade(batch, roster, gradebook, error);
 }
 
 static bool grade(Batch *batch, const char *path, Gradebook *gradebook, GError **error)
 {
-    g_autoptr(Sheet) sheet =
-        sheet_options.sheet ? sheet_load(sheet_options.sheet, sheet_options.column, gradebook->title, error)
-                            : NULL;
-    if (sheet_options.sheet && !sheet)
+    g_autoptr(Sheet) sheet = NULL;
+    if (!load_given_sheet(gradebook->title, &sheet, error))
         return false;
     g_autoptr(Roster) roster = roster_read(path, flags.student, flags.out, error);
     g_autoptr(Ledger) ledger = roster ? ledger_open(flags.out, flags.isolated, error) : NULL;

@@ -1,9 +1,9 @@
 #include "cli/command.h"
 
+#include "book/assignment.h"
 #include "book/paths.h"
 #include "class/bundle.h"
 #include "class/options.h"
-#include "class/tasks.h"
 #include "report/text.h"
 
 static struct {

@@ -13,10 +13,8 @@ static const GOptionEntry options[] = {
 
 static bool merge(const Gradebook *gradebook, char *const *folders, GError **error)
 {
-    g_autoptr(Sheet) sheet =
-        sheet_options.sheet ? sheet_load(sheet_options.sheet, sheet_options.column, gradebook->title, error)
-                            : NULL;
-    if (sheet_options.sheet && !sheet)
+    g_autoptr(Sheet) sheet = NULL;
+    if (!load_given_sheet(gradebook->title, &sheet, error))
         return false;
     g_autoptr(Ledger) ledger = ledger_open(out, false, error);
     return ledger && merge_verdicts(gradebook, folders, ledger, error) &&
