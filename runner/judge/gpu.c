@@ -139,7 +139,8 @@ bool gpu_judge(GpuWork *work, Verdict *verdict, GError **error)
     const GpuSurvey *survey = devices_survey(work->job, &failure);
     if (!survey) {
         // A driver that will not start, as after an update with no restart, is as good as none.
-        g_autofree char *reason = g_strdup_printf("The NVIDIA driver does not start: %s.", failure->message);
+        g_autofree char *reason =
+            g_strdup_printf("No GPU could be reached through the NVIDIA driver: %s.", failure->message);
         return do_without(work, verdict, GPU_UNAVAILABLE, reason, error);
     }
     if (survey->devices->len == 0)

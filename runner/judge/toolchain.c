@@ -302,11 +302,14 @@ Words *toolchain_instrumentation(const Toolchain *toolchain)
     return flags;
 }
 
+// A compiler that fills the disk removes its output, and may name another error; so little room counts as
+// none.
 static bool disk_is_full(const char *folder, const char *log)
 {
+    enum { BUILD_BYTES = 32 << 20 };
     struct statvfs disk;
     return strstr(log, "Disk quota exceeded") || strstr(log, "No space left on device") ||
-           (statvfs(folder, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < (1 << 16));
+           (statvfs(folder, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < BUILD_BYTES);
 }
 
 static bool check_failure(const Toolchain *toolchain, const BuildStep *step, const Finished *finished,
@@ -322,7 +325,7 @@ static bool check_failure(const Toolchain *toolchain, const BuildStep *step, con
                           toolchain->version, toolchain->compiler_version, refusal);
     if (disk_is_full(step->folder, log))
         return judge_fail(error, JUDGE_TROUBLE,
-                          "the disk that holds %s is full. Free some room, or set TMPDIR.", step->folder);
+                          "the disk that holds %s is full; free some room, or set TMPDIR", step->folder);
     if (finished->ending == ENDED_WALL_LIMIT)
         return judge_fail(error, JUDGE_TROUBLE,
                           "%s stood still until its time ran out; the machine may be overloaded",

@@ -95,7 +95,7 @@ def test_a_full_gpu_is_neither_a_pass_nor_the_learners_fault(flip, machine):
         ("sound", {"CUDA_VISIBLE_DEVICES": ""}, "CUDA_VISIBLE_DEVICES"),
         ("old-driver", {}, "supports CUDA 11.8, which is older than nvcc"),
         ("old-card", {}, "compute capability 6.0"),
-        ("mismatched", {}, "driver does not start"),
+        ("mismatched", {}, "through the NVIDIA driver"),
     ],
 )
 def test_a_gpu_that_will_never_do_matters_only_if_required(warpbook, flip, machine, mode, more, words):

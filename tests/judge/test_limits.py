@@ -1,6 +1,7 @@
 """Limits, kills, the cache and a machine that lacks things."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -122,6 +123,19 @@ def test_no_temporary_folder_is_unchecked(flip, tmp_path):
     (tmp_path / "file").write_text("")
     verdict = flip(flip.solution + "// new", env={"TMPDIR": tmp_path / "file"})
     assert verdict["verdict"] == "unchecked" and "temporary folder" in verdict["problem"]
+
+
+@pytest.mark.parametrize("size", ["16k", "600k", "1m", "1500k"])
+def test_a_full_disk_fails_no_right_answer(warpbook, double, tmp_path, size):
+    private = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+    (tmp_path / "small").mkdir()
+    script = f'mount -t tmpfs -o size={size} none small || exit 77; TMPDIR=$PWD/small exec "$@"'
+    arguments = double.arguments(f"{double.solution}// on {size}")
+    result = subprocess.run([*private, "sh", "-c", script, "sh", warpbook.path, *arguments], cwd=tmp_path,
+                            capture_output=True, text=True)
+    if result.returncode == 77 or result.stderr.startswith("unshare:"):
+        pytest.skip("no file system can be mounted here")
+    assert result.returncode == 3 and re.search("is full|No space left", result.stdout)
 
 
 @pytest.mark.parametrize("nvcc, words", [("/no/such/nvcc", "NVCC is set to"), ("true", "may not be nvcc")])
