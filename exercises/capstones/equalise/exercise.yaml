@@ -54,4 +54,4 @@ debrief: |
   thread*, so the other threads' work needs a barrier to get there first.
 
   You will often see every thread fence, then a barrier, and then a bare atomic in thread 0. That works
-  on today's GPUs, but the memory model pairs a fence only with an atomic of the same thread.
+  on today's GPUs, but CUDA C++ pairs a fence only with an atomic of the same thread.

@@ -60,8 +60,8 @@ void drive(wb::Case &c)
     auto matrix = c.input<float2>("matrix", ROWS, COLS).in(wb::pinned);
     auto result = c.input<float2>("result", ROWS).in(wb::pinned);
     auto grade = [&](int changed, int wrong_sums, int follows_seed, int varied) {
-        c.result("matrix cells that differ between two calls with one seed", changed);
-        c.result("sums that do not fit their own matrix", wrong_sums);
+        c.result("the number of matrix cells that differ between two calls with one seed", changed);
+        c.result("the number of sums that do not fit their own matrix", wrong_sums);
         c.result("whether another seed gives another matrix", follows_seed);
         c.result("whether the matrix is spread between 0 and 1", varied);
     };

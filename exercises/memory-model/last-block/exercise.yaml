@@ -28,13 +28,15 @@ hints:
     load a sum before it has its ticket. Those are two separate gaps.
   - |
     The ticket is a flag, and each block is both its writer and its reader. Compare this with the
-    lesson's picture: what stands before raising the flag, and what after seeing it?
+    lesson's picture: what stands before raising the flag, and what after seeing it? Mind which thread
+    does each, and on which side of the barrier.
 debrief: |
   The ticket said who was last, and nothing about any other memory. A fence before it releases the
   block's sum. A fence after it acquires the sums of all who came earlier, and the barrier passes that
   on to the rest of the block.
 
   A well-known sample has only the first fence, and reads the sums through `volatile`. It works on
-  today's hardware, but the memory model does not promise it: both sides need their half.
+  today's hardware, but the memory model does not promise it: both sides need their half. Nor does CUDA
+  C++ promise anything for a fence in each reader *after* the barrier, since they never saw the ticket.
 
   One `fetch_add` with `memory_order_acq_rel` says the same in a single call.

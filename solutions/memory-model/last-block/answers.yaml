@@ -72,3 +72,11 @@ wrong:
               for (int i = 0; i < n; i++)
                   *total += values[i];
           }
+  - name: acquire-after-the-barrier
+    why: Only thread 0 saw the ticket, and its fence now comes too late to be passed on.
+    fails_with: [global-race]
+    edits:
+      - find: "last = atomicAdd"
+        replace: "__threadfence(); last = atomicAdd"
+      - find: "if (last) {"
+        replace: "if (last) { __threadfence();"
