@@ -8,7 +8,7 @@ cases:
   - {name: 20 cells and 96 threads, n: 20, threads: 96, rounds: 1}
 goals:
   - measure: busiest_thread_accesses
-    at_most: 400
+    at_most: 170
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 60

@@ -4,7 +4,13 @@ form: kernel
 fails_with: [wrong-result]
 cases:
   - {name: 40 visits by 9 people, visits: 40, ids: 9}
-  - {name: 700 visits by up to 300, visits: 700, ids: 300}
+  - name: 700 visits by up to 300
+    visits: 700
+    ids: 300
+    goals:
+      - measure: working_blocks
+        at_least: 2
+        message: One block does it all, and the rest of the GPU is idle. Keep one thread for each visit.
   - {name: 333 visits by 2, visits: 333, ids: 2}
 goals:
   - measure: busiest_thread_accesses

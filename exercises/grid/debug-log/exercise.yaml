@@ -3,7 +3,14 @@ title: The log that lies
 form: kernel
 fails_with: [global-race]
 cases:
-  - {name: three patches and 256 slots, patches: 3, threshold: 190, capacity: 256}
+  - name: three patches and 256 slots
+    patches: 3
+    threshold: 190
+    capacity: 256
+    goals:
+      - measure: working_blocks
+        at_least: 2
+        message: One block does it all, and the rest of the GPU is idle. Keep one block for each patch.
   - {name: one patch and 256 slots, patches: 1, threshold: 235, capacity: 256}
   - {name: two patches and 37 slots, patches: 2, threshold: 128, capacity: 37}
 goals:

@@ -3,7 +3,13 @@ title: The histogram that does not add up
 form: kernel
 fails_with: [global-race]
 cases:
-  - {name: 1000 people, n: 1000, oldest: 119}
+  - name: 1000 people
+    n: 1000
+    oldest: 119
+    goals:
+      - measure: working_blocks
+        at_least: 2
+        message: One block does it all, and the rest of the GPU is idle. Keep one thread for each person.
   - {name: a school of 333, n: 333, oldest: 18}
   - {name: five people, n: 5, oldest: 119}
 goals:

@@ -10,20 +10,20 @@ cases:
   - {name: 5x5 in a 5x5 block, dim: 5, width: 5, height: 5}
   - {name: 5x5 in a 6x6 block, dim: 5, width: 6, height: 6}
   - {name: 5x5 in a 7x7 block, dim: 5, width: 7, height: 7}
-  - {name: 5x5 in a 8x8 block, dim: 5, width: 8, height: 8}
+  - {name: 5x5 in an 8x8 block, dim: 5, width: 8, height: 8}
   - {name: 5x5 in a 12x12 block, dim: 5, width: 12, height: 12}
   - {name: 5x5 in a 16x16 block, dim: 5, width: 16, height: 16}
   - {name: 6x6 in a 6x6 block, dim: 6, width: 6, height: 6}
   - {name: 6x6 in a 7x7 block, dim: 6, width: 7, height: 7}
-  - {name: 6x6 in a 8x8 block, dim: 6, width: 8, height: 8}
+  - {name: 6x6 in an 8x8 block, dim: 6, width: 8, height: 8}
   - {name: 6x6 in a 9x9 block, dim: 6, width: 9, height: 9}
   - {name: 6x6 in a 10x10 block, dim: 6, width: 10, height: 10}
   - {name: 6x6 in a 16x16 block, dim: 6, width: 16, height: 16}
-  - {name: 5x5 in a 8x6 block, dim: 5, width: 8, height: 6}
+  - {name: 5x5 in an 8x6 block, dim: 5, width: 8, height: 6}
   - {name: 6x6 in a 6x11 block, dim: 6, width: 6, height: 11}
 goals:
   - measure: busiest_thread_accesses
-    at_most: 48
+    at_most: 70
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 12

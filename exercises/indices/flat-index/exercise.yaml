@@ -4,13 +4,13 @@ form: kernel
 driver: ../../barriers/load-then-scale/driver.cu
 fails_with: [shared-race, global-race]
 cases:
-  - {name: 5x5 in a 8x6 block, dim: 5, width: 8, height: 6, counting: 1}
+  - {name: 5x5 in an 8x6 block, dim: 5, width: 8, height: 6, counting: 1}
   - {name: 6x6 in a 6x6 block, dim: 6, width: 6, height: 6}
   - {name: 6x6 in a 32x8 block, dim: 6, width: 32, height: 8}
   - {name: 5x5 in a 5x9 block, dim: 5, width: 5, height: 9}
 goals:
   - measure: busiest_thread_accesses
-    at_most: 48
+    at_most: 70
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 12

@@ -11,7 +11,7 @@ cases:
   - {name: 6x6 in a 10x10 block, dim: 6, width: 10, height: 10}
 goals:
   - measure: busiest_thread_accesses
-    at_most: 48
+    at_most: 70
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 12

@@ -11,11 +11,10 @@ cases:
       - measure: atomic_words
         at_least: 12
         message: Unrelated transfers now queue for the same lock. Keep one for each account.
+      - measure: reading_threads
+        at_least: 60
+        message: A few threads now do all the work. Keep one for each transfer.
   - {name: nine transfers among three accounts, transfers: 9, accounts: 3}
-goals:
-  - measure: busiest_thread_accesses
-    at_most: 150
-    message: One thread does far more than its share. Keep the work spread over the threads.
 story: |
   "The locks have their fences, and each transfer holds both of its accounts. It ran all through the
   payroll, where the money flows one way. On the first day of refunds it hung."
@@ -36,6 +35,9 @@ debrief: |
   Taking the payee first is the same fault in a mirror. A pause between the two locks makes the hang
   more likely, not less. One lock for the whole bank is safe, and makes every transfer wait for every
   other.
+
+  Letting go of the first lock when the second is busy also breaks the ring. But two threads that do so
+  in step can try again for ever, so each has to pause for a different time.
 
   You can also avoid holding two locks at all: debit under one, then credit under the other, or just use
   two `atomicAdd` calls. The balances end up the same, but for a moment the money is in neither account.

@@ -8,8 +8,9 @@ __global__ void square(const int *in, int n, int *out)
 }
 
 // Squares a long recording, which is in pinned memory, on the GPU. `buffers` is
-// device memory for two chunks. Each upload must be free to overlap the kernel
-// of the chunk before it. The caller waits for `compute`, then reads `power`.
+// device memory for two chunks; upload to that alone. Each upload must be free
+// to overlap the kernel of the chunk before it. Do not wait for the whole
+// device. The caller waits for `compute`, then reads `power`.
 void queue_power(const int *recording, int n, int *buffers, int *power,
                  cudaStream_t upload, cudaStream_t compute)
 {

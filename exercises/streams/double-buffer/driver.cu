@@ -1,5 +1,7 @@
 #include "warpbook.h"
 
+#include <algorithm>
+
 constexpr int CHUNK = 256;
 
 void queue_power(const int *recording, int n, int *buffers, int *power, cudaStream_t upload,
@@ -9,7 +11,7 @@ void drive(wb::Case &c)
 {
     int n = c.integer("n");
     auto recording = c.input<int>("recording", n).random(-999, 999).in(wb::pinned);
-    auto buffers = c.scratch<int>("buffers", 2 * CHUNK);
+    auto buffers = c.input<int>("buffers", 2 * CHUNK);
     auto power = c.output<int>("power", n).in(wb::pinned);
 
     c.reference([&] {
@@ -24,5 +26,8 @@ void drive(wb::Case &c)
         cudaStreamSynchronize(compute);
         cudaStreamDestroy(upload);
         cudaStreamDestroy(compute);
+        buffers.fetch();
+        auto untouched = std::count(buffers.begin(), buffers.end(), 0);
+        warpbook_sim_measure("buffer_words_filled", 2 * CHUNK - untouched);
     });
 }

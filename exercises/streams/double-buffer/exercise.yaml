@@ -9,9 +9,15 @@ cases:
       - measure: unordered_copies
         at_least: 5
         message: Uploads now wait for the kernel just before them. Each must be free to overlap it.
+      - measure: buffer_words_filled
+        at_least: 256
+        message: The chunks no longer pass through the two buffers. A long recording would not fit on the device whole.
   - {name: three chunks, n: 768}
   - {name: less than a chunk, n: 99}
 goals:
+  - measure: device_waits
+    at_most: 0
+    message: This waits for all the work on the device. Wait only for your own.
   - measure: host_made_outputs
     at_most: 0
     message: The host worked out the result. It has to come from the kernel.

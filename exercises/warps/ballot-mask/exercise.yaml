@@ -6,7 +6,12 @@ cases:
   - {name: 300 samples, n: 300}
   - {name: 256 samples, n: 256}
   - {name: 7 samples, n: 7}
-  - {name: 999 samples, n: 999}
+  - name: 999 samples
+    n: 999
+    goals:
+      - measure: reading_threads
+        at_least: 100
+        message: Most of the block is idle. Keep the samples spread over all its threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 60

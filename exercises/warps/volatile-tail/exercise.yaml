@@ -8,7 +8,7 @@ cases:
   - {name: 41 values, n: 41}
 goals:
   - measure: busiest_thread_accesses
-    at_most: 120
+    at_most: 64
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 5

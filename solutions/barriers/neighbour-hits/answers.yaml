@@ -1,5 +1,15 @@
 format: 1
 right:
+  - name: each-hit-tells-its-neighbours
+    edits:
+      - find: "        hit[cell] = 1;"
+        through: "SIDE + dx];"
+        replace: |2-
+                  for (int row = max(y - 1, 1); row <= min(y + 1, SIDE - 2); row++)
+                      for (int col = max(x - 1, 1); col <= min(x + 1, SIDE - 2); col++)
+                          atomicAdd(&hit[row * SIDE + col], 1);
+              __syncthreads();
+              int seen = hit[cell];
   - name: mark-in-one-step
     edits:
       - find: "    if (cell == 0) {"

@@ -63,3 +63,9 @@ wrong:
         replace: |2-
               for (int i = 0; cell == 0 && i < SIDE * SIDE; i++)
                   hit[i] = pixel(image, patch.x + i % SIDE, patch.y + i / SIDE)
+  - name: a-barrier-outside-as-well
+    why: The one in the helper is still divergent.
+    fails_with: [divergent-barrier]
+    edits:
+      - find: "    int seen = 0;\n    if"
+        replace: "    __syncthreads();\n    int seen = 0;\n    if"

@@ -69,3 +69,13 @@ wrong:
         replace: |2-
                   for (int i = 0; t == 0 && i < n; i++)
                       next[i]
+  - name: one-warp
+    why: The other warps have nothing to do.
+    fails_with: [goal-missed]
+    edits:
+      - find: "__threadfence_block();"
+        replace: "__syncwarp();"
+        all: true
+      - find: "i < n; i += blockDim.x"
+        replace: "t < 32 && i < n; i += 32"
+        all: true

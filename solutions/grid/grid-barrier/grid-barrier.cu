@@ -15,7 +15,8 @@ __global__ void normalise(int *levels, int n, const int *peak)
 }
 
 // Scales the levels, which are in device memory and not negative, so that the
-// highest becomes 1000. The caller waits for the GPU.
+// highest becomes 1000. There may be more levels than the GPU has threads.
+// The caller waits for the GPU.
 // Keep the work on the GPU, spread over several blocks.
 void normalise_levels(int *levels, int n)
 {

@@ -72,3 +72,10 @@ wrong:
       - find: "    int i = blockIdx.x * blockDim.x + threadIdx.x;"
         through: "\n}"
         replace: "}"
+  - name: one-block
+    why: Block 0 counts everyone.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "if (i < n)"
+        replace: "for (; blockIdx.x == 0 && i < n; i += blockDim.x)"

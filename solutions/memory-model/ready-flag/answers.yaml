@@ -1,5 +1,18 @@
 format: 1
 right:
+  - name: every-thread-counts-in
+    why: With a release and an acquire in every thread, no barrier is needed.
+    edits:
+      - find: "    if (row > 0) {"
+        through: "\n}"
+        replace: |2-
+              if (row > 0) {
+                  while (Flag(ready[row - 1]).load(cuda::memory_order_acquire) < cols) {
+                  }
+                  table[row * cols + col] += table[(row - 1) * cols + col];
+              }
+              Flag(ready[row]).fetch_add(1, cuda::memory_order_release);
+          }
   - name: default-order
     edits:
       - find: "load(cuda::memory_order_relaxed"

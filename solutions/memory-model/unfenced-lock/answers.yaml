@@ -68,3 +68,10 @@ wrong:
         replace: |2-
               for (int i = 0; threadIdx.x == 0 && i < blockDim.x; i++)
                   total += points[blockIdx.x * blockDim.x + i];
+  - name: plain-unlock
+    why: A plain store races with the atomics of those who wait.
+    from: solution
+    fails_with: [global-race]
+    edits:
+      - find: "atomicExch(mutex, 0);"
+        replace: "*mutex = 0;"

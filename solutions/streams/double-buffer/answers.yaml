@@ -63,3 +63,9 @@ wrong:
         replace: |2-
                   cudaDeviceSynchronize();
                   cudaMemcpyAsync(buffer, recording + first, count * sizeof(int),
+  - name: wait-for-the-device-after-the-upload
+    why: The overlap survives, but it waits for other people's work.
+    fails_with: [goal-missed]
+    edits:
+      - find: "cudaStreamWaitEvent(compute, filled[slot]);"
+        replace: "cudaDeviceSynchronize();"

@@ -41,3 +41,22 @@ wrong:
                   unsigned bits = 0;
                   for (int k = 0; lane == 0 && k < 32 && i + k < n; k++)
                       bits |= unsigned(samples[i + k] > limit) << k;
+  - name: a-thread-for-each-word
+    why: One warp works, and three are idle.
+    fails_with: [goal-missed]
+    edits:
+      - find: "    __shared__ int found[4];"
+        through: "\n}"
+        replace: |2-
+              int t = threadIdx.x;
+              if (t == 0)
+                  *count = 0;
+              __syncthreads();
+              unsigned bits = 0;
+              for (int i = t * 32; i < min(t * 32 + 32, n); i++)
+                  bits |= unsigned(samples[i] > limit) << i % 32;
+              if (t * 32 < n) {
+                  words[t] = bits;
+                  atomicAdd(count, __popc(bits));
+              }
+          }

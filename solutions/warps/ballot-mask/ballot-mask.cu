@@ -1,6 +1,6 @@
 // Sets bit i % 32 of words[i / 32] if sample i is over the limit, and counts
 // those samples. Bits past n are 0. One block of 128 threads.
-// Keep the work spread over the threads.
+// Keep the samples spread over all the threads.
 __global__ void flag_samples(const int *samples, int n, int limit,
                              unsigned *words, int *count)
 {

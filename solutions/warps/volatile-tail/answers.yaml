@@ -1,5 +1,22 @@
 format: 1
 right:
+  - name: cooperative-groups
+    edits:
+      - find: "// Each block of 256"
+        replace: |-
+          #include <cooperative_groups.h>
+          // Each block of 256
+      - find: "    if (t < 32) {"
+        through: "part[0];"
+        replace: |2-
+              auto warp = cooperative_groups::tiled_partition<32>(cooperative_groups::this_thread_block());
+              if (t < 32) {
+                  int sum = part[t] + part[t + 32];
+                  for (int half = 16; half > 0; half /= 2)
+                      sum += warp.shfl_xor(sum, half);
+                  if (t == 0)
+                      sums[blockIdx.x] = sum;
+              }
   - name: guard-and-syncwarp
     edits:
       - find: "    if (t < 32) {"
@@ -66,3 +83,15 @@ wrong:
               if (threadIdx.x == 0)
                   sums[blockIdx.x] = sum;
           }
+  - name: one-lane-finishes
+    why: Lane 0 adds the last 64 values alone.
+    fails_with: [goal-missed]
+    edits:
+      - find: "    if (t < 32) {"
+        through: "part[0];"
+        replace: |2-
+              int sum = 0;
+              for (int k = 0; t == 0 && k < 64; k++)
+                  sum += part[k];
+              if (t == 0)
+                  sums[blockIdx.x] = sum;
