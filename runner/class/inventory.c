@@ -48,6 +48,11 @@ static void visit_children(Inventory *inventory, TreeNode *node, Place place)
         give_reason(&inventory->refusal, node, "was refused: %s", error->message);
     else if (!children)
         give_reason(&inventory->obstacle, node, "could not be read: %s", error->message);
+    if (children && roster_is_download(node)) {
+        give_reason(&inventory->obstacle, node,
+                    "is a download of several students' work; grade it on its own");
+        return;
+    }
     for (guint i = 0; children && i < children->len && !inventory->refusal; i++) {
         TreeNode *child = children->pdata[i];
         // Hidden folders hold progress, backups and editors' checkpoints, none of which is an answer.

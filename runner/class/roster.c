@@ -201,6 +201,21 @@ static bool wraps_class(TreeNode *outer, TreeNode *inner)
     return outer->kind == NODE_ZIP && (repeated || zips > 1);
 }
 
+bool roster_is_download(const TreeNode *folder)
+{
+    g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < folder->children->len; i++) {
+        const TreeNode *node = folder->children->pdata[i];
+        g_auto(Label) label = {0};
+        if (tree_is_litter(node))
+            continue;
+        if (!read_course_label(node, &label))
+            return false;
+        g_hash_table_add(names, g_steal_pointer(&label.name));
+    }
+    return g_hash_table_size(names) > 1;
+}
+
 static void read_class(Roster *roster, GHashTable *known, const char *exclude)
 {
     TreeNode *folder = roster->tree;

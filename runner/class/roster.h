@@ -32,6 +32,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 // The same wherever the same students are found.
 char *roster_digest(const Roster *roster);
 
+// Whether an open folder or zip holds just what a course system names, for more than one student.
+bool roster_is_download(const TreeNode *folder);
+
 // The file that `submit` puts at the top of its zip.
 #define SUBMISSION_MANIFEST "warpbook-submission.json"
 

@@ -134,6 +134,12 @@ def test_a_zipped_folder_of_students(grade, kernel, tmp_path):
     assert grade(path).totals() == {"a": "1", "b": "0"}
 
 
+def test_a_download_is_not_one_student(grade, kernel):
+    download = {f"ames_1_8_{FILE}": kernel.solution, f"best_2_9_{FILE}": kernel.starter}
+    graded = grade({"section-a.zip": download, "section-b.zip": download})
+    assert graded.status == 3 and "grade it on its own" in graded.result("section-a")["reason"]
+
+
 def test_the_output_folder_is_not_a_student(grade, tmp_path):
     folder = write_tree(tmp_path, {"a/notes.txt": ""})
     write_tree(folder / "marks", {"verdicts/.lock": ""})
