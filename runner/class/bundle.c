@@ -109,11 +109,11 @@ static int copy_node(yaml_document_t *to, yaml_document_t *from, int index, cons
 }
 
 // The YAML without its comments, and without those keys of its top mapping. NULL if it is not YAML.
-static GString *yaml_without(const char *yaml, const char *const *keys)
+static GString *yaml_without(const char *yaml, size_t size, const char *const *keys)
 {
     yaml_parser_t parser;
     yaml_parser_initialize(&parser);
-    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, strlen(yaml));
+    yaml_parser_set_input_string(&parser, (const unsigned char *)yaml, size);
     yaml_document_t original;
     bool loaded = yaml_parser_load(&parser, &original);
     yaml_parser_delete(&parser);
@@ -138,12 +138,13 @@ static GString *yaml_without(const char *yaml, const char *const *keys)
 static bool add_description(Package *package, const char *folder, const Exercise *exercise, bool hints,
                             GError **error)
 {
-    g_autofree char *original = files_read_text(exercise->yaml_path, error);
+    size_t size = 0;
+    g_autofree char *original = files_read(exercise->yaml_path, &size, error);
     if (!original)
         return false;
-    g_autoptr(GString) yaml =
-        yaml_without(original, hints ? (const char *[]){"driver", NULL}
-                                     : (const char *[]){"driver", "hints", "debrief", NULL});
+    g_autoptr(GString) yaml = yaml_without(original, size,
+                                           hints ? (const char *[]){"driver", NULL}
+                                                 : (const char *[]){"driver", "hints", "debrief", NULL});
     if (!yaml)
         return book_fail(error, "cannot rewrite %s", exercise->yaml_path);
     if (!hints)

@@ -131,11 +131,8 @@ bool package_write_zip(const Package *package, const char *path, GError **error)
     return false;
 }
 
-bool package_write_folder(const Package *package, const char *path, GError **error)
+static bool write_members(const Package *package, const char *path, GError **error)
 {
-    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
-    if (existing && g_dir_read_name(existing))
-        return book_fail(error, "%s already holds files; name a new folder", path);
     for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {
         const Member *member = g_tree_node_value(node);
         g_autofree char *file = g_build_filename(path, g_tree_node_key(node), NULL);
@@ -149,4 +146,29 @@ bool package_write_folder(const Package *package, const char *path, GError **err
             return false;
     }
     return true;
+}
+
+// Half a bundle would be handed out, or stand in the way of the next try.
+static void remove_members(const Package *package, const char *path)
+{
+    for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {
+        g_autofree char *file = g_build_filename(path, g_tree_node_key(node), NULL);
+        const char *name = file + strlen(file) - strlen(g_tree_node_key(node));
+        unlink(file);
+        for (char *slash; (slash = strrchr(name, '/'));) {
+            *slash = '\0';
+            rmdir(file); // once it is empty
+        }
+    }
+}
+
+bool package_write_folder(const Package *package, const char *path, GError **error)
+{
+    g_autoptr(GDir) existing = g_dir_open(path, 0, NULL);
+    if (existing && g_dir_read_name(existing))
+        return book_fail(error, "%s already holds files; name a new folder", path);
+    if (write_members(package, path, error))
+        return true;
+    remove_members(package, path);
+    return false;
 }

@@ -2,6 +2,8 @@
 
 import json
 import os
+import resource
+import signal
 import subprocess
 import tempfile
 import zipfile
@@ -57,6 +59,23 @@ def test_nothing_of_the_users_is_overwritten(warpbook, workspace, kernel):
     assert warpbook("submit", "--out", own, cwd=workspace).returncode == 2
     assert warpbook("bundle", "--out", workspace).returncode == 2
     assert own.read_text() == kernel.starter and not (workspace / "bin").exists()
+
+
+def test_a_bundle_of_a_pack_saved_as_utf16(warpbook, tmp_path):
+    warpbook("new", "ring", "--pack", tmp_path / "pack")
+    description = tmp_path / "pack/exercises/extra/ring/exercise.yaml"
+    description.write_text(description.read_text(), "utf-16")
+    assert warpbook("bundle", "--pack", tmp_path / "pack", "--out", tmp_path / "lab").returncode == 0
+    assert [entry["id"] for entry in type(warpbook)(tmp_path / "lab/bin/warpbook", tmp_path).json("list")] == ["ring"]
+
+
+def test_a_bundle_that_cannot_be_written_leaves_nothing(warpbook, tmp_path):
+    def small_files_only():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 16, 1 << 16))
+
+    assert warpbook("bundle", "--out", tmp_path, preexec_fn=small_files_only).returncode == 2
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.fixture
