@@ -159,6 +159,8 @@ static GString *summarise(const Sheet *sheet, const Gradebook *gradebook, const 
     if (sheet->maximum > 0 && sheet->maximum != gradebook_possible(gradebook))
         g_string_append_printf(summary, ", scaled from %s points to its %s",
                                points_of(gradebook_possible(gradebook)).text, points_of(sheet->maximum).text);
+    if (sheet->maximum == 0 && !sheet->new_heading)
+        g_string_append(summary, ", not scaled since the sheet gives no maximum");
     if (tally->absent + tally->ungraded + tally->excused > 0)
         g_string_append_printf(summary,
                                "; left as they were: %u with no submission, %u not graded, %u excused",
