@@ -1,27 +1,14 @@
 #include "class/ledger.h"
 
 #include "book/error.h"
+#include "judge/janitor.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { KEPT_OUTPUT = 4096, OPEN_FOLDERS = 16 };
-
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED, int type G_GNUC_UNUSED,
-                        struct FTW *place G_GNUC_UNUSED)
-{
-    (void)remove(path);
-    return 0;
-}
-
-static void remove_tree(const char *path)
-{
-    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-}
+enum { KEPT_OUTPUT = 4096 };
 
 bool ledger_has(const Ledger *ledger, const char *name)
 {
@@ -87,7 +74,7 @@ Ledger *ledger_open(const char *path, bool guests, GError **error)
 
 void ledger_drop_scratch(const Ledger *ledger)
 {
-    remove_tree(ledger->scratch);
+    janitor_remove(ledger->scratch);
 }
 
 void ledger_finish(const Ledger *ledger)
@@ -147,7 +134,7 @@ bool ledger_write_bytes(const Ledger *ledger, const char *name, const char *byte
 void ledger_remove(const Ledger *ledger, const char *name)
 {
     g_autofree char *path = g_build_filename(ledger->path, name, NULL);
-    remove_tree(path);
+    janitor_remove(path);
 }
 
 static void shorten(char **output)
