@@ -3,7 +3,14 @@ title: The race across a barrier
 form: kernel
 fails_with: [divergent-barrier]
 cases:
-  - {name: 300 readings by 128 threads, n: 333, threads: 128, readings: 300}
+  - name: 300 readings by 128 threads
+    n: 333
+    threads: 128
+    readings: 300
+    goals:
+      - measure: reading_threads
+        at_least: 64
+        message: Most of the block is idle. Keep the work spread over the threads.
   - {name: 256 readings by 64 threads, n: 100, threads: 64, readings: 256}
   - {name: 5 readings by 96 threads, n: 150, threads: 96, readings: 5}
 goals:

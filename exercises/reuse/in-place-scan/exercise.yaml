@@ -5,7 +5,12 @@ fails_with: [shared-race]
 cases:
   - {name: 100 values, n: 100}
   - {name: 7 values, n: 7}
-  - {name: 500 values, n: 500}
+  - name: 500 values
+    n: 500
+    goals:
+      - measure: reading_threads
+        at_least: 60
+        message: Most of the block is idle. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 200

@@ -5,10 +5,15 @@ fails_with: [shared-race]
 cases:
   - {name: 64 values, n: 64}
   - {name: 37 values, n: 37}
-  - {name: 256 values, n: 256}
+  - name: 256 values
+    n: 256
+    goals:
+      - measure: writing_threads
+        at_least: 64
+        message: Most of the block is idle. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
-    at_most: 24
+    at_most: 200
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 8

@@ -3,7 +3,12 @@ title: The classic reduction
 form: kernel
 fails_with: [shared-race]
 cases:
-  - {name: 256 values, n: 256}
+  - name: 256 values
+    n: 256
+    goals:
+      - measure: reading_threads
+        at_least: 64
+        message: Most of the block is idle. Keep the work spread over the threads.
   - {name: 700 values, n: 700}
   - {name: 41 values, n: 41}
 goals:
