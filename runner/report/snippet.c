@@ -213,7 +213,7 @@ static int distance_to_site(const Snippet *snippet, int number)
     for (size_t i = 0; i < snippet->site_count; i++) {
         int line = snippet->finding->sites[i].line;
         if (line > 0 && site_is_at(snippet, i, line))
-            nearest = MIN(nearest, ABS(line - number));
+            nearest = (int)MIN(nearest, ABS((gint64)line - number));
     }
     return nearest;
 }

@@ -101,7 +101,8 @@ def test_without_a_terminal(warpbook, desk):
 
 @pytest.mark.parametrize("kind", ["dumb", "no-such-terminal"])
 def test_terminal_that_cannot_draw(terminal, desk, kind):
-    screen = terminal((200, 24)).start(desk.root, TERM=kind)
+    # A newterm that fails leaks inside ncurses.
+    screen = terminal((200, 24)).start(desk.root, TERM=kind, ASAN_OPTIONS="detect_leaks=0")
     screen.wait(f"TERM={kind}", "warpbook run ID")
     assert screen.assert_sane() == 2
 
