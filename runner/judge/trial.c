@@ -72,6 +72,17 @@ static char *settings_variable(const Job *job, const Program *program, const Tri
     return g_strconcat("WARPBOOK_SIM=", text, NULL);
 }
 
+static void name_budget_flags(json_t *findings)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        json_t *finding = json_array_get(findings, i);
+        const char *budget = json_text_at(finding, "budget");
+        if (budget)
+            json_object_set_new(finding, "cause",
+                                json_sprintf("If it does need more, raise --max-%s.", budget));
+    }
+}
+
 static void read_report(const Program *program, Trial *trial)
 {
     const GString *text = trial->finished.streams[STREAM_REPORT];
@@ -84,6 +95,7 @@ static void read_report(const Program *program, Trial *trial)
             !json_text_at(json_array_get(findings, i), "message"))
             return;
     program_rename_json(program, report);
+    name_budget_flags(findings);
     json_array_extend(trial->findings, findings);
     trial->report = json_incref(report);
 }
@@ -112,6 +124,7 @@ static bool add_limit(Trial *trial, json_t *finding)
         json_t *reported = json_array_get(trial->findings, i);
         if (finding_is(reported, "limit")) {
             json_object_set(reported, "message", json_object_get(finding, "message"));
+            json_object_del(reported, "cause");
             json_decref(finding);
             return true;
         }

@@ -74,3 +74,7 @@ _Noreturn void report_and_stop(void);
 // Ends the run with an `unsupported` or `limit` finding.
 _Noreturn void stop_unsupported(SiteId site, const char *name);
 _Noreturn void stop_at_limit(SiteId site, const char *format, ...) PRINTF_LIKE(2);
+
+// The same for a limit that the user can raise: "instructions", "host-steps", "memory", "threads" or
+// "seconds".
+_Noreturn void stop_over_budget(SiteId site, const char *budget, const char *format, ...) PRINTF_LIKE(3);

@@ -97,18 +97,31 @@ _Noreturn void stop_unsupported(SiteId site, const char *name)
     report_and_stop();
 }
 
-_Noreturn void stop_at_limit(SiteId site, const char *format, ...)
+static _Noreturn void stop_saying(SiteId site, const char *budget, const char *format, va_list arguments)
 {
     char text[512];
-    va_list arguments;
-    va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
     Finding *finding = finding_open("limit", SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
         finding_say(finding, "message", "%s", text);
         finding_label(finding, site, "stopped here");
         finding_set_hazard(finding);
+        if (budget)
+            finding_say(finding, "budget", "%s", budget);
     }
     report_and_stop();
+}
+
+_Noreturn void stop_at_limit(SiteId site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    stop_saying(site, NULL, format, arguments);
+}
+
+_Noreturn void stop_over_budget(SiteId site, const char *budget, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    stop_saying(site, budget, format, arguments);
 }

@@ -24,7 +24,7 @@ static void *or_stop(void *memory)
         abort();
     free(reserve);
     reserve = NULL;
-    stop_at_limit(NO_SITE, "The simulator ran out of memory while following this program.");
+    stop_over_budget(NO_SITE, "memory", "The simulator ran out of memory while following this program.");
 }
 
 void *sim_zeroed(size_t size)

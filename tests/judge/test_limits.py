@@ -60,12 +60,13 @@ def test_a_runaway_program_gets_a_verdict(check, flag, mode, kind, words):
         assert "overloaded" in verdict["problem"]  # it never got its second
         return
     assert (verdict["status"], verdict["roots"]) == (1, [kind])
-    assert words in verdict["message"] and len(verdict["stdout"]) <= 64 * 1024
+    assert words in str(verdict["findings"][0]) and len(verdict["stdout"]) <= 64 * 1024
 
 
 def test_the_simulators_limits_follow_their_flags(flip):
-    assert flip(flip.solution, "--max-instructions=20")["roots"] == ["limit"]
-    assert flip(flip.solution, "--max-threads=10")["roots"] == ["limit"]
+    for flag in ["--max-instructions", "--max-threads"]:
+        verdict = flip(flip.solution, f"{flag}=10")
+        assert verdict["roots"] == ["limit"] and flag in verdict["findings"][0]["cause"]
 
 
 def test_a_source_that_blows_up_the_compiler_fails(flip):

@@ -251,9 +251,10 @@ static void check_instruction_limit(Warp *warp, const Group *last)
     if (LIKELY(device.instructions <= settings.max_instructions))
         return;
     Step step = group_step(warp, last);
-    stop_at_limit(step_site(&step),
-                  "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
-                  warp->block->launch->request.kernel->name, (unsigned long long)settings.max_instructions);
+    stop_over_budget(step_site(&step), "instructions",
+                     "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
+                     warp->block->launch->request.kernel->name,
+                     (unsigned long long)settings.max_instructions);
 }
 
 void warp_run(Warp *warp)

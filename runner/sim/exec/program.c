@@ -39,8 +39,9 @@ static void *place_variable(void *context, PtxVariable *variable)
         return NULL;
     }
     if (variable->size > settings.max_memory)
-        stop_at_limit(NO_SITE, "A device variable of %zu bytes is past the simulator's memory limit.",
-                      variable->size);
+        stop_over_budget(NO_SITE, "memory",
+                         "A device variable of %zu bytes is past the simulator's memory limit.",
+                         variable->size);
     Allocation *allocation =
         variable->is_managed && allocate_managed
             ? allocate_managed(variable->size)

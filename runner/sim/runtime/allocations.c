@@ -104,9 +104,10 @@ CudaError allocation_new(MemoryKind kind, size_t size, Allocation **allocation)
         // Queued frees may make room.
     }
     if (exceeds_limit(size))
-        stop_at_limit(
-            call_site(), "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
-            (total_bytes + size + SMALL_BYTES - 1) >> 20, (unsigned long long)settings.max_memory >> 20);
+        stop_over_budget(call_site(), "memory",
+                         "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
+                         (total_bytes + size + SMALL_BYTES - 1) >> 20,
+                         (unsigned long long)settings.max_memory >> 20);
     if (kind == MEMORY_DEVICE) {
         *allocation = keep(memory_allocate(kind, size, call_site()));
         return cudaSuccess;

@@ -66,10 +66,11 @@ static CudaError check_shape(Kernel *kernel, const LaunchShape *shape, bool coop
                          "all %llu blocks must be resident at once, and the GPU holds %llu",
                          (unsigned long long)blocks, (unsigned long long)resident);
     if (blocks > settings.max_threads / threads)
-        stop_at_limit(call_site(),
-                      "The launch of %s has %llu blocks of %llu threads; the limit is %llu threads in all.",
-                      kernel->function->name, (unsigned long long)blocks, (unsigned long long)threads,
-                      (unsigned long long)settings.max_threads);
+        stop_over_budget(
+            call_site(), "threads",
+            "The launch of %s has %llu blocks of %llu threads; the limit is %llu threads in all.",
+            kernel->function->name, (unsigned long long)blocks, (unsigned long long)threads,
+            (unsigned long long)settings.max_threads);
     return cudaSuccess;
 }
 

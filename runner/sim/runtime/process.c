@@ -22,7 +22,7 @@ static volatile sig_atomic_t in_device, stop_requested, crashing;
 
 static _Noreturn void stop_out_of_time(SiteId site)
 {
-    stop_at_limit(site, "The program was still running when its time was up.");
+    stop_over_budget(site, "seconds", "The program was still running when its time was up.");
 }
 
 void process_enter_device(void)
