@@ -1,5 +1,7 @@
 #include "cli/judging.h"
 
+#include "report/glyph.h"
+#include "report/markdown.h"
 #include "report/replay.h"
 #include "report/report.h"
 
@@ -77,6 +79,17 @@ static void print_verdict(const Verdict *verdict, json_t *orders)
     }
     if (verdict_exit_status(verdict) != STATUS_ERROR)
         report_print(verdict, stdout);
+}
+
+void judging_print_debrief(const Exercise *exercise)
+{
+    if (as_json || !*exercise->debrief)
+        return;
+    g_autoptr(Text) text = text_new_for(stdout);
+    glyph_heading(text, "Debrief");
+    markdown_render(text, exercise->debrief);
+    putchar('\n');
+    text_print(text, stdout);
 }
 
 Verdict *judging_attempt(const Attempt *given)

@@ -9,6 +9,9 @@ extern const GOptionEntry judging_option_table[];
 // Judges with the options given, showing the stage on a terminal. Prints the verdict, or why there is none.
 Verdict *judging_attempt(const Attempt *given);
 
+// Prints nothing under --json.
+void judging_print_debrief(const Exercise *exercise);
+
 // The verdict may be NULL.
 ExitStatus judging_status(const Verdict *verdict);
 

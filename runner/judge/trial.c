@@ -206,9 +206,8 @@ static json_t *missed_goal(const Goal *goal, const Case *c, json_int_t value)
 {
     bool low = value < goal->at_least;
     json_t *finding = finding_new("goal-missed", "%s", goal->message);
-    g_autofree char *measure = g_strdelimit(g_strdup(goal->measure), "_", ' ');
     g_autofree char *cause = g_strdup_printf(
-        "In case \"%s\", the count of %s is %lld, and the goal is at %s %lld.", c->name, measure,
+        "In case \"%s\", the measure %s is %lld, and the goal is at %s %lld.", c->name, goal->measure,
         (long long)value, low ? "least" : "most", (long long)(low ? goal->at_least : goal->at_most));
     json_object_set_new(finding, "cause", json_text(cause));
     json_object_set_new(finding, "goal",

@@ -131,7 +131,7 @@ void picture_mismatch(Text *text, const Finding *finding)
         .columns = field_count(window, "columns"),
     };
     gint64 cells = (gint64)mismatch.rows * mismatch.columns;
-    if (cells == 0 || cells > MOST_CELLS)
+    if (cells <= 1 || cells > MOST_CELLS) // the message has all there is to a single value
         return;
     g_autofree bool *wrong = g_new0(bool, cells);
     mismatch.wrong = wrong;

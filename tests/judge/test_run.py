@@ -152,3 +152,4 @@ def test_progress_is_recorded_in_a_workspace(warpbook, flip, tmp_path):
     assert run_and_list() == (1, False)
     (workspace / "trial" / "flip.cu").write_text(flip.solution)
     assert run_and_list() == (0, True)
+    assert "A barrier orders the writes" in warpbook("run", "flip", "--gpu=off", cwd=workspace).stdout

@@ -35,6 +35,8 @@ static ExitStatus run(Invocation *invocation)
         judging_attempt(&(Attempt){.exercise = exercise, .file = path, .name = name});
     if (verdict && !other_file)
         record(invocation->workspace, exercise, path, verdict);
+    if (verdict && !other_file && verdict->outcome == OUTCOME_PASS)
+        judging_print_debrief(exercise);
     return judging_status(verdict);
 }
 
