@@ -1,6 +1,6 @@
 #!/bin/bash
-# Starts a one-node Slurm of its own on loopback, grades a class as an array, and checks that the merged
-# marks equal a single run's. It needs root, and installs Slurm with apt if there is none.
+# Starts a one-node Slurm of its own on loopback, grades a class as an array across a scancel, and checks
+# that the merged marks equal a single run's. It needs root, and installs Slurm if there is none.
 set -euo pipefail
 
 here=$(dirname "$(realpath "$0")")
@@ -77,7 +77,12 @@ timeout 120 sh -c 'until sinfo --noheader --format=%t | grep -qx idle; do sleep 
 
 /usr/bin/python3 "$here/whole_class.py" --warpbook "$WARPBOOK" --students 9 --exercises 2 --generate-only --keep "$work"
 options=(class --assignment lab.yaml --gpu=off --max-instructions=3000000)
-array=$(sbatch --parsable --array=1-3 "$build/share/warpbook/classroom/grade.sbatch" merged "${options[@]}")
+submit=(sbatch --parsable --array=1-3 "$build/share/warpbook/classroom/grade.sbatch" merged "${options[@]}")
+# The first array ends as at a time limit, with a signal to every process.
+array=$("${submit[@]}")
+timeout 600 sh -c 'until ls merged/shard-*/verdicts/*.json >/dev/null 2>&1; do sleep 0.2; done'
+scancel "$array"
+array=$("${submit[0]}" --dependency="afterany:$array" "${submit[@]:1}")
 # shellcheck disable=SC2016 # the job's shell expands it
 timeout 1800 sbatch --wait --dependency="afterany:$array" --wrap '"$WARPBOOK" merge merged/shard-* --out merged'
 "$WARPBOOK" grade "${options[@]}" --out single
@@ -85,4 +90,4 @@ timeout 1800 sbatch --wait --dependency="afterany:$array" --wrap '"$WARPBOOK" me
 for output in grades.csv review.csv results.json junit.xml; do
     cmp "single/$output" "merged/$output"
 done
-echo "$(sinfo --version): three shards, merged, equal a single run."
+echo "$(sinfo --version): three shards, cancelled, resumed and merged, equal a single run."
