@@ -118,10 +118,12 @@ static Judge *judge_for_second_try(Plan *plan, const Verdict *first, GError **er
 {
     if (verdict_has_error(first, "limit"))
         return plan->judge;
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&plan->lock);
+    g_mutex_lock(&plan->lock);
     if (!plan->second_judge)
         plan->second_judge = judge_with_cache(plan->batch, "second-cache", error);
-    return plan->second_judge;
+    Judge *judge = plan->second_judge;
+    g_mutex_unlock(&plan->lock);
+    return judge;
 }
 
 static Verdict *judge_surely(Plan *plan, const Attempt *attempt, GError **error)
