@@ -25,8 +25,8 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*
 DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom scripts)
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
-.PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm fuzz lint bench
-.PHONY: install uninstall dist clean FORCE
+.PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm
+.PHONY: test-gradescope fuzz lint bench install uninstall dist clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA)
 sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
@@ -109,6 +109,9 @@ fuzz:
 
 test-class: all
 	$(PYTHON) tests/class/whole_class.py --students 300 --exercises 10
+
+test-gradescope: all
+	$(PYTHON) tests/class/gradescope_trial.py
 
 test-slurm: all
 	tests/class/slurm.sh

@@ -25,8 +25,6 @@ typedef struct {
     GAsyncQueue *ended;
     GCancellable *stop;
     Judge *judge;
-    Judge *second_judge; // made when first needed, under the lock
-    GMutex lock;
 } Plan;
 
 static void job_free(Job *job)
@@ -45,8 +43,6 @@ static void plan_clear(Plan *plan)
     g_async_queue_unref(plan->ended);
     g_object_unref(plan->stop);
     g_clear_pointer(&plan->judge, judge_free);
-    g_clear_pointer(&plan->second_judge, judge_free);
-    g_mutex_clear(&plan->lock);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
 
@@ -104,35 +100,22 @@ static bool take_in(Plan *plan, const Submission *submission, int position, GErr
     return true;
 }
 
-static Judge *judge_with_cache(const Batch *batch, const char *name, GError **error)
+static Judge *judge_for(const Batch *batch, GError **error)
 {
-    g_autofree char *cache = g_build_filename(batch->ledger->scratch, name, NULL);
+    g_autofree char *cache = g_build_filename(batch->ledger->scratch, "cache", NULL);
     JudgeOptions options = batch->judging;
     options.cache_dir = cache;
     options.one_at_a_time = true;
     return judge_new(&options, error);
 }
 
-// A judge remembers every verdict but a limit, so the rest go to one with a cache of its own.
-static Judge *judge_for_second_try(Plan *plan, const Verdict *first, GError **error)
+// The judge caches none of the verdicts that get a second try.
+static Verdict *judge_surely(Judge *judge, const Attempt *attempt, GError **error)
 {
-    if (verdict_has_error(first, "limit"))
-        return plan->judge;
-    g_mutex_lock(&plan->lock);
-    if (!plan->second_judge)
-        plan->second_judge = judge_with_cache(plan->batch, "second-cache", error);
-    Judge *judge = plan->second_judge;
-    g_mutex_unlock(&plan->lock);
-    return judge;
-}
-
-static Verdict *judge_surely(Plan *plan, const Attempt *attempt, GError **error)
-{
-    g_autoptr(Verdict) first = judge_attempt(plan->judge, attempt, error);
-    if (!first || !verdict_may_be_bad_luck(first))
+    g_autoptr(Verdict) first = judge_attempt(judge, attempt, error);
+    if (!first || !(verdict_may_be_bad_luck(first) || (first->problem && first->schedules == 0)))
         return g_steal_pointer(&first);
-    Judge *judge = judge_for_second_try(plan, first, error);
-    return judge ? judge_attempt(judge, attempt, error) : NULL;
+    return judge_attempt(judge, attempt, error);
 }
 
 static void run_job(gpointer task, gpointer data)
@@ -147,7 +130,7 @@ static void run_job(gpointer task, gpointer data)
         .cancellable = plan->stop,
     };
     if (!g_cancellable_set_error_if_cancelled(plan->stop, &job->error)) {
-        g_autoptr(Verdict) verdict = judge_surely(plan, &attempt, &job->error);
+        g_autoptr(Verdict) verdict = judge_surely(plan->judge, &attempt, &job->error);
         if (verdict)
             ledger_put_verdict(plan->batch->ledger, job->key, verdict, &job->error);
     }
@@ -236,9 +219,8 @@ bool batch_grade(Batch *batch, const Roster *roster, Gradebook *gradebook, GErro
         .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
         .ended = g_async_queue_new(),
         .stop = g_cancellable_new(),
-        .judge = judge_with_cache(batch, "cache", error),
+        .judge = judge_for(batch, error),
     };
-    g_mutex_init(&plan.lock);
     if (!plan.judge)
         return false;
     for (size_t i = 0; i < gradebook->task_count; i++) {

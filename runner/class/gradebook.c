@@ -121,13 +121,6 @@ char *verdict_reason(const Verdict *verdict)
     return g_strdup(verdict->problem ? verdict->problem : verdict->gpu.reason);
 }
 
-bool verdict_may_be_bad_luck(const Verdict *verdict)
-{
-    bool unplaced =
-        verdict_has_error(verdict, "compile-error") && verdict_finding(verdict, 0)->site_count == 0;
-    return unplaced || verdict_has_error(verdict, "limit") || verdict_has_error(verdict, "crash");
-}
-
 static json_t *with_keys(const json_t *object, const char *const *keys)
 {
     json_t *part = json_object();

@@ -79,9 +79,6 @@ bool student_total(const Gradebook *gradebook, const Student *student, double *t
 
 // Why it did not pass, or what a grader should look at, in a line; NULL for a plain pass.
 char *verdict_reason(const Verdict *verdict);
-// Slurm's time limit, a shutdown and the kernel's hunt for memory all signal our children, and a compiler or
-// program that dies of it looks like the student's fault.
-bool verdict_may_be_bad_luck(const Verdict *verdict);
 // The marking rule.
 void mark_from_verdict(Mark *mark, const Task *task, const Verdict *verdict);
 // The reason and the note together; never NULL.

@@ -208,11 +208,11 @@ static Verdict *recall(const Judge *judge, const char *key, json_t *inputs)
     return verdict;
 }
 
-// A limit may owe something to the machine's state, and a missing header may turn up.
+// A missing header may turn up.
 static void remember(const Judge *judge, const char *key, const Verdict *verdict, json_t *inputs)
 {
     const char *first = verdict->findings->len ? verdict_finding(verdict, 0)->message : "";
-    if (!key || verdict->problem || verdict_has_error(verdict, "limit") || strstr(first, "No such file"))
+    if (!key || verdict->problem || verdict_may_be_bad_luck(verdict) || strstr(first, "No such file"))
         return;
     json_auto_t *json = verdict_to_json(verdict);
     cache_put_json(judge->cache, key, json, inputs);

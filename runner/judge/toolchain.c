@@ -312,6 +312,18 @@ static bool disk_is_full(const char *folder, const char *log)
            (statvfs(folder, &disk) == 0 && disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < BUILD_BYTES);
 }
 
+// As by a shutdown, a batch system, or the kernel when memory is short. Our own limits end it in other ways.
+static bool was_stopped_from_outside(const Finished *finished)
+{
+    int code = finished->code;
+    if (finished->ending == ENDED_SIGNAL)
+        return code == SIGTERM || code == SIGKILL || code == SIGINT || code == SIGHUP;
+    return finished->ending == ENDED_EXIT &&
+           g_regex_match_simple("\\A\\s*(Compilation terminated\\.\\s*\\z|"
+                                "\\S+ fatal error: (Terminated|Killed|Interrupt|Hangup) signal)",
+                                finished->streams[STREAM_ERROR]->str, G_REGEX_RAW, 0);
+}
+
 static bool check_failure(const Toolchain *toolchain, const BuildStep *step, const Finished *finished,
                           GError **error)
 {
@@ -326,6 +338,9 @@ static bool check_failure(const Toolchain *toolchain, const BuildStep *step, con
     if (disk_is_full(step->folder, log))
         return judge_fail(error, JUDGE_TROUBLE,
                           "the disk that holds %s is full; free some room, or set TMPDIR", step->folder);
+    if (was_stopped_from_outside(finished))
+        return judge_fail(error, JUDGE_TROUBLE,
+                          "%s was stopped by a signal; the machine may be short of memory", step->argv[0]);
     if (finished->ending == ENDED_WALL_LIMIT)
         return judge_fail(error, JUDGE_TROUBLE,
                           "%s stood still until its time ran out; the machine may be overloaded",

@@ -179,3 +179,10 @@ const char *verdict_source(const Verdict *verdict, const char *file)
     }
     return NULL;
 }
+
+bool verdict_may_be_bad_luck(const Verdict *verdict)
+{
+    bool unplaced =
+        verdict_has_error(verdict, "compile-error") && verdict_finding(verdict, 0)->site_count == 0;
+    return unplaced || verdict_has_error(verdict, "limit") || verdict_has_error(verdict, "crash");
+}

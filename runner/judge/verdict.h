@@ -122,6 +122,10 @@ void verdict_decide(Verdict *verdict);
 // Whether an error of that kind is there, as a root cause or not.
 bool verdict_has_error(const Verdict *verdict, const char *kind);
 
+// Slurm's time limit, a shutdown and the kernel's hunt for memory all signal our children, and a compiler or
+// program that dies of it looks like the student's fault.
+bool verdict_may_be_bad_luck(const Verdict *verdict);
+
 // The results were right, and races are the only root causes: what partial credit is for.
 bool verdict_right_but_racy(const Verdict *verdict);
 

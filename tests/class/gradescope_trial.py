@@ -82,7 +82,8 @@ def check(root, what, exercises, wrong):
     run_limited(root, what, "./run_autograder")
     tests = json.loads((root / "autograder/results/results.json").read_text())["tests"]
     for exercise, test in zip(exercises, tests, strict=True):
-        assert test.get("score") == (0 if exercise.id in wrong else test["max_score"]), (test["name"], test["output"])
+        # One that gets the compiler killed has no score.
+        assert test.get("score", 0) == (0 if exercise.id in wrong else test["max_score"]), (test["name"], test["output"])
 
 
 def main():

@@ -25,7 +25,7 @@ def exercises(warpbook):
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_chapter_verifies(warpbook, exercises, chapter):
     ids = [exercise["id"] for exercise in exercises if exercise["chapter"] == chapter]
-    result = warpbook("verify", "--gpu=off", "--json", "-j", 1, *ids, timeout=1800)
+    result = warpbook("verify", "--gpu=off", "--json", *ids, timeout=1800)
     assert result.stdout, result.stderr
     proofs = json.loads(result.stdout)["exercises"]
     complaints = [

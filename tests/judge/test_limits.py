@@ -88,6 +88,17 @@ def test_a_kill_leaves_no_process_and_no_file(warpbook, tmp_path, how):
     wait_until(lambda: not is_running(grandchild) and not list(temporary.iterdir()))
 
 
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_a_killed_compiler_fails_no_right_answer(warpbook, flip, how):
+    text = f"#include <cuda/atomic>\n{flip.solution}// {how}"
+    with subprocess.Popen([warpbook.path, *flip.arguments(text)], stdout=subprocess.PIPE) as judge:
+        find = ["pgrep", "--parent", str(judge.pid), "cicc"]
+        wait_until(lambda: subprocess.run(find, stdout=subprocess.DEVNULL).returncode == 0)
+        time.sleep(0.1)
+        os.kill(int(subprocess.check_output(find)), how)
+        assert b"stopped by a signal" in judge.communicate()[0] and judge.returncode == 3
+
+
 def test_an_ordinary_end_leaves_no_file_even_in_an_odd_folder(flip, tmp_path):
     temporary = tmp_path / "t é, 'x'"
     temporary.mkdir()
