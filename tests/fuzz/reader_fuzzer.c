@@ -4,9 +4,10 @@
 #include "sim/findings.h"
 
 // The simulator calls this when memory runs out.
-void stop_at_limit(SiteId site, const char *format, ...)
+void stop_over_budget(SiteId site, const char *budget, const char *format, ...)
 {
     (void)site;
+    (void)budget;
     (void)format;
     abort();
 }
