@@ -75,6 +75,19 @@ __global__ void split_barrier(int *out, bool waits)
     }
     out[threadIdx.x] = value;
 }
+__global__ void one_phase_a_round(int *out)
+{
+    __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
+    __shared__ int slot[64];
+    if (!threadIdx.x) init(&barrier, blockDim.x);
+    __syncthreads();
+    for (int round = 0; round < 2; round++) {
+        slot[threadIdx.x] = round;
+        barrier.arrive_and_wait();
+        out[threadIdx.x] = slot[63 - threadIdx.x];
+    }
+}
+SCENARIO(second_phase_missing, "shared-race") { return launch(one_phase_a_round, 1, 64); }
 SCENARIO(arrive_and_wait, "clean") { return launch(split_barrier, 1, 64, true) == 4; }
 SCENARIO(read_before_the_wait, "shared-race") { return launch(split_barrier, 1, 64, false); }
 

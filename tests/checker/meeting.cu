@@ -185,3 +185,15 @@ __global__ void racy_counter(int *out)
     out[threadIdx.x] = 1;
 }
 SCENARIO(race_comes_before_divergence, "shared-race") { return launch(racy_counter, 1, 64); }
+
+__global__ void largest_of_eight(int *out, int keeper)
+{
+    int value = threadIdx.x * 3 % 8;
+    for (int d = 4; d; d /= 2) {
+        int other = __shfl_down_sync(0xff, value, d);
+        if (other > value) value = other;
+    }
+    if (threadIdx.x == keeper) *out = value;
+}
+SCENARIO(absent_lanes_in_a_dropped_choice, "clean") { return launch(largest_of_eight, 1, 8, 0) == 7; }
+SCENARIO(absent_lanes_in_a_kept_choice, "warp-mask") { return launch(largest_of_eight, 1, 8, 7); }

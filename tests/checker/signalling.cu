@@ -172,3 +172,51 @@ __global__ void plain_store_meets_failed_swaps(int *out)
     if (threadIdx.x < 32) atomicCAS(out + 1, 5, 6);
 }
 SCENARIO(failed_swaps_still_read, "global-race") { return !launch(plain_store_meets_failed_swaps, 1, 64); }
+
+// Every thread writes, thread 0 draws the ticket, and the last block sums and resets the counter.
+__global__ void last_block(int *out, Fence before, Fence after, int resets_at)
+{
+    __shared__ int ticket;
+    out[64 + blockIdx.x * 64 + threadIdx.x] = 1;
+    if (!threadIdx.x) __threadfence();
+    fence(before);
+    __syncthreads();
+    if (!threadIdx.x) ticket = atomicAdd(out + 1, 1);
+    __syncthreads();
+    if (ticket == resets_at && threadIdx.x == 40) out[1] = 0;
+    if (ticket != 3) return;
+    fence(after);
+    for (int i = threadIdx.x; i < 256; i += 64) atomicAdd(out, out[64 + i]);
+}
+SCENARIO(fences_beyond_the_barriers, "clean") { return launch(last_block, 4, 64, DEVICE, DEVICE, 3) == 256; }
+SCENARIO(only_the_leader_fences_early, "global-race") { return launch(last_block, 4, 64, NONE, DEVICE, 3); }
+SCENARIO(narrow_fence_beyond_a_barrier, "global-race") { return launch(last_block, 4, 64, DEVICE, BLOCK, 3); }
+SCENARIO(counter_reset_too_soon, "global-race") { return launch(last_block, 4, 64, DEVICE, DEVICE, 2); }
+
+__global__ void load_then_store(int *out)
+{
+    cuda::atomic_ref<int> count(*out);
+    count = count + 1;
+}
+SCENARIO(two_atomics_are_no_update, "wrong-result") { return launch(load_then_store, 2, 1) == 2; }
+
+__global__ void tries_for_a_while(int *out)
+{
+    for (int tries = 0; tries < 1000 && atomicCAS(out + 1, 0, 1); tries++) {}
+    __threadfence();
+    out[0]++;
+    __threadfence();
+    atomicExch(out + 1, 0);
+}
+SCENARIO(lock_that_gives_up, "global-race") { return launch(tries_for_a_while, 2, 1); }
+
+__global__ void one_barrier_a_round(int *out)
+{
+    cuda::atomic_ref<int> arrivals(out[1]);
+    for (int round = 1; round <= 2; round++) {
+        out[8 + blockIdx.x] = round;
+        for (arrivals++; arrivals < 4 * round;) {}
+        out[16 + blockIdx.x] = out[11 - blockIdx.x];
+    }
+}
+SCENARIO(second_grid_barrier_missing, "global-race") { return !launch(one_barrier_a_round, 4, 1); }

@@ -65,6 +65,8 @@ static const char *cause_in_signalling(const Viewer *viewer, const Collision *co
         return "There is a fence or acquire on the reader's side only: the thread that gives the signal "
                "needs a fence "
                "or a release before it.";
+    if (record_scope(&collision->earlier) || record_scope(&collision->later))
+        return "An atomic is safe only against other atomics, and one of these accesses is plain.";
     return "Plain atomics are relaxed: each is indivisible, but they order no other access around them.";
 }
 

@@ -48,6 +48,7 @@ typedef struct {
     uint8_t sizes;     // of strong accesses, or-ed
     uint8_t narrowest; // Scope; SCOPE_NONE if one is volatile
     bool has_agent;
+    Record observer; // a strong read whose value was used, if no strong write has come since; else empty
     Record items[];
 } Records;
 

@@ -25,7 +25,7 @@ static Table locations; // in global memory; a block keeps those of its shared m
 static Table volatile_sites;
 static uint64_t sequences;
 
-enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION };
+enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION, KEY_COMPLETED_PHASES };
 
 void mark_volatile(SiteId site, uintptr_t marks)
 {
@@ -39,7 +39,7 @@ bool volatile_site_is_flag(SiteId site, bool writes)
            (writes ? FLAG_FENCED | FLAG_AWAITED : FLAG_FENCED);
 }
 
-// Both kinds of entry begin with their only clock: a shared location has no gpu or system releases.
+// Each kind of entry begins with its only clock: a shared location has no gpu or system releases.
 static void free_entry(void *entry)
 {
     clock_drop(*(Clock **)entry);
@@ -159,6 +159,7 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
         state->fenced_since_read = false;
         if (!order_acquires(order)) {
             state->awaits_other_block |= from_other_block;
+            warp->has_read_to_relay |= 1U << lane;
             await(state, location->sequence, released, scope);
             continue;
         }
@@ -271,4 +272,33 @@ void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope)
             clock_assign(&state->fenced[covered], now);
         clock_drop(now);
     }
+}
+
+void check_sc_fence(CheckedWarp *warp, LaneMask lanes, Scope scope)
+{
+    EACH_LANE (lane, warp->lanes ? lanes : 0)
+        for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {
+            LaneOrder *state = &warp->lanes[lane];
+            if (!state->relayed[needed])
+                continue;
+            clock_join(&state->seen, state->relayed[needed]);
+            clock_assign(&state->relayed[needed], NULL);
+        }
+    check_fence(warp, lanes, ORDER_ACQ_REL, scope);
+    warp->has_fence_to_relay |= lanes;
+}
+
+void check_phase_completes(CheckedBlock *block, uint64_t address)
+{
+    const BlockRelease *arrivals = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
+    Clock **completed = find_entry(&block->releases, address, KEY_COMPLETED_PHASES, sizeof(Clock *));
+    clock_assign(completed, arrivals ? arrivals->clock : NULL);
+}
+
+void check_phase_awaited(CheckedWarp *warp, unsigned lane, uint64_t address)
+{
+    Clock **completed = find_entry(&warp->block->releases, address, KEY_COMPLETED_PHASES, 0);
+    warp->block->launch->tried |= TRIED_ACQUIRE;
+    if (completed)
+        clock_join(&lane_order(warp, lane)->seen, *completed);
 }

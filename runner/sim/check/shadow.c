@@ -12,6 +12,7 @@ typedef struct {
     size_t word;
     unsigned size;
     Record record;
+    bool observes; // a strong read whose value is used
 } Visit;
 
 // PTX ISA 8.7. Strong accesses are aligned, so those that overlap with one size cover the same bytes.
@@ -68,6 +69,30 @@ static inline void compare_all(const Visit *visit, const Records *records)
         compare(visit, &records->items[i]);
 }
 
+static bool follows_observer(const Visit *visit, const Record *observer)
+{
+    if (!observer->actor || !visit->viewer->warp)
+        return false;
+    EACH_LANE (lane, visit->record.lanes)
+        if (unordered_lanes(visit->viewer, lane, observer->actor, observer->time, observer->lanes) ==
+            observer->lanes)
+            return false;
+    return true;
+}
+
+// An atomic write is ordered before whatever follows a read that observed it, through any chain of updates
+// (PTX ISA 8.9.2, 8.9.5). So the thread that draws the last ticket may reset the counter with a plain store.
+static void compare_plain_with_strong(const Visit *visit, const Records *records)
+{
+    if (!follows_observer(visit, &records->observer)) {
+        compare_all(visit, records);
+        return;
+    }
+    for (const Record *earlier = records->items; earlier < records->items + records->count; earlier++)
+        if (!(earlier->what & WHAT_WRITES) || !morally_strong(visit->viewer, earlier, &records->observer))
+            compare(visit, earlier);
+}
+
 // Whether the reads that the cell holds race with everything that `now` would.
 ALWAYS_INLINE bool reads_suffice(const Viewer *viewer, const Cell *cell, const Record *now)
 {
@@ -112,7 +137,8 @@ static void visit_to_read(const Visit *visit, Cell *cell)
     const Viewer *viewer = visit->viewer;
     compare(visit, &cell->write);
     compare_all(visit, cell->plain);
-    compare_all(visit, cell->strong);
+    if (cell->strong)
+        compare_plain_with_strong(visit, cell->strong);
     keep_read(viewer, viewer, cell, visit->record, viewer->warp && visit->allocation->kind != MEMORY_SHARED);
 }
 
@@ -125,7 +151,6 @@ static inline bool survives(Record *record, uint32_t written)
 
 static void overwrite_all(const Visit *visit, Records *records)
 {
-    compare_all(visit, records);
     uint32_t written = visit->record.what & WHAT_BYTES, kept = 0;
     for (uint32_t i = 0; written != WHAT_BYTES && i < records->count; i++)
         if (survives(&records->items[i], written))
@@ -141,10 +166,14 @@ static void visit_to_write(const Visit *visit, Cell *cell)
     compare(visit, &cell->write);
     compare(visit, &cell->read);
     compare(visit, &cell->other_read);
-    if (cell->plain && cell->plain->count)
+    if (cell->plain && cell->plain->count) {
+        compare_all(visit, cell->plain);
         overwrite_all(visit, cell->plain);
-    if (cell->strong && cell->strong->count)
+    }
+    if (cell->strong && cell->strong->count) {
+        compare_plain_with_strong(visit, cell->strong);
         overwrite_all(visit, cell->strong);
+    }
     uint32_t written = visit->record.what & WHAT_BYTES;
     if (!survives(&cell->read, written))
         cell->read = (Record){0};
@@ -174,6 +203,8 @@ static void visit_strongly(const Visit *visit, Cell *cell)
     if (cell->strong && !all_morally_strong(visit->viewer, cell->strong, &visit->record))
         compare_all(visit, cell->strong);
     records_add(&cell->strong, visit->viewer, &visit->record);
+    if (visit->observes || visit->record.what & WHAT_WRITES)
+        cell->strong->observer = visit->observes ? visit->record : (Record){0};
 }
 
 static void visit_cell(const Visit *visit, Cell *cell)
@@ -234,7 +265,8 @@ static uint32_t silence(const Access *access, unsigned lane)
 void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes,
                   SiteId site)
 {
-    Visit visit = {viewer, allocation, 0, size < 8 ? size : 4, {viewer->actor, 0, 1, what_of(site, writes)}};
+    Visit visit = {viewer, allocation, 0, size < 8 ? size : 4, {viewer->actor, 0, 1, what_of(site, writes)},
+                   false};
     visit_bytes(&visit, offset, size);
 }
 
@@ -244,7 +276,9 @@ void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, s
     uint32_t what = what_of(access->site, access->writes) | silence(access, __builtin_ctz(lanes)) |
                     scope << WHAT_SCOPE_SHIFT | __builtin_ctz(access->size) << WHAT_SIZE_SHIFT |
                     (is_volatile ? WHAT_VOLATILE : 0);
-    Visit visit = {viewer, access->allocation, 0, access->size, {viewer->actor, viewer->time, lanes, what}};
+    bool observes = viewer->warp && !access->is_blind && site_flow(access->site);
+    Visit visit = {viewer,  access->allocation, 0, access->size, {viewer->actor, viewer->time, lanes, what},
+                   observes};
     visit_bytes(&visit, offset, access->size);
 }
 
@@ -327,6 +361,6 @@ void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const 
 {
     const Viewer viewer = viewer_of_warp(warp);
     uint32_t what = what_of(access->site, access->writes) | WHAT_BYTES;
-    Visit visit = {&viewer, access->allocation, 0, access->size, {viewer.actor, viewer.time, 0, what}};
+    Visit visit = {&viewer, access->allocation, 0, access->size, {viewer.actor, viewer.time, 0, what}, false};
     (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
 }

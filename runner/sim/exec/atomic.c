@@ -141,16 +141,18 @@ static void arrive(Mbarrier *barrier, uint32_t count, bool drops)
     }
 }
 
-// Gives the instruction's result, and how it orders memory: an arrival releases, a successful test acquires.
-static uint64_t operate(MbarrierMode mode, Mbarrier *barrier, uint64_t operand, Order *order)
+static bool is_test(MbarrierMode mode)
+{
+    return mode == MBARRIER_TEST || mode == MBARRIER_TEST_PARITY;
+}
+
+// Gives the instruction's result.
+static uint64_t operate(MbarrierMode mode, Mbarrier *barrier, uint64_t operand)
 {
     Mbarrier before = *barrier;
-    *order = ORDER_RELEASE;
-    if (mode == MBARRIER_TEST || mode == MBARRIER_TEST_PARITY) {
+    if (is_test(mode)) {
         uint64_t phase = mode == MBARRIER_TEST ? (Mbarrier){.bits = operand}.phase : operand;
-        bool is_over = (phase ^ barrier->phase) & 1;
-        *order = is_over ? ORDER_ACQUIRE : ORDER_RELAXED;
-        return is_over;
+        return (phase ^ barrier->phase) & 1;
     }
     if (mode != MBARRIER_ASYNC_ARRIVE)
         arrive(barrier, operand, mode == MBARRIER_ARRIVE_DROP);
@@ -167,16 +169,23 @@ static void use_mbarrier(const Batch *batch, unsigned lane, Effect *effect)
     if (old.undefined)
         report_undefined(step, old.origin, "it is used as a barrier");
     Mbarrier barrier = {.bits = old.bits};
-    Order order;
-    uint64_t result = operate(in->mode, &barrier, operand, &order);
+    uint64_t result = operate(in->mode, &barrier, operand);
     register_write(step->warp, step->frame, in->results[0], lane, (Value){result, 0, NO_SITE});
     bool changes =
         region_write(step, &batch->region, lane, offset, sizeof barrier, (Value){barrier.bits, 0, NO_SITE});
     effect->seen += hash_mix(lane, old.bits);
     effect->changing |= (LaneMask)changes << lane;
-    Access access = {batch->region.allocation, step_site(step), sizeof barrier, order == ORDER_RELEASE, 0,
-                     order == ORDER_RELEASE};
-    check_strong(step->warp->checked, &access, 1U << lane, offset, true, order, SCOPE_CTA);
+
+    bool arrives = !is_test(in->mode);
+    Access access = {batch->region.allocation, step_site(step), sizeof barrier, arrives, 0, true};
+    uint64_t address = access.allocation->address + offset;
+    CheckedWarp *checked = step->warp->checked;
+    if (!arrives && result)
+        check_phase_awaited(checked, lane, address);
+    check_strong(checked, &access, 1U << lane, offset, true, arrives ? ORDER_RELEASE : ORDER_RELAXED,
+                 SCOPE_CTA);
+    if (barrier.phase != (Mbarrier){.bits = old.bits}.phase)
+        check_phase_completes(checked->block, address);
 }
 
 static void set_up_mbarriers(const Batch *batch)

@@ -29,7 +29,7 @@ static void warp_start(Block *block, uint32_t index)
     warp->checked = &block->checked.warps[index];
     warp->index = index;
     warp->live = warp->checked->present;
-    warp->group_count = warp->undefined_registers = warp->slices_used = 0;
+    warp->group_count = warp->undefined_registers = warp->slices_used = warp->turns_to_rest = 0;
     warp->has_arrived = false;
     warp->has_worked = warp->has_read_global = warp->has_written_global = 0;
     warp->watch = (Watch){0};

@@ -164,10 +164,12 @@ static void hold_meeting(Warp *warp, Group host)
     Tally *tally = &warp->block->launch->tally;
     *(first.in->mode == WARP_SYNC ? &tally->warp_syncs : &tally->warp_exchanges) +=
         __builtin_popcount(meeting.lanes);
-    if (first.in->mode == WARP_SYNC)
+    if (first.in->mode == WARP_SYNC) {
         check_warp_barrier(warp->checked, meeting.lanes, step_site(&first));
-    else if (meeting.lanes)
+        check_relay(warp->checked, &meeting.lanes, 1, false);
+    } else if (meeting.lanes) {
         exchange(&meeting);
+    }
 }
 
 bool warp_ops_complete(Warp *warp)

@@ -117,7 +117,10 @@ static void exec_sleep(const Step *step)
 static void exec_fence(const Step *step)
 {
     step_launch(step)->tally.fences += __builtin_popcount(step->lanes);
-    check_fence(step->warp->checked, step->lanes, step->in->order, step->in->scope);
+    if (step->in->mode == FENCE_SC)
+        check_sc_fence(step->warp->checked, step->lanes, step->in->scope);
+    else
+        check_fence(step->warp->checked, step->lanes, step->in->order, step->in->scope);
 }
 
 typedef enum {
@@ -201,6 +204,9 @@ static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t
         if (in == meeting)
             return put_at(&step, meeting_pc, group.lanes, GROUP_READY), executed;
         executed++;
+        LaneMask unsure = UNLIKELY(is_careful) && in->op == OP_BRANCH ? choice_skip(&step) : 0;
+        if (unsure)
+            return put_at(&step, pc_of(&step), group.lanes & ~unsure, GROUP_READY), executed;
         if (in->guard != NO_OPERAND)
             step.lanes = guarded_lanes(&step, registers);
         if (UNLIKELY(warp->is_traced)) {

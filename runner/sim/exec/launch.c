@@ -120,10 +120,20 @@ static bool watch_is_quiet(Warp *warp)
     return bits == watch->bits;
 }
 
+static bool is_drawing(const Launch *launch)
+{
+    return settings.schedule > SCHEDULE_FIRST_DRAWN && !launch->stillness.rounds;
+}
+
 static bool warp_can_run(Warp *warp)
 {
     if (!warp->live || warp->has_arrived)
         return false;
+    if (UNLIKELY(warp->turns_to_rest) && is_drawing(warp->block->launch)) {
+        warp->turns_to_rest--;
+        warp->block->launch->polled = true;
+        return false;
+    }
     if (warp_has(warp, GROUP_READY))
         return true;
     if (!warp_has(warp, GROUP_YIELDED))
@@ -133,11 +143,6 @@ static bool warp_can_run(Warp *warp)
         return false;
     }
     return warp_wake(warp, GROUP_YIELDED);
-}
-
-static bool is_drawing(const Launch *launch)
-{
-    return settings.schedule > SCHEDULE_FIRST_DRAWN && !launch->stillness.rounds;
 }
 
 // Gives each warp a turn; false if none could run.
@@ -272,4 +277,14 @@ void launch_free(Launch *launch)
     free(launch->thread_places);
     free(launch->parameters);
     free(launch);
+}
+
+uint64_t device_instructions(void)
+{
+    return device.instructions;
+}
+
+bool device_had_wait_loops(void)
+{
+    return device.has_wait_loops;
 }

@@ -109,7 +109,7 @@ typedef struct Warp {
 
     Watch watch;
     Poll polls[8];
-    unsigned slices_used;
+    unsigned slices_used, turns_to_rest;
     uint64_t state_hash, last_clock;
     struct AsyncCopies *async_copies;
     struct Guesses *guesses;
@@ -173,7 +173,7 @@ struct Launch {
     LIST(Block *) resident, spare;
     bool polled, expired, switching; // in this round
     Stillness stillness;
-    uint64_t clock_reads, switches;
+    uint64_t clock_reads, switches, stubborn_polls;
 
     int error;
     Finding *derailed; // after this fault the launch's further ones are its consequences
@@ -186,6 +186,8 @@ struct Launch {
 typedef struct {
     uint64_t instructions, slept_nanoseconds;
     uint64_t changes; // of memory's values or of who is running
+    uint64_t stubborn_polls;
+    bool has_wait_loops;
 } Device;
 extern Device device;
 
@@ -274,6 +276,9 @@ bool exec_atomic(const Step *step);
 bool exec_mbarrier(const Step *step);
 void exec_async_copy(const Step *step);
 void async_copies_finish(Warp *warp, LaneMask lanes);
+
+// choices.c: takes lanes that cannot decide a branch past it, where that does no harm, and gives them.
+LaneMask choice_skip(const Step *step);
 
 // guesses.c
 void guesses_finish(Warp *warp, LaneMask lanes);
