@@ -56,7 +56,7 @@ void measure_add(const char *name, int64_t amount);
 void measure_most(const char *name, int64_t amount);
 
 // Says that the order of threads or of device work can change what this program does.
-enum { SCHEDULES_BOTH_ENDS = 2, SCHEDULES_DRAWN_TOO = 5 };
+enum { SCHEDULES_BOTH_ENDS = 2, SCHEDULES_DRAWN_TOO = 5, SCHEDULES_MANY = 12 };
 void report_need_schedules(unsigned count);
 
 // Adds a key to the report; takes the value.

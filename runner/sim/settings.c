@@ -40,6 +40,7 @@ void settings_load(void)
     settings.max_threads = number(limits, "threads", settings.max_threads);
     settings.replay_key = json_string_value(json_object_get(replay, "key"));
     settings.replay_first = number(replay, "first", 0) != 0;
+    settings.has_driver = json_array_size(json_object_get(given, "foreign")) > 0;
     // A replay key begins with the schedule that found the race.
     if (settings.replay_key)
         settings.schedule = strtoul(settings.replay_key, NULL, 10);

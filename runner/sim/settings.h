@@ -12,6 +12,7 @@ typedef struct {
     uint64_t max_instructions, max_host_steps, max_memory, max_threads;
     const char *replay_key; // NULL unless replaying
     int replay_first;
+    bool has_driver; // some source is foreign, as in an exercise
 } Settings;
 
 extern Settings settings;

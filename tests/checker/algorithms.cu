@@ -1,6 +1,7 @@
 // CUB's device algorithms and Thrust.
 #include "scenario.h"
 #include <algorithm>
+#include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <numeric>
@@ -55,6 +56,19 @@ SCENARIO(scan, "clean")
     });
     std::partial_sum(values.begin(), values.end(), values.begin());
     return sums == values;
+}
+
+struct Descends {
+    __device__ bool operator()(unsigned a, unsigned b) const { return a > b; }
+};
+SCENARIO(merge_sort, "clean")
+{
+    auto keys = scrambled();
+    auto sorted = through(keys, [](void *scratch, size_t &bytes, unsigned *in, unsigned *out) {
+        cub::DeviceMergeSort::SortKeysCopy(scratch, bytes, in, out, KEYS, Descends());
+    });
+    std::sort(keys.rbegin(), keys.rend());
+    return sorted == keys;
 }
 
 struct IsOdd {

@@ -298,3 +298,34 @@ SIGNALLED(spins_on_nothing)
     std::fflush(stdout);
     for (;;) asm volatile("");
 }
+
+// expect: out-of-bounds, host buffer that has only 64
+SCENARIO(download_overruns_its_vector)
+{
+    std::vector<char> host(fixed ? BYTES : N);
+    cudaMemcpy(host.data(), zeroed_device(), BYTES, cudaMemcpyDeviceToHost); // !
+}
+
+// expect: uninitialized-read, the host reads it
+SCENARIO(unwritten_tail_is_compared)
+{
+    int *data;
+    std::vector<int> host(N);
+    cudaMalloc(&data, BYTES);
+    cudaMemset(data, 0, fixed ? BYTES : N);
+    cudaMemcpy(host.data(), data, BYTES, cudaMemcpyDeviceToHost);
+    REQUIRE(host == std::vector<int>(N)); // !
+}
+
+// expect: host-race, never waits
+SCENARIO(input_is_scanned_into_a_buffer_in_use)
+{
+    int *data = zeroed_pinned();
+    copy<<<1, N>>>(zeroed_device(), data);
+    if (fixed)
+        cudaDeviceSynchronize();
+    std::sscanf("1% ]a 2", "%*d%% %*[]a] %d", &data[0]); // !
+    std::istringstream("3") >> data[1];                  // !
+    cudaDeviceSynchronize();
+    REQUIRE(data[0] == 2 && data[1] == 3);
+}

@@ -465,3 +465,82 @@ SCENARIO(captured_graph_is_updated_and_allocates)
         REQUIRE(last_of(data) == value);
     }
 }
+
+// expect: host-race, cudaErrorNotReady
+SCENARIO(queries_run_out)
+{
+    int *data = zeroed_pinned();
+    cudaStream_t stream = new_stream();
+    fill<<<1, N, 0, stream>>>(data, 1);
+    for (int tries = 0; (fixed || tries < 1000) && cudaStreamQuery(stream) != cudaSuccess; tries++)
+        usleep(10);
+    REQUIRE(data[0] == 1); // !
+}
+
+// expect: note api-error, gives no time
+SCENARIO(timed_too_early)
+{
+    cudaEvent_t event = new_event();
+    float milliseconds;
+    cudaEventRecord(event);
+    if (fixed)
+        cudaEventSynchronize(event);
+    cudaEventElapsedTime(&milliseconds, event, event); // !
+}
+
+static void look_at(void *data)
+{
+    static volatile int seen;
+    seen = static_cast<int *>(data)[5];
+}
+
+// expect: host-race, host function
+SCENARIO(callback_data_deleted)
+{
+    int *data = new int[8]();
+    cudaLaunchHostFunc(0, look_at, data);
+    if (fixed)
+        cudaDeviceSynchronize();
+    delete[] data; // !
+    cudaDeviceSynchronize();
+}
+
+// expect: host-race, has returned
+SCENARIO(callback_data_in_a_dead_frame)
+{
+    [] {
+        int data[8] = {};
+        cudaLaunchHostFunc(0, look_at, data); // !
+        if (fixed)
+            cudaDeviceSynchronize();
+    }();
+    cudaDeviceSynchronize();
+}
+
+// expect: host-race, ordinary host memory
+SCENARIO(graph_downloads_to_pageable_memory)
+{
+    static int result[N];
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    cudaGraphNode_t first, second;
+    cudaGraphNodeParams fill = {cudaGraphNodeTypeMemset};
+    int *data = zeroed_device();
+    fill.memset = {data, 0, 7, sizeof(int), N, 1};
+    size_t edges = 0;
+    cudaGraphCreate(&graph, 0);
+#if CUDART_VERSION >= 13000
+    cudaGraphAddNode(&first, graph, nullptr, nullptr, 0, &fill);
+    cudaGraphAddMemcpyNode1D(&second, graph, &first, 1, result, data, BYTES, cudaMemcpyDefault);
+    cudaGraphGetEdges(graph, nullptr, nullptr, nullptr, &edges);
+#else
+    cudaGraphAddNode(&first, graph, nullptr, 0, &fill);
+    cudaGraphAddMemcpyNode1D(&second, graph, &first, 1, result, data, BYTES, cudaMemcpyDefault);
+    cudaGraphGetEdges(graph, nullptr, nullptr, &edges);
+#endif
+    cudaGraphInstantiate(&executable, graph);
+    cudaGraphLaunch(executable, 0);
+    if (fixed)
+        cudaDeviceSynchronize();
+    REQUIRE(result[3] == 7 && edges == 1); // !
+}

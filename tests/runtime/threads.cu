@@ -14,6 +14,7 @@
 #include <semaphore.h>
 #include <shared_mutex>
 #include <thread>
+#include <unistd.h>
 #include <vector>
 
 using namespace std::chrono_literals;
@@ -339,4 +340,28 @@ SCENARIO(openmp_shares_work)
         }
     }
     REQUIRE(sum == N * (N - 1) / 2 && singles == 1 && sections == 3);
+}
+
+// expect: stream-race, no tie
+SCENARIO(sleep_for_the_record)
+{
+    int *data = zeroed_device();
+    cudaEvent_t event = new_event();
+    std::jthread worker([&] {
+        fill<<<1, N>>>(data, 1); // !
+        cudaEventRecord(event);
+    });
+    if (fixed)
+        worker.join();
+    std::this_thread::sleep_for(50ms);
+    cudaStreamWaitEvent(0, event);
+    add<<<1, N>>>(data, 1); // !
+}
+
+SCENARIO(pipe_hands_over)
+{
+    int ends[2];
+    char byte = 0;
+    REQUIRE(pipe(ends) == 0);
+    hand_over([&] { REQUIRE(write(ends[1], "x", 1) == 1); }, [&] { REQUIRE(read(ends[0], &byte, 1) == 1); });
 }

@@ -44,9 +44,11 @@ void call_begin(const char *name, uintptr_t caller)
     scheduler_charge(CALL_STEPS, caller);
 }
 
-CudaError call_enter(const char *name, uintptr_t caller)
+CudaError call_enter(const char *name, uintptr_t caller, const void *frame)
 {
     call_begin(name, caller);
+    running->call.stack_end =
+        (uintptr_t)frame + 2 * sizeof(void *); // past the saved frame and return address
     if (running->callback)
         return call_fail(cudaErrorNotPermitted, "a host function must not call CUDA");
     return call_fail_quietly(device_error);

@@ -22,8 +22,8 @@ typedef struct {
     } while (0)
 
 // The first statement of each exported call.
-#define ENTER() TRY(call_enter(__func__, CALLER))
-CudaError call_enter(const char *name, uintptr_t caller);
+#define ENTER() TRY(call_enter(__func__, CALLER, __builtin_frame_address(0)))
+CudaError call_enter(const char *name, uintptr_t caller, const void *frame);
 
 // The same for a call that needs no context, and so works in a host function and after a fault.
 #define ENTER_WITHOUT_CONTEXT() call_begin(__func__, CALLER)

@@ -5,6 +5,7 @@
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/graphs.h"
+#include "sim/runtime/host_heap.h"
 #include "sim/runtime/memory_calls.h"
 #include "sim/runtime/modules.h"
 #include "sim/runtime/ordinary.h"
@@ -137,6 +138,10 @@ CudaError copy_work(Place to, Place from, Extent extent, Direction direction, Wo
         TRY(check_side(&to, direction == HOST_TO_DEVICE || direction == DEVICE_TO_DEVICE, "destination"));
         TRY(check_side(&from, direction == DEVICE_TO_HOST || direction == DEVICE_TO_DEVICE, "source"));
     }
+    if (!from.allocation)
+        host_heap_check(from.start, span_of(&from, extent), false);
+    if (!to.allocation)
+        host_heap_check(to.start, span_of(&to, extent), true);
     work->copy = (CopyWork){.to = to, .from = from, .extent = extent};
     return cudaSuccess;
 }
@@ -203,6 +208,9 @@ static bool is_still_there(const Task *task, const Place *place, const char *ver
 static void touch(Task *task, const Place *place, bool writes)
 {
     Extent extent = task->work.copy.extent;
+    bool is_node = task->graph_launched_at != NO_SITE;
+    for (size_t row = 0; is_node && !place->allocation && row < row_count(extent); row++)
+        ordinary_task_access(task, (uintptr_t)row_of(place, extent, row), extent.width, writes);
     if (!place->allocation)
         return;
     allocation_note_user(place->allocation, task);

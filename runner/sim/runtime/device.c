@@ -210,7 +210,7 @@ EXPORT CudaError cudaDeviceGetLimit(size_t *value, unsigned limit)
 // It waits for the device, even after a fault, and then takes away all that the program had made.
 EXPORT CudaError cudaDeviceReset(void)
 {
-    CudaError error = call_enter(__func__, CALLER);
+    CudaError error = call_enter(__func__, CALLER, __builtin_frame_address(0));
     if (running->callback)
         return error;
     measures_note_wait(call_site(), true);

@@ -1,3 +1,4 @@
+#include "sim/findings.h"
 #include "sim/runtime/graphs.h"
 #include "sim/runtime/streams.h"
 
@@ -103,6 +104,17 @@ static CudaError need_timed(Event *event)
     return cudaSuccess;
 }
 
+static void note_early_timing(void)
+{
+    Finding *finding = finding_open("api-error", SEVERITY_NOTE, call_site(), NO_SITE);
+    if (!finding)
+        return;
+    finding_say(finding, "message",
+                "cudaEventElapsedTime can return cudaErrorNotReady here, and then it gives no time.");
+    finding_say(finding, "cause", "Nothing has waited for the events to happen.");
+    finding_label(finding, call_site(), "asks too early");
+}
+
 // Success proves that both events have happened, so it orders as a query does; but it is not counted as a
 // wait.
 EXPORT CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)
@@ -112,8 +124,10 @@ EXPORT CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *
     TRY(need_timed(start));
     TRY(need_timed(end));
     const Task *first = start->record, *last = end->record;
-    if (first->state != TASK_DONE || last->state != TASK_DONE)
+    if (first->state != TASK_DONE || last->state != TASK_DONE) {
+        note_early_timing();
         return wait_on_event(first->state != TASK_DONE ? start : end, host_query);
+    }
     agent_acquire(running->agent, first->done);
     agent_acquire(running->agent, last->done);
     *milliseconds = (float)((double)(int64_t)(last->end_ns - first->end_ns) / 1e6);

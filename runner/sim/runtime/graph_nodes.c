@@ -5,6 +5,8 @@
 #include "sim/runtime/memory_calls.h"
 #include "sim/runtime/modules.h"
 
+#include <string.h>
+
 typedef struct {
     void *function;
     Dim3 grid, block;
@@ -40,6 +42,11 @@ static CudaError describe_fill(const FillParameters *given, Work *work)
         return call_fail(cudaErrorInvalidValue, "the element size must be 1, 2 or 4");
     Extent extent = {given->width * given->value_size, given->height, 1};
     return fill_work(place_at(given->to, given->pitch), extent, given->value, given->value_size, work);
+}
+
+static CudaError describe_flat_copy(void *to, const void *from, size_t size, Direction direction, Work *work)
+{
+    return copy_work(place_at(to, size), place_at(from, size), (Extent){size, 1, 1}, direction, work);
 }
 
 static CudaError describe_host(const HostParameters *given, Work *work)
@@ -198,7 +205,7 @@ EXPORT CudaError cudaGraphAddMemcpyNode1D(Node **node, Graph *graph, Node *const
 {
     ENTER();
     Work work;
-    TRY(copy_work(place_at(to, size), place_at(from, size), (Extent){size, 1, 1}, direction, &work));
+    TRY(describe_flat_copy(to, from, size, direction, &work));
     return add(node, graph, after, after_count, &work);
 }
 
@@ -207,8 +214,112 @@ EXPORT CudaError cudaGraphExecMemcpyNodeSetParams1D(Graph *executable, const Nod
 {
     ENTER();
     Work work;
-    TRY(copy_work(place_at(to, size), place_at(from, size), (Extent){size, 1, 1}, direction, &work));
+    TRY(describe_flat_copy(to, from, size, direction, &work));
     return set_in_executable(executable, node, &work);
+}
+
+EXPORT CudaError cudaGraphMemcpyNodeSetParams1D(Node *node, void *to, const void *from, size_t size,
+                                                Direction direction)
+{
+    ENTER();
+    Work work;
+    TRY(describe_flat_copy(to, from, size, direction, &work));
+    return set(node, &work);
+}
+
+EXPORT CudaError cudaGraphAddMemcpyNodeToSymbol(Node **node, Graph *graph, Node *const *after,
+                                                size_t after_count, const void *symbol, const void *from,
+                                                size_t size, size_t offset, Direction direction)
+{
+    ENTER();
+    Work work;
+    Place to;
+    TRY(symbol_place(symbol, offset, size, &to));
+    TRY(copy_work(to, place_at(from, size), (Extent){size, 1, 1}, direction, &work));
+    return add(node, graph, after, after_count, &work);
+}
+
+EXPORT CudaError cudaGraphAddMemcpyNodeFromSymbol(Node **node, Graph *graph, Node *const *after,
+                                                  size_t after_count, void *to, const void *symbol,
+                                                  size_t size, size_t offset, Direction direction)
+{
+    ENTER();
+    Work work;
+    Place from;
+    TRY(symbol_place(symbol, offset, size, &from));
+    TRY(copy_work(place_at(to, size), from, (Extent){size, 1, 1}, direction, &work));
+    return add(node, graph, after, after_count, &work);
+}
+
+enum {
+    NODE_KERNEL,
+    NODE_COPY,
+    NODE_FILL,
+    NODE_HOST,
+    NODE_GRAPH,
+    NODE_EMPTY,
+    NODE_AWAIT,
+    NODE_RECORD,
+    NODE_ALLOCATE = 10,
+    NODE_FREE
+};
+
+typedef struct {
+    int type, reserved[3];
+    union {
+        KernelParameters kernel;
+        struct {
+            int flags[4];
+            Copy3D parameters;
+        } copy;
+        FillParameters fill;
+        HostParameters host;
+        AllocationParameters allocation;
+        void *handle;
+    };
+} NodeParameters;
+
+static CudaError describe_any(NodeParameters *given, Work *work)
+{
+    TRY(need_pointer(given));
+    switch (given->type) {
+    case NODE_KERNEL:
+        return describe_kernel(&given->kernel, work);
+    case NODE_COPY:
+        return copy_work_3d(&given->copy.parameters, work);
+    case NODE_FILL:
+        return describe_fill(&given->fill, work);
+    case NODE_HOST:
+        return describe_host(&given->host, work);
+    case NODE_GRAPH:
+        return describe_child(given->handle, work);
+    case NODE_EMPTY:
+        *work = work_of_call(WORK_MARK);
+        return cudaSuccess;
+    case NODE_AWAIT:
+        return describe_await(given->handle, work);
+    case NODE_RECORD:
+        return describe_record(given->handle, work);
+    case NODE_ALLOCATE:
+        return allocation_work(&given->allocation.result, given->allocation.size, NULL, true, work);
+    case NODE_FREE:
+        return checked_free_work(given->handle, true, work);
+    default:
+        stop_unsupported(call_site(), "conditional and semaphore nodes in graphs");
+    }
+}
+
+// CUDA 13 put the edges' data before their count.
+EXPORT CudaError cudaGraphAddNode(Node **node, Graph *graph, Node *const *after, size_t fourth, size_t fifth,
+                                  NodeParameters *sixth)
+{
+    ENTER();
+    bool has_data = toolkit_version >= CUDA_13;
+    if (has_data && fourth)
+        stop_unsupported(call_site(), "graph edges with data");
+    Work work;
+    TRY(describe_any(has_data ? sixth : (NodeParameters *)fifth, &work));
+    return add(node, graph, after, has_data ? fifth : fourth, &work);
 }
 
 EXPORT CudaError cudaGraphKernelNodeGetParams(const Node *node, KernelParameters *result)
@@ -288,11 +399,35 @@ EXPORT CudaError cudaGraphGetRootNodes(const Graph *graph, Node **nodes, size_t 
     return list_nodes(graph, true, nodes, count);
 }
 
+EXPORT CudaError cudaGraphGetEdges(const Graph *graph, Node **from, Node **to, void *fourth, size_t *fifth)
+{
+    enum { EDGE_DATA_BYTES = 8 };
+    ENTER();
+    size_t *count = toolkit_version >= CUDA_13 ? fifth : fourth, found = 0;
+    TRY(need_handle(HANDLE_GRAPH, graph));
+    TRY(need_pointer(count));
+    bool lists = from && to;
+    for (size_t i = 0; lists && i < *count; i++)
+        from[i] = to[i] = NULL;
+    if (lists && toolkit_version >= CUDA_13 && fourth)
+        memset(fourth, 0, *count * EDGE_DATA_BYTES);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        Node *node = graph->nodes.items[i];
+        for (size_t k = 0; k < node->after.count && (!lists || found < *count); k++, found++)
+            if (lists)
+                from[found] = node->after.items[k], to[found] = node;
+    }
+    *count = found;
+    return cudaSuccess;
+}
+
 EXPORT CudaError cudaGraphNodeGetType(const Node *node, int *type)
 {
     static const int types[] = {
-        [WORK_KERNEL] = 0, [WORK_COPY] = 1,  [WORK_FILL] = 2,   [WORK_HOST_FUNCTION] = 3, [WORK_GRAPH] = 4,
-        [WORK_MARK] = 5,   [WORK_AWAIT] = 6, [WORK_RECORD] = 7, [WORK_ALLOCATE] = 10,     [WORK_FREE] = 11,
+        [WORK_KERNEL] = NODE_KERNEL,      [WORK_COPY] = NODE_COPY,     [WORK_FILL] = NODE_FILL,
+        [WORK_HOST_FUNCTION] = NODE_HOST, [WORK_GRAPH] = NODE_GRAPH,   [WORK_MARK] = NODE_EMPTY,
+        [WORK_AWAIT] = NODE_AWAIT,        [WORK_RECORD] = NODE_RECORD, [WORK_ALLOCATE] = NODE_ALLOCATE,
+        [WORK_FREE] = NODE_FREE,
     };
     ENTER();
     TRY(need_handle(HANDLE_NODE, node));

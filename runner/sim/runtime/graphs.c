@@ -1,7 +1,10 @@
 // Copying, instantiating and launching graphs.
 #include "sim/runtime/graphs.h"
 
+#include "sim/findings.h"
 #include "sim/runtime/scheduler.h"
+
+#include <stdio.h>
 
 bool nodes_include(const NodeList *nodes, const Node *node)
 {
@@ -134,6 +137,9 @@ static Task *queue_node(Node *node, Task *start)
     if (is_child)
         task = stream_queue(node->branch, &node->work, queue_nodes(node->work.graph, task));
     task->graph_launched_at = call_site();
+    // The host's accesses to pageable memory are checked only against copies that have run.
+    if (task->work.kind == WORK_COPY && !(task->work.copy.to.allocation && task->work.copy.from.allocation))
+        report_need_schedules(SCHEDULES_BOTH_ENDS);
     return task;
 }
 
@@ -183,6 +189,27 @@ static size_t position_of(const Node *node)
     while (node->graph->nodes.items[position] != node)
         position++;
     return position;
+}
+
+// Only the graph's shape is drawn.
+EXPORT CudaError cudaGraphDebugDotPrint(const Graph *graph, const char *path)
+{
+    ENTER();
+    TRY(need_handle(HANDLE_GRAPH, graph));
+    TRY(need_pointer(path));
+    FILE *file = fopen(path, "w");
+    if (!file)
+        return call_fail(cudaErrorInvalidValue, "the file cannot be written");
+    fputs("digraph dot {\n", file);
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+        const Node *node = graph->nodes.items[i];
+        fprintf(file, "%zu [label=\"%s\"];\n", i, node->work.call);
+        for (size_t k = 0; k < node->after.count; k++)
+            fprintf(file, "%zu -> %zu;\n", position_of(node->after.items[k]), i);
+    }
+    fputs("}\n", file);
+    fclose(file);
+    return cudaSuccess;
 }
 
 enum { UPDATED, TOPOLOGY_CHANGED = 2, NODE_TYPE_CHANGED = 3 };

@@ -113,7 +113,7 @@ EXPORT unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t dynami
 EXPORT CudaError __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block, size_t *dynamic_shared, void **stream)
 {
     if (running->configurations.count == 0) {
-        TRY(call_enter("The kernel launch", CALLER));
+        TRY(call_enter("The kernel launch", CALLER, __builtin_frame_address(0)));
         return call_fail(cudaErrorMissingConfiguration, "the kernel was called without <<< >>>");
     }
     LaunchShape shape = running->configurations.items[--running->configurations.count];
@@ -130,7 +130,7 @@ EXPORT CudaError cudaLaunchKernel(const void *host_function, Dim3 grid, Dim3 blo
 {
     SiteId site = running->launch_site;
     running->launch_site = NO_SITE;
-    TRY(call_enter(site ? "The kernel launch" : __func__, CALLER));
+    TRY(call_enter(site ? "The kernel launch" : __func__, CALLER, __builtin_frame_address(0)));
     running->call.site = site;
     return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
                   false);
@@ -159,15 +159,22 @@ typedef struct {
     unsigned attribute_count;
 } LaunchConfig;
 
-// Ends the run if the attribute would change what the launch means. The rest are hints.
-static void need_supported(const LaunchAttribute *attribute)
+static bool is_toolkits(const Kernel *kernel)
+{
+    const SourceLine *where = kernel->function->where;
+    return where && where->file && settings_owner(where->file) == OWNER_TOOLKIT;
+}
+
+// Ends the run if the attribute would change what the launch means. The rest are hints. CUB lets its kernels
+// start early, but they then wait for their predecessor themselves.
+static void need_supported(const LaunchAttribute *attribute, const Kernel *kernel)
 {
     enum { CLUSTER_SHAPE = 4, OVERLAPS_PREDECESSOR = 6, PROGRAMMATIC_EVENT = 7, COMPLETION_EVENT = 12 };
     const int *value = attribute->value;
     if (attribute->id == CLUSTER_SHAPE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
         stop_unsupported(call_site(), "thread block clusters");
-    if ((attribute->id == OVERLAPS_PREDECESSOR && value[0]) || attribute->id == PROGRAMMATIC_EVENT ||
-        attribute->id == COMPLETION_EVENT)
+    if ((attribute->id == OVERLAPS_PREDECESSOR && value[0] && !is_toolkits(kernel)) ||
+        attribute->id == PROGRAMMATIC_EVENT || attribute->id == COMPLETION_EVENT)
         stop_unsupported(call_site(), "programmatic dependent launch");
 }
 
@@ -176,9 +183,11 @@ EXPORT CudaError cudaLaunchKernelExC(const LaunchConfig *config, const void *hos
     enum { COOPERATIVE = 2 };
     ENTER();
     TRY(need_pointer(config));
+    Kernel *kernel = NULL;
+    TRY(kernel_find(host_function, &kernel));
     bool cooperative = false;
     for (unsigned i = 0; i < config->attribute_count; i++) {
-        need_supported(&config->attributes[i]);
+        need_supported(&config->attributes[i], kernel);
         cooperative |= config->attributes[i].id == COOPERATIVE && config->attributes[i].value[0];
     }
     LaunchShape shape = {config->grid, config->block, config->dynamic_shared, config->stream, NO_SITE};

@@ -2,16 +2,20 @@
 #include "sim/runtime/access.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/host_heap.h"
 #include "sim/runtime/ordinary.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 
+#include <fcntl.h>
 #include <malloc.h>
+#include <poll.h>
 #include <printf.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { BYTES_PER_STEP = 64, MAX_PRINTF_ARGUMENTS = 32 };
@@ -103,7 +107,23 @@ EXPORT int __wrap_memcmp(const void *a, const void *b, size_t size)
 {
     uses(a, size, CALLER);
     uses(b, size, CALLER);
-    return memcmp(a, b, size);
+    int order = memcmp(a, b, size);
+    // The first bytes that differ decide, so they must be defined, wherever they lie.
+    if (order && (watch_bits_in((uintptr_t)a, size) | watch_bits_in((uintptr_t)b, size))) {
+        const char *left = a, *right = b;
+        while (*left == *right)
+            left++, right++;
+        uses(left, 1, CALLER);
+        uses(right, 1, CALLER);
+    }
+    return order;
+}
+
+EXPORT void *__wrap_memchr(const void *bytes, int wanted, size_t size)
+{
+    const char *found = memchr(bytes, wanted, size);
+    uses(bytes, found ? (size_t)(found - (const char *)bytes) + 1 : size, CALLER);
+    return (void *)found;
 }
 
 EXPORT size_t __wrap_strlen(const char *text)
@@ -197,8 +217,31 @@ EXPORT int __wrap_puts(const char *text)
     return puts(text);
 }
 
+// A pipe or an eventfd between the program's threads orders them. All are taken as one.
+static Clock *piped;
+
+static bool joins_threads(int descriptor)
+{
+    struct stat status;
+    return this_thread && host_is_concurrent && descriptor > STDERR_FILENO &&
+           fstat(descriptor, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISCHR(status.st_mode);
+}
+
+// The writer may be a thread or a host function that has yet to get its turn.
+static void await_input(int descriptor, uintptr_t caller)
+{
+    enum { TURNS_GIVEN = 10000 }; // after these it is taken to be another process
+    struct pollfd wanted = {descriptor, POLLIN, 0};
+    bool blocks = !(fcntl(descriptor, F_GETFL) & O_NONBLOCK);
+    for (unsigned turn = 0; turn < (blocks ? TURNS_GIVEN : 1) && poll(&wanted, 1, 0) == 0; turn++)
+        scheduler_poll(POLL_CALL, caller);
+    agent_acquire(running->agent, piped);
+}
+
 EXPORT ssize_t __wrap_read(int descriptor, void *to, size_t size)
 {
+    if (joins_threads(descriptor))
+        await_input(descriptor, CALLER);
     ssize_t got = read(descriptor, to, size);
     if (got > 0)
         writes(to, (size_t)got, CALLER);
@@ -208,7 +251,23 @@ EXPORT ssize_t __wrap_read(int descriptor, void *to, size_t size)
 EXPORT ssize_t __wrap_write(int descriptor, const void *from, size_t size)
 {
     reads(from, size, CALLER);
+    if (joins_threads(descriptor))
+        thread_release_into(&piped);
     return write(descriptor, from, size);
+}
+
+EXPORT ssize_t __wrap_pread(int descriptor, void *to, size_t size, off_t offset)
+{
+    ssize_t got = pread(descriptor, to, size, offset);
+    if (got > 0)
+        writes(to, (size_t)got, CALLER);
+    return got;
+}
+
+EXPORT ssize_t __wrap_pwrite(int descriptor, const void *from, size_t size, off_t offset)
+{
+    reads(from, size, CALLER);
+    return pwrite(descriptor, from, size, offset);
 }
 
 // A precision may stop a string short of its terminator, so then only its start is certain to be read.
@@ -312,12 +371,13 @@ static void forget_block(void *block, const char *call, uintptr_t caller)
         return;
     if (address_is_on_device(address) || address_is_in_arena(address))
         allocation_report_wrong_free(address, call, stack_site(caller));
+    host_heap_forget(address);
     size_t size = malloc_usable_size(block);
     uint8_t watched = watch_bits_in(address, size);
     if (watched & WATCH_DOWNLOAD_WRITE)
         downloads_overwrite(address, size);
     if (watched & WATCH_CALLBACK)
-        ordinary_forget(address, size);
+        ordinary_free(address, size, caller);
     if (watched & WATCH_VISIBLE)
         allocation_note_host_free(address, size, caller);
 }

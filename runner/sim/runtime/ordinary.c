@@ -1,5 +1,6 @@
 #include "sim/runtime/ordinary.h"
 
+#include "sim/findings.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/task_races.h"
 
@@ -68,7 +69,8 @@ static void check_word(const Touch *touches, Touch *now, uintptr_t caller)
         if (!(old->bytes & now->bytes) || !(old->writes || now->writes) || old->agent == now->agent ||
             clock_covers(now->agent->seen, old->agent, old->time))
             continue;
-        now->site = stack_site(caller);
+        if (!now->site)
+            now->site = stack_site(caller);
         task_race_report(&(Race){.earlier = party_of(old), .later = party_of(now)});
     }
 }
@@ -89,6 +91,49 @@ static void record(Touch **touches, const Touch *now)
     touch->next = next;
 }
 
+static void visit(Touch now, uintptr_t address, size_t size, bool records, uintptr_t caller)
+{
+    for (uintptr_t word = address & ~(uintptr_t)(WORD - 1); word < address + size; word += WORD) {
+        Touch **touches = touches_of(word, records);
+        if (!touches) {
+            word |= PAGE - WORD;
+            continue;
+        }
+        now.bytes = byte_mask(word, address, address + size);
+        check_word(*touches, &now, caller);
+        if (records)
+            record(touches, &now);
+    }
+}
+
+// Of a thread that waits in a CUDA call, we know where the stack ends.
+static bool is_in_dead_frame(uintptr_t address)
+{
+    enum { NEAR_BYTES = 1 << 16 };
+    for (size_t i = 0; i < live_threads.count; i++) {
+        const HostThread *thread = live_threads.items[i];
+        if (thread->wait && thread->wait->caller == thread->call.caller && address >= thread->stack_low &&
+            thread->call.stack_end - 1 - address < NEAR_BYTES)
+            return true;
+    }
+    return false;
+}
+
+static void report_dead_frame(SiteId site, bool writes)
+{
+    SiteId queued = running->callback->work.site;
+    Finding *finding = finding_open("host-race", SEVERITY_ERROR, queued, site);
+    if (!finding)
+        return;
+    const char *verb = writes ? "writes" : "reads";
+    finding_say(finding, "message", "A host function %s a local variable of a function that has returned.",
+                verb);
+    finding_say(finding, "cause",
+                "Queueing a host function does not wait for it, so its data must outlive the call.");
+    finding_label(finding, site, "%s it here", verb);
+    finding_label(finding, queued, "queued here");
+}
+
 void ordinary_access(uintptr_t address, size_t size, bool writes, uintptr_t caller)
 {
     bool records = running->callback != NULL;
@@ -98,15 +143,26 @@ void ordinary_access(uintptr_t address, size_t size, bool writes, uintptr_t call
     Touch now = {.agent = running->agent, .time = running->agent->time, .writes = writes};
     if (records)
         now.site = stack_site(caller);
-    for (uintptr_t word = address & ~(uintptr_t)(WORD - 1); word < address + size; word += WORD) {
-        Touch **touches = touches_of(word, records);
-        if (!touches)
-            continue;
-        now.bytes = byte_mask(word, address, address + size);
-        check_word(*touches, &now, caller);
-        if (records)
-            record(touches, &now);
+    if (records && is_in_dead_frame(address)) {
+        report_dead_frame(now.site, writes);
+        report_and_stop();
     }
+    visit(now, address, size, records, caller);
+}
+
+void ordinary_task_access(const Task *task, uintptr_t address, size_t size, bool writes)
+{
+    enum { BYTES_FOLLOWED = 1 << 18 }; // a record costs five times what it covers
+    Agent *agent = task->stream->agent;
+    Touch now = {.agent = agent, .time = agent->time, .site = task->work.site, .writes = writes};
+    visit(now, address, size < BYTES_FOLLOWED ? size : BYTES_FOLLOWED, true, 0);
+}
+
+void ordinary_free(uintptr_t address, size_t size, uintptr_t caller)
+{
+    visit((Touch){.agent = running->agent, .time = running->agent->time, .writes = true}, address, size,
+          false, caller);
+    ordinary_forget(address, size);
 }
 
 void ordinary_forget(uintptr_t address, size_t size)

@@ -4,6 +4,7 @@
 #include "sim/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/task_races.h"
 #include "sim/runtime/tasks.h"
@@ -198,6 +199,7 @@ __attribute__((constructor)) static void start(void)
     device_set_managed_allocator(allocation_for_managed_variable);
     check_set_race_handler(task_race_report);
     report_before_writing(measures_finish);
+    report_before_writing(scheduler_finish);
     catch_signals();
 }
 

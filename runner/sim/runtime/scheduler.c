@@ -228,6 +228,51 @@ void scheduler_poll(PollKind kind, uintptr_t caller)
     running->spinning_at = 0;
 }
 
+// Far less than a program would allow before it takes the device for broken.
+enum { STALLED_QUERIES = 12000, LONGEST_STALL_NS = 20000000 };
+
+static struct {
+    uint64_t queries, spent_ns, last_ns;
+    const HostThread *thread; // that is in such a loop
+} stall;
+
+static bool is_stalling_until(uint64_t moment)
+{
+    return stall.thread == running && moment - stall.last_ns < LONGEST_STALL_NS - stall.spent_ns;
+}
+
+bool scheduler_stall_query(void)
+{
+    uint64_t now = time_now();
+    stall.spent_ns += stall.thread ? now - stall.last_ns : 0;
+    stall.last_ns = now;
+    bool stalls = settings.schedule == SCHEDULE_FORWARD && stall.queries++ < STALLED_QUERIES &&
+                  stall.spent_ns < LONGEST_STALL_NS;
+    stall.thread = stalls ? running : NULL;
+    return stalls;
+}
+
+bool scheduler_hurry_sleep(uint64_t deadline)
+{
+    enum { HURRIED_SLEEPS = 64, LONGEST_HURRY_NS = 1100000000 }; // in all; a watchdog sleeps for longer
+    static uint64_t hurried_sleeps, hurried_ns;
+    uint64_t now = time_now(), length = deadline > now ? deadline - now : 0;
+    if (settings.schedule >= SCHEDULE_FIRST_DRAWN || earliest_deadline() <= deadline)
+        return false;
+    if (is_stalling_until(deadline)) {
+        time_pass(length);
+        return true;
+    }
+    if (!another_thread_works() || !length || length > LONGEST_HURRY_NS - hurried_ns ||
+        ++hurried_sleeps > HURRIED_SLEEPS)
+        return false;
+    report_need_schedules(SCHEDULES_DRAWN_TOO);
+    hurried_ns += length;
+    run_device(EARLY_TURNS);
+    time_pass(length);
+    return true;
+}
+
 // The trail is the sum of all addresses touched. If it grew by as much as last time, the loop touched nothing
 // new.
 void scheduler_watch_spin(uintptr_t address, uintptr_t caller)
@@ -265,6 +310,16 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
                          (unsigned long long)settings.max_host_steps);
     if (first)
         return;
-    run_device(1);
+    if (!is_stalling_until(time_now()))
+        run_device(1);
     scheduler_yield();
+}
+
+// An exercise is judged on every save and on several inputs, so it goes without.
+void scheduler_finish(void)
+{
+    enum { FEW_INSTRUCTIONS = 500000, FEW_STEPS = 2000000 };
+    bool is_brief = device_instructions() < FEW_INSTRUCTIONS && steps_so_far() < FEW_STEPS;
+    if (is_brief && !settings.has_driver && (device_had_wait_loops() || threads_started() > 0))
+        report_need_schedules(SCHEDULES_MANY);
 }

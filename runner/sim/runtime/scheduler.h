@@ -24,6 +24,14 @@ void scheduler_offer_turn(void);
 typedef enum { POLL_MEMORY, POLL_CALL } PollKind;
 void scheduler_poll(PollKind kind, uintptr_t caller);
 
+// A sleep promises nothing, so on the two extreme schedules the first ones end before anybody else has moved.
+// True if this one has.
+bool scheduler_hurry_sleep(uint64_t deadline);
+
+// Likewise, on the late schedule a loop of queries may run out of tries. True if the device should not move
+// yet.
+bool scheduler_stall_query(void);
+
 // Notes a look at `address`, and polls if the thread seems to do nothing else.
 void scheduler_watch_spin(uintptr_t address, uintptr_t caller);
 
@@ -35,6 +43,9 @@ void scheduler_charge(int64_t steps, uintptr_t caller);
 
 // Runs the device until some thread can go on, and gives that thread.
 HostThread *scheduler_next(void);
+
+// At the end of the run: a brief one in which threads wait for each other is worth more schedules.
+void scheduler_finish(void);
 
 uint64_t time_now(void); // nanoseconds since the start
 void time_pass(uint64_t nanoseconds);

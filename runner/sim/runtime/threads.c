@@ -79,6 +79,11 @@ void thread_begin_concurrency(void)
     report_need_schedules(SCHEDULES_BOTH_ENDS);
 }
 
+unsigned threads_started(void)
+{
+    return threads_made;
+}
+
 static HostThread *thread_new(void)
 {
     HostThread *thread = sim_zeroed(sizeof *thread);

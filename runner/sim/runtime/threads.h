@@ -35,8 +35,9 @@ typedef struct {
 typedef struct {
     const char *name;
     uintptr_t caller;
-    SiteId site;     // NO_SITE until somebody asks
-    bool per_thread; // its null stream is the thread's own
+    uintptr_t stack_end; // the program's own frames lie from here up; 0 if unknown
+    SiteId site;         // NO_SITE until somebody asks
+    bool per_thread;     // its null stream is the thread's own
 } ApiCall;
 
 typedef struct HostThread {
@@ -88,6 +89,7 @@ void threads_adopt_main(void);
 HostThread *thread_for_callbacks(void *(*start)(void *));
 void thread_switch_to(HostThread *next);
 void thread_begin_concurrency(void);
+unsigned threads_started(void); // by the program
 
 // Passes what the running thread has done to whoever acquires `*clock` later.
 void thread_release_into(Clock **clock);

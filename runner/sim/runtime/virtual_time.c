@@ -82,6 +82,8 @@ static int sleep_until(uint64_t deadline, uintptr_t caller)
     if (!this_thread)
         return 0;
     scheduler_charge(SLEEP_STEPS, caller);
+    if (scheduler_hurry_sleep(deadline))
+        return 0;
     scheduler_poll(POLL_CALL, caller);
     scheduler_wait(&(Wait){.deadline = deadline, .what = "in an endless sleep", .caller = caller});
     return 0;

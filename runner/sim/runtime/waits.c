@@ -6,8 +6,7 @@
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/streams.h"
 
-// On the late schedule this many queries fail before the device moves, so that a few are not taken for a
-// wait.
+// On the late schedule at least this many queries of a task fail, so that a few are not taken for a wait.
 enum { FRUITLESS_QUERIES = 3 };
 
 static Task *note_in_journal(const HostWait *wait)
@@ -61,7 +60,8 @@ CudaError host_query(HostWait wait)
     else
         sim_free(wait.tasks.items);
     task_mark_needed(unfinished);
-    if (settings.schedule != SCHEDULE_FORWARD || unfinished->queries >= FRUITLESS_QUERIES)
+    bool is_early = settings.schedule == SCHEDULE_FORWARD && unfinished->queries < FRUITLESS_QUERIES;
+    if (!scheduler_stall_query() && !is_early)
         scheduler_poll(POLL_CALL, running->call.caller);
     return cudaErrorNotReady;
 }
