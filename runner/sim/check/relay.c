@@ -3,6 +3,7 @@
 // place in one order (PTX ISA 8.9.3); and had the reader's come first, its side could not have seen the
 // signal. So threads that meet hand each other what their sc fences cover, and what they have read.
 #include "sim/check/order.h"
+#include "sim/settings.h"
 
 typedef struct {
     Clock *fenced[SCOPE_SYS + 1], *observed[SCOPE_SYS + 1];
@@ -40,7 +41,8 @@ static void hand_out(const Pool *pool, CheckedWarp *warp, LaneMask lanes)
 
 void check_relay(CheckedWarp *warps, const LaneMask *lanes, uint32_t count, bool is_whole_block)
 {
-    if (!warps->block->launch->can_release)
+    // C++ promises less than PTX does here, and exercises hold answers to the rule that they teach.
+    if (!warps->block->launch->can_release || settings.has_driver)
         return;
     Pool pool = {0};
     for (uint32_t w = 0; w < count; w++)
