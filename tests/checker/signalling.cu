@@ -220,3 +220,21 @@ __global__ void one_barrier_a_round(int *out)
     }
 }
 SCENARIO(second_grid_barrier_missing, "global-race") { return !launch(one_barrier_a_round, 4, 1); }
+
+// Each block waits for the byte before its own, and the word's last byte is written plainly.
+__global__ void byte_flags(int *out, int plain_byte)
+{
+    auto *flags = (unsigned char *)(out + 1);
+#if CUDART_VERSION >= 13000
+    using Flag = cuda::atomic_ref<unsigned char, cuda::thread_scope_device>;
+    while (blockIdx.x && !Flag(flags[blockIdx.x - 1]).load()) {}
+    out[0]++;
+    Flag(flags[blockIdx.x]).store(1);
+    if (!blockIdx.x) flags[plain_byte] = 1;
+#else // which has no such atomics
+    atomicAdd(out, 1);
+    if (plain_byte < 3) flags[plain_byte] = 1;
+#endif
+}
+SCENARIO(atomic_bytes_of_one_word, "clean") { return launch(byte_flags, 3, 1, 3) == 3; }
+SCENARIO(plain_store_to_an_atomic_byte, "global-race") { return launch(byte_flags, 3, 1, 2); }

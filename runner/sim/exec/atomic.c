@@ -61,6 +61,7 @@ static void update(const Batch *batch, unsigned lane, SiteId site, Effect *effec
         tally_atomic_word(allocation->address + offset);
     Access access = {
         allocation, site, in->size, writes, changes ? 0 : UINT32_MAX, in->results[0] == NO_OPERAND};
+    offset = narrow_access(step, lane, offset, &access);
     check_strong(step->warp->checked, &access, 1U << lane, offset, true, in->order, in->scope);
 }
 
@@ -71,7 +72,8 @@ static bool fail_together(const Batch *batch, LaneMask lanes, SiteId site, Effec
     const Instruction *in = step->in;
     unsigned first = __builtin_ctz(lanes);
     size_t offset = batch->offsets[first];
-    if (!alu_atomic_is_compare_and_swap(in) || !batch->region.allocation || step->warp->undefined_registers)
+    if (!alu_atomic_is_compare_and_swap(in) || !batch->region.allocation || step->warp->undefined_registers ||
+        step->frame->narrow_atomic)
         return false;
     Value old = region_read(step, &batch->region, first, offset, in->size);
     const uint64_t *expected = step_source(step, 1);

@@ -279,9 +279,10 @@ void launch_free(Launch *launch)
     free(launch);
 }
 
-uint64_t device_instructions(void)
+bool device_work_was_brief(void)
 {
-    return device.instructions;
+    enum { FEW_INSTRUCTIONS = 500000, FEW_CHANGES = 2000 };
+    return device.instructions < FEW_INSTRUCTIONS && device.changes < FEW_CHANGES;
 }
 
 bool device_had_wait_loops(void)

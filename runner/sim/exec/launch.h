@@ -63,5 +63,5 @@ void launch_free(Launch *launch);
 // Adds the finding for a stuck launch that nothing else can help.
 void launch_report_deadlock(Launch *launch);
 
-uint64_t device_instructions(void);
+bool device_work_was_brief(void);
 bool device_had_wait_loops(void); // outside the toolkit's kernels

@@ -14,9 +14,9 @@ static void check_strongly(const Batch *batch, unsigned lane, unsigned element, 
     const Instruction *in = step->in;
     Access access = {
         batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
-    check_strong(step->warp->checked, &access, 1U << lane, batch->offsets[lane] + (size_t)element * in->size,
-                 !batch->writes, order_of(step, access.site),
-                 in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
+    size_t offset = narrow_access(step, lane, batch->offsets[lane] + (size_t)element * in->size, &access);
+    check_strong(step->warp->checked, &access, 1U << lane, offset, !batch->writes,
+                 order_of(step, access.site), in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
 }
 
 static uint64_t extend(const Instruction *in, uint64_t bits)

@@ -32,6 +32,8 @@ typedef struct Frame {
     const PtxFunction *function;
     SiteId site; // of the call
     uint32_t depth, register_base, local_base;
+    const struct Frame *narrow_atomic; // the innermost call that may stand for an atomic of one or two bytes
+    unsigned narrow_size;              // in that call's own frame
 } Frame;
 
 // What a launch needs to know of all the code that a kernel can reach.
@@ -173,7 +175,7 @@ struct Launch {
     LIST(Block *) resident, spare;
     bool polled, expired, switching; // in this round
     Stillness stillness;
-    uint64_t clock_reads, switches, stubborn_polls;
+    uint64_t clock_reads, switches, pauses, rests, stubborn_polls;
 
     int error;
     Finding *derailed; // after this fault the launch's further ones are its consequences
@@ -279,6 +281,10 @@ void async_copies_finish(Warp *warp, LaneMask lanes);
 
 // choices.c: takes lanes that cannot decide a branch past it, where that does no harm, and gives them.
 LaneMask choice_skip(const Step *step);
+
+// narrow_atomics.c
+void frame_note_narrow_atomic(Frame *frame);
+size_t narrow_access(const Step *step, unsigned lane, size_t offset, Access *access); // gives the new offset
 
 // guesses.c
 void guesses_finish(Warp *warp, LaneMask lanes);

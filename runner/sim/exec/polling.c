@@ -57,11 +57,13 @@ static bool schedule_switches(Launch *launch)
 // a missing second barrier.
 static bool pauses_after_reading(const Step *step)
 {
-    const Launch *launch = step_launch(step);
+    enum { PAUSES_IN_A_LAUNCH = 8192 };
+    Launch *launch = step_launch(step);
     bool is_still = launch->stillness.rounds && launch->stillness.changes_seen == device.changes;
-    if (settings.schedule < SCHEDULE_FIRST_DRAWN || is_still)
+    if (settings.schedule < SCHEDULE_FIRST_DRAWN || is_still || overwrites(step->in) ||
+        launch->pauses++ >= PAUSES_IN_A_LAUNCH)
         return false;
-    return settings.schedule == SCHEDULE_FIRST_DRAWN ? !overwrites(step->in) : settings_draw(2);
+    return settings.schedule == SCHEDULE_FIRST_DRAWN || settings_draw(2);
 }
 
 // The first to poll keep at it for a while, so that a wait with a limit on its tries runs out.
@@ -75,8 +77,9 @@ static bool keeps_polling(Launch *launch, SiteId site)
 // Now and then a warp that gives way stays away, while others go through several steps.
 static void draw_rest(Warp *warp)
 {
-    enum { ONE_IN = 4, LONGEST_REST = 16 };
-    if (settings.schedule > SCHEDULE_FIRST_DRAWN && settings_draw(ONE_IN) == 0)
+    enum { ONE_IN = 4, LONGEST_REST = 16, RESTS_IN_A_LAUNCH = 32 };
+    if (settings.schedule > SCHEDULE_FIRST_DRAWN && settings_draw(ONE_IN) == 0 &&
+        warp->block->launch->rests++ < RESTS_IN_A_LAUNCH)
         warp->turns_to_rest = settings_draw(LONGEST_REST);
 }
 

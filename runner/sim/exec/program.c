@@ -166,5 +166,6 @@ const Frame *frame_of_call(const Frame *caller, const Instruction *call, PtxFunc
         .register_base = caller->register_base + caller->function->register_count,
         .local_base = caller->local_base + caller->function->local_bytes / 8,
     };
+    frame_note_narrow_atomic(frame);
     return frame;
 }

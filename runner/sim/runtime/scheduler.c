@@ -318,8 +318,8 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
 // An exercise is judged on every save and on several inputs, so it goes without.
 void scheduler_finish(void)
 {
-    enum { FEW_INSTRUCTIONS = 500000, FEW_STEPS = 2000000 };
-    bool is_brief = device_instructions() < FEW_INSTRUCTIONS && steps_so_far() < FEW_STEPS;
+    enum { FEW_STEPS = 2000000 };
+    bool is_brief = device_work_was_brief() && steps_so_far() < FEW_STEPS;
     if (is_brief && !settings.has_driver && (device_had_wait_loops() || threads_started() > 0))
         report_need_schedules(SCHEDULES_MANY);
 }
