@@ -20,6 +20,11 @@ static json_t *error_finding(const char *words)
     // What is right on a GPU but needs a newer one than we model, or a device link, is not the user's fault.
     static const char beyond_us[] =
         "requires separate compilation|requires \\.target sm_(8[1-9]|9\\d|\\d{3})";
+    g_autofree char *library = text_match(
+        "^((?:cu(?:blas|fft|rand|solver|sparse|dnn|tensor)|nccl|npp)\\w*\\.h): No such file", words, 1);
+    if (library)
+        return finding_new("unsupported", "This toolkit lacks %s, so the program could not be checked.",
+                           library);
     bool unsupported = g_regex_match_simple(beyond_us, words, G_REGEX_RAW, 0);
     return finding_new(unsupported ? "unsupported" : "compile-error", "%s%.*s",
                        unsupported ? "The simulator builds each file by itself, for compute_80, but here: "

@@ -4,7 +4,6 @@
 #include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
-#include <curand_kernel.h>
 
 constexpr unsigned ALL = 0xffffffff;
 
@@ -95,11 +94,11 @@ SCENARIO(math_library, "clean")
 
 __global__ void monte_carlo(int *out)
 {
-    curandState state;
-    curand_init(7, blockIdx.x * blockDim.x + threadIdx.x, 0, &state);
+    unsigned long long state = blockIdx.x * blockDim.x + threadIdx.x;
+    auto uniform = [&] { return ((state = state * 6364136223846793005ULL + 1442695040888963407ULL) >> 40) / 0x1p24f; };
     for (int i = 0; i < 50; i++) {
-        cuFloatComplex point = make_cuFloatComplex(curand_uniform(&state), curand_uniform(&state));
-        if (cuCabsf(point) < 1 && curand_normal(&state) < 10) atomicAdd(out, 1);
+        cuFloatComplex point = make_cuFloatComplex(uniform(), uniform());
+        if (cuCabsf(point) < 1) atomicAdd(out, 1);
     }
 }
 SCENARIO(random_numbers, "clean") { return abs(launch(monte_carlo, 2, 64) - 5027) < 150; }

@@ -175,3 +175,21 @@ __global__ void block_algorithms(int *out, int valid)
     if (!threadIdx.x) *out = sum;
 }
 SCENARIO(cub_in_a_block, "clean") { return launch(block_algorithms, 1, 64, 3) == 127 + 125 + 123 + 6; }
+
+__global__ void everyone_reads_the_peak(int *out, int late_block)
+{
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    atomicMax(out, i);
+    cooperative_groups::this_grid().sync();
+    if (blockIdx.x == late_block && !threadIdx.x) atomicMax(out, 0);
+    if (blockIdx.x != late_block && *out != gridDim.x * blockDim.x - 1) __trap();
+}
+static bool launch_peak(int blocks, int late_block)
+{
+    int *out = zeroed(1);
+    void *arguments[] = {&out, &late_block};
+    cudaLaunchCooperativeKernel((void *)everyone_reads_the_peak, blocks, 128, arguments);
+    return fetch(out) == blocks * 128 - 1;
+}
+SCENARIO(wide_grid_reads_one_word, "clean") { return launch_peak(200, -1); }
+SCENARIO(one_update_after_the_grid_barrier, "global-race") { return launch_peak(12, 6); }

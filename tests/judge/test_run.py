@@ -153,3 +153,28 @@ def test_progress_is_recorded_in_a_workspace(warpbook, flip, tmp_path):
     (workspace / "trial" / "flip.cu").write_text(flip.solution)
     assert run_and_list() == (0, True)
     assert "A barrier orders the writes" in warpbook("run", "flip", "--gpu=off", cwd=workspace).stdout
+
+
+def test_printing_is_not_counted_as_work(flip):
+    chatty = "#include <cstdio>\n" + flip.edited("    out[t] =", '    printf("thread %d is here\\n", t);\n    out[t] =')
+    assert flip(chatty)["verdict"] == "pass"
+
+
+def test_barriers_are_counted_by_whom_they_hold(check):
+    program = """
+        #include <cuda/barrier>
+        __global__ void meet()
+        {
+            __shared__ cuda::barrier<cuda::thread_scope_block> all;
+            if (!threadIdx.x) init(&all, 64);
+            __syncthreads();
+            asm volatile("bar.sync %0, 32;" ::"r"(1 + threadIdx.x / 32));
+            all.arrive_and_wait();
+        }
+        int main() { meet<<<1, 64>>>(); return cudaDeviceSynchronize(); }"""
+    assert check(program)["measures"]["barriers"] == 2
+
+
+def test_a_library_that_the_toolkit_lacks_is_no_failure(check):
+    verdict = check("#include <cudnn_absent.h>\nint main() {}")
+    assert (verdict["verdict"], verdict["roots"]) == ("unchecked", ["unsupported"])

@@ -394,6 +394,12 @@ static void clocks_behave_as_arrays(void)
         for (int c = 0; c < CLOCKS; c++)
             for (int k = 0; k < KEYS; k++)
                 g_assert_cmpuint(clock_get(clocks[c], keys[k]), ==, expected[c][k]);
+        for (int c = 0; c < CLOCKS; c++) {
+            bool includes = true;
+            for (int k = 0; k < KEYS; k++)
+                includes &= expected[to][k] >= expected[c][k];
+            g_assert_cmpint(clock_includes(clocks[to], clocks[c]), ==, includes);
+        }
     }
     for (int c = 0; c < CLOCKS; c++)
         clock_drop(clocks[c]);

@@ -4,7 +4,6 @@
 
 #include "sim/support.h"
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 struct Clock {
@@ -54,6 +53,19 @@ uint32_t clock_get(const Clock *clock, uint64_t key)
     while (clock && clock->bit)
         clock = clock->child[(key & clock->bit) != 0];
     return clock && clock->key == key ? clock->time : 0;
+}
+
+bool clock_includes(const Clock *clock, const Clock *part)
+{
+    if (clock == part || !part)
+        return true;
+    if (!part->bit)
+        return clock_get(clock, part->key) >= part->time;
+    if (!clock || clock->bit < part->bit || !can_hold(clock, part->key))
+        return false;
+    if (clock->bit > part->bit)
+        return clock_includes(clock->child[(part->key & clock->bit) != 0], part);
+    return clock_includes(clock->child[0], part->child[0]) && clock_includes(clock->child[1], part->child[1]);
 }
 
 // Takes the children.

@@ -149,6 +149,8 @@ static bool absorb(Records *records, const Viewer *viewer, const Record *record)
 
 void records_add(Records **records, const Viewer *viewer, const Record *record)
 {
+    if (*records)
+        (*records)->proof = 0;
     if (*records && absorb(*records, viewer, record))
         return;
     if (!*records || (*records)->count == (*records)->room)

@@ -48,6 +48,7 @@ typedef struct {
     uint8_t sizes;     // of strong accesses, or-ed
     uint8_t narrowest; // Scope; SCOPE_NONE if one is volatile
     bool has_agent;
+    uint32_t proof;  // see writes_precede_block; 0 once a record is added
     Record observer; // a strong read whose value was used, if no strong write has come since; else empty
     Record items[];
 } Records;
@@ -61,6 +62,9 @@ static inline void records_clear(Records *records)
 void records_add(Records **records, const Viewer *viewer, const Record *record);
 void records_restore_plain(Records **records, const Record *record); // appends, and drops nothing
 Records *records_copy(const Records *records);
+
+// True only if all the writes among them are ordered before all of the viewer's block. Quick for long lists.
+bool writes_precede_block(const Viewer *viewer, Records *records);
 
 // Whether `later`, if ordered after `earlier`, conflicts with all that `earlier` does.
 static inline bool record_covers(const Record *later, const Record *earlier)

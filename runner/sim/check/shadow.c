@@ -137,7 +137,7 @@ static void visit_to_read(const Visit *visit, Cell *cell)
     const Viewer *viewer = visit->viewer;
     compare(visit, &cell->write);
     compare_all(visit, cell->plain);
-    if (cell->strong)
+    if (cell->strong && !writes_precede_block(viewer, cell->strong))
         compare_plain_with_strong(visit, cell->strong);
     keep_read(viewer, viewer, cell, visit->record, viewer->warp && visit->allocation->kind != MEMORY_SHARED);
 }

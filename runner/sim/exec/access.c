@@ -239,7 +239,11 @@ uint64_t lane_load(const Step *step, unsigned lane, uint64_t address, unsigned s
     Batch batch;
     if (!batch_of_one(&batch, step, lane, address, size, false))
         return 0;
-    batch_check_plain(&batch, 0);
+    // What printf reads is checked, but is no part of the kernel's work.
+    if (batch.region.kind == REGION_ALLOCATION) {
+        Access access = {batch.region.allocation, step_site(step), size, false, 0, false};
+        check_plain(step->warp->checked, &access, batch.lanes, batch.offsets);
+    }
     Value value = region_read(step, &batch.region, lane, batch.offsets[lane], size);
     if (value.undefined)
         report_undefined(step, value.origin, use);

@@ -186,8 +186,10 @@ static void use_mbarrier(const Batch *batch, unsigned lane, Effect *effect)
         check_phase_awaited(checked, lane, address);
     check_strong(checked, &access, 1U << lane, offset, true, arrives ? ORDER_RELEASE : ORDER_RELAXED,
                  SCOPE_CTA);
-    if (barrier.phase != (Mbarrier){.bits = old.bits}.phase)
+    if (barrier.phase != (Mbarrier){.bits = old.bits}.phase) {
         check_phase_completes(checked->block, address);
+        step->warp->block->barriers_passed += barrier.expected > WARP_SIZE;
+    }
 }
 
 static void set_up_mbarriers(const Batch *batch)

@@ -138,8 +138,8 @@ static void open_barrier(Block *block, unsigned number)
         if (has_arrived_at(warp, number))
             let_through(warp, &vote);
     clock_drop(barrier->published);
+    block->barriers_passed += barrier->expected != 1;
     *barrier = (Barrier){0};
-    block->barriers_passed++;
 }
 
 static void open_if_complete(Block *block, unsigned number)
