@@ -1,5 +1,12 @@
 #include "judge/flags.h"
 
+#define RELOCATABLE "-rdc=true"
+
+bool flags_are_relocatable(const Flags *flags)
+{
+    return g_strv_contains(words_list(flags->simulator), RELOCATABLE);
+}
+
 static bool is_one_of(const char *word, const char *alternatives)
 {
     g_autofree char *pattern = g_strdup_printf("^(%s)$", alternatives);
@@ -60,8 +67,10 @@ static void sort_option(Flags *flags, const char *name, const char *value, const
     if (is_one_of(name,
                   "-o|--output-file|-c|--compile|-?-run|-?-link|-?-cudart|-?-keep|-t|--threads|-v|--verbose"))
         return;
-    if (is_one_of(name, "-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code|-rdc|"
-                        "--relocatable-device-code|-dc|--device-c|-dlto")) {
+    if (is_one_of(name, "-rdc|--relocatable-device-code|-dc|--device-c|-dlto")) {
+        if (!g_str_equal(value, "false") && !flags_are_relocatable(flags))
+            add_twice(flags->simulator, flags->native, (const char *[]){RELOCATABLE}, 1);
+    } else if (is_one_of(name, "-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code")) {
         add_twice(flags->target, NULL, words, count);
     } else if (is_one_of(name, "-l|--library")) {
         g_auto(GStrv) libraries = g_strsplit(value, ",", -1);

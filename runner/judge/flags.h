@@ -8,9 +8,10 @@ typedef struct {
     Words *driver;            // what a driver's plain C++ must agree with
     Words *link;              // for the host compiler, in both builds
     Words *toolkit_libraries; // and what only the GPU's build links
-    Words *target;            // the architecture and relocatable code, if asked for
+    Words *target;            // the architecture, if asked for
 } Flags;
 
 void flags_sort(Flags *flags, const char *const *given);
+bool flags_are_relocatable(const Flags *flags); // device code is linked across files
 void flags_clear(Flags *flags);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Flags, flags_clear)

@@ -4,6 +4,9 @@
 #include "judge/diagnostics.h"
 #include "judge/toolchain.h"
 
+#include <errno.h>
+#include <unistd.h>
+
 char *link_simulator_path(void)
 {
     return g_build_filename(paths_lib(), "libwarpbook-sim.so", NULL);
@@ -63,6 +66,69 @@ static bool add_runtime(const Job *job, const Link *link, Words *argv, GError **
     return true;
 }
 
+// Relocatable code registers itself through a function that is named after its file.
+static void define_registration(GString *code, const char *object)
+{
+    static const char prefix[] = "\0__cudaRegisterLinkedBinary";
+    g_autoptr(GBytes) bytes = file_bytes(object, NULL);
+    size_t size = 0;
+    const char *start = bytes ? g_bytes_get_data(bytes, &size) : NULL;
+    const char *at = start ? memmem(start, size, prefix, sizeof prefix - 1) : NULL;
+    if (!at)
+        return;
+    g_autofree char *name = g_strndup(at + 1, size - (size_t)(at + 1 - start));
+    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    g_string_append_printf(
+        code, "extern \"C\" void %s(void *f, void *w) { warpbook_sim_register_linked(f, w); }\n", name);
+}
+
+// The simulator joins the files' device code itself, as it reads them.
+static bool write_registrations(const Link *link, const char *path, GError **error)
+{
+    g_autoptr(GString) code =
+        g_string_new("extern \"C\" void warpbook_sim_register_linked(void *, void *);\n");
+    for (size_t i = 0; i < link->unit_count; i++)
+        define_registration(code, link->units[i].product);
+    return g_file_set_contents_full(path, code->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
+static bool run_device_link(Job *job, const Link *link, const char *path, Finished *finished, GError **error)
+{
+    g_autoptr(Words) objects = words_new();
+    for (size_t i = 0; i < link->unit_count; i++)
+        words_add(objects, link->units[i].product, NULL);
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autoptr(Words) argv = words_new();
+    words_add(argv, job->judge->toolchain->nvcc, "-dlink", "-o", path, NULL);
+    words_printf(argv, "-arch=sm_%d", link->units->architecture);
+    // nvcc knows an object by its suffix.
+    for (size_t i = 0; i < link->unit_count; i++) {
+        g_autofree char *name = g_strdup_printf("%s/unit%zu.o", folder, i);
+        words_add(argv, name, NULL);
+        if (symlink(link->units[i].product, name) != 0)
+            return judge_fail(error, JUDGE_TROUBLE, "cannot write in %s: %s", folder, g_strerror(errno));
+    }
+    BuildStep step = {.argv = words_list(argv), .folder = folder, .reads = words_list(objects)};
+    return toolchain_run(job, &step, finished, error);
+}
+
+// Adds what stands for the device link, or else a finding.
+static bool add_device_link(Job *job, const Link *link, const char *program, Words *argv, json_t *findings,
+                            GError **error)
+{
+    bool for_gpu = link->runtime == RUNTIME_GPU;
+    g_autofree char *path = g_strconcat(program, for_gpu ? "-device.o" : "-device.cpp", NULL);
+    words_add(argv, path, NULL);
+    if (!for_gpu)
+        return write_registrations(link, path, error);
+    g_auto(Finished) finished = {0};
+    if (!run_device_link(job, link, path, &finished, error))
+        return false;
+    if (!finished_well(&finished))
+        diagnose_linker(link->units, link->unit_count, &finished, findings);
+    return true;
+}
+
 bool link_program(Job *job, const Link *link, const char *program, json_t *findings, GError **error)
 {
     g_autoptr(Words) objects = words_new();
@@ -72,6 +138,12 @@ bool link_program(Job *job, const Link *link, const char *program, json_t *findi
     g_autoptr(Words) argv = words_new();
     words_add(argv, job->judge->toolchain->compiler, "-o", program, NULL);
     words_extend(argv, words_list(objects));
+    if (link->unit_count > 0 && flags_are_relocatable(link->units->flags)) {
+        if (!add_device_link(job, link, program, argv, findings, error))
+            return false;
+        if (json_array_size(findings) > 0)
+            return true;
+    }
     if (!add_runtime(job, link, argv, error))
         return false;
 

@@ -115,8 +115,8 @@ static gboolean is_word(const void *word, const void *wanted)
 static Step recipe_command(const Build *build, const json_t *recipe_words)
 {
     Step step = {.build = build, .argv = recipe_step(recipe_words, build->unit->folder, build->copy)};
-    if (build->unit->file->home &&
-        (recipe_step_has(recipe_words, "-E") || recipe_step_has(recipe_words, "-c")))
+    const char *const *words = words_list(step.argv);
+    if (build->unit->file->home && (g_strv_contains(words, "-E") || g_strv_contains(words, "-c")))
         words_printf(step.argv, "-iquote%s/home", build->unit->folder);
     guint index = 0;
     if (g_ptr_array_find_with_equal_func(step.argv, "--gen_module_id_file", is_word, &index))
@@ -150,6 +150,8 @@ static Step assembly_check(const Job *job, const Build *build)
     Step step = {.build = build, .argv = words_new()};
     words_add(step.argv, job->judge->toolchain->ptxas, "-arch=sm_80", "-O0", ptx, "-o", NULL);
     words_printf(step.argv, "%s/check.cubin", build->unit->folder);
+    if (flags_are_relocatable(build->unit->flags))
+        words_add(step.argv, "--compile-only", NULL);
     return step;
 }
 

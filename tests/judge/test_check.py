@@ -83,6 +83,14 @@ def test_a_device_launch_is_unsupported(check):
     assert check(source, "--nvcc=-rdc=true")["verdict"] == "unchecked"
 
 
+def test_device_code_is_linked_across_files(check):
+    files = {
+        "bump.cu": "__device__ int total;\n__device__ void bump() { total++; }",
+        "main.cu": "__device__ void bump();\n__global__ void k() { bump(); }\nint main() { k<<<1, 2>>>(); }",
+    }
+    assert check(files, "--nvcc=-rdc=true")["roots"] == ["global-race"]
+
+
 def test_code_for_a_newer_gpu_is_unsupported(check):
     source = "__global__ void k(unsigned *p) { *p = __clusterDimIsSpecified(); }\nint main() {}"
     verdict = check(source, "--nvcc=-arch=sm_90")
