@@ -197,3 +197,7 @@ __global__ void largest_of_eight(int *out, int keeper)
 }
 SCENARIO(absent_lanes_in_a_dropped_choice, "clean") { return launch(largest_of_eight, 1, 8, 0) == 7; }
 SCENARIO(absent_lanes_in_a_kept_choice, "warp-mask") { return launch(largest_of_eight, 1, 8, 7); }
+
+__global__ void shuffles_in_groups(int *out, int width) { out[threadIdx.x] = __shfl_down_sync(~0U, 7, 1, width); }
+SCENARIO(width_of_eight, "clean") { return launch(shuffles_in_groups, 1, 32, 8) == 7; }
+SCENARIO(width_of_six, "warp-mask", "power of two") { return launch(shuffles_in_groups, 1, 32, 6) == 7; }

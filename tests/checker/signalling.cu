@@ -178,20 +178,23 @@ __global__ void last_block(int *out, Fence before, Fence after, int resets_at)
 {
     __shared__ int ticket;
     out[64 + blockIdx.x * 64 + threadIdx.x] = 1;
-    if (!threadIdx.x) __threadfence();
     fence(before);
     __syncthreads();
-    if (!threadIdx.x) ticket = atomicAdd(out + 1, 1);
+    if (!threadIdx.x) {
+        if (before == NONE) __threadfence();
+        ticket = atomicAdd(out + 1, 1);
+        if (after == NONE) __threadfence();
+    }
     __syncthreads();
     if (ticket == resets_at && threadIdx.x == 40) out[1] = 0;
     if (ticket != 3) return;
     fence(after);
     for (int i = threadIdx.x; i < 256; i += 64) atomicAdd(out, out[64 + i]);
 }
-SCENARIO(fences_beyond_the_barriers, "clean") { return launch(last_block, 4, 64, DEVICE, DEVICE, 3) == 256; }
-SCENARIO(only_the_leader_fences_early, "global-race") { return launch(last_block, 4, 64, NONE, DEVICE, 3); }
-SCENARIO(narrow_fence_beyond_a_barrier, "global-race") { return launch(last_block, 4, 64, DEVICE, BLOCK, 3); }
-SCENARIO(counter_reset_too_soon, "global-race") { return launch(last_block, 4, 64, DEVICE, DEVICE, 2); }
+SCENARIO(last_block_resets_the_counter, "clean") { return launch(last_block, 4, 64, NONE, NONE, 3) == 256; }
+SCENARIO(release_beyond_a_barrier, "global-race", "fence") { return launch(last_block, 4, 64, DEVICE, NONE, 3); }
+SCENARIO(acquire_beyond_a_barrier, "global-race", "fence") { return launch(last_block, 4, 64, NONE, DEVICE, 3); }
+SCENARIO(counter_reset_too_soon, "global-race") { return launch(last_block, 4, 64, NONE, NONE, 2); }
 
 __global__ void load_then_store(int *out)
 {

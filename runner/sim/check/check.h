@@ -41,7 +41,6 @@ typedef struct {
     Clock *seen;
     Clock *fenced[SCOPE_SYS + 1];   // what the last fence lets a later strong write publish
     Clock *awaiting[SCOPE_SYS + 1]; // what strong reads observed, for a later fence to acquire
-    Clock *relayed[SCOPE_SYS + 1];  // the same of threads that it has met since, for a later fence.sc
     uint64_t awaited_sequence;      // if `awaiting` came from one release sequence alone, its number; else 0
     SiteId volatile_reads[2];       // since the last fence
     bool fenced_since_read, awaits_other_block;
@@ -56,7 +55,6 @@ typedef struct CheckedWarp {
     LaneOrder *lanes; // made on first need
     SiteId last_sync;
     LaneMask last_sync_lanes;
-    LaneMask has_fence_to_relay, has_read_to_relay; // that some thread of the block has not been handed
 } CheckedWarp;
 
 typedef struct CheckedBlock {
@@ -92,10 +90,6 @@ void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier);
 void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site);
 
 void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope);
-void check_sc_fence(CheckedWarp *warp, LaneMask lanes, Scope scope);
-
-// Follows any barrier at which the `lanes` of `count` neighbouring warps have all waited.
-void check_relay(CheckedWarp *warps, const LaneMask *lanes, uint32_t count, bool is_whole_block);
 
 // A wait on an mbarrier acquires the arrivals of completed phases only.
 void check_phase_completes(CheckedBlock *block, uint64_t address);

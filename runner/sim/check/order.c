@@ -79,7 +79,6 @@ static void retire_warp(CheckedWarp *warp)
         for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++) {
             clock_drop(warp->lanes[lane].fenced[scope]);
             clock_drop(warp->lanes[lane].awaiting[scope]);
-            clock_drop(warp->lanes[lane].relayed[scope]);
         }
     }
     free(warp->lanes);

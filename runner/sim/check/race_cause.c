@@ -56,11 +56,13 @@ static const char *cause_in_signalling(const Viewer *viewer, const Collision *co
         (!across_blocks && viewer->warp->block->last_barrier))
         return NULL;
     if (tried & (TRIED_RELEASE | TRIED_NARROW_RELEASE))
-        return acquired_too_little(viewer, collision) ? "The later thread acquires, but the earlier one has "
-                                                        "no fence or release between its access and "
-                                                        "its signal."
-                                                      : "No release that follows the first access is seen by "
-                                                        "an acquire that precedes the second.";
+        return acquired_too_little(viewer, collision)
+                   ? "The later thread acquires, but the earlier one has "
+                     "no fence or release between its access and "
+                     "its signal."
+                   : "No release that follows the first access is seen by an acquire that precedes the "
+                     "second. A fence counts only in the thread that gives or reads the signal, and must "
+                     "stand between that signal and any barrier.";
     if (tried & (TRIED_ACQUIRE | TRIED_FENCE))
         return "There is a fence or acquire on the reader's side only: the thread that gives the signal "
                "needs a fence "

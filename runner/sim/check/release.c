@@ -159,7 +159,6 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
         state->fenced_since_read = false;
         if (!order_acquires(order)) {
             state->awaits_other_block |= from_other_block;
-            warp->has_read_to_relay |= 1U << lane;
             await(state, location->sequence, released, scope);
             continue;
         }
@@ -272,20 +271,6 @@ void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope)
             clock_assign(&state->fenced[covered], now);
         clock_drop(now);
     }
-}
-
-void check_sc_fence(CheckedWarp *warp, LaneMask lanes, Scope scope)
-{
-    EACH_LANE (lane, warp->lanes ? lanes : 0)
-        for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {
-            LaneOrder *state = &warp->lanes[lane];
-            if (!state->relayed[needed])
-                continue;
-            clock_join(&state->seen, state->relayed[needed]);
-            clock_assign(&state->relayed[needed], NULL);
-        }
-    check_fence(warp, lanes, ORDER_ACQ_REL, scope);
-    warp->has_fence_to_relay |= lanes;
 }
 
 void check_phase_completes(CheckedBlock *block, uint64_t address)

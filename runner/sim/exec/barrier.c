@@ -87,20 +87,15 @@ static void order_whole_block(Block *block, const Step *first)
         report_early_exit(block, first);
     }
     check_block_barrier(&block->checked, live, step_site(first));
-    check_relay(block->checked.warps, live, block->launch->checked->warps_per_block, true);
 }
 
 static void order_some_warps(Block *block, unsigned number, const Step *first)
 {
     Barrier *barrier = &block->barriers[number];
     Warp *end = block->warps + block->launch->checked->warps_per_block;
-    LaneMask meeting[GPU_THREADS_PER_BLOCK / WARP_SIZE] = {0};
     for (Warp *warp = block->warps; warp < end; warp++)
-        if (has_arrived_at(warp, number)) {
+        if (has_arrived_at(warp, number))
             check_arrive(warp->checked, warp->live, &barrier->published);
-            meeting[warp->index] = warp->live;
-        }
-    check_relay(block->checked.warps, meeting, end - block->warps, false);
     for (Warp *warp = block->warps; warp < end; warp++)
         if (has_arrived_at(warp, number))
             check_depart(warp->checked, warp->live, barrier->published, step_site(first));

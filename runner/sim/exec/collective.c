@@ -33,6 +33,8 @@ static Answer shuffle(const Meeting *meeting, unsigned own, WarpMode mode)
     Value choice = source_of(meeting, own, 2);
     uint64_t clamp = source_of(meeting, own, 3).bits;
     int lane = (int)own, b = (int)(choice.bits & 31), segment = (int)(clamp >> 8 & 31);
+    if (UNLIKELY(__builtin_popcount(WARP_SIZE - segment) != 1))
+        report_odd_width(&meeting->steps[own], WARP_SIZE - segment);
     int last = (lane & segment) | ((int)(clamp & 31) & ~segment);
     int from = mode == WARP_SHUFFLE_UP          ? lane - b
                : mode == WARP_SHUFFLE_DOWN      ? lane + b
@@ -164,12 +166,10 @@ static void hold_meeting(Warp *warp, Group host)
     Tally *tally = &warp->block->launch->tally;
     *(first.in->mode == WARP_SYNC ? &tally->warp_syncs : &tally->warp_exchanges) +=
         __builtin_popcount(meeting.lanes);
-    if (first.in->mode == WARP_SYNC) {
+    if (first.in->mode == WARP_SYNC)
         check_warp_barrier(warp->checked, meeting.lanes, step_site(&first));
-        check_relay(warp->checked, &meeting.lanes, 1, false);
-    } else if (meeting.lanes) {
+    else if (meeting.lanes)
         exchange(&meeting);
-    }
 }
 
 bool warp_ops_complete(Warp *warp)

@@ -117,10 +117,7 @@ static void exec_sleep(const Step *step)
 static void exec_fence(const Step *step)
 {
     step_launch(step)->tally.fences += __builtin_popcount(step->lanes);
-    if (step->in->mode == FENCE_SC)
-        check_sc_fence(step->warp->checked, step->lanes, step->in->scope);
-    else
-        check_fence(step->warp->checked, step->lanes, step->in->order, step->in->scope);
+    check_fence(step->warp->checked, step->lanes, step->in->order, step->in->scope);
 }
 
 typedef enum {

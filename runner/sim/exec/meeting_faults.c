@@ -175,6 +175,16 @@ void report_outside_own_mask(const Step *step, LaneMask mask)
     json_object_set_new(finding->json, "map", lane_map(step, mask, 0, NO_SITE));
 }
 
+void report_odd_width(const Step *step, int width)
+{
+    Finding *finding = open_meeting_fault("warp-mask", step, NULL);
+    if (!finding)
+        return;
+    finding_say(finding, "message", "A shuffle has a width of %d.", width);
+    finding_say(finding, "cause", "The width must be a power of two, or the result is undefined.");
+    finding_label(finding, step_site(step), "shuffles with width %d", width);
+}
+
 void report_missing_lanes(const Step *waiting, LaneMask mask, const Step *absent)
 {
     Finding *finding = open_meeting_fault("warp-mask", waiting, absent);

@@ -44,7 +44,7 @@ typedef enum {
     OP_LOAD,          // d[0..count) = `size` bytes each at the address; `is_signed` extends to `result_size`
     OP_STORE,         // s[1..count] go to the address
     OP_ATOMIC,        // d[0] = old value (NO_OPERAND for red); alu_atomic of it, s[1] and s[2] is stored
-    OP_FENCE,         // FenceMode; `order`, `scope`
+    OP_FENCE,         // `order`, `scope`
     OP_BRANCH,        // to `target`
     OP_BRANCH_TABLE,  // to table->targets[s[0]]
     OP_CALL,          // `call`; an indirect one has the function's address in s[0]
@@ -62,8 +62,6 @@ typedef enum {
     OP_MBARRIER,     // MbarrierMode on the address; s[1] count, state or parity, if any; d[0] if any
     OP_UNSUPPORTED,  // `spelling`; matters only if it is reached
 } Opcode;
-
-typedef enum { FENCE_PLAIN, FENCE_SC } FenceMode;
 
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_OR } BarrierMode;
 
