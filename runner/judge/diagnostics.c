@@ -17,7 +17,8 @@ static int number_in(const GMatchInfo *match, int group)
 
 static json_t *error_finding(const char *words)
 {
-    // What is right on a GPU but needs a newer one than we model, or a device link, is not the user's fault.
+    // What is right on a GPU but needs a newer one than we model, or a launch from a kernel, is not the
+    // user's fault.
     static const char beyond_us[] =
         "requires separate compilation|requires \\.target sm_(8[1-9]|9\\d|\\d{3})";
     g_autofree char *library = text_match(
@@ -26,10 +27,11 @@ static json_t *error_finding(const char *words)
         return finding_new("unsupported", "This toolkit lacks %s, so the program could not be checked.",
                            library);
     bool unsupported = g_regex_match_simple(beyond_us, words, G_REGEX_RAW, 0);
-    return finding_new(unsupported ? "unsupported" : "compile-error", "%s%.*s",
-                       unsupported ? "The simulator builds each file by itself, for compute_80, but here: "
-                                   : "",
-                       MAX_MESSAGE_BYTES, words);
+    return finding_new(
+        unsupported ? "unsupported" : "compile-error", "%s%.*s",
+        unsupported ? "The simulator builds for compute_80, without launches from the device, but here: "
+                    : "",
+        MAX_MESSAGE_BYTES, words);
 }
 
 static void attach_log(json_t *finding, const char *log)

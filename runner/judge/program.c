@@ -86,7 +86,7 @@ static void compile_one(size_t index, void *data)
     unit_compile(compilation->job, &compilation->units[index], &compilation->errors[index]);
 }
 
-// A file that builds only for the architecture or the device link that its flags ask for is not at fault.
+// A file that builds only for the architecture that its flags ask for is not at fault.
 static void excuse_other_target(Job *job, Unit *unit)
 {
     const json_t *first = json_array_get(unit->findings, 0);
@@ -98,9 +98,8 @@ static void excuse_other_target(Job *job, Unit *unit)
         return;
 
     g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
-    json_t *finding = finding_new(
-        "unsupported", "This needs %s, and the simulator builds each file by itself, for compute_80: %s",
-        target, json_text_at(first, "message"));
+    json_t *finding = finding_new("unsupported", "This needs %s, and the simulator builds for compute_80: %s",
+                                  target, json_text_at(first, "message"));
     json_object_set(finding, "sites", json_object_get(first, "sites"));
 
     json_array_clear(unit->findings);

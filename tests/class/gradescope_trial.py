@@ -83,7 +83,7 @@ def check(root, what, exercises, wrong):
     tests = json.loads((root / "autograder/results/results.json").read_text())["tests"]
     for exercise, test in zip(exercises, tests, strict=True):
         # One that gets the compiler killed has no score.
-        assert test.get("score", 0) == (0 if exercise.id in wrong else test["max_score"]), (test["name"], test["output"])
+        assert test.get("score", 0) == (0 if exercise.id in wrong else test["max_score"]), test
 
 
 def main():

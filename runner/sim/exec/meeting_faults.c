@@ -177,6 +177,9 @@ void report_outside_own_mask(const Step *step, LaneMask mask)
 
 void report_odd_width(const Step *step, int width)
 {
+    // PTX defines every segment mask; only CUDA C++'s functions restrict it.
+    if (site_owner(step_site(step)) == OWNER_USER)
+        return;
     Finding *finding = open_meeting_fault("warp-mask", step, NULL);
     if (!finding)
         return;
