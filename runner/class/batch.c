@@ -121,7 +121,7 @@ static Verdict *judge_surely(Judge *judge, const Attempt *attempt, GError **erro
 static void run_job(gpointer task, gpointer data)
 {
     Job *job = task;
-    Plan *plan = data;
+    const Plan *plan = data;
     Attempt attempt = {
         .exercise = job->exercise,
         .file = job->source_path,

@@ -221,16 +221,22 @@ void batch_tally(const Batch *batch, uint64_t counts[2], LaneMask lanes)
         *(batch->writes ? &warp->has_written_global : &warp->has_read_global) |= batch->lanes;
 }
 
+static void tell_checker(const Batch *batch, LaneMask silent)
+{
+    const Step *step = batch->step;
+    Access access = {batch->region.allocation, step_site(step), batch->size, batch->writes, silent, false};
+    check_plain(step->warp->checked, &access, batch->lanes, batch->offsets);
+}
+
 void batch_check_plain(const Batch *batch, LaneMask silent)
 {
     if (batch->region.kind != REGION_ALLOCATION)
         return;
     const Step *step = batch->step;
-    Access access = {batch->region.allocation, step_site(step), batch->size, batch->writes, silent, false};
-    check_plain(step->warp->checked, &access, batch->lanes, batch->offsets);
+    tell_checker(batch, silent);
     Tally *tally = &step_launch(step)->tally;
     batch_tally(batch, batch->writes ? tally->stores : tally->loads, batch->lanes);
-    if (access.allocation->kind != MEMORY_CONSTANT)
+    if (batch->region.allocation->kind != MEMORY_CONSTANT)
         tally_accesses(step->warp, batch->lanes);
 }
 
@@ -240,10 +246,8 @@ uint64_t lane_load(const Step *step, unsigned lane, uint64_t address, unsigned s
     if (!batch_of_one(&batch, step, lane, address, size, false))
         return 0;
     // What printf reads is checked, but is no part of the kernel's work.
-    if (batch.region.kind == REGION_ALLOCATION) {
-        Access access = {batch.region.allocation, step_site(step), size, false, 0, false};
-        check_plain(step->warp->checked, &access, batch.lanes, batch.offsets);
-    }
+    if (batch.region.kind == REGION_ALLOCATION)
+        tell_checker(&batch, 0);
     Value value = region_read(step, &batch.region, lane, batch.offsets[lane], size);
     if (value.undefined)
         report_undefined(step, value.origin, use);
