@@ -15,11 +15,11 @@ SIM_LIBS := -ljansson -lm -ldl -lpthread
 # Libraries bundled in lib/warpbook come first. An RPATH, unlike a RUNPATH, also serves their own needs.
 rpath = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
 
-objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(wildcard $(1))))
-CLI_OBJECTS := $(call objects,runner/cli/*.c runner/cli/commands/*.c runner/tui/*.c)
-RUNNER_OBJECTS := $(call objects,runner/book/*.c runner/judge/*.c runner/report/*.c runner/class/*.c)
-SIM_CORE_OBJECTS := $(call objects,runner/sim/*.c runner/sim/ptx/*.c runner/sim/exec/*.c runner/sim/check/*.c)
-SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime/*.c)
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(shell find $(wildcard $(1)) -name '*.c')))
+CLI_OBJECTS := $(call objects,runner/cli runner/tui)
+RUNNER_OBJECTS := $(call objects,runner/finding runner/book runner/judge runner/report runner/class)
+SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime)
+SIM_CORE_OBJECTS := $(filter-out $(SIM_RUNTIME_OBJECTS),$(call objects,runner/finding runner/sim))
 COMMANDS := $(sort $(basename $(notdir $(wildcard runner/cli/commands/*.c))))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/tests/%,$(wildcard tests/unit/*_test.c))
 DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness classroom scripts)
@@ -56,6 +56,11 @@ $(BUILD)/obj/runner.a $(BUILD)/obj/sim.a:
 	@$(AR) qcs $@ $^
 
 $(BUILD)/obj/runner/sim/%.o: runner/sim/%.c
+	@mkdir -p $(@D)
+	$(CC) $(COMMON) $(SIM_CFLAGS) $(CFLAGS) -c -o $@ $<
+
+# Both the program and the simulator link these, so they are built as the simulator is: without GLib.
+$(BUILD)/obj/runner/finding/%.o: runner/finding/%.c
 	@mkdir -p $(@D)
 	$(CC) $(COMMON) $(SIM_CFLAGS) $(CFLAGS) -c -o $@ $<
 

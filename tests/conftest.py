@@ -46,9 +46,13 @@ class Warpbook:
 
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
-    """One fresh XDG_CACHE_HOME for the whole run, with the fetched CUDA compiler if there is one."""
+    """One XDG_CACHE_HOME for the whole run, with the fetched CUDA compiler if there is one.
+
+    It is new, unless WARPBOOK_TEST_CACHE names a folder to keep between runs.
+    """
     base = tmp_path_factory.getbasetemp()
     home = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache"
+    home = Path(os.environ.get("WARPBOOK_TEST_CACHE", home))
     (home / "warpbook").mkdir(parents=True, exist_ok=True)
     toolkit = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "warpbook" / "cuda"
     if toolkit.is_dir():

@@ -1,4 +1,4 @@
-// An instructor's choice of exercises and their points. docs/reference.md has the format.
+// An instructor's choice of exercises and their points. docs/assignments.md has the format.
 #pragma once
 #include "book/book.h"
 

@@ -3,7 +3,7 @@
 // A document keeps its first mistake. The readers take NULL for "absent" and then give their default, so a
 // loader reads straight through and asks document_ok() once, at its end.
 #pragma once
-#include "book/kind.h"
+#include "finding/kind.h"
 
 #include <glib.h>
 #include <stdbool.h>

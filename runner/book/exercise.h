@@ -1,6 +1,6 @@
-// One exercise, as its exercise.yaml describes it. docs/reference.md has the format.
+// One exercise, as its exercise.yaml describes it. docs/packs.md has the format.
 #pragma once
-#include "book/kind.h"
+#include "finding/kind.h"
 
 #include <glib.h>
 

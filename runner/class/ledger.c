@@ -1,7 +1,7 @@
 #include "class/ledger.h"
 
 #include "book/error.h"
-#include "judge/janitor.h"
+#include "judge/sandbox/janitor.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -2,9 +2,9 @@
 #include "class/outputs.h"
 
 #include "book/files.h"
-#include "book/kind.h"
 #include "book/paths.h"
 #include "class/page_data.h"
+#include "finding/kind.h"
 
 enum { FAULTS_SHOWN = 4, SHA256_BYTES = 32 };
 

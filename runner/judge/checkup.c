@@ -1,8 +1,8 @@
 #include "judge/checkup.h"
 
 #include "book/paths.h"
-#include "judge/devices.h"
-#include "judge/toolchain.h"
+#include "judge/build/toolchain.h"
+#include "judge/gpu/devices.h"
 
 #include <errno.h>
 

@@ -1,8 +1,8 @@
 #include "judge/job.h"
 
 #include "book/paths.h"
-#include "judge/process.h"
-#include "judge/toolchain.h"
+#include "judge/build/toolchain.h"
+#include "judge/sandbox/process.h"
 
 static void remove_folder(void *folder)
 {

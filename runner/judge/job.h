@@ -1,9 +1,9 @@
 // The work on one attempt: its temporary folders, its threads and what it shares with other attempts.
 #pragma once
-#include "judge/cache.h"
-#include "judge/input.h"
-#include "judge/janitor.h"
+#include "judge/build/cache.h"
 #include "judge/judge.h"
+#include "judge/sandbox/input.h"
+#include "judge/sandbox/janitor.h"
 
 typedef struct Toolchain Toolchain;
 typedef struct GpuSurvey GpuSurvey;

@@ -1,12 +1,12 @@
 #include "judge/judge.h"
 
 #include "book/paths.h"
-#include "judge/devices.h"
-#include "judge/gpu.h"
-#include "judge/merge.h"
-#include "judge/simulate.h"
-#include "judge/toolchain.h"
-#include "judge/trial.h"
+#include "judge/build/toolchain.h"
+#include "judge/gpu/devices.h"
+#include "judge/gpu/gpu.h"
+#include "judge/simulate/merge.h"
+#include "judge/simulate/simulate.h"
+#include "judge/simulate/trial.h"
 
 enum { CACHE_BYTES = 512 << 20, MAX_CITED_FILES = 32 };
 

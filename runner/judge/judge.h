@@ -3,7 +3,7 @@
 #include <gio/gio.h>
 
 #include "book/exercise.h"
-#include "judge/sandbox.h"
+#include "judge/sandbox/sandbox.h"
 #include "judge/verdict.h"
 
 #define JUDGE_DEFAULT_SEED 1

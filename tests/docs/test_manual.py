@@ -35,4 +35,4 @@ def test_links_lead_somewhere(page):
 def test_includes_run_one_way(folder):
     for source in (REPO / "runner" / folder).rglob("*.[ch]"):
         included = set(re.findall(r'^#include "(\w+)/', source.read_text(), re.MULTILINE))
-        assert included <= MAY_INCLUDE[folder] | {folder}, source
+        assert included <= MAY_INCLUDE[folder] | {folder, "finding"}, source

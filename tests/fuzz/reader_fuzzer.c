@@ -1,7 +1,7 @@
 // The libFuzzer target; `run`, beside it, builds and runs it.
 #include "exercise.h"
 
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 
 // The simulator calls this when memory runs out.
 void stop_over_budget(SiteId site, const char *budget, const char *format, ...)

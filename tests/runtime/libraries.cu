@@ -103,9 +103,9 @@ SCENARIO(layouts_match_the_headers)
                 REQUIRE(!cudaDeviceGetAttribute(&answer, cudaDeviceAttr(attribute), 0) && answer == p.field); \
         }                                                                                                    \
     }(p);
-#include "../../runner/sim/runtime/properties.def"
+#include "../../runner/sim/runtime/cuda/properties.def"
 #define ERROR(name, code, text) static_assert(name == code);
-#include "../../runner/sim/runtime/errors.def"
+#include "../../runner/sim/runtime/cuda/errors.def"
     int version = 0;
     cudaFuncAttributes function;
     cudaRuntimeGetVersion(&version);

@@ -1,8 +1,8 @@
 // The vector loops against the lane-by-lane definition, and undefined bits against what really depends on
 // them.
-#include "sim/exec/alu.h"
-#include "sim/exec/alu_operation.h"
-#include "sim/ptx/draft.h"
+#include "sim/alu/alu.h"
+#include "sim/alu/alu_operation.h"
+#include "sim/ptx/optimise/draft.h"
 
 #include <glib.h>
 

@@ -1,9 +1,9 @@
 // The judge's parts that need no compiler: merging, comparing, the cache and the sanitizer's reports.
-#include "judge/cache.h"
-#include "judge/janitor.h"
-#include "judge/merge.h"
+#include "judge/build/cache.h"
+#include "judge/gpu/sanitizer.h"
 #include "judge/results.h"
-#include "judge/sanitizer.h"
+#include "judge/sandbox/janitor.h"
+#include "judge/simulate/merge.h"
 
 #include <math.h>
 

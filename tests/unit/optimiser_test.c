@@ -1,6 +1,6 @@
 // Random functions in the style of -G code must do the same optimised as they do plainly decoded.
-#include "sim/exec/alu.h"
-#include "sim/ptx/draft.h"
+#include "sim/alu/alu.h"
+#include "sim/ptx/optimise/draft.h"
 #include "sim/ptx/ptx.h"
 
 #include <glib.h>

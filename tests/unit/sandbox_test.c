@@ -1,4 +1,4 @@
-#include "judge/sandbox.h"
+#include "judge/sandbox/sandbox.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-# docs/authoring.md goes through this file, and docs/reference.md lists every key.
+# docs/authoring.md goes through this file, and docs/packs.md lists every key.
 format: 1
 title: The ring that loses a value
 form: kernel

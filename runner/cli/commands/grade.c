@@ -7,7 +7,7 @@
 #include "class/options.h"
 #include "class/outputs.h"
 #include "class/tasks.h"
-#include "judge/sandbox.h"
+#include "judge/sandbox/sandbox.h"
 
 #include <signal.h>
 

@@ -1,6 +1,6 @@
 // Numbers the actors in the order in which they begin.
 #include "sim/check/order.h"
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 
 static LIST(Activity) activities;
 static uint64_t next_actor = 1;

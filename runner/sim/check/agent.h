@@ -2,8 +2,8 @@
 // A stream's task is: acquire what it follows, do the work, release.
 #pragma once
 #include "sim/check/clock.h"
+#include "sim/model/sites.h"
 #include "sim/ptx/instruction.h"
-#include "sim/sites.h"
 
 #include <stddef.h>
 

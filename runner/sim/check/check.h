@@ -6,8 +6,8 @@
 // acquire.
 #pragma once
 #include "sim/check/agent.h"
-#include "sim/memory.h"
-#include "sim/support.h"
+#include "sim/model/memory.h"
+#include "sim/model/support.h"
 
 // What the launch's threads have tried, which tells a race's cause.
 enum {

@@ -1,6 +1,6 @@
 // A picture of a block, a warp or a grid with one mark for each member (docs/simulator-protocol.md).
 #pragma once
-#include "sim/sites.h"
+#include "sim/model/sites.h"
 
 // How many cells to draw in a row, for something of these dimensions.
 unsigned map_width(const uint32_t size[3]);

@@ -1,7 +1,7 @@
 // From two accesses that race to the finding that explains them.
 #pragma once
 #include "sim/check/records.h"
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 
 // `earlier` holds the lanes that race with the one lane of `later`.
 typedef struct {

@@ -1,6 +1,6 @@
 // Read-modify-writes, and the mbarrier objects behind cuda::barrier.
+#include "sim/alu/alu.h"
 #include "sim/exec/access.h"
-#include "sim/exec/alu.h"
 
 // Lanes take their turns in the schedule's order.
 static unsigned next_turn(LaneMask left)

@@ -1,7 +1,7 @@
 // Runs kernels. This is all that the runtime sees of the interpreter.
 #pragma once
 #include "sim/check/agent.h"
-#include "sim/memory.h"
+#include "sim/model/memory.h"
 
 // The simulated GPU is sized like an A100, the compute_80 card.
 enum {

@@ -2,7 +2,7 @@
 #pragma once
 #include "sim/check/check.h"
 #include "sim/exec/launch.h"
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 
 enum {
     BARRIER_COUNT = 16,

@@ -1,7 +1,7 @@
 // Strong accesses are where the order of threads shows. Here lanes that poll give way, and drawn schedules
 // switch.
+#include "sim/alu/alu.h"
 #include "sim/exec/access.h"
-#include "sim/exec/alu.h"
 
 static void start_watching(const Batch *batch)
 {

@@ -1,5 +1,5 @@
 // The loaded program: where its variables live, what each kernel can reach, and its call paths.
-#include "sim/exec/alu.h"
+#include "sim/alu/alu.h"
 #include "sim/exec/machine.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 #include "sim/exec/registers.h"
 
-#include "sim/exec/alu.h"
+#include "sim/alu/alu.h"
 
 #define EIGHT_BITS(n)                                                                                        \
     1ULL << (n), 2ULL << (n), 4ULL << (n), 8ULL << (n), 16ULL << (n), 32ULL << (n), 64ULL << (n),            \

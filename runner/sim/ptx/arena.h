@@ -1,6 +1,6 @@
 // Memory that is released all at once, and names kept in it.
 #pragma once
-#include "sim/support.h"
+#include "sim/model/support.h"
 
 #include <stdbool.h>
 #include <string.h>

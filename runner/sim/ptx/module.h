@@ -1,7 +1,7 @@
 // The reader's own view of programs, modules and functions.
 #pragma once
-#include "sim/ptx/debug.h"
-#include "sim/ptx/declaration.h"
+#include "sim/ptx/read/debug.h"
+#include "sim/ptx/read/declaration.h"
 
 // A name at module scope. One that is only declared stands for another module's, if any exports it.
 typedef struct {

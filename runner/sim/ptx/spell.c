@@ -1,6 +1,6 @@
 // Source-level types: their sizes, and how the source would name a part of one.
-#include "sim/exec/alu_operation.h"
-#include "sim/ptx/debug.h"
+#include "sim/alu/alu_operation.h"
+#include "sim/ptx/read/debug.h"
 
 #include <inttypes.h>
 #include <stdarg.h>

@@ -1,8 +1,8 @@
 #include "sim/runtime/allocations.h"
 
-#include "sim/findings.h"
-#include "sim/runtime/access.h"
-#include "sim/runtime/downloads.h"
+#include "sim/report/findings.h"
+#include "sim/runtime/host/access.h"
+#include "sim/runtime/host/downloads.h"
 #include "sim/runtime/stack.h"
 
 #include <string.h>

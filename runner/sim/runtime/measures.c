@@ -1,6 +1,6 @@
 #include "sim/runtime/measures.h"
 
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/stack.h"
 

@@ -1,7 +1,7 @@
 #include "sim/runtime/scheduler.h"
 
 #include "sim/exec/launch.h"
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 

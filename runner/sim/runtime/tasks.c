@@ -1,10 +1,10 @@
 #include "sim/runtime/tasks.h"
 
 #include "sim/exec/launch.h"
-#include "sim/findings.h"
+#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/host/process.h"
 #include "sim/runtime/measures.h"
-#include "sim/runtime/process.h"
 #include "sim/runtime/scheduler.h"
 
 enum {

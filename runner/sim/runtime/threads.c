@@ -1,8 +1,8 @@
 #include "sim/runtime/threads.h"
 
-#include "sim/findings.h"
-#include "sim/runtime/ordinary.h"
-#include "sim/runtime/process.h"
+#include "sim/report/findings.h"
+#include "sim/runtime/host/ordinary.h"
+#include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"

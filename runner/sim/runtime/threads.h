@@ -2,8 +2,8 @@
 // the schedule alone decides how threads and device work interleave.
 #pragma once
 #include "sim/check/agent.h"
+#include "sim/model/support.h"
 #include "sim/runtime/export.h"
-#include "sim/support.h"
 
 #include <pthread.h>
 

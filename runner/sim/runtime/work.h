@@ -1,7 +1,7 @@
 // A piece of work, as a stream's task or a graph's node holds it.
 #pragma once
-#include "sim/memory.h"
-#include "sim/runtime/api.h"
+#include "sim/model/memory.h"
+#include "sim/runtime/cuda/api.h"
 
 typedef enum {
     WORK_KERNEL,

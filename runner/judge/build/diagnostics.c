@@ -1,0 +1,266 @@
+#include "judge/build/diagnostics.h"
+
+#include "judge/build/toolchain.h"
+
+enum { MAX_ERRORS = 10, MAX_LOG_BYTES = 8000, MAX_MESSAGE_BYTES = 600 };
+
+static GRegex *line_pattern(const char *pattern)
+{
+    return g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+}
+
+static int number_in(const GMatchInfo *match, int group)
+{
+    g_autofree char *digits = g_match_info_fetch(match, group);
+    return digits ? (int)strtol(digits, NULL, 10) : 0;
+}
+
+static json_t *error_finding(const char *words)
+{
+    // What is right on a GPU but needs a newer one than we model, or a launch from a kernel, is not the
+    // user's fault.
+    static const char beyond_us[] =
+        "requires separate compilation|requires \\.target sm_(8[1-9]|9\\d|\\d{3})";
+    g_autofree char *library = text_match(
+        "^((?:cu(?:blas|fft|rand|solver|sparse|dnn|tensor)|nccl|npp)\\w*\\.h): No such file", words, 1);
+    if (library)
+        return finding_new("unsupported", "This toolkit lacks %s, so the program could not be checked.",
+                           library);
+    bool unsupported = g_regex_match_simple(beyond_us, words, G_REGEX_RAW, 0);
+    return finding_new(
+        unsupported ? "unsupported" : "compile-error", "%s%.*s",
+        unsupported ? "The simulator builds for compute_80, without launches from the device, but here: "
+                    : "",
+        MAX_MESSAGE_BYTES, words);
+}
+
+static void attach_log(json_t *finding, const char *log)
+{
+    g_autofree char *start = g_strndup(log, MAX_LOG_BYTES);
+    json_object_set_new(finding, "log", json_text(g_strchomp(start)));
+}
+
+// An error inside a toolkit header is charged to the user's line that the compiler names next, or last
+// before.
+static void cite_users_line(const Toolchain *toolchain, const char *log, int from, json_t *finding)
+{
+    g_autoptr(GRegex) regex =
+        line_pattern("(?|at line (?<n>\\d+) of (?<f>.+)$)|(?:^|from )(/[^:\n]+):(\\d+)[:,]");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autofree char *best = NULL;
+    int line = 0, start = 0;
+    for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match) && start < from;
+         g_match_info_next(match, NULL)) {
+        bool instantiation = number_in(match, 1) > 0;
+        g_autofree char *file = g_match_info_fetch(match, instantiation ? 2 : 3);
+        if (toolchain_owns(toolchain, file))
+            continue;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        g_free(best);
+        best = g_steal_pointer(&file);
+        line = number_in(match, instantiation ? 1 : 4);
+    }
+    if (best)
+        finding_add_site(finding, best, line, 0);
+}
+
+// nvcc's front end: FILE "(" LINE "): error" ...; the host compiler: FILE ":" LINE ":" COLUMN ": error" ...
+static void add_source_errors(const Toolchain *toolchain, const char *log, json_t *findings)
+{
+    g_autoptr(GRegex) regex = line_pattern("^(\\S.*?)(?|\\((\\d+)\\)()|:(\\d+)(?::(\\d+))?): "
+                                           "(?:catastrophic |fatal |internal )?[Ee]rror(?: #[\\w-]+)?: (.*)");
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, log, 0, &match);
+         g_match_info_matches(match) && json_array_size(findings) < MAX_ERRORS;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *file = g_match_info_fetch(match, 1);
+        g_autofree char *words = g_match_info_fetch(match, 4);
+        json_t *finding = error_finding(words);
+        int start = 0;
+        g_match_info_fetch_pos(match, 0, &start, NULL);
+        if (toolchain_owns(toolchain, file))
+            cite_users_line(toolchain, log, start, finding);
+        else if (!strstr(file, "/unit.cudafe1."))
+            finding_add_site(finding, file, number_in(match, 2), number_in(match, 3));
+        json_array_append_new(findings, finding);
+    }
+}
+
+// The source line that the PTX's last ".loc" before that line names.
+static void cite_ptx_line(const Toolchain *toolchain, const char *ptx_path, long line, json_t *finding)
+{
+    g_autofree char *ptx = NULL;
+    if (!g_file_get_contents(ptx_path, &ptx, NULL, NULL))
+        return;
+    const char *location = NULL;
+    for (const char *at = ptx; at && line-- > 0; at = strchr(at + 1, '\n'))
+        if (g_str_has_prefix(at, "\n\t.loc"))
+            location = at + strlen("\n\t.loc");
+    if (!location)
+        return;
+    char *rest = NULL;
+    g_autofree char *pattern = g_strdup_printf("^\\s*\\.file\\s+%ld \"(.*?)\"", strtol(location, &rest, 10));
+    g_autofree char *file = text_match(pattern, ptx, 1);
+    if (file && !toolchain_owns(toolchain, file))
+        finding_add_site(finding, file, (int)strtol(rest, NULL, 10), 0);
+}
+
+// "scale" from "_Z5scalePii" or "_ZN2ns5scaleEv".
+static char *plain_name(const char *symbol)
+{
+    if (!g_str_has_prefix(symbol, "_Z"))
+        return g_strdup(symbol);
+    bool nested = symbol[2] == 'N';
+    const char *at = symbol + 2 + strspn(symbol + 2, "NKL"), *name = symbol;
+    size_t length = strlen(symbol);
+    while (g_ascii_isdigit(*at) && (nested || name == symbol)) {
+        char *end = NULL;
+        length = strtoul(at, &end, 10);
+        length = MIN(length, strlen(end));
+        name = end;
+        at = end + length;
+    }
+    return g_strndup(name, length);
+}
+
+// "ptxas" [FILE ", line " N ";"] ("error" | "fatal") ":" WORDS
+static void add_assembler_errors(const Toolchain *toolchain, Unit *unit, const char *log,
+                                 const char *ptx_path)
+{
+    g_autoptr(GRegex) regex =
+        line_pattern("^ptxas (?:.*, line (\\d+); )?(?:error|fatal) *: (?!Ptx assembly aborted)(.*)");
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(regex, log, 0, &match);
+         g_match_info_matches(match) && json_array_size(unit->findings) < MAX_ERRORS;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *words = g_match_info_fetch(match, 2);
+        g_autofree char *symbol = text_match("(?:function|variable|symbol) '(\\w+)'", words, 1);
+        g_autofree char *name = symbol ? plain_name(symbol) : NULL;
+        g_autofree char *readable = symbol ? text_replace(words, symbol, name) : g_strdup(words);
+        json_t *finding = error_finding(readable);
+        if (number_in(match, 1) > 0)
+            cite_ptx_line(toolchain, ptx_path, number_in(match, 1), finding);
+        else if (name)
+            source_file_cite(unit->file, name, finding);
+        json_array_append_new(unit->findings, finding);
+    }
+}
+
+static json_t *exhaustion(const Finished *step, const char *log)
+{
+    if (step->ending == ENDED_CPU_LIMIT || strstr(log, "CPU time limit exceeded"))
+        return finding_new("limit", "The compiler ran out of time on this file.");
+    if (strstr(log, "File size limit exceeded") || (step->ending == ENDED_SIGNAL && step->code == SIGXFSZ))
+        return finding_new("limit", "This file expands to more than the compiler may write.");
+    if (g_regex_match_simple("out of memory|memory exhausted|bad_alloc|Killed signal", log,
+                             G_REGEX_RAW | G_REGEX_CASELESS, 0) ||
+        (step->ending == ENDED_SIGNAL && step->code == SIGKILL))
+        return finding_new("limit", "The compiler ran out of memory on this file.");
+    return NULL;
+}
+
+static json_t *unexplained(const Finished *step, const char *log, const char *tool)
+{
+    json_t *finding = exhaustion(step, log);
+    if (finding)
+        return finding;
+    if (step->ending == ENDED_SIGNAL)
+        return finding_new("compile-error", "The %s crashed on this file (%s).", tool,
+                           g_strsignal(step->code));
+    g_autofree char *words = text_match("^.*\\S.*", log, 0);
+    return finding_new("compile-error", "The %s failed: %.*s", tool, MAX_MESSAGE_BYTES,
+                       words ? words : "it gave no reason.");
+}
+
+void diagnose_compiler(const Toolchain *toolchain, Unit *unit, const Finished *step, const char *ptx_path)
+{
+    g_autofree char *log =
+        g_strconcat(step->streams[STREAM_ERROR]->str, step->streams[STREAM_OUT]->str, NULL);
+    add_source_errors(toolchain, log, unit->findings);
+    add_assembler_errors(toolchain, unit, log, ptx_path);
+    if (json_array_size(unit->findings) == 0)
+        json_array_append_new(unit->findings, unexplained(step, log, "compiler"));
+    if (*log)
+        attach_log(json_array_get(unit->findings, 0), log);
+}
+
+static bool belongs_to_cuda(const char *symbol)
+{
+    static const char families[] =
+        "^(_*cuda[A-Z]|cu[A-Z]|cu(blas|fft|rand|solver|sparse|dnn|tensor|pti|dss)\\w*[A-Z_]|"
+        "nccl[A-Z]|npp[isGS]|nv(rtc|ml|tx|jpeg|Jit|shmem|Fatbin)|GOMP_|omp_|MPI_|__tsan_|"
+        "__nv_|__cu)";
+    return g_regex_match_simple(families, symbol, G_REGEX_RAW, 0);
+}
+
+static json_t *undefined_symbol(const Unit *units, const char *symbol, bool cited)
+{
+    g_autofree char *shown = text_match("^(\\w+?)(?:_v\\d)?(?:_ptsz|_ptds)?$", symbol, 1);
+    if (belongs_to_cuda(symbol) && shown)
+        return finding_new("unsupported", "The simulator does not have %s, so this program was not checked.",
+                           shown);
+    if (g_str_equal(symbol, "main"))
+        return finding_new(
+            "compile-error",
+            "There is no main function. `warpbook check` takes a whole program: name all its source files.");
+    if (!units[0].file->home && !cited)
+        return finding_new("compile-error",
+                           "The exercise calls %s, which this file does not define. Keep its name and "
+                           "parameters as they were.",
+                           symbol);
+    return finding_new("compile-error", "%s is used but never defined.", symbol);
+}
+
+// [FILE ":" LINE ":"] ... "undefined reference to `" SYMBOL "'"
+static void add_undefined(const Unit *units, size_t count, const char *log, json_t *findings)
+{
+    g_autoptr(GRegex) regex =
+        line_pattern("^(?:\\S*ld\\S*: )?(?:(/[^\n]*?):(\\d+))?.*?: undefined reference to `(.*)'");
+    g_autoptr(GMatchInfo) match = NULL;
+    g_autoptr(Words) seen = words_new();
+    for (g_regex_match(regex, log, 0, &match);
+         g_match_info_matches(match) && json_array_size(findings) < MAX_ERRORS;
+         g_match_info_next(match, NULL)) {
+        g_autofree char *file = g_match_info_fetch(match, 1);
+        g_autofree char *symbol = g_match_info_fetch(match, 3);
+        if (g_strv_contains(words_list(seen), symbol))
+            continue;
+        words_add(seen, symbol, NULL);
+        bool cited = false;
+        for (size_t i = 0; i < count; i++)
+            cited |= g_str_has_prefix(file, units[i].built_in) && !strstr(file, "/unit.cudafe1.");
+        json_t *finding = undefined_symbol(units, symbol, cited);
+        g_autofree char *name = text_match("(\\w+)(?:\\(|$)", symbol, 1);
+        if (cited)
+            finding_add_site(finding, file, number_in(match, 2), 0);
+        else if (name)
+            source_file_cite(units[0].file, name, finding);
+        json_array_append_new(findings, finding);
+    }
+}
+
+void diagnose_linker(const Unit *units, size_t count, const Finished *link, json_t *findings)
+{
+    const char *log = link->streams[STREAM_ERROR]->str;
+    g_autofree char *twice = text_match("multiple definition of `(.*?)'", log, 1);
+    g_autofree char *library = text_match("cannot find (-l[^:\n]*)", log, 1);
+    if (twice) {
+        json_t *finding = finding_new("compile-error", "%s is defined twice%s.", twice,
+                                      units[0].file->home ? "" : ": the exercise brings its own");
+        g_autofree char *name = text_match("(\\w+)(?:\\(|$)", twice, 1);
+        for (size_t i = 0; name && i < count; i++)
+            source_file_cite(units[i].file, name, finding);
+        json_array_append_new(findings, finding);
+    } else if (library) {
+        json_array_append_new(
+            findings, finding_new("compile-error", "The linker cannot find the library %s.", library));
+    } else {
+        add_undefined(units, count, log, findings);
+    }
+    if (json_array_size(findings) == 0) {
+        json_array_append_new(findings, unexplained(link, log, "linker"));
+        attach_log(json_array_get(findings, 0), log);
+    }
+    for (size_t i = 0; i < count; i++)
+        unit_rename_json(&units[i], findings);
+}

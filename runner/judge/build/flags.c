@@ -1,0 +1,118 @@
+#include "judge/build/flags.h"
+
+#define RELOCATABLE "-rdc=true"
+
+bool flags_are_relocatable(const Flags *flags)
+{
+    return g_strv_contains(words_list(flags->simulator), RELOCATABLE);
+}
+
+static bool is_one_of(const char *word, const char *alternatives)
+{
+    g_autofree char *pattern = g_strdup_printf("^(%s)$", alternatives);
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
+}
+
+// option = NAME | NAME "=" VALUE | NAME " " VALUE | LETTER VALUE. Gives how many words it took.
+static int split_option(const char *const *words, char **name, const char **value)
+{
+    static const char takes_value[] =
+        "-[oOlLDUI]|-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code|-rdc|"
+        "--relocatable-device-code|--output-file|--optimize|-dopt|--dopt|--library|--library-path|-Xlinker|"
+        "--linker-options|-Xcompiler|--compiler-options|-Xptxas|--ptxas-options|-?-default-stream|-?-cudart|"
+        "--define-macro|-?-compress-mode|-Xfatbin|-Xcicc|-Xcudafe|-Ofc|--Ofast-compile|-t|--threads";
+    const char *word = words[0];
+    size_t length = strcspn(word, "=");
+    *name = g_strndup(word, length);
+    if (is_one_of(*name, takes_value)) {
+        bool apart = !word[length] && words[1];
+        *value = apart ? words[1] : word[length] ? word + length + 1 : "";
+        return 1 + apart;
+    }
+    *value = "";
+    if (is_one_of(word, "-[OlLDUI].+") && !is_one_of(word, "-lineinfo|-link|-lib|-lto|-ltoir")) {
+        (*name)[2] = '\0';
+        *value = word + 2;
+    }
+    return 1;
+}
+
+static void add_library(Flags *flags, const char *library)
+{
+    // Leaving these out lets the linker name each call that the simulator lacks.
+    bool toolkit = is_one_of(
+        library, "cu(da|blas|fft|rand|solver|sparse|dnn|tensor|pti|file).*|nv.*|npp.*|nccl.*|gomp|mpi.*");
+    if (!is_one_of(library, "cudart(_static)?"))
+        words_printf(toolkit ? flags->toolkit_libraries : flags->link, "-l%s", library);
+}
+
+static void add_host_options(Flags *flags, const char *options)
+{
+    if (strstr(options, "-fopenmp"))
+        words_add(flags->toolkit_libraries, "-fopenmp", NULL);
+}
+
+static void add_twice(Words *first, Words *second, const char *const *words, int count)
+{
+    for (int i = 0; i < count; i++) {
+        words_add(first, words[i], NULL);
+        if (second)
+            words_add(second, words[i], NULL);
+    }
+}
+
+static void sort_option(Flags *flags, const char *name, const char *value, const char *const *words,
+                        int count)
+{
+    if (is_one_of(name,
+                  "-o|--output-file|-c|--compile|-?-run|-?-link|-?-cudart|-?-keep|-t|--threads|-v|--verbose"))
+        return;
+    if (is_one_of(name, "-rdc|--relocatable-device-code|-dc|--device-c|-dlto")) {
+        if (!g_str_equal(value, "false") && !flags_are_relocatable(flags))
+            add_twice(flags->simulator, flags->native, (const char *[]){RELOCATABLE}, 1);
+    } else if (is_one_of(name, "-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code")) {
+        add_twice(flags->target, NULL, words, count);
+    } else if (is_one_of(name, "-l|--library")) {
+        g_auto(GStrv) libraries = g_strsplit(value, ",", -1);
+        for (char **library = libraries; *library; library++)
+            add_library(flags, *library);
+    } else if (is_one_of(name, "-L|--library-path")) {
+        words_printf(flags->link, "-L%s", value);
+    } else if (is_one_of(name, "-Xlinker|--linker-options")) {
+        words_printf(flags->link, "-Wl,%s", value);
+    } else if (is_one_of(name,
+                         "-O|--optimize|-?-dopt|-lineinfo|--generate-line-info|-G|--device-debug|-Xptxas|"
+                         "--ptxas-options|-?-compress-mode|-Xfatbin|-Xcicc|-Ofc|--Ofast-compile")) {
+        add_twice(flags->native, NULL, words, count);
+    } else {
+        add_twice(flags->simulator, flags->native, words, count);
+    }
+
+    if (is_one_of(name, "-Xcompiler|--compiler-options"))
+        add_host_options(flags, value);
+    else if (is_one_of(name, "-D|--define-macro"))
+        words_printf(flags->driver, "-D%s", value);
+    else if (is_one_of(name, "-?-default-stream") && g_str_equal(value, "per-thread"))
+        words_add(flags->driver, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", NULL);
+}
+
+void flags_sort(Flags *flags, const char *const *given)
+{
+    *flags = (Flags){words_new(), words_new(), words_new(), words_new(), words_new(), words_new()};
+    while (given && *given) {
+        g_autofree char *name = NULL;
+        const char *value = NULL;
+        int count = split_option(given, &name, &value);
+        sort_option(flags, name, value, given, count);
+        given += count;
+    }
+}
+
+void flags_clear(Flags *flags)
+{
+    Words *lists[] = {flags->simulator,         flags->native, flags->driver, flags->link,
+                      flags->toolkit_libraries, flags->target};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (lists[i])
+            g_ptr_array_unref(lists[i]);
+}

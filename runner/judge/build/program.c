@@ -1,0 +1,239 @@
+#include "judge/build/program.h"
+
+#include "book/paths.h"
+#include "judge/build/toolchain.h"
+
+static Runtime runtime_of(const Program *program)
+{
+    return program->architecture ? RUNTIME_GPU : RUNTIME_SIMULATOR;
+}
+
+static bool is_kernel_exercise(const Subject *subject)
+{
+    return subject->exercise && subject->exercise->form == FORM_KERNEL;
+}
+
+// The part of an exercise that needs no answer.
+typedef struct {
+    const Exercise *exercise;
+    Runtime runtime;
+    guint32 seed;
+    int runs;
+    Words *objects;
+    char *executable;
+    Results *reference;
+    json_t *inputs;
+} Fixture;
+
+static void fixture_clear(Fixture *fixture)
+{
+    g_ptr_array_unref(fixture->objects);
+    g_free(fixture->executable);
+    results_free(fixture->reference);
+    json_decref(fixture->inputs);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
+
+static bool check_reference(const Fixture *fixture, GError **error)
+{
+    const Exercise *exercise = fixture->exercise;
+    for (int run = 0; run < fixture->runs; run++)
+        for (size_t i = 0; i < exercise->case_count; i++) {
+            const Round *round = results_round(fixture->reference, fixture->seed + (guint32)run, i);
+            if (!round || round->outputs->len == 0)
+                return judge_fail(error, JUDGE_SETUP, "%s: its reference gave no results for case %s",
+                                  exercise->driver_path, exercise->cases[i].name);
+        }
+    return true;
+}
+
+static bool build_fixture(Job *job, void *data, GError **error)
+{
+    Fixture *fixture = data;
+    const Exercise *exercise = fixture->exercise;
+    Plan plan = {.exercise = exercise,
+                 .seed = fixture->seed,
+                 .runs = fixture->runs,
+                 .case_count = exercise->case_count};
+    g_autoptr(GBytes) reference = driver_reference(job, &plan, fixture->inputs, error);
+    if (!reference)
+        return false;
+    fixture->reference = results_parse(reference);
+    if (!check_reference(fixture, error))
+        return false;
+    if (exercise->form == FORM_PROGRAM)
+        return driver_objects(job, exercise, fixture->runtime, fixture->objects, fixture->inputs, error);
+    fixture->executable = driver_program(job, exercise, fixture->runtime, fixture->inputs, error);
+    return fixture->executable != NULL;
+}
+
+bool program_prefetch(Job *job, const Exercise *exercise, int runs, GError **error)
+{
+    g_auto(Fixture) fixture = {exercise, RUNTIME_SIMULATOR,      JUDGE_DEFAULT_SEED,
+                               runs,     .objects = words_new(), .inputs = json_object()};
+    return build_fixture(job, &fixture, error);
+}
+
+typedef struct {
+    Job *job;
+    Unit *units;
+    GError **errors;
+} Compilation;
+
+static void compile_one(size_t index, void *data)
+{
+    Compilation *compilation = data;
+    unit_compile(compilation->job, &compilation->units[index], &compilation->errors[index]);
+}
+
+// A file that builds only for the architecture that its flags ask for is not at fault.
+static void excuse_other_target(Job *job, Unit *unit)
+{
+    const json_t *first = json_array_get(unit->findings, 0);
+    if (!finding_is(first, "compile-error") || unit->architecture || !words_list(unit->flags->target)[0] ||
+        !unit->file->home)
+        return;
+    g_auto(Unit) trial = {.file = unit->file, .flags = unit->flags, .as_asked = true};
+    if (!unit_compile(job, &trial, NULL) || !trial.product)
+        return;
+
+    g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
+    json_t *finding = finding_new("unsupported", "This needs %s, and the simulator builds for compute_80: %s",
+                                  target, json_text_at(first, "message"));
+    json_object_set(finding, "sites", json_object_get(first, "sites"));
+
+    json_array_clear(unit->findings);
+    json_array_append_new(unit->findings, finding);
+}
+
+static bool compile_all(Job *job, Program *program, GError **error)
+{
+    const Subject *subject = program->subject;
+    size_t count = subject->files->len;
+    for (size_t i = 0; i < count; i++)
+        program->units[i] = (Unit){.file = subject->files->pdata[i],
+                                   .flags = &subject->flags,
+                                   .device_only = is_kernel_exercise(subject),
+                                   .architecture = program->architecture};
+    g_autofree GError **errors = g_new0(GError *, count);
+    job_for_each(job, count, compile_one, &(Compilation){job, program->units, errors});
+    bool untroubled = true;
+    for (size_t i = 0; i < count; i++) {
+        if (errors[i]) {
+            g_propagate_error(untroubled ? error : NULL, errors[i]);
+            untroubled = false;
+            continue;
+        }
+        excuse_other_target(job, &program->units[i]);
+        json_array_extend(program->findings, program->units[i].findings);
+        json_object_update(program->inputs, program->units[i].inputs);
+    }
+    return untroubled;
+}
+
+// NULL where libraries of the user's are linked, which we do not watch.
+static char *link_key(const Job *job, const Link *link)
+{
+    if (words_list(link->units->flags->link)[0] || words_list(link->units->flags->toolkit_libraries)[0])
+        return NULL;
+    g_autofree char *simulator = link_simulator_path();
+    g_autofree char *stamp = file_stamp(simulator);
+    g_autofree char *flags = link_flags_path();
+    g_autoptr(Words) key = job_key(job, link->runtime == RUNTIME_GPU ? "native link" : "link");
+    words_add(key, simulator, stamp, NULL);
+    words_add_hash(key, flags);
+    for (const char *const *object = link->objects; *object; object++)
+        words_add_hash(key, *object);
+    for (size_t i = 0; i < link->unit_count; i++)
+        words_add_hash(key, link->units[i].product);
+    return hash_words(key);
+}
+
+static bool link_all(Job *job, Program *program, const Words *objects, GError **error)
+{
+    const char *folder = job_folder(job, error);
+    if (!folder)
+        return false;
+    g_autofree char *executable = g_build_filename(folder, "program", NULL);
+    Link link = {runtime_of(program), words_list(objects), program->units, program->subject->files->len};
+    g_autofree char *key = link_key(job, &link);
+    g_auto(CacheEntry) entry = {0};
+    bool found = key && cache_get(job->judge->cache, key, &entry);
+    if (found ? !process_write_file(executable, entry.content, error)
+              : !link_program(job, &link, executable, program->findings, error))
+        return false;
+    if (json_array_size(program->findings) > 0)
+        return true;
+    if (key && !found && (entry.content = file_bytes(executable, NULL)))
+        cache_put(job->judge->cache, key, &entry);
+    program->executable = g_steal_pointer(&executable);
+    return true;
+}
+
+bool program_build(Job *job, Program *program, GError **error)
+{
+    const Subject *subject = program->subject;
+    program->units = g_new0(Unit, subject->files->len);
+    program->findings = json_array();
+    program->inputs = json_object();
+    g_auto(Fixture) fixture = {subject->exercise, runtime_of(program),    subject->attempt->seed,
+                               program->runs,     .objects = words_new(), .inputs = json_object()};
+    Task *beside = subject->exercise ? task_start(job, build_fixture, &fixture) : NULL;
+    bool untroubled = compile_all(job, program, error);
+    if (!untroubled || json_array_size(program->findings) > 0) {
+        task_drop(beside);
+        return untroubled;
+    }
+    if (!task_finish(beside, error))
+        return false;
+    json_object_update(program->inputs, fixture.inputs);
+    program->reference = g_steal_pointer(&fixture.reference);
+    program->executable = g_steal_pointer(&fixture.executable);
+    return program->executable || link_all(job, program, fixture.objects, error);
+}
+
+void program_clear(Program *program)
+{
+    for (size_t i = 0; program->units && i < program->subject->files->len; i++)
+        unit_clear(&program->units[i]);
+    g_free(program->units);
+    g_free(program->executable);
+    json_decref(program->findings);
+    results_free(program->reference);
+    json_decref(program->inputs);
+}
+
+void program_command(const Job *job, const Program *program, Plan plan, Words *argv, Words *reads)
+{
+    const Subject *subject = program->subject;
+    words_add(argv, program->executable, NULL);
+    words_add(reads, program->executable, paths_lib(), NULL);
+    words_extend(reads, words_list(job->judge->toolchain->roots));
+    if (!subject->exercise) {
+        words_extend(argv, subject->attempt->arguments);
+        return;
+    }
+    plan.exercise = subject->exercise;
+    if (is_kernel_exercise(subject)) {
+        plan.module = program->units->product;
+        plan.ptx = program->units->ptx;
+        words_add(reads, plan.module, plan.ptx, NULL);
+    }
+    driver_arguments(&plan, plan.quiet ? "quiet" : "attempt", argv);
+}
+
+char *program_rename(const Program *program, const GString *output)
+{
+    g_autofree char *text = text_of_bytes(output);
+    for (size_t i = 0; i < program->subject->files->len; i++) {
+        g_autofree char *before = text;
+        text = unit_rename(&program->units[i], before);
+    }
+    return g_utf8_make_valid(text, -1);
+}
+
+void program_rename_json(const Program *program, json_t *value)
+{
+    for (size_t i = 0; i < program->subject->files->len; i++)
+        unit_rename_json(&program->units[i], value);
+}

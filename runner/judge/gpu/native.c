@@ -1,0 +1,265 @@
+#include "judge/gpu/native.h"
+
+#include "judge/build/toolchain.h"
+#include "judge/gpu/sanitizer.h"
+#include "judge/simulate/merge.h"
+#include "judge/simulate/trial.h"
+
+typedef struct {
+    Job *job;
+    const Program *program;
+    const Turn *turn;
+    Verdict *verdict;
+    json_t *findings; // the GPU's own
+} Native;
+
+typedef struct {
+    Words *argv, *reads;
+    const char *environment[3];
+    Process process;
+} Launch;
+
+static void launch_clear(Launch *launch)
+{
+    g_ptr_array_unref(launch->argv);
+    g_ptr_array_unref(launch->reads);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+
+static void launch_prepare(Launch *launch, const Native *native, bool for_sanitizer)
+{
+    const Subject *subject = native->program->subject;
+    *launch = (Launch){words_new(), words_new(), {NULL}, trial_limits(native->job, subject)};
+    const char **variable = launch->environment;
+    // Making work queues is a third of CUDA's start, and one stream needs only one.
+    if (json_integer_value(json_object_get(native->verdict->measures, "streams_used")) == 1)
+        *variable++ = "CUDA_DEVICE_MAX_CONNECTIONS=1";
+    *variable = native->turn->variable;
+    Plan plan = {.seed = subject->attempt->seed,
+                 .runs = for_sanitizer ? 1 : NATIVE_RUNS,
+                 .quiet = for_sanitizer,
+                 .case_count = subject->exercise ? subject->exercise->case_count : 0};
+    program_command(native->job, native->program, plan, launch->argv, launch->reads);
+    Process *process = &launch->process;
+    process->argv = words_list(launch->argv);
+    process->environment = launch->environment;
+    process->access = (SandboxAccess){.reads = words_list(launch->reads), .gpu = TRUE};
+    process->memory_mb = 0;
+    process->wall_seconds = process->cpu_seconds; // a hung kernel spends no processor time of ours
+    process->cpu_seconds *= g_get_num_processors();
+    process->output_bytes *= subject->exercise ? NATIVE_RUNS : 1;
+}
+
+static void add_fault(const Native *native, json_t *finding)
+{
+    json_auto_t *message =
+        json_sprintf("%s That was on the %s.", json_text_at(finding, "message"), native->turn->device->name);
+    json_object_set(finding, "message", message);
+    json_object_set_new(finding, "judge", json_string("gpu"));
+    if (json_array_size(native->findings) == 0)
+        json_array_append(native->findings, finding);
+    json_decref(finding);
+}
+
+// The first wrong case of that run, or NULL; `*complete` is false if the program never got through it.
+static json_t *compare_run(const Native *native, const Results *results, guint32 seed, bool *complete)
+{
+    const Exercise *exercise = native->program->subject->exercise;
+    for (size_t i = 0; i < exercise->case_count; i++) {
+        const Round *actual = results_round(results, seed, i);
+        if (!(*complete = actual != NULL))
+            return NULL;
+        json_t *mismatch =
+            results_compare(exercise, results_round(native->program->reference, seed, i), actual);
+        if (mismatch) {
+            json_object_set_new(mismatch, "seed", json_integer(seed));
+            return mismatch;
+        }
+    }
+    return NULL;
+}
+
+static json_t *abrupt_end(const Finished *finished, const Results *results)
+{
+    if (results && results->stop)
+        return finding_new("crash", "CUDA reported: %s.", results->message);
+    if (finished->ending == ENDED_SIGNAL)
+        return finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(finished->code));
+    if (finished->ending != ENDED_EXIT)
+        return finding_new("limit", "The program did not end within its limits.");
+    return finding_new("wrong-result", "The program exited with status %d%s.", finished->code,
+                       results ? " before its results were collected" : "");
+}
+
+static bool judge_rounds(const Native *native, const Finished *finished, GError **error)
+{
+    GpuPart *gpu = &native->verdict->gpu;
+    const GString *sent = finished->streams[STREAM_RESULTS];
+    g_autoptr(GBytes) channel = g_bytes_new_static(sent->str, sent->len);
+    g_autoptr(Results) results = results_parse(channel);
+    if (g_strcmp0(results->stop, "unavailable") == 0)
+        return judge_fail(error, JUDGE_TROUBLE, "%s", results->message);
+    // A kernel exercise's program is all ours until its first round.
+    bool ours = native->program->subject->exercise->form == FORM_KERNEL && results->rounds->len == 0;
+    if (sent->len == 0 || ours)
+        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s",
+                          finished->streams[STREAM_ERROR]->str);
+    for (bool complete = true; complete && gpu->runs < NATIVE_RUNS; gpu->runs++) {
+        json_t *fault = compare_run(native, results, native->verdict->seed + (guint32)gpu->runs, &complete);
+        if (!complete)
+            fault = abrupt_end(finished, results);
+        gpu->wrong_runs += fault != NULL;
+        if (fault)
+            add_fault(native, fault);
+    }
+    return true;
+}
+
+static bool run_plainly(const Native *native, GError **error)
+{
+    g_auto(Launch) launch;
+    launch_prepare(&launch, native, false);
+    g_auto(Finished) finished = {0};
+    if (!process_run(native->job, &launch.process, &finished, error))
+        return false;
+    // With nothing found that could explain it, a slow run says more of the GPU's other users.
+    if (finished.ending == ENDED_WALL_LIMIT && native->verdict->outcome == OUTCOME_PASS)
+        return judge_fail(error, JUDGE_TROUBLE,
+                          "the program had not ended on it after %" G_GINT64_FORMAT " s",
+                          launch.process.wall_seconds);
+    if (native->program->subject->exercise)
+        return judge_rounds(native, &finished, error);
+    const char *said = finished.streams[STREAM_ERROR]->str;
+    if (!finished_well(&finished) && strstr(said, "error while loading shared libraries"))
+        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s", said);
+    native->verdict->gpu.runs = 1;
+    native->verdict->gpu.wrong_runs = !finished_well(&finished);
+    if (!finished_well(&finished))
+        add_fault(native, abrupt_end(&finished, NULL));
+    return true;
+}
+
+static void keep_users_sites(const Native *native, json_t *note)
+{
+    json_t *sites = json_object_get(note, "sites");
+    for (size_t i = json_array_size(sites); i-- > 0;)
+        if (toolchain_owns(native->job->judge->toolchain, json_text_at(json_array_get(sites, i), "file")))
+            json_array_remove(sites, i);
+    // A race has two sides; any other note's further sites are callers.
+    while (json_array_size(sites) > (finding_is(note, "shared-race") ? 2U : 1U))
+        json_array_remove(sites, json_array_size(sites) - 1);
+    program_rename_json(native->program, note);
+}
+
+static void add_notes(const Native *native, const SanitizerRun *runs)
+{
+    GpuPart *gpu = &native->verdict->gpu;
+    g_autoptr(Words) reporters = words_new();
+    const SanitizerRun *refused = NULL;
+    for (const SanitizerRun *run = runs; run < runs + SANITIZER_TOOLS; run++) {
+        if (run->refusal && !refused)
+            refused = run;
+        if (json_array_size(run->notes) > 0)
+            words_add(reporters, run->tool, NULL);
+        for (size_t i = 0; i < json_array_size(run->notes); i++) {
+            json_t *note = json_array_get(run->notes, i);
+            keep_users_sites(native, note);
+            if (!verdict_has_error(native->verdict, json_text_at(note, "kind")))
+                json_array_append(native->findings, note);
+        }
+    }
+    gpu->sanitizer = words_list(reporters)[0] ? SANITIZER_REPORTED
+                     : refused                ? SANITIZER_NOT_RUN
+                                              : SANITIZER_CLEAN;
+    if (gpu->sanitizer == SANITIZER_REPORTED)
+        gpu->sanitizer_detail = g_strjoinv(", ", (char **)words_list(reporters));
+    else if (refused)
+        gpu->sanitizer_detail = g_strdup_printf("%s: %s", refused->tool, refused->refusal);
+}
+
+// What went wrong on the GPU is put down to the simulator's first fault, so marks do not depend on the
+// machine.
+static void join_findings(const Native *native)
+{
+    Verdict *verdict = native->verdict;
+    json_auto_t *all = json_array();
+    for (size_t i = 0; i < verdict->findings->len; i++)
+        json_array_append(all, verdict_finding(verdict, i)->json);
+    bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, "goal-missed");
+    for (size_t i = 0; i < json_array_size(native->findings); i++) {
+        json_t *finding = json_array_get(native->findings, i);
+        if (explained && finding_is_error(finding))
+            json_object_set_new(finding, "consequence_of", json_integer(0));
+        json_array_append(all, finding);
+    }
+    json_auto_t *merged = json_array();
+    merge_findings(merged, all);
+    merge_into_verdict(verdict, merged);
+}
+
+// Runs at once would spoil one another's files. The names of the calls are in an object as plain text.
+static bool may_write_files(const Program *program)
+{
+    static const char *const signs[] = {"open", "fstream", "filebuf", "system"};
+    for (size_t i = 0; !program->subject->exercise && i < program->subject->files->len; i++) {
+        g_autofree char *object = NULL;
+        gsize size = 0;
+        g_file_get_contents(program->units[i].product, &object, &size, NULL);
+        for (size_t sign = 0; sign < G_N_ELEMENTS(signs); sign++)
+            if (!object || memmem(object, size, signs[sign], strlen(signs[sign])))
+                return true;
+    }
+    return false;
+}
+
+// The tools run beside the plain runs even where other steps go one at a time, since others wait for the GPU.
+static bool run_all(const Native *native, SanitizerRun *runs, GError **error)
+{
+    const Attempt *attempt = native->program->subject->attempt;
+    bool exclusive = native->turn->device->exclusive, plain_last = may_write_files(native->program);
+    g_auto(Launch) target;
+    launch_prepare(&target, native, true);
+    Task *tasks[SANITIZER_TOOLS] = {0};
+    for (int i = 0; runs && i < SANITIZER_TOOLS; i++) {
+        runs[i] = (SanitizerRun){.tool = sanitizer_tools[i], .target = &target.process};
+        tasks[i] = (exclusive ? task_defer : task_spawn)(native->job, sanitizer_run, &runs[i]);
+    }
+    attempt_announce(attempt, STAGE_RUNNING_ON_GPU);
+    bool had = plain_last || run_plainly(native, error);
+    if (had && runs)
+        attempt_announce(attempt, STAGE_SANITIZING);
+    for (int i = 0; i < SANITIZER_TOOLS; i++)
+        if (had)
+            had = task_finish(tasks[i], error);
+        else
+            task_drop(tasks[i]);
+    return had && (!plain_last || run_plainly(native, error));
+}
+
+// A user's own program may fail for want of the device, or not notice that it had none.
+static bool device_is_in_doubt(const Native *native)
+{
+    const GpuPart *gpu = &native->verdict->gpu;
+    return !native->program->subject->exercise && (gpu->wrong_runs > 0 || gpu->sanitizer != SANITIZER_CLEAN);
+}
+
+bool native_judge(Job *job, const Program *program, const Turn *turn, Verdict *verdict, GError **error)
+{
+    json_auto_t *findings = json_array();
+    Native native = {job, program, turn, verdict, findings};
+    SanitizerRun runs[SANITIZER_TOOLS] = {0};
+    const char *skipped = !job->judge->toolchain->sanitizer              ? "it is not installed"
+                          : program->subject->attempt->without_sanitizer ? "it was not asked for"
+                                                                         : NULL;
+    bool had = run_all(&native, skipped ? NULL : runs, error);
+    if (had && skipped)
+        verdict->gpu.sanitizer_detail = g_strdup(skipped);
+    else if (had)
+        add_notes(&native, runs);
+    had = had && (!device_is_in_doubt(&native) || turn_check_device(job, turn, error));
+    if (had)
+        join_findings(&native);
+    for (int i = 0; i < SANITIZER_TOOLS; i++)
+        sanitizer_run_clear(&runs[i]);
+    return had;
+}

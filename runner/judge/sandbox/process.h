@@ -1,0 +1,43 @@
+// The one way that the judge starts a child: within limits, in its sandbox, and killed with its whole group.
+#pragma once
+#include "judge/job.h"
+#include "judge/sandbox/input.h"
+
+// A child's descriptors 1 to 4.
+typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } Stream;
+enum { REPORT_FD = 3, RESULTS_FD = 4, FIRST_FREE_FD };
+
+typedef struct {
+    const char *const *argv;
+    const char *const *environment; // NAME=value, on top of ours; or NULL
+    const char *directory;          // NULL: ours
+    Input *input;                   // NULL: none
+    SandboxAccess access;
+    gint64 cpu_seconds, wall_seconds;
+    gint64 memory_mb;    // 0: no cap, for the GPU's driver
+    gint64 output_bytes; // stdout and stderr together
+} Process;
+
+typedef enum {
+    ENDED_EXIT,
+    ENDED_SIGNAL,
+    ENDED_CPU_LIMIT,
+    ENDED_WALL_LIMIT, // without the processor time spent: it was blocked, or the machine is overloaded
+    ENDED_OUTPUT_LIMIT,
+} Ending;
+
+typedef struct {
+    Ending ending;
+    int code; // the exit status or the signal
+    GString *streams[STREAM_COUNT];
+} Finished;
+
+// False if it could not be started or the job was cancelled.
+bool process_run(Job *job, const Process *process, Finished *finished, GError **error);
+
+bool finished_well(const Finished *finished);
+void finished_clear(Finished *finished);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Finished, finished_clear)
+
+// Writes a file that a child may execute.
+bool process_write_file(const char *path, GBytes *content, GError **error);

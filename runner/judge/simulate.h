@@ -1,6 +1,0 @@
-// The simulator's part of a verdict: every case, under as many schedules as its reports ask for.
-#pragma once
-#include "judge/program.h"
-
-// On failure the verdict still has what was found up to then.
-bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error);

@@ -1,0 +1,172 @@
+#include "judge/simulate/simulate.h"
+
+#include "judge/simulate/merge.h"
+#include "judge/simulate/trial.h"
+
+enum { MAX_SCHEDULES = 64 };
+
+typedef struct {
+    int done, wanted;
+} Progress;
+
+typedef struct {
+    Job *job;
+    const Program *program;
+    Verdict *verdict;
+    size_t case_count;
+    Progress *progress; // for each case
+    json_t *findings, *missed_goals;
+    bool cut_short;
+
+    // The runs that are known to be needed. They are read in order, however they were run.
+    GArray *trials;
+    GError **errors;
+    gint last_needed;
+} Simulation;
+
+// After these the verdict is settled, and further runs would each cost as much again.
+static bool ends_the_search(const Trial *trial)
+{
+    for (size_t i = 0; i < json_array_size(trial->findings); i++) {
+        const json_t *finding = json_array_get(trial->findings, i);
+        if (finding_is(finding, "limit") || finding_is(finding, "unsupported") ||
+            finding_is(finding, "compile-error"))
+            return true;
+    }
+    return false;
+}
+
+static void run_trial(size_t index, void *data)
+{
+    Simulation *simulation = data;
+    Trial *trial = &g_array_index(simulation->trials, Trial, index);
+    if ((gint)index > g_atomic_int_get(&simulation->last_needed))
+        return;
+    if (trial_run(simulation->job, simulation->program, trial, &simulation->errors[index]) &&
+        !ends_the_search(trial))
+        return;
+    for (gint last; (last = g_atomic_int_get(&simulation->last_needed)) > (gint)index;)
+        g_atomic_int_compare_and_exchange(&simulation->last_needed, last, (gint)index);
+}
+
+static void append_output(char **output, const Program *program, const GString *more)
+{
+    g_autofree char *before = *output;
+    g_autofree char *renamed = program_rename(program, more);
+    *output = g_strconcat(before, renamed, NULL);
+}
+
+static void absorb(Simulation *simulation, const Trial *trial)
+{
+    Verdict *verdict = simulation->verdict;
+    merge_findings(simulation->findings, trial->findings);
+    merge_findings(simulation->missed_goals, trial->missed_goals);
+    verdict->results_right &= trial->right;
+    verdict->schedules = MAX(verdict->schedules, trial->schedule + 1);
+    if (trial->schedule == 0) {
+        append_output(&verdict->output, simulation->program, trial->finished.streams[STREAM_OUT]);
+        append_output(&verdict->error_output, simulation->program, trial->finished.streams[STREAM_ERROR]);
+    }
+    if (trial->schedule == 0 && trial->case_index == 0)
+        verdict->measures = json_incref(json_object_get(trial->report, "measures"));
+    Progress *progress = &simulation->progress[trial->case_index];
+    json_int_t asked = json_integer_value(json_object_get(trial->report, "schedules"));
+    progress->wanted = (int)CLAMP(asked, progress->wanted, MAX_SCHEDULES);
+    simulation->cut_short = ends_the_search(trial);
+}
+
+static void clear_trial(void *trial)
+{
+    trial_clear(trial);
+}
+
+static GArray *next_trials(Simulation *simulation)
+{
+    GArray *trials = g_array_new(FALSE, FALSE, sizeof(Trial));
+    g_array_set_clear_func(trials, clear_trial);
+    for (size_t i = 0; i < simulation->case_count && !simulation->cut_short; i++)
+        for (Progress *progress = &simulation->progress[i]; progress->done < progress->wanted;
+             progress->done++) {
+            Trial trial = {.case_index = i, .schedule = progress->done};
+            g_array_append_val(trials, trial);
+        }
+    return trials;
+}
+
+static bool run_trials(Simulation *simulation, GArray *trials, GError **error)
+{
+    g_autofree GError **errors = g_new0(GError *, trials->len);
+    simulation->trials = trials;
+    simulation->errors = errors;
+    simulation->last_needed = (gint)trials->len - 1;
+    // A user's own program may write files, which its runs must not do at once.
+    if (simulation->program->subject->exercise)
+        job_for_each(simulation->job, trials->len, run_trial, simulation);
+    else
+        for (size_t i = 0; i < trials->len; i++)
+            run_trial(i, simulation);
+
+    GError *failure = g_steal_pointer(&errors[simulation->last_needed]);
+    for (gint i = 0; i <= simulation->last_needed - (failure != NULL); i++)
+        absorb(simulation, &g_array_index(trials, Trial, i));
+    for (size_t i = 0; i < trials->len; i++)
+        g_clear_error(&errors[i]);
+    if (failure)
+        g_propagate_error(error, failure);
+    return !failure;
+}
+
+static bool any_error(const json_t *findings)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (finding_is_error(json_array_get(findings, i)))
+            return true;
+    return false;
+}
+
+// On a GPU one process calls a program exercise's code again and again. What that would show must show here
+// too, or marks would depend on the machine.
+static bool try_repeated_calls(Simulation *simulation, GError **error)
+{
+    g_auto(Trial) trial = {.whole = true};
+    if (!trial_run(simulation->job, simulation->program, &trial, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(trial.findings); i++)
+        if (finding_is(json_array_get(trial.findings, i), "wrong-result"))
+            json_object_set_new(
+                json_array_get(trial.findings, i), "cause",
+                json_string("The first call in a process is right and a later one is not: something, such as "
+                            "a static or __device__ variable, keeps its value from the call before."));
+    merge_findings(simulation->findings, trial.findings);
+    simulation->verdict->results_right &= trial.right;
+    return true;
+}
+
+bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error)
+{
+    const Exercise *exercise = program->subject->exercise;
+    size_t case_count = exercise ? exercise->case_count : 1;
+    g_autofree Progress *progress = g_new(Progress, case_count);
+    for (size_t i = 0; i < case_count; i++)
+        progress[i] = (Progress){0, 1};
+    json_auto_t *findings = json_array();
+    json_auto_t *missed_goals = json_array();
+    Simulation simulation = {job,      program,  verdict,      case_count,
+                             progress, findings, missed_goals, .cut_short = false};
+
+    verdict->results_right = true;
+    bool untroubled = true;
+    for (bool more = true; more && untroubled;) {
+        g_autoptr(GArray) trials = next_trials(&simulation);
+        more = trials->len > 0;
+        untroubled = !more || run_trials(&simulation, trials, error);
+    }
+    if (untroubled && exercise && exercise->form == FORM_PROGRAM && !any_error(findings) &&
+        !any_error(missed_goals))
+        untroubled = try_repeated_calls(&simulation, error);
+    verdict->results_right &= untroubled && !simulation.cut_short;
+    if (!any_error(findings))
+        merge_findings(findings, missed_goals);
+    merge_into_verdict(verdict, findings);
+    return untroubled;
+}

@@ -1,0 +1,146 @@
+#include "sim/model/sites.h"
+
+#include "sim/report/findings.h"
+
+typedef struct {
+    SiteId caller;
+    const Instruction *instruction;
+    uintptr_t return_address;
+    const SourceLine *line;
+    uint8_t flow;
+    bool line_known, owner_known;
+    Owner owner;
+} Site;
+
+enum { LONGEST_PATH_SHOWN = 16 };
+
+static LIST(Site) sites;
+static Table site_ids;
+static HostLineFinder *find_host_line;
+
+void sites_set_host_line_finder(HostLineFinder *finder)
+{
+    find_host_line = finder;
+}
+
+static SiteId intern(SiteId caller, uintptr_t place, Site site)
+{
+    void **slot = table_slot(&site_ids, caller, place);
+    if (*slot)
+        return (SiteId)(uintptr_t)*slot;
+    if (!sites.count)
+        *LIST_ADD(sites) = (Site){.line_known = true};
+    if (sites.count >> SITE_BITS)
+        stop_at_limit(caller, "The program has more than %d distinct call paths.", 1 << SITE_BITS);
+    *slot = (void *)sites.count;
+    *LIST_ADD(sites) = site;
+    return sites.count - 1;
+}
+
+SiteId site_on_host(SiteId caller, uintptr_t return_address)
+{
+    return intern(caller, return_address, (Site){.caller = caller, .return_address = return_address});
+}
+
+SiteId site_on_device(SiteId caller, const Instruction *in)
+{
+    static struct {
+        const Instruction *in;
+        SiteId caller, site;
+    } recent[256];
+    size_t at = ((uintptr_t)in / sizeof *in + (size_t)caller * 37) % COUNT_OF(recent);
+    if (LIKELY(recent[at].in == in && recent[at].caller == caller))
+        return recent[at].site;
+
+    unsigned flow = (in->flow & ~FLOW_RETURNED) | (in->flow & FLOW_RETURNED ? site_flow(caller) : 0);
+    Site site = {.caller = caller, .instruction = in, .line = in->where, .line_known = true, .flow = flow};
+    recent[at].in = in;
+    recent[at].caller = caller;
+    return recent[at].site = intern(caller, (uintptr_t)in, site);
+}
+
+SiteId site_caller(SiteId site)
+{
+    return site ? sites.items[site].caller : NO_SITE;
+}
+
+const Instruction *site_instruction(SiteId site)
+{
+    return site ? sites.items[site].instruction : NULL;
+}
+
+unsigned site_flow(SiteId site)
+{
+    return site ? sites.items[site].flow : 0;
+}
+
+static const SourceLine *site_line(SiteId id)
+{
+    if (!id)
+        return NULL;
+    if (!sites.items[id].line_known) {
+        sites.items[id].line_known = true;
+        const SourceLine *line = find_host_line ? find_host_line(sites.items[id].return_address) : NULL;
+        sites.items[id].line = line;
+    }
+    return sites.items[id].line;
+}
+
+Owner site_owner(SiteId site)
+{
+    if (!site)
+        return OWNER_TOOLKIT;
+    if (!sites.items[site].owner_known) {
+        const SourceLine *line = site_line(site);
+        sites.items[site].owner = settings_owner(line ? line->file : NULL);
+        sites.items[site].owner_known = true;
+    }
+    return sites.items[site].owner;
+}
+
+static bool is_users(const SourceLine *line)
+{
+    return line->line && settings_owner(line->file) == OWNER_USER;
+}
+
+const SourceLine *site_user_line(SiteId site)
+{
+    for (; site; site = site_caller(site))
+        for (const SourceLine *line = site_line(site); line; line = line->inlined_at)
+            if (is_users(line))
+                return line;
+    return NULL;
+}
+
+json_t *line_json(const SourceLine *line)
+{
+    if (!line || !line->file)
+        return NULL;
+    json_t *json = json_pack("{s:o, s:i}", "file", text_json(line->file), "line", line->line);
+    if (line->column)
+        json_object_set_new(json, "column", json_integer(line->column));
+    if (line->function)
+        json_object_set_new(json, "function", text_json(line->function));
+    return json;
+}
+
+static json_t *path_json(SiteId site)
+{
+    json_t *path = json_array();
+    for (; site && json_array_size(path) < LONGEST_PATH_SHOWN; site = site_caller(site))
+        for (const SourceLine *line = site_line(site); line; line = line->inlined_at)
+            if (is_users(line))
+                json_array_append_new(path, line_json(line));
+    return path;
+}
+
+json_t *site_json(SiteId site, const char *label)
+{
+    json_t *json = line_json(site_user_line(site));
+    if (!json)
+        return NULL;
+    if (label)
+        json_object_set_new(json, "label", text_json(label));
+    json_object_set_new(json, "path", path_json(site));
+    return json;
+}

@@ -1,0 +1,374 @@
+// Accesses, fences and addresses.
+#include "sim/ptx/lower/decoder.h"
+
+static Space take_space(Statement *st)
+{
+    return SPACE_GLOBAL + take_among(st, MOD_GLOBAL, MOD_PARAM);
+}
+
+static void take_ordering(Statement *st, Instruction *in, Order order, Scope scope)
+{
+    int written_order = take_among(st, MOD_WEAK, MOD_ACQ_REL),
+        written_scope = take_among(st, MOD_CTA, MOD_SYS);
+    in->order = (uint8_t)(written_order < 0 ? (int)order : written_order);
+    in->scope = (uint8_t)(written_scope >= 0            ? SCOPE_CTA + written_scope
+                          : in->order == ORDER_VOLATILE ? SCOPE_SYS
+                                                        : (int)scope);
+    take(st, MOD_MMIO);
+    // Cache operators order nothing.
+    while (take_among(st, MOD_NC, MOD_WT) >= 0)
+        continue;
+}
+
+static Space space_of(const Binding *binding)
+{
+    if (binding->kind == BOUND_SYMBOL)
+        return binding->symbol->variable ? binding->symbol->variable->space : SPACE_GENERIC;
+    return binding->kind == BOUND_KERNEL_PARAMETER ? SPACE_PARAM : SPACE_LOCAL;
+}
+
+typedef struct {
+    Space space;
+    Operand base;
+    int64_t offset;
+} Address;
+
+static Address address_at(Decoder *d, Statement *st, unsigned index, Space space)
+{
+    const Argument *argument = argument_at(d, st, index);
+    if (!argument->in_brackets)
+        refuse(d, "an address is missing");
+    if (argument->kind == ARGUMENT_ADDRESS_OF)
+        space = space_of(argument->binding);
+    else if (space == SPACE_PARAM && !d->function->is_kernel)
+        space = SPACE_LOCAL; // where a parameter goes once its address is taken
+    return (Address){space, source_of(d, argument, TYPE_U64), argument->displacement};
+}
+
+static Instruction *emit_access(Decoder *d, Opcode op, Address address, unsigned size)
+{
+    Instruction *in = emit(d, op);
+    in->space = address.space;
+    in->sources[0] = address.base;
+    in->offset = address.offset;
+    in->size = in->result_size = (uint8_t)size;
+    in->count = 1;
+    return in;
+}
+
+static unsigned bytes_of(Decoder *d, ValueType type)
+{
+    if (type == TYPE_PRED)
+        refuse(d, "a predicate in memory");
+    return (type_bits(type) + 7) / 8;
+}
+
+// The registers or values that a load or store moves.
+static const Argument *data_at(Decoder *d, Statement *st, unsigned index, unsigned *count)
+{
+    const Argument *data = argument_at(d, st, index);
+    *count = data->kind == ARGUMENT_VECTOR ? data->count : 1;
+    if (*count != 1U << (take_among(st, MOD_V2, MOD_V4) + 1))
+        refuse(d, "a vector of the wrong length");
+    return data->kind == ARGUMENT_VECTOR ? data->items : data;
+}
+
+// One value within a parameter or result that travels in registers.
+typedef struct {
+    Operand slot;
+    unsigned shift;
+    bool is_whole; // nothing else is in the slot
+    bool straddles;
+} Field;
+
+static bool names_slots(Decoder *d, Statement *st, unsigned index)
+{
+    const Argument *address = argument_at(d, st, index);
+    return address->kind == ARGUMENT_ADDRESS_OF && address->binding->kind == BOUND_SLOTS;
+}
+
+static Field field_at(Decoder *d, const Argument *address, unsigned size, unsigned index)
+{
+    const Declaration *declaration = &address->binding->declaration;
+    uint64_t offset = (uint64_t)address->displacement + (uint64_t)index * size;
+    if (offset > declaration->size || size > declaration->size - offset) {
+        refuse(d, "an access outside a parameter");
+        return (Field){.slot = draft_register(&d->draft)};
+    }
+    return (Field){.slot = address->binding->first + (Operand)(offset / 8),
+                   .shift = offset % 8 * 8,
+                   .is_whole = offset % 8 == 0 && (size == 8 || size == declaration->size),
+                   .straddles = offset % 8 + size > 8};
+}
+
+static Operand shifted(Decoder *d, AluOperation direction, Operand value, unsigned count)
+{
+    return into_temporary(
+        d, emit_alu(d, direction, TYPE_U64, NO_OPERAND, value, constant(d, count), NO_OPERAND));
+}
+
+static ValueType integer_like(ValueType type)
+{
+    return !type_is_float(type)    ? type
+           : type_bits(type) == 16 ? TYPE_U16
+           : type_bits(type) == 32 ? TYPE_U32
+                                   : TYPE_U64;
+}
+
+static void load_field(Decoder *d, const Argument *to, Field field, ValueType type)
+{
+    if (field.straddles) {
+        Operand low = shifted(d, ALU_SHIFT_RIGHT, field.slot, field.shift);
+        Operand high = shifted(d, ALU_SHIFT_LEFT, field.slot + 1, 64 - field.shift);
+        field = (Field){
+            .slot = into_temporary(d, emit_alu(d, ALU_OR, TYPE_U64, NO_OPERAND, low, high, NO_OPERAND))};
+    }
+    if (field.is_whole && (to->bits == type_bits(type) || !type_is_signed(type)))
+        emit_move(d, result_of(d, to), field.slot);
+    else
+        emit_extract(d, result_of(d, to), to->bits, field.slot, integer_like(type), field.shift);
+}
+
+static void emit_insert(Decoder *d, Operand slot, Operand value, unsigned size, unsigned shift)
+{
+    Instruction *in = emit_alu(d, ALU_INSERT, TYPE_U64, slot, slot, value, NO_OPERAND);
+    in->size = (uint8_t)size;
+    in->offset = shift;
+}
+
+static void store_field(Decoder *d, const Argument *from, Field field, ValueType type, bool is_aggregate)
+{
+    Operand value = source_of(d, from, type);
+    unsigned size = type_bits(type) / 8;
+    if (field.is_whole && from->bits <= type_bits(type)) {
+        emit_move(d, field.slot, value);
+    } else if (field.shift == 0 && (field.is_whole || !is_aggregate)) {
+        emit_extract(d, field.slot, type_bits(type), value, integer_like(type), 0);
+    } else if (field.straddles) {
+        unsigned low_bytes = 8 - field.shift / 8;
+        emit_insert(d, field.slot, value, low_bytes, field.shift);
+        emit_insert(d, field.slot + 1, shifted(d, ALU_SHIFT_RIGHT, value, low_bytes * 8), size - low_bytes,
+                    0);
+    } else {
+        emit_insert(d, field.slot, value, size, field.shift);
+    }
+}
+
+void lower_load(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    ValueType type = type_at(d, st, 0);
+    Space space = take_space(st);
+    unsigned size = bytes_of(d, type), count;
+    const Argument *to = data_at(d, st, 0, &count);
+    if (names_slots(d, st, 1)) {
+        for (unsigned i = 0; i < count; i++)
+            load_field(d, &to[i], field_at(d, &st->arguments[1], size, i), type);
+        return;
+    }
+    Instruction *in = emit_access(d, OP_LOAD, address_at(d, st, 1, space), size);
+    in->count = (uint8_t)count;
+    in->is_signed = type_is_signed(type);
+    for (unsigned i = 0; i < count; i++) {
+        in->results[i] = result_of(d, &to[i]);
+        if (to[i].bits / 8 > in->result_size)
+            in->result_size = (uint8_t)(to[i].bits / 8);
+    }
+    take_ordering(st, in, ORDER_WEAK, SCOPE_NONE);
+}
+
+void lower_store(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    ValueType type = type_at(d, st, 0);
+    Space space = take_space(st);
+    unsigned size = bytes_of(d, type), count;
+    const Argument *from = data_at(d, st, 1, &count);
+    if (names_slots(d, st, 0)) {
+        const Argument *address = &st->arguments[0];
+        bool is_aggregate =
+            address->binding->declaration.is_array || address->binding->declaration.vector_length > 1;
+        for (unsigned i = 0; i < count; i++)
+            store_field(d, &from[i], field_at(d, address, size, i), type, is_aggregate);
+        return;
+    }
+    Operand values[MAX_RESULTS];
+    for (unsigned i = 0; i < count; i++)
+        values[i] = source_of(d, &from[i], type);
+    Instruction *in = emit_access(d, OP_STORE, address_at(d, st, 0, space), size);
+    in->count = (uint8_t)count;
+    if (from->bits / 8 > size)
+        in->result_size = (uint8_t)(from->bits / 8); // the register's, of which only part is stored
+    memcpy(&in->sources[1], values, count * sizeof *values);
+    take_ordering(st, in, ORDER_WEAK, SCOPE_NONE);
+}
+
+// The variant is whether it gives the old value.
+void lower_atomic(Decoder *d, Statement *st, unsigned variant)
+{
+    static const AluOperation operations[] = {ALU_ADD,       ALU_MINIMUM,  ALU_MAXIMUM,  ALU_AND,
+                                              ALU_OR,        ALU_XOR,      ALU_EXCHANGE, ALU_COMPARE_AND_SWAP,
+                                              ALU_INCREMENT, ALU_DECREMENT};
+    ValueType type = type_at(d, st, 0);
+    int written = take_among(st, MOD_ADD, MOD_DEC);
+    if (written < 0)
+        refuse(d, "an operation is missing");
+    AluOperation operation = operations[written < 0 ? 0 : written];
+    Operand b = source_at(d, st, variant + 1, type);
+    Operand c = operation == ALU_COMPARE_AND_SWAP ? source_at(d, st, variant + 2, type) : NO_OPERAND;
+    Instruction *in =
+        emit_access(d, OP_ATOMIC, address_at(d, st, variant, take_space(st)), bytes_of(d, type));
+    in->mode = operation;
+    in->type = type;
+    in->results[0] = variant ? result_at(d, st, 0) : NO_OPERAND;
+    in->sources[1] = b;
+    in->sources[2] = c;
+    take(st, MOD_NOFTZ);
+    take_ordering(st, in, ORDER_RELAXED, SCOPE_GPU);
+}
+
+void lower_fence(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    // No two of our addresses are aliases.
+    if (take(st, MOD_PROXY) && take(st, MOD_ALIAS))
+        return;
+    take(st, MOD_SC);
+    take(st, MOD_GL);
+    take_ordering(st, emit(d, OP_FENCE), ORDER_ACQ_REL, SCOPE_GPU);
+}
+
+void lower_convert_address(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    ValueType type = type_at(d, st, 0);
+    Space space = take_space(st);
+    uint64_t window = space_window(space == SPACE_PARAM && !d->function->is_kernel ? SPACE_LOCAL : space);
+    Operand address = source_at(d, st, 1, type), result = result_at(d, st, 0);
+    if (take(st, MOD_TO))
+        window = -window;
+    if (window == 0)
+        emit_move(d, result, address);
+    else
+        emit_alu(d, ALU_ADD, type, result, address, constant(d, window), NO_OPERAND);
+}
+
+static Operand lies_within(Decoder *d, Operand address, uint64_t start, uint64_t size, Operand otherwise)
+{
+    Operand offset = into_temporary(
+        d, emit_alu(d, ALU_SUBTRACT, TYPE_U64, NO_OPERAND, address, constant(d, start), NO_OPERAND));
+    Instruction *test = emit_alu(d, ALU_COMPARE, TYPE_U64, NO_OPERAND, offset, constant(d, size), NO_OPERAND);
+    test->comparison = IS_LESS;
+    Operand inside = into_temporary(d, test);
+    if (otherwise == NO_OPERAND)
+        return inside;
+    return into_temporary(d, emit_alu(d, ALU_OR, TYPE_PRED, NO_OPERAND, inside, otherwise, NO_OPERAND));
+}
+
+void lower_is_space(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    const uint64_t window_size = UINT64_C(1) << 32;
+    Space space = take_space(st);
+    Operand address = source_at(d, st, 1, TYPE_U64), answer = constant(d, 0);
+    if (space == SPACE_GLOBAL) // the shared window and the local one that follows it are all that is not
+        answer = negated(d, lies_within(d, address, SHARED_WINDOW, 2 * window_size, NO_OPERAND));
+    else if (space != SPACE_CONST)
+        answer = lies_within(d, address, space_window(space), window_size, NO_OPERAND);
+    for (size_t i = 0; space == SPACE_CONST && i < d->module->constants.count; i++)
+        answer = lies_within(d, address, d->module->constants.items[i]->address,
+                             d->module->constants.items[i]->size, answer);
+    emit_move(d, result_at(d, st, 0), answer);
+}
+
+static uint64_t number_at(Decoder *d, Statement *st, unsigned index)
+{
+    const Argument *argument = argument_at(d, st, index);
+    if (argument->kind != ARGUMENT_NUMBER)
+        refuse(d, "a constant is missing");
+    return argument->number.bits;
+}
+
+// The last operand, if any, is how many bytes to read, or a predicate that says to read none.
+static Operand source_size(Decoder *d, Statement *st, uint64_t size)
+{
+    if (st->argument_count < 4)
+        return NO_OPERAND;
+    Operand last = source_at(d, st, 3, TYPE_U32);
+    if (st->arguments[3].bits != 1)
+        return last;
+    return into_temporary(
+        d, emit_alu(d, ALU_SELECT, TYPE_U32, NO_OPERAND, constant(d, 0), constant(d, size), last));
+}
+
+static void lower_copy(Decoder *d, Statement *st)
+{
+    uint64_t size = number_at(d, st, 2);
+    if (!take(st, MOD_SHARED) || !take(st, MOD_GLOBAL) || take_among(st, MOD_CA, MOD_CG) < 0 ||
+        (size != 4 && size != 8 && size != 16))
+        refuse(d, "a form of asynchronous copy");
+    Address from = address_at(d, st, 1, SPACE_GLOBAL);
+    Operand read = source_size(d, st, size);
+    Instruction *in = emit_access(d, OP_ASYNC_COPY, address_at(d, st, 0, SPACE_SHARED), (unsigned)size);
+    in->sources[1] = from.base;
+    in->source_offset = from.offset;
+    in->sources[2] = read;
+}
+
+static Instruction *emit_mbarrier(Decoder *d, Statement *st, MbarrierMode mode, unsigned address_index)
+{
+    bool has_value = st->argument_count > address_index + 1;
+    Operand value = has_value
+                        ? source_at(d, st, address_index + 1, mode == MBARRIER_TEST ? TYPE_U64 : TYPE_U32)
+                        : NO_OPERAND;
+    Instruction *in = emit_access(d, OP_MBARRIER, address_at(d, st, address_index, take_space(st)), 8);
+    type_at(d, st, 0);
+    in->mode = mode;
+    in->sources[1] = value;
+    in->results[0] = address_index > 0 ? result_at(d, st, 0) : NO_OPERAND;
+    if (!has_value && (mode == MBARRIER_INIT || mode == MBARRIER_TEST || mode == MBARRIER_TEST_PARITY))
+        refuse(d, "too few operands");
+    return in;
+}
+
+void lower_async_copy(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    take(st, MOD_ASYNC);
+    if (take(st, MOD_COMMIT_GROUP)) {
+        emit(d, OP_ASYNC_COMMIT);
+    } else if (take(st, MOD_WAIT_GROUP)) {
+        emit(d, OP_ASYNC_WAIT)->target = (uint32_t)number_at(d, st, 0);
+    } else if (take(st, MOD_WAIT_ALL)) {
+        emit(d, OP_ASYNC_COMMIT);
+        emit(d, OP_ASYNC_WAIT);
+    } else if (take(st, MOD_MBARRIER) && take(st, MOD_ARRIVE)) {
+        emit_mbarrier(d, st, take(st, MOD_NOINC) ? MBARRIER_ASYNC_ARRIVE_NOINC : MBARRIER_ASYNC_ARRIVE, 0);
+    } else {
+        lower_copy(d, st);
+    }
+}
+
+void lower_mbarrier(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    if (take(st, MOD_INIT)) {
+        emit_mbarrier(d, st, MBARRIER_INIT, 0);
+    } else if (take(st, MOD_INVAL)) {
+        emit_mbarrier(d, st, MBARRIER_INVALIDATE, 0);
+    } else if (take(st, MOD_TEST_WAIT)) {
+        MbarrierMode mode = take(st, MOD_PARITY) ? MBARRIER_TEST_PARITY : MBARRIER_TEST;
+        take_ordering(st, emit_mbarrier(d, st, mode, 1), ORDER_ACQUIRE, SCOPE_CTA);
+    } else if (take(st, MOD_PENDING_COUNT)) {
+        Operand state = source_at(d, st, 1, type_at(d, st, 0));
+        Instruction *in = emit(d, OP_MBARRIER);
+        in->mode = MBARRIER_PENDING_COUNT;
+        in->sources[1] = state;
+        in->results[0] = result_at(d, st, 0);
+    } else {
+        take(st, MOD_NO_COMPLETE);
+        MbarrierMode mode =
+            !take(st, MOD_ARRIVE) && take(st, MOD_ARRIVE_DROP) ? MBARRIER_ARRIVE_DROP : MBARRIER_ARRIVE;
+        take_ordering(st, emit_mbarrier(d, st, mode, 1), ORDER_RELEASE, SCOPE_CTA);
+    }
+}

@@ -1,0 +1,127 @@
+// The run's report: findings, measures, and how the run ended.
+#include "sim/report/findings.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <unistd.h>
+
+typedef void Finisher(void);
+
+static json_t *report_object, *measures_object;
+static LIST(Finisher *) finishers;
+static unsigned schedules_needed = 1;
+
+static json_t *made_on_demand(json_t **object)
+{
+    if (!*object)
+        *object = json_object();
+    return *object;
+}
+
+static json_t *measure(const char *name)
+{
+    json_t *measures = made_on_demand(&measures_object);
+    if (!json_object_get(measures, name))
+        json_object_set_new(measures, name, json_integer(0));
+    return json_object_get(measures, name);
+}
+
+void measure_add(const char *name, int64_t amount)
+{
+    json_t *value = measure(name);
+    json_integer_set(value, json_integer_value(value) + amount);
+}
+
+void measure_most(const char *name, int64_t amount)
+{
+    json_t *value = measure(name);
+    if (amount > json_integer_value(value))
+        json_integer_set(value, amount);
+}
+
+void report_need_schedules(unsigned count)
+{
+    if (count > schedules_needed)
+        schedules_needed = count;
+}
+
+void report_set(const char *key, json_t *value)
+{
+    json_object_set_new(made_on_demand(&report_object), key, value);
+}
+
+void report_before_writing(void (*finish)(void))
+{
+    *LIST_ADD(finishers) = finish;
+}
+
+void report_write(bool by_itself)
+{
+    static bool begun;
+    if (begun)
+        return;
+    begun = true;
+    findings_blame(NULL);
+    for (size_t i = 0; i < finishers.count; i++)
+        finishers.items[i]();
+    report_set("ended", json_string(by_itself ? "exit" : "stopped"));
+    // A run that had to be stopped has settled the verdict, and the others would take as long to stop.
+    report_set("schedules", json_integer(by_itself ? schedules_needed : 1));
+    report_set("findings", findings_json());
+    report_set("measures", json_incref(made_on_demand(&measures_object)));
+    // json_dumpfd would make a system call for each token.
+    FILE *out = fdopen(settings.report_fd, "w");
+    if (out) {
+        json_dumpf(report_object, out, JSON_COMPACT);
+        fputc('\n', out);
+        fflush(out);
+    }
+}
+
+_Noreturn void report_and_stop(void)
+{
+    // Unlocked: a suspended host thread may hold the stream's lock.
+    fflush_unlocked(stdout);
+    report_write(false);
+    _exit(1);
+}
+
+_Noreturn void stop_unsupported(SiteId site, const char *name)
+{
+    Finding *finding = finding_open("unsupported", SEVERITY_ERROR, site, NO_SITE);
+    if (finding) {
+        finding_say(finding, "message",
+                    "The simulator does not support %s, so it could not check this program.", name);
+        finding_label(finding, site, "uses %s", name);
+    }
+    report_and_stop();
+}
+
+static _Noreturn void stop_saying(SiteId site, const char *budget, const char *format, va_list arguments)
+{
+    char text[512];
+    vsnprintf(text, sizeof text, format, arguments);
+    Finding *finding = finding_open("limit", SEVERITY_ERROR, site, NO_SITE);
+    if (finding) {
+        finding_say(finding, "message", "%s", text);
+        finding_label(finding, site, "stopped here");
+        finding_set_hazard(finding);
+        if (budget)
+            finding_say(finding, "budget", "%s", budget);
+    }
+    report_and_stop();
+}
+
+_Noreturn void stop_at_limit(SiteId site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    stop_saying(site, NULL, format, arguments);
+}
+
+_Noreturn void stop_over_budget(SiteId site, const char *budget, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    stop_saying(site, budget, format, arguments);
+}

@@ -1,0 +1,137 @@
+#include "sim/report/findings.h"
+#include "sim/runtime/cuda/graphs.h"
+#include "sim/runtime/cuda/streams.h"
+
+enum { BLOCKING_SYNC = 1, DISABLE_TIMING = 2, INTERPROCESS = 4, EXTERNAL = 1 };
+
+static CudaError create(Event **handle, unsigned flags)
+{
+    TRY(need_pointer(handle));
+    if (flags > (BLOCKING_SYNC | DISABLE_TIMING | INTERPROCESS))
+        return call_fail(cudaErrorInvalidValue, "%u is not a set of event flags", flags);
+    *handle = handle_new(HANDLE_EVENT, sizeof(Event));
+    (*handle)->has_timing = !(flags & DISABLE_TIMING);
+    return cudaSuccess;
+}
+
+EXPORT CudaError cudaEventCreate(Event **handle)
+{
+    ENTER();
+    return create(handle, 0);
+}
+
+EXPORT CudaError cudaEventCreateWithFlags(Event **handle, unsigned flags)
+{
+    ENTER();
+    return create(handle, flags);
+}
+
+EXPORT CudaError cudaEventDestroy(Event *event)
+{
+    ENTER();
+    TRY(need_handle(HANDLE_EVENT, event));
+    handle_destroy(HANDLE_EVENT, event);
+    return cudaSuccess;
+}
+
+// In a capture, events only draw the graph's edges, unless the program marks them as external.
+static CudaError submit(WorkKind kind, Event *event, void *handle, unsigned flags)
+{
+    Stream *stream = NULL;
+    TRY(stream_find(handle, &stream));
+    TRY(need_handle(HANDLE_EVENT, event));
+    if (flags > EXTERNAL)
+        return call_fail(cudaErrorInvalidValue, "%u is not a flag that it takes", flags);
+    if (kind == WORK_RECORD && stream->capture && !flags)
+        return capture_record(stream, event);
+    if (kind == WORK_AWAIT && (stream->capture || event->capture) && !flags)
+        return capture_await(stream, event);
+    Work work = work_of_call(kind);
+    work.event.event = event;
+    return stream_submit(stream, &work, NULL);
+}
+
+EXPORT CudaError cudaEventRecord(Event *event, void *stream)
+{
+    ENTER();
+    return submit(WORK_RECORD, event, stream, 0);
+}
+
+EXPORT CudaError cudaEventRecordWithFlags(Event *event, void *stream, unsigned flags)
+{
+    ENTER();
+    return submit(WORK_RECORD, event, stream, flags);
+}
+
+EXPORT CudaError cudaStreamWaitEvent(void *stream, Event *event, unsigned flags)
+{
+    ENTER();
+    return submit(WORK_AWAIT, event, stream, flags);
+}
+
+static CudaError wait_on_event(Event *event, CudaError (*wait)(HostWait))
+{
+    TRY(need_handle(HANDLE_EVENT, event));
+    TRY(capture_forbid_event(event));
+    TRY(capture_forbid_unsafe_call());
+    TaskList tasks = {0};
+    if (event->record)
+        *LIST_ADD(tasks) = event->record;
+    return wait((HostWait){.tasks = tasks, .event = event});
+}
+
+EXPORT CudaError cudaEventSynchronize(Event *event)
+{
+    ENTER();
+    return wait_on_event(event, host_wait);
+}
+
+EXPORT CudaError cudaEventQuery(Event *event)
+{
+    ENTER();
+    return wait_on_event(event, host_query);
+}
+
+static CudaError need_timed(Event *event)
+{
+    TRY(need_handle(HANDLE_EVENT, event));
+    TRY(capture_forbid_event(event));
+    if (!event->record)
+        return call_fail(cudaErrorInvalidResourceHandle, "one of the events was never recorded");
+    if (!event->has_timing)
+        return call_fail(cudaErrorInvalidResourceHandle,
+                         "one of the events was made with cudaEventDisableTiming");
+    return cudaSuccess;
+}
+
+static void note_early_timing(void)
+{
+    Finding *finding = finding_open("api-error", SEVERITY_NOTE, call_site(), NO_SITE);
+    if (!finding)
+        return;
+    finding_say(finding, "message",
+                "cudaEventElapsedTime can return cudaErrorNotReady here, and then it gives no time.");
+    finding_say(finding, "cause", "Nothing has waited for the events to happen.");
+    finding_label(finding, call_site(), "asks too early");
+}
+
+// Success proves that both events have happened, so it orders as a query does; but it is not counted as a
+// wait.
+EXPORT CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)
+{
+    ENTER();
+    TRY(need_pointer(milliseconds));
+    TRY(need_timed(start));
+    TRY(need_timed(end));
+    const Task *first = start->record, *last = end->record;
+    if (first->state != TASK_DONE || last->state != TASK_DONE) {
+        note_early_timing();
+        return wait_on_event(first->state != TASK_DONE ? start : end, host_query);
+    }
+    agent_acquire(running->agent, first->done);
+    agent_acquire(running->agent, last->done);
+    *milliseconds = (float)((double)(int64_t)(last->end_ns - first->end_ns) / 1e6);
+    return cudaSuccess;
+}
+
+SAME_AS(cudaEventElapsedTime_v2, cudaEventElapsedTime);

@@ -1,0 +1,223 @@
+// Kernel launches, from the call to the interpreter.
+#include "sim/exec/launch.h"
+#include "sim/report/findings.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/cuda/modules.h"
+#include "sim/runtime/cuda/streams.h"
+#include "sim/runtime/stack.h"
+
+#include <string.h>
+
+enum { MAX_BLOCK_Z = 64, MAX_GRID_YZ = 65535 };
+
+static uint64_t volume(Dim3 size)
+{
+    return (uint64_t)size.x * size.y * size.z;
+}
+
+// CUDA 13 changed the error for a bad shape.
+static CudaError shape_error(void)
+{
+    return toolkit_version >= CUDA_13 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
+}
+
+static CudaError check_block(const PtxFunction *function, Dim3 block)
+{
+    if (!block.x || !block.y || !block.z)
+        return call_fail(shape_error(), "a block of %u x %u x %u has no threads", block.x, block.y, block.z);
+    if (block.x > GPU_THREADS_PER_BLOCK || block.y > GPU_THREADS_PER_BLOCK || block.z > MAX_BLOCK_Z ||
+        volume(block) > GPU_THREADS_PER_BLOCK)
+        return call_fail(shape_error(),
+                         "a block has at most %d threads, %d of them along z, and this one is %u x %u x %u",
+                         GPU_THREADS_PER_BLOCK, MAX_BLOCK_Z, block.x, block.y, block.z);
+    if (function->max_threads && volume(block) > function->max_threads)
+        return call_fail(cudaErrorInvalidValue,
+                         "the kernel's __launch_bounds__ allow %u threads in a block, not %u",
+                         function->max_threads, (unsigned)volume(block));
+    return cudaSuccess;
+}
+
+static CudaError check_grid(Dim3 grid)
+{
+    if (!grid.x || !grid.y || !grid.z)
+        return call_fail(shape_error(), "a grid of %u x %u x %u has no blocks", grid.x, grid.y, grid.z);
+    if (grid.x > INT32_MAX || grid.y > MAX_GRID_YZ || grid.z > MAX_GRID_YZ)
+        return call_fail(shape_error(), "a grid is at most %d x %d x %d blocks, and this one is %u x %u x %u",
+                         INT32_MAX, MAX_GRID_YZ, MAX_GRID_YZ, grid.x, grid.y, grid.z);
+    return cudaSuccess;
+}
+
+static CudaError check_shape(Kernel *kernel, const LaunchShape *shape, bool cooperative)
+{
+    TRY(check_block(kernel->function, shape->block));
+    TRY(check_grid(shape->grid));
+    if (shape->dynamic_shared && shape->dynamic_shared > kernel_max_dynamic_shared(kernel))
+        return call_fail(cudaErrorInvalidValue,
+                         "it asks for %zu bytes of dynamic shared memory, and %s may have %zu",
+                         shape->dynamic_shared, kernel->function->name, kernel_max_dynamic_shared(kernel));
+    uint64_t blocks = volume(shape->grid), threads = volume(shape->block);
+    uint64_t resident =
+        cooperative
+            ? (uint64_t)GPU_MULTIPROCESSORS *
+                  kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, shape->dynamic_shared)
+            : blocks;
+    if (blocks > resident)
+        return call_fail(cudaErrorCooperativeLaunchTooLarge,
+                         "all %llu blocks must be resident at once, and the GPU holds %llu",
+                         (unsigned long long)blocks, (unsigned long long)resident);
+    if (blocks > settings.max_threads / threads)
+        stop_over_budget(
+            call_site(), "threads",
+            "The launch of %s has %llu blocks of %llu threads; the limit is %llu threads in all.",
+            kernel->function->name, (unsigned long long)blocks, (unsigned long long)threads,
+            (unsigned long long)settings.max_threads);
+    return cudaSuccess;
+}
+
+CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, bool cooperative,
+                      Work *work)
+{
+    Kernel *kernel = NULL;
+    TRY(kernel_find(host_function, &kernel));
+    TRY(check_shape(kernel, shape, cooperative));
+    const PtxFunction *function = kernel->function;
+    if (function->parameter_count)
+        TRY(need_pointer((void *)arguments));
+    uint8_t *parameters = sim_zeroed(function->parameter_bytes + 1);
+    for (size_t i = 0; i < function->parameter_count; i++)
+        memcpy(parameters + function->parameters[i].offset, arguments[i], function->parameters[i].size);
+    *work = work_of_call(WORK_KERNEL);
+    work->kernel =
+        (KernelWork){kernel, shape->grid, shape->block, shape->dynamic_shared, parameters, cooperative};
+    return cudaSuccess;
+}
+
+static CudaError launch(const void *host_function, const LaunchShape *shape, void **arguments,
+                        bool cooperative)
+{
+    Stream *stream = NULL;
+    Work work;
+    TRY(stream_find(shape->stream, &stream));
+    TRY(kernel_work(host_function, shape, arguments, cooperative, &work));
+    return stream_submit(stream, &work, NULL);
+}
+
+// The launch itself is made from nvcc's stub, so this call is the one on the user's line.
+EXPORT unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t dynamic_shared, void *stream)
+{
+    *LIST_ADD(running->configurations) =
+        (LaunchShape){grid, block, dynamic_shared, stream, stack_site(CALLER)};
+    return 0;
+}
+
+EXPORT CudaError __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block, size_t *dynamic_shared, void **stream)
+{
+    if (running->configurations.count == 0) {
+        TRY(call_enter("The kernel launch", CALLER, __builtin_frame_address(0)));
+        return call_fail(cudaErrorMissingConfiguration, "the kernel was called without <<< >>>");
+    }
+    LaunchShape shape = running->configurations.items[--running->configurations.count];
+    *grid = shape.grid;
+    *block = shape.block;
+    *dynamic_shared = shape.dynamic_shared;
+    *stream = shape.stream;
+    running->launch_site = shape.site;
+    return cudaSuccess;
+}
+
+EXPORT CudaError cudaLaunchKernel(const void *host_function, Dim3 grid, Dim3 block, void **arguments,
+                                  size_t dynamic_shared, void *stream)
+{
+    SiteId site = running->launch_site;
+    running->launch_site = NO_SITE;
+    TRY(call_enter(site ? "The kernel launch" : __func__, CALLER, __builtin_frame_address(0)));
+    running->call.site = site;
+    return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
+                  false);
+}
+
+SAME_AS(__cudaLaunchKernel, cudaLaunchKernel);
+
+EXPORT CudaError cudaLaunchCooperativeKernel(const void *host_function, Dim3 grid, Dim3 block,
+                                             void **arguments, size_t dynamic_shared, void *stream)
+{
+    ENTER();
+    return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
+                  true);
+}
+
+typedef struct {
+    int id, padding;
+    int value[16];
+} LaunchAttribute;
+
+typedef struct {
+    Dim3 grid, block;
+    size_t dynamic_shared;
+    void *stream;
+    const LaunchAttribute *attributes;
+    unsigned attribute_count;
+} LaunchConfig;
+
+static bool is_toolkits(const Kernel *kernel)
+{
+    const SourceLine *where = kernel->function->where;
+    return where && where->file && settings_owner(where->file) == OWNER_TOOLKIT;
+}
+
+// Ends the run if the attribute would change what the launch means. The rest are hints. CUB lets its kernels
+// start early, but they then wait for their predecessor themselves.
+static void need_supported(const LaunchAttribute *attribute, const Kernel *kernel)
+{
+    enum { CLUSTER_SHAPE = 4, OVERLAPS_PREDECESSOR = 6, PROGRAMMATIC_EVENT = 7, COMPLETION_EVENT = 12 };
+    const int *value = attribute->value;
+    if (attribute->id == CLUSTER_SHAPE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
+        stop_unsupported(call_site(), "thread block clusters");
+    if ((attribute->id == OVERLAPS_PREDECESSOR && value[0] && !is_toolkits(kernel)) ||
+        attribute->id == PROGRAMMATIC_EVENT || attribute->id == COMPLETION_EVENT)
+        stop_unsupported(call_site(), "programmatic dependent launch");
+}
+
+EXPORT CudaError cudaLaunchKernelExC(const LaunchConfig *config, const void *host_function, void **arguments)
+{
+    enum { COOPERATIVE = 2 };
+    ENTER();
+    TRY(need_pointer(config));
+    Kernel *kernel = NULL;
+    TRY(kernel_find(host_function, &kernel));
+    bool cooperative = false;
+    for (unsigned i = 0; i < config->attribute_count; i++) {
+        need_supported(&config->attributes[i], kernel);
+        cooperative |= config->attributes[i].id == COOPERATIVE && config->attributes[i].value[0];
+    }
+    LaunchShape shape = {config->grid, config->block, config->dynamic_shared, config->stream, NO_SITE};
+    return launch(host_function, &shape, arguments, cooperative);
+}
+
+Launch *kernel_start(Task *task)
+{
+    const KernelWork *work = &task->work.kernel;
+    allocations_prepare_for(task);
+    return launch_start(&(LaunchRequest){
+        .kernel = work->kernel->function,
+        .grid = {work->grid.x, work->grid.y, work->grid.z},
+        .block = {work->block.x, work->block.y, work->block.z},
+        .dynamic_shared = work->dynamic_shared,
+        .parameters = work->parameters,
+        .cooperative = work->cooperative,
+        .agent = task->stream->agent,
+    });
+}
+
+void kernel_end(Task *task)
+{
+    Allocation *used = NULL;
+    for (size_t i = 0; (used = launch_used(task->launch, i)); i++)
+        allocation_note_user(used, task);
+    launch_free(task->launch);
+    task->launch = NULL;
+    if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch
+        sim_free(task->work.kernel.parameters);
+        task->work.kernel.parameters = NULL;
+    }
+}

@@ -1,0 +1,88 @@
+// The host's waits for device work.
+#include "sim/report/findings.h"
+#include "sim/runtime/cuda/graphs.h"
+#include "sim/runtime/cuda/streams.h"
+#include "sim/runtime/host/downloads.h"
+#include "sim/runtime/measures.h"
+#include "sim/runtime/scheduler.h"
+
+// On the late schedule at least this many queries of a task fail, so that a few are not taken for a wait.
+enum { FRUITLESS_QUERIES = 3 };
+
+static Task *note_in_journal(const HostWait *wait)
+{
+    Work work = work_of_call(WORK_HOST_WAIT);
+    work.event = (EventWork){wait->event, wait->event ? wait->event->record : NULL};
+    Task *entry = journal_add(&work, wait->stream);
+    clock_assign(&entry->issued, NULL);
+    entry->after = wait->tasks;
+    return entry;
+}
+
+CudaError host_wait(HostWait wait)
+{
+    Task *entry = note_in_journal(&wait);
+    measures_note_wait(call_site(), false);
+    for (size_t i = 0; i < wait.tasks.count; i++)
+        task_mark_needed(wait.tasks.items[i]);
+    for (size_t i = 0; i < wait.tasks.count; i++) {
+        Task *task = wait.tasks.items[i];
+        task_await(task, running->call.caller);
+        agent_acquire(running->agent, task->done);
+        if (!wait.is_implicit)
+            downloads_confirm(task->done);
+    }
+    entry->state = TASK_DONE;
+    if (host_is_concurrent)
+        scheduler_offer_turn();
+    return call_fail_quietly(device_error);
+}
+
+CudaError host_wait_for_task(Task *task, bool is_implicit)
+{
+    HostWait wait = {.stream = task->stream, .is_implicit = is_implicit};
+    *LIST_ADD(wait.tasks) = task;
+    return host_wait(wait);
+}
+
+// The journal keeps one failed query of a loop, as an entry that never got done.
+CudaError host_query(HostWait wait)
+{
+    Task *unfinished = NULL;
+    for (size_t i = 0; i < wait.tasks.count; i++)
+        if (wait.tasks.items[i]->state != TASK_DONE)
+            unfinished = wait.tasks.items[i];
+    if (!unfinished)
+        return host_wait(wait);
+    report_need_schedules(SCHEDULES_BOTH_ENDS);
+    if (unfinished->queries++ == 0)
+        note_in_journal(&wait);
+    else
+        sim_free(wait.tasks.items);
+    task_mark_needed(unfinished);
+    bool is_early = settings.schedule == SCHEDULE_FORWARD && unfinished->queries < FRUITLESS_QUERIES;
+    if (!scheduler_stall_query() && !is_early)
+        scheduler_poll(POLL_CALL, running->call.caller);
+    return cudaErrorNotReady;
+}
+
+static CudaError synchronize_device(void)
+{
+    TRY(capture_forbid_wait(NULL));
+    measures_note_wait(call_site(), true);
+    CudaError error = host_wait_for_device();
+    downloads_confirm(running->agent->seen);
+    return error;
+}
+
+EXPORT CudaError cudaDeviceSynchronize(void)
+{
+    ENTER();
+    return synchronize_device();
+}
+
+EXPORT CudaError cudaThreadSynchronize(void)
+{
+    ENTER();
+    return synchronize_device();
+}

@@ -1,0 +1,175 @@
+#include "sim/runtime/host/access.h"
+
+#include "sim/report/findings.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/host/downloads.h"
+#include "sim/runtime/host/ordinary.h"
+#include "sim/runtime/scheduler.h"
+#include "sim/runtime/stack.h"
+#include "sim/runtime/tasks.h"
+
+#include <string.h>
+
+bool scalar_is_undefined(const uint8_t *defined, size_t size)
+{
+    if (size > sizeof(uint64_t))
+        return false;
+    if (size > sizeof(uint32_t))
+        return scalar_is_undefined(defined, 4) && scalar_is_undefined(defined + 4, size - 4);
+    if (!(defined[0] & 1))
+        return true; // padding never comes first
+    return size > 1 && defined[0] != UINT8_MAX && !memchr(defined, UINT8_MAX, size);
+}
+
+static void report_bad_access(Allocation *allocation, uintptr_t address, size_t size, bool writes,
+                              SiteId site)
+{
+    Finding *finding = finding_open(allocation->freed ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR,
+                                    site, allocation->freed_at);
+    if (!finding)
+        return;
+    const char *verb = writes ? "writes" : "reads", *space = allocation_space(allocation);
+    int64_t offset = (int64_t)(address - allocation->address);
+    if (allocation->freed)
+        finding_say(finding, "message", "Host code %s %s memory that has been freed.", verb, space);
+    else
+        finding_say(finding, "message",
+                    "Host code %s %zu bytes at offset %lld of a %s allocation of %zu bytes.", verb, size,
+                    (long long)offset, space, allocation->size);
+    finding_label(finding, site, "%s here", verb);
+    finding_label(finding, allocation->freed_at, "freed here");
+    finding->subject = memory_subject(allocation);
+    json_object_set_new(finding->json, "object", memory_object_json(allocation, offset, size));
+    finding_set_hazard(finding);
+}
+
+// The pinned or managed allocation that the access starts in. It cuts *size down to what lies inside.
+static Allocation *visible_target(uintptr_t address, size_t *size, bool writes, uintptr_t caller)
+{
+    static Allocation *recent[1024];
+    Allocation **slot = &recent[(address >> WATCH_PAGE_BITS) % COUNT_OF(recent)];
+    const Allocation *last = *slot;
+    if (last && !last->freed && address - last->address < last->size &&
+        *size <= last->size - (address - last->address))
+        return *slot;
+    Allocation *allocation = memory_find(address);
+    if (!allocation && address_is_in_arena(address))
+        allocation = memory_nearest(address);
+    if (!allocation || !allocation_is_host_visible(allocation))
+        return NULL;
+    size_t offset = address - allocation->address;
+    bool starts_inside = !allocation->freed && offset < allocation->size;
+    if (!starts_inside || *size > allocation->size - offset) {
+        if (address_is_in_arena(address)) // registered memory is part of something larger
+            report_bad_access(allocation, address, *size, writes, stack_site(caller));
+        if (!starts_inside)
+            return NULL;
+        *size = allocation->size - offset;
+    }
+    *slot = allocation;
+    return allocation;
+}
+
+static void check_defined(Allocation *allocation, size_t offset, size_t size, SiteId site)
+{
+    if (LIKELY(!scalar_is_undefined(allocation->defined + offset, size)) || device_error)
+        return;
+    allocation_notice_unseen_writes(allocation, offset, size);
+    if (scalar_is_undefined(allocation->defined + offset, size))
+        memory_report_undefined(*allocation_origin(allocation, offset), site, "the host reads it", allocation,
+                                offset);
+}
+
+static void note_write(Allocation *allocation, size_t offset, size_t size)
+{
+    memory_define(allocation, offset, size);
+    tasks_note_host_write();
+}
+
+static void access_ordinary(uint8_t watched, uintptr_t address, size_t size, AccessKind kind,
+                            uintptr_t caller)
+{
+    if (kind == ACCESS_WRITE && (watched & WATCH_DOWNLOAD_WRITE))
+        downloads_overwrite(address, size);
+    if (kind != ACCESS_WRITE && (watched & WATCH_DOWNLOAD_READ))
+        downloads_check_read(address, size, kind == ACCESS_READ, caller);
+}
+
+// Gives the pinned or managed allocation that was touched, if any.
+static Allocation *check_access(uintptr_t address, size_t *size, AccessKind kind, uintptr_t caller)
+{
+    bool writes = kind == ACCESS_WRITE;
+    uint8_t watched =
+        hot.always | (*size <= sizeof(uint64_t) ? watch_bits(address) : watch_bits_in(address, *size));
+    Allocation *allocation = watched & WATCH_VISIBLE ? visible_target(address, size, writes, caller) : NULL;
+    if (!allocation) {
+        access_ordinary(watched, address, *size, kind, caller);
+        if (watched & WATCH_CALLBACK)
+            ordinary_access(address, *size, writes, caller);
+        return NULL;
+    }
+    size_t offset = address - allocation->address;
+    SiteId site = stack_site(caller);
+    agent_access(running->agent, allocation, offset, *size, writes, site);
+    if (writes)
+        note_write(allocation, offset, *size);
+    else if (kind == ACCESS_READ)
+        check_defined(allocation, offset, *size, site);
+    return allocation;
+}
+
+void host_access(uintptr_t address, size_t size, AccessKind kind, uintptr_t caller)
+{
+    if (!this_thread || size == 0)
+        return;
+    // Others get their turn first, so that nothing comes between the check and the access.
+    if (hot.steps_left < 0)
+        scheduler_charge(0, caller);
+    if (kind == ACCESS_READ && (watch_bits(address) & WATCH_VISIBLE))
+        scheduler_watch_spin(address, caller);
+    check_access(address, &size, kind, caller);
+}
+
+void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order order, uintptr_t caller)
+{
+    bool writes = kind != ATOMIC_LOAD;
+    uint8_t watched = hot.always | watch_bits(address);
+    Allocation *allocation = watched & WATCH_VISIBLE ? visible_target(address, &size, writes, caller) : NULL;
+    if (!allocation) {
+        access_ordinary(watched, address, size, writes ? ACCESS_WRITE : ACCESS_READ, caller);
+        if (order == ORDER_VOLATILE && (watched & WATCH_CALLBACK))
+            ordinary_access(address, size, writes, caller);
+        if (order != ORDER_VOLATILE && host_is_concurrent)
+            agent_atomic(running->agent, NULL, address, size, kind, order, NO_SITE);
+        return;
+    }
+    size_t offset = address - allocation->address;
+    SiteId site = stack_site(caller);
+    agent_atomic(running->agent, allocation, address, size, kind, order, site);
+    if (kind != ATOMIC_STORE)
+        check_defined(allocation, offset, size, site);
+    if (writes)
+        note_write(allocation, offset, size);
+    if (order != ORDER_VOLATILE)
+        report_need_schedules(SCHEDULES_BOTH_ENDS);
+}
+
+void host_move(void *to, const void *from, size_t size, uintptr_t caller)
+{
+    size_t read = size, written = size;
+    Allocation *source = check_access((uintptr_t)from, &read, ACCESS_MOVE, caller);
+    Allocation *snapshot = NULL;
+    if (source && read == size)
+        snapshot = snapshot_of_allocation(source, (uintptr_t)from - source->address, size);
+    else if (downloads_overlap((uintptr_t)from, size))
+        snapshot = snapshot_of_pageable(from, size);
+    Allocation *target = check_access((uintptr_t)to, &written, ACCESS_WRITE, caller);
+    memmove(to, from, size);
+    if (!snapshot)
+        return;
+    if (target)
+        allocation_copy(target, (uintptr_t)to - target->address, snapshot, 0, written);
+    else if (!address_is_in_arena((uintptr_t)to))
+        downloads_follow(to, snapshot, 0, size, NULL);
+    snapshot_free(snapshot);
+}

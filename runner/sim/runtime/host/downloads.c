@@ -1,0 +1,285 @@
+#include "sim/runtime/host/downloads.h"
+
+#include "sim/report/findings.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/host/access.h"
+#include "sim/runtime/stack.h"
+#include "sim/runtime/tasks.h"
+
+#include <string.h>
+
+// A stretch of pageable memory. Its `bytes` are the program's own.
+typedef struct {
+    Allocation memory;
+    bool has_undefined;
+    Task *unawaited;
+} Download;
+
+static LIST(Download) downloads; // by address, and apart from each other
+static size_t unawaited_count;
+
+static size_t origin_bytes(uintptr_t address, size_t size)
+{
+    return (address % 4 + size + 3) / 4 * sizeof(Origin);
+}
+
+static void give_metadata(Allocation *memory)
+{
+    memory->kind = MEMORY_PAGEABLE;
+    memory->defined = memset(sim_resize(NULL, memory->size + 1), UINT8_MAX, memory->size);
+    memory->origins = sim_zeroed(origin_bytes(memory->address, memory->size) + sizeof(Origin));
+}
+
+Allocation *snapshot_new(size_t size)
+{
+    Allocation *snapshot = sim_zeroed(sizeof *snapshot);
+    snapshot->size = size;
+    snapshot->bytes = sim_resize(NULL, size + 1);
+    give_metadata(snapshot);
+    return snapshot;
+}
+
+void snapshot_free(Allocation *snapshot)
+{
+    if (!snapshot)
+        return;
+    sim_free(snapshot->bytes);
+    sim_free(snapshot->defined);
+    sim_free(snapshot->origins);
+    sim_free(snapshot);
+}
+
+Allocation *snapshot_of_allocation(Allocation *from, size_t offset, size_t size)
+{
+    Allocation *snapshot = snapshot_new(size);
+    allocation_notice_unseen_writes(from, offset, size);
+    memory_copy(snapshot, 0, from, offset, size);
+    snapshot->owner = from;
+    snapshot->parameter_offset = offset;
+    return snapshot;
+}
+
+Allocation *snapshot_of_pageable(const void *from, size_t size)
+{
+    Allocation *snapshot = snapshot_new(size);
+    memcpy(snapshot->bytes, from, size);
+    downloads_annotate(snapshot, 0, from, size);
+    return snapshot;
+}
+
+static uintptr_t end_of(const Download *download)
+{
+    return download->memory.address + download->memory.size;
+}
+
+// The index of the first download that ends after the address.
+static size_t first_after(uintptr_t address)
+{
+    size_t low = 0, high = downloads.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (end_of(&downloads.items[middle]) <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// The part of a range that one download holds.
+typedef struct {
+    Download *download;
+    size_t offset, size; // in the download
+    size_t skipped;      // bytes of the range before it
+} Overlap;
+
+static bool overlap_at(size_t index, uintptr_t address, size_t size, Overlap *overlap)
+{
+    if (index >= downloads.count || downloads.items[index].memory.address >= address + size)
+        return false;
+    Download *download = &downloads.items[index];
+    uintptr_t first = address > download->memory.address ? address : download->memory.address;
+    uintptr_t end = address + size < end_of(download) ? address + size : end_of(download);
+    *overlap = (Overlap){download, first - download->memory.address, end - first, first - address};
+    return true;
+}
+
+bool downloads_overlap(uintptr_t address, size_t size)
+{
+    Overlap overlap;
+    return overlap_at(first_after(address), address, size, &overlap);
+}
+
+static void set_unawaited(Download *download, Task *task)
+{
+    unawaited_count += (size_t)(task != NULL) - (download->unawaited != NULL);
+    download->unawaited = task;
+}
+
+static void drop(size_t index)
+{
+    Download *download = &downloads.items[index];
+    set_unawaited(download, NULL);
+    sim_free(download->memory.defined);
+    sim_free(download->memory.origins);
+    memmove(download, download + 1, (--downloads.count - index) * sizeof *download);
+}
+
+void downloads_overwrite(uintptr_t address, size_t size)
+{
+    Overlap part;
+    for (size_t i = first_after(address); overlap_at(i, address, size, &part);) {
+        if (part.size == part.download->memory.size) {
+            drop(i);
+            continue;
+        }
+        memory_define(&part.download->memory, part.offset, part.size);
+        set_unawaited(part.download, NULL); // it may be dead stack by now
+        i++;
+    }
+}
+
+static bool all_defined(const uint8_t *defined, size_t size)
+{
+    return size == 0 || (defined[0] == UINT8_MAX && memcmp(defined, defined + 1, size - 1) == 0);
+}
+
+static bool any_origin(const Allocation *memory, size_t offset, size_t size)
+{
+    for (const Origin *at = allocation_origin(memory, offset);
+         at <= allocation_origin(memory, offset + size - 1); at++)
+        if (*at != NO_SITE)
+            return true;
+    return false;
+}
+
+bool poison_undefined(Allocation *memory, size_t offset, size_t size)
+{
+    if (all_defined(memory->defined + offset, size))
+        return false;
+    for (size_t i = offset; i < offset + size; i++)
+        memory->bytes[i] =
+            (uint8_t)((memory->bytes[i] & memory->defined[i]) | (POISON & ~memory->defined[i]));
+    return true;
+}
+
+// Defines the words whose poison is gone.
+static void notice_unseen_writes(Download *download, size_t offset, size_t size)
+{
+    Allocation *memory = &download->memory;
+    for (size_t i = offset; download->has_undefined && i < offset + size; i++) {
+        if (!((memory->bytes[i] ^ POISON) & ~memory->defined[i] & UINT8_MAX))
+            continue;
+        size_t in_word = (memory->address + i) % 4, first = i < in_word ? 0 : i - in_word;
+        size_t end = i + 4 - in_word < memory->size ? i + 4 - in_word : memory->size;
+        memory_define(memory, first, end - first);
+    }
+}
+
+static Download *insert(void *at, size_t size)
+{
+    size_t index = first_after((uintptr_t)at);
+    LIST_ADD(downloads);
+    Download *download = &downloads.items[index];
+    memmove(download + 1, download, (downloads.count - 1 - index) * sizeof *download);
+    *download = (Download){.memory = {.address = (uintptr_t)at, .size = size, .bytes = at}};
+    give_metadata(&download->memory);
+    return download;
+}
+
+static void fill(Download *download, size_t at, const Allocation *snapshot, size_t offset, size_t size,
+                 Task *unawaited)
+{
+    memory_copy(&download->memory, at, snapshot, offset, size);
+    bool is_source = snapshot->kind != MEMORY_PAGEABLE;
+    download->memory.owner = is_source ? (void *)snapshot : snapshot->owner;
+    download->memory.parameter_offset = (is_source ? 0 : snapshot->parameter_offset) + offset - at;
+    download->has_undefined |= poison_undefined(&download->memory, at, size);
+    // The note is about the whole stretch, so a copy into part of one goes without.
+    set_unawaited(download, size == download->memory.size ? unawaited : NULL);
+    bool checks_reads = download->has_undefined || unawaited;
+    watch_pages(download->memory.address + at, size,
+                WATCH_DOWNLOAD_WRITE | (checks_reads ? WATCH_DOWNLOAD_READ : 0));
+}
+
+void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_t size, Task *unawaited)
+{
+    uintptr_t address = (uintptr_t)to;
+    downloads_overwrite(address, size);
+    if (!unawaited && all_defined(snapshot->defined + offset, size) && !any_origin(snapshot, offset, size))
+        return;
+    for (size_t done = 0; done < size;) {
+        Overlap part;
+        bool overlaps = overlap_at(first_after(address + done), address + done, size - done, &part);
+        if (!overlaps || part.skipped > 0) {
+            size_t gap = overlaps ? part.skipped : size - done;
+            part = (Overlap){.download = insert((uint8_t *)to + done, gap), .size = gap};
+        }
+        fill(part.download, part.offset, snapshot, offset + done, part.size, unawaited);
+        done += part.size;
+    }
+}
+
+void downloads_annotate(Allocation *snapshot, size_t offset, const void *from, size_t size)
+{
+    Overlap part;
+    for (size_t i = first_after((uintptr_t)from); overlap_at(i, (uintptr_t)from, size, &part); i++) {
+        const Allocation *memory = &part.download->memory;
+        notice_unseen_writes(part.download, part.offset, part.size);
+        memory_copy(snapshot, offset + part.skipped, memory, part.offset, part.size);
+        snapshot->owner = memory->owner;
+        snapshot->parameter_offset = memory->parameter_offset + part.offset - part.skipped - offset;
+    }
+}
+
+static void note_unawaited(const Task *copy, SiteId site)
+{
+    Finding *finding = finding_open("host-race", SEVERITY_NOTE, copy->work.site, site);
+    if (!finding)
+        return;
+    finding_say(
+        finding, "message",
+        "The host reads the result of %s without waiting for it. That works only because the buffer is "
+        "pageable, which makes the call block; with pinned memory it would be a race.",
+        copy->work.call);
+    finding_say(finding, "cause", "Nothing waits for %s between the copy and the read.",
+                stream_name(copy->stream));
+    finding_label(finding, copy->work.site, "the copy is queued here");
+    finding_label(finding, site, "the host reads it here");
+}
+
+void downloads_check_read(uintptr_t address, size_t size, bool uses_value, uintptr_t caller)
+{
+    Overlap part;
+    if (device_error || !overlap_at(first_after(address), address, size, &part))
+        return;
+    Download *download = part.download;
+    const Allocation *memory = &download->memory;
+    if (download->unawaited && !running->callback) {
+        note_unawaited(download->unawaited, stack_site(caller));
+        set_unawaited(download, NULL);
+    }
+    if (!uses_value || part.size != size || !scalar_is_undefined(memory->defined + part.offset, size))
+        return;
+    notice_unseen_writes(download, part.offset, size);
+    if (scalar_is_undefined(memory->defined + part.offset, size))
+        snapshot_report_undefined(memory, part.offset, stack_site(caller), "the host reads it");
+}
+
+void snapshot_report_undefined(const Allocation *snapshot, size_t offset, SiteId site, const char *use)
+{
+    const Allocation *source = snapshot->owner;
+    size_t source_offset = snapshot->parameter_offset + offset;
+    bool is_known = source && source_offset < source->size;
+    memory_report_undefined(*allocation_origin(snapshot, offset), site, use, is_known ? source : NULL,
+                            is_known ? source_offset : 0);
+}
+
+void downloads_confirm(const Clock *clock)
+{
+    for (size_t i = 0; unawaited_count && i < downloads.count; i++) {
+        const Task *copy = downloads.items[i].unawaited;
+        if (copy && task_is_covered(copy, clock))
+            set_unawaited(&downloads.items[i], NULL);
+    }
+}
