@@ -15,7 +15,7 @@
 #include <unistd.h>
 
 #pragma GCC visibility push(default)
-#include "../../../harness/warpbook_sim.h"
+#include "../../../../harness/warpbook_sim.h"
 #pragma GCC visibility pop
 
 static LIST(WarpbookSimKernel) loaded;
