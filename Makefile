@@ -7,11 +7,11 @@ JOBS ?= $(shell nproc)
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 COMMON := -std=gnu11 -D_GNU_SOURCE -Irunner -I$(BUILD)/obj -MMD -MP $(WARNINGS)
 
-RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip
+RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip libarchive libelf libseccomp
 RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(RUNNER_PACKAGES)))
-RUNNER_LIBS = $(shell pkg-config --libs $(RUNNER_PACKAGES)) -lm
+RUNNER_LIBS = $(shell pkg-config --libs $(RUNNER_PACKAGES)) -liberty -lm
 SIM_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
-SIM_LIBS := -ljansson -lm -ldl -lpthread
+SIM_LIBS := -ljansson -liberty -lm -ldl -lpthread
 # Libraries bundled in lib/warpbook come first. An RPATH, unlike a RUNPATH, also serves their own needs.
 rpath = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
 
