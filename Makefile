@@ -11,13 +11,13 @@ RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip libarchive
 RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(RUNNER_PACKAGES)))
 RUNNER_LIBS = $(shell pkg-config --libs $(RUNNER_PACKAGES)) -liberty -lm
 SIM_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
-SIM_LIBS := -ljansson -liberty -lm -ldl -lpthread
+SIM_LIBS := -ldw -lelf -ljansson -liberty -lm -ldl -lpthread
 # Libraries bundled in lib/warpbook come first. An RPATH, unlike a RUNPATH, also serves their own needs.
 rpath = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN$(1)'
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(sort $(shell find $(wildcard $(1)) -name '*.c')))
 CLI_OBJECTS := $(call objects,runner/cli runner/tui)
-RUNNER_OBJECTS := $(call objects,runner/finding runner/book runner/judge runner/report runner/class)
+RUNNER_OBJECTS := $(call objects,runner/finding runner/book runner/judge runner/report runner/class runner/study)
 SIM_RUNTIME_OBJECTS := $(call objects,runner/sim/runtime)
 SIM_CORE_OBJECTS := $(filter-out $(SIM_RUNTIME_OBJECTS),$(call objects,runner/finding runner/sim))
 COMMANDS := $(sort $(basename $(notdir $(wildcard runner/cli/commands/*.c))))

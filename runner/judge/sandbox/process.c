@@ -1,5 +1,7 @@
 #include "judge/sandbox/process.h"
 
+#include "judge/support.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -13,6 +15,10 @@ enum {
     CHANNEL_BYTES = 256 << 20, // the report, the results
     FILE_BYTES = 1 << 30,
     GRACE_SECONDS = 3, // for the simulator to write its report
+    POLL_MILLISECONDS = 20,
+    // The cap is enforced by watching, which pauses if this program is suspended. So allocations also fail at
+    // this multiple of it, which leaves room for memory that is reserved but never used.
+    RESERVATION_FACTOR = 4,
 };
 
 // A file cannot be executed while open for writing, and a child forked at that moment holds it open.
@@ -20,7 +26,7 @@ static GRWLock forking;
 
 typedef struct {
     const Process *process;
-    Janitor *janitor;
+    const Supervisor *supervisor;
     SandboxChild *confined;
     GPid pid;
     int pipes[STREAM_COUNT]; // -1 once closed
@@ -28,7 +34,11 @@ typedef struct {
     int feed_far_end; // held, so that a write to a child that has gone raises no SIGPIPE
     gint64 deadline;
     bool stopping;
-} Child;
+    MemoryCap *cap; // NULL if it is not counted
+    MemoryUse memory;
+    gint64 measured_at;
+    bool crowded_out; // it was killed to make room, and must run again
+} RunningProcess;
 
 static void set_limit(int resource, rlim_t soft, rlim_t hard)
 {
@@ -48,16 +58,19 @@ static void leave_group_and_terminal(void)
 
 static void prepare_child(void *data)
 {
-    const Child *child = data;
+    const RunningProcess *child = data;
     const Process *process = child->process;
     leave_group_and_terminal();
-    janitor_enlist_self(child->janitor);
+    cleanup_register_self(child->supervisor->cleanup);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     set_limit(RLIMIT_CORE, 0, 0);
     set_limit(RLIMIT_FSIZE, FILE_BYTES, FILE_BYTES);
     set_limit(RLIMIT_CPU, (rlim_t)process->cpu_seconds, (rlim_t)process->cpu_seconds + GRACE_SECONDS);
-    if (process->memory_mb)
-        set_limit(RLIMIT_DATA, (rlim_t)process->memory_mb << 20, (rlim_t)process->memory_mb << 20);
+    gint64 megabytes = process->memory_mb;
+    if (!megabytes && child->cap)
+        megabytes = RESERVATION_FACTOR * memory_cap_megabytes(child->cap);
+    if (megabytes)
+        set_limit(RLIMIT_DATA, (rlim_t)megabytes << 20, (rlim_t)megabytes << 20);
     sandbox_child_enter(child->confined);
 }
 
@@ -89,7 +102,7 @@ static bool open_pipe(int *ours, int *theirs, bool we_read)
     return fcntl(*ours, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static bool fork_child(Child *child, const int *theirs, GError **error)
+static bool fork_child(RunningProcess *child, const int *theirs, GError **error)
 {
     static const int channels[] = {REPORT_FD, RESULTS_FD};
     g_autoptr(GError) failure = NULL;
@@ -114,7 +127,7 @@ static bool fork_child(Child *child, const int *theirs, GError **error)
                       forbidden ? ". If programs may not run from that folder, set TMPDIR to another" : "");
 }
 
-static bool start(Child *child, GError **error)
+static bool start(RunningProcess *child, GError **error)
 {
     int theirs[STREAM_COUNT] = {-1, -1, -1, -1};
     bool opened = !child->feed.input || open_pipe(&child->feed.pipe, &child->feed_far_end, false);
@@ -127,7 +140,7 @@ static bool start(Child *child, GError **error)
     return started;
 }
 
-static void stop(Child *child, Finished *finished, Ending why)
+static void stop(RunningProcess *child, Finished *finished, Ending why)
 {
     if (child->stopping)
         return;
@@ -137,7 +150,7 @@ static void stop(Child *child, Finished *finished, Ending why)
     child->deadline = g_get_monotonic_time() + GRACE_SECONDS * G_TIME_SPAN_SECOND;
 }
 
-static size_t room_in(const Child *child, const Finished *finished, Stream stream)
+static size_t room_in(const RunningProcess *child, const Finished *finished, OutputStream stream)
 {
     if (stream >= STREAM_REPORT)
         return CHANNEL_BYTES - finished->streams[stream]->len;
@@ -146,7 +159,7 @@ static size_t room_in(const Child *child, const Finished *finished, Stream strea
 }
 
 // Whether more may be waiting.
-static bool drain(Child *child, Finished *finished, Stream stream)
+static bool drain(RunningProcess *child, Finished *finished, OutputStream stream)
 {
     char chunk[65536];
     ssize_t size = child->pipes[stream] < 0 ? 0 : read(child->pipes[stream], chunk, sizeof chunk);
@@ -162,16 +175,35 @@ static bool drain(Child *child, Finished *finished, Stream stream)
 }
 
 // It stays unreaped, so that its id still names our group and nobody else's.
-static bool has_ended(const Child *child)
+static bool has_ended(const RunningProcess *child)
 {
     siginfo_t info = {0};
     return waitid(P_PID, (id_t)child->pid, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid != 0;
 }
 
-static void watch(Child *child, Finished *finished, GCancellable *cancellable)
+// False if the child must be killed now.
+static bool check_memory(RunningProcess *child, Finished *finished)
 {
+    gint64 now = g_get_monotonic_time();
+    if (!child->cap || now - child->measured_at < POLL_MILLISECONDS * G_TIME_SPAN_MILLISECOND)
+        return true;
+    child->measured_at = now;
+    gint64 kilobytes = memory_kilobytes_of(child->pid);
+    MemoryState state = memory_cap_update(child->cap, &child->memory, kilobytes);
+    child->crowded_out = state == MEMORY_CROWDED;
+    if (state == MEMORY_EXCEEDED)
+        stop(child, finished, ENDED_MEMORY_LIMIT);
+    // A stopped child may grow a little while it writes its report.
+    return !child->crowded_out && kilobytes / 1024 <= memory_cap_megabytes(child->cap) * 9 / 8;
+}
+
+static void watch(RunningProcess *child, Finished *finished)
+{
+    child->measured_at = g_get_monotonic_time();
+    child->deadline = child->measured_at + child->process->wall_seconds * G_TIME_SPAN_SECOND;
     int end_notice = (int)syscall(SYS_pidfd_open, child->pid, 0); // older kernels have none
-    while (!has_ended(child) && !g_cancellable_is_cancelled(cancellable)) {
+    while (!has_ended(child) && !g_cancellable_is_cancelled(child->supervisor->cancellable) &&
+           check_memory(child, finished)) {
         if (g_get_monotonic_time() > child->deadline) {
             if (child->stopping)
                 break;
@@ -181,7 +213,7 @@ static void watch(Child *child, Finished *finished, GCancellable *cancellable)
                                                  feed_advance(&child->feed)};
         for (int i = 0; i < STREAM_COUNT; i++)
             waits[i] = (struct pollfd){child->pipes[i], POLLIN, 0};
-        poll(waits, G_N_ELEMENTS(waits), end_notice < 0 ? 2 : 20);
+        poll(waits, G_N_ELEMENTS(waits), end_notice < 0 ? 2 : POLL_MILLISECONDS);
         for (int i = 0; i < STREAM_COUNT; i++)
             if (waits[i].revents)
                 drain(child, finished, i);
@@ -189,10 +221,10 @@ static void watch(Child *child, Finished *finished, GCancellable *cancellable)
     close_fd(&end_notice);
 }
 
-static void reap(Child *child, Finished *finished)
+static void reap(RunningProcess *child, Finished *finished)
 {
     kill(-child->pid, SIGKILL);
-    janitor_dismiss(child->janitor, child->pid);
+    cleanup_unregister(child->supervisor->cleanup, child->pid);
     for (int i = 0; i < STREAM_COUNT; i++)
         while (drain(child, finished, i))
             continue;
@@ -213,45 +245,70 @@ static void reap(Child *child, Finished *finished)
         finished->ending = WIFSIGNALED(status) ? ENDED_SIGNAL : ENDED_EXIT;
 }
 
-static bool sandbox_failed(const Job *job, const Finished *finished, GError **error)
+static bool sandbox_failed(const Supervisor *supervisor, const Finished *finished, GError **error)
 {
     const char *said = finished->streams[STREAM_ERROR]->str;
-    if (!job->judge->options.sandbox || finished->ending != ENDED_EXIT || finished->code == 0 ||
+    if (!supervisor->sandbox || finished->ending != ENDED_EXIT || finished->code == 0 ||
         finished->streams[STREAM_RESULTS]->len > 0 ||
         !g_regex_match_simple("^(bwrap|setpriv|prlimit|sandbox): ", said, G_REGEX_RAW, 0))
         return false;
     return !judge_fail(error, JUDGE_SETUP, "the sandbox did not start: %.*s", (int)strcspn(said, "\n"), said);
 }
 
-bool process_run(Job *job, const Process *process, Finished *finished, GError **error)
+static bool run_once(RunningProcess *child, Finished *finished, GError **error)
 {
-    for (int i = 0; i < STREAM_COUNT; i++)
-        finished->streams[i] = g_string_new(NULL);
-    if (g_cancellable_set_error_if_cancelled(job->cancellable, error))
+    const Process *process = child->process;
+    if (g_cancellable_set_error_if_cancelled(child->supervisor->cancellable, error))
         return false;
     g_auto(GStrv) environment = child_environment(process);
-    Child child = {
-        .process = process,
-        .janitor = job->judge->janitor,
-        .confined = sandbox_child_new(job->judge->options.sandbox, &process->access, process->argv,
-                                      (const char *const *)environment, error),
-        .pipes = {-1, -1, -1, -1},
-        .feed = {process->input, -1, 0},
-        .feed_far_end = -1,
-        .deadline = g_get_monotonic_time() + process->wall_seconds * G_TIME_SPAN_SECOND,
-    };
-    bool started = child.confined && start(&child, error);
+    child->confined = sandbox_child_new(child->supervisor->sandbox, &process->access, process->argv,
+                                        (const char *const *)environment, error);
+    bool started = child->confined && start(child, error);
     if (started) {
-        watch(&child, finished, job->cancellable);
-        reap(&child, finished);
+        watch(child, finished);
+        reap(child, finished);
     }
     for (int i = 0; i < STREAM_COUNT; i++)
-        close_fd(&child.pipes[i]);
-    close_fd(&child.feed.pipe);
-    close_fd(&child.feed_far_end);
-    sandbox_child_free(child.confined);
-    return started && !g_cancellable_set_error_if_cancelled(job->cancellable, error) &&
-           !sandbox_failed(job, finished, error);
+        close_fd(&child->pipes[i]);
+    close_fd(&child->feed.pipe);
+    close_fd(&child->feed_far_end);
+    sandbox_child_free(child->confined);
+    return started;
+}
+
+bool supervisor_run(const Supervisor *supervisor, const Process *process, Finished *finished, GError **error)
+{
+    MemoryCap *cap = process->access.gpu ? NULL : supervisor->memory;
+    bool ran = true;
+    for (bool again = false;; again = true) {
+        *finished = (Finished){.ending = ENDED_MEMORY_LIMIT};
+        for (int i = 0; i < STREAM_COUNT; i++)
+            finished->streams[i] = g_string_new(NULL);
+        RunningProcess child = {.process = process,
+                                .supervisor = supervisor,
+                                .pipes = {-1, -1, -1, -1},
+                                .feed = {process->input, -1, 0},
+                                .feed_far_end = -1,
+                                .cap = cap};
+        if (cap)
+            memory_cap_enter(cap, &child.memory, supervisor->cancellable);
+        // If the child that crowded this one out has run out of memory, the verdict is already settled.
+        if (!again || !memory_cap_was_exceeded(cap))
+            ran = run_once(&child, finished, error);
+        if (cap)
+            memory_cap_leave(cap, &child.memory);
+        if (!child.crowded_out)
+            break;
+        finished_clear(finished);
+    }
+    return ran && !g_cancellable_set_error_if_cancelled(supervisor->cancellable, error) &&
+           !sandbox_failed(supervisor, finished, error);
+}
+
+bool process_run(Job *job, const Process *process, Finished *finished, GError **error)
+{
+    Supervisor supervisor = {job->judge->janitor, job->judge->options.sandbox, job->cancellable, NULL};
+    return supervisor_run(&supervisor, process, finished, error);
 }
 
 bool finished_well(const Finished *finished)

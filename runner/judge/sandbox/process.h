@@ -1,11 +1,22 @@
 // The one way that the judge starts a child: within limits, in its sandbox, and killed with its whole group.
 #pragma once
 #include "judge/job.h"
+#include "judge/sandbox/cleanup.h"
 #include "judge/sandbox/input.h"
+#include "judge/sandbox/memory_cap.h"
+#include "judge/sandbox/sandbox.h"
 
 // A child's descriptors 1 to 4.
-typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } Stream;
+typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } OutputStream;
 enum { REPORT_FD = 3, RESULTS_FD = 4, FIRST_FREE_FD };
+
+// What the children of one verdict share.
+typedef struct {
+    Cleanup *cleanup;
+    Sandbox *sandbox;          // NULL: they run unconfined
+    GCancellable *cancellable; // or NULL
+    MemoryCap *memory;         // or NULL. A child that uses the GPU is not counted
+} Supervisor;
 
 typedef struct {
     const char *const *argv;
@@ -14,7 +25,7 @@ typedef struct {
     Input *input;                   // NULL: none
     SandboxAccess access;
     gint64 cpu_seconds, wall_seconds;
-    gint64 memory_mb;    // 0: no cap, for the GPU's driver
+    gint64 memory_mb;    // past this, its allocations fail. 0: the supervisor's cap is enough
     gint64 output_bytes; // stdout and stderr together
 } Process;
 
@@ -24,6 +35,7 @@ typedef enum {
     ENDED_CPU_LIMIT,
     ENDED_WALL_LIMIT, // without the processor time spent: it was blocked, or the machine is overloaded
     ENDED_OUTPUT_LIMIT,
+    ENDED_MEMORY_LIMIT, // the supervisor's cap
 } Ending;
 
 typedef struct {
@@ -32,7 +44,8 @@ typedef struct {
     GString *streams[STREAM_COUNT];
 } Finished;
 
-// False if it could not be started or the job was cancelled.
+// False if it could not be started or was cancelled. It may be started twice: see memory_cap.h.
+bool supervisor_run(const Supervisor *supervisor, const Process *process, Finished *finished, GError **error);
 bool process_run(Job *job, const Process *process, Finished *finished, GError **error);
 
 bool finished_well(const Finished *finished);

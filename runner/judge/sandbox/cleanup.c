@@ -1,6 +1,7 @@
-#include "judge/sandbox/janitor.h"
+#include "judge/sandbox/cleanup.h"
 
 #include "judge/sandbox/process.h"
+#include "judge/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,16 +11,16 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-struct Janitor {
+struct Cleanup {
     GMutex lock;
     char *parent;
     char *root; // NULL until started
     GPid pid;
-    int held; // the lock that marks the folder as in use
-    int line; // a socket, since a write to a dead pipe would kill us
+    int folder_lock; // marks the folder as in use
+    int socket;      // to the shell process. A write to a closed pipe would raise SIGPIPE
 };
 
-// Reads "+ GROUP" and "- GROUP" until the line closes.
+// Reads "+ GROUP" and "- GROUP" until the socket closes.
 static const char script[] = "groups=\n"
                              "while read -r change group; do\n"
                              "    kept=\n"
@@ -29,28 +30,28 @@ static const char script[] = "groups=\n"
                              "for g in $groups; do kill -s KILL -- -$g; done\n"
                              "rm -rf -- \"$1\" || { sleep 1; rm -rf -- \"$1\"; }\n";
 
-Janitor *janitor_new(const char *parent)
+Cleanup *cleanup_new(const char *parent)
 {
-    Janitor *janitor = g_new0(Janitor, 1);
-    g_mutex_init(&janitor->lock);
-    janitor->parent = g_canonicalize_filename(parent, NULL);
-    janitor->line = janitor->held = -1;
-    return janitor;
+    Cleanup *cleanup = g_new0(Cleanup, 1);
+    g_mutex_init(&cleanup->lock);
+    cleanup->parent = g_canonicalize_filename(parent, NULL);
+    cleanup->socket = cleanup->folder_lock = -1;
+    return cleanup;
 }
 
-void janitor_free(Janitor *janitor)
+void cleanup_free(Cleanup *cleanup)
 {
-    if (janitor->root) {
-        shutdown(janitor->line, SHUT_RDWR);
-        close(janitor->line);
-        close(janitor->held);
-        while (waitpid(janitor->pid, NULL, 0) < 0 && errno == EINTR)
+    if (cleanup->root) {
+        shutdown(cleanup->socket, SHUT_RDWR);
+        close(cleanup->socket);
+        close(cleanup->folder_lock);
+        while (waitpid(cleanup->pid, NULL, 0) < 0 && errno == EINTR)
             continue;
     }
-    g_mutex_clear(&janitor->lock);
-    g_free(janitor->root);
-    g_free(janitor->parent);
-    g_free(janitor);
+    g_mutex_clear(&cleanup->lock);
+    g_free(cleanup->root);
+    g_free(cleanup->parent);
+    g_free(cleanup);
 }
 
 static void leave_terminal(void *unused)
@@ -74,9 +75,9 @@ static int lock_folder(const char *folder)
     return -1;
 }
 
-// Removes what was left when a janitor was killed along with its process, as by a batch system or a power
-// cut.
-static void sweep(const char *parent, const char *prefix)
+// Removes what was left when the shell process was killed along with the program, as by a batch system
+// or a power cut.
+static void remove_abandoned(const char *parent, const char *prefix)
 {
     g_autoptr(GDir) listing = g_dir_open(parent, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
@@ -89,28 +90,28 @@ static void sweep(const char *parent, const char *prefix)
             continue;
         int lock = lock_folder(folder);
         if (lock >= 0) {
-            janitor_remove(folder);
+            remove_tree(folder);
             close(lock);
         }
     }
 }
 
-static bool start(Janitor *janitor, GError **error)
+static bool start(Cleanup *cleanup, GError **error)
 {
     // Locks on a shared file system may hold within one machine only.
     g_autofree char *prefix = g_strdup_printf("warpbook-%08x-", g_str_hash(g_get_host_name()));
-    g_autofree char *root = g_strconcat(janitor->parent, "/", prefix, "XXXXXX", NULL);
-    sweep(janitor->parent, prefix);
+    g_autofree char *root = g_strconcat(cleanup->parent, "/", prefix, "XXXXXX", NULL);
+    remove_abandoned(cleanup->parent, prefix);
     int ends[2];
-    if (g_mkdir_with_parents(janitor->parent, 0700) != 0 || !g_mkdtemp(root) ||
+    if (g_mkdir_with_parents(cleanup->parent, 0700) != 0 || !g_mkdtemp(root) ||
         socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return cannot_make_folder(janitor->parent, error);
-    const char *argv[] = {"/bin/sh", "-c", script, "warpbook-janitor", root, NULL};
+        return cannot_make_folder(cleanup->parent, error);
+    const char *argv[] = {"/bin/sh", "-c", script, "warpbook-cleanup", root, NULL};
     const char *envp[] = {"PATH=/usr/bin:/bin:/run/current-system/sw/bin", NULL};
     bool started = g_spawn_async_with_fds("/", (char **)argv, (char **)envp,
                                           G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL |
                                               G_SPAWN_STDERR_TO_DEV_NULL,
-                                          leave_terminal, NULL, &janitor->pid, ends[0], -1, -1, error);
+                                          leave_terminal, NULL, &cleanup->pid, ends[0], -1, -1, error);
     close(ends[0]);
     if (!started) {
         close(ends[1]);
@@ -118,22 +119,22 @@ static bool start(Janitor *janitor, GError **error)
         return false;
     }
     // A child writes to it after its own low descriptors have been put in place.
-    janitor->line = fcntl(ends[1], F_DUPFD_CLOEXEC, FIRST_FREE_FD);
+    cleanup->socket = fcntl(ends[1], F_DUPFD_CLOEXEC, FIRST_FREE_FD);
     close(ends[1]);
-    janitor->held = lock_folder(root);
-    janitor->root = g_steal_pointer(&root);
+    cleanup->folder_lock = lock_folder(root);
+    cleanup->root = g_steal_pointer(&root);
     return true;
 }
 
-char *janitor_folder(Janitor *janitor, GError **error)
+char *cleanup_make_folder(Cleanup *cleanup, GError **error)
 {
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&janitor->lock);
-    if (!janitor->root && !start(janitor, error))
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&cleanup->lock);
+    if (!cleanup->root && !start(cleanup, error))
         return NULL;
-    g_autofree char *folder = g_build_filename(janitor->root, "XXXXXX", NULL);
-    // The system may have swept its temporary files while the workbook stood open.
-    if (g_mkdir_with_parents(janitor->root, 0700) != 0 || !g_mkdtemp(folder)) {
-        cannot_make_folder(janitor->parent, error);
+    g_autofree char *folder = g_build_filename(cleanup->root, "XXXXXX", NULL);
+    // The system may have deleted its temporary files while the workbook stood open.
+    if (g_mkdir_with_parents(cleanup->root, 0700) != 0 || !g_mkdtemp(folder)) {
+        cannot_make_folder(cleanup->parent, error);
         return NULL;
     }
     return g_steal_pointer(&folder);
@@ -146,13 +147,13 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
-void janitor_remove(const char *folder)
+void remove_tree(const char *folder)
 {
     nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 // Only calls that are safe after fork.
-static void tell(const Janitor *janitor, char change, pid_t group)
+static void send_change(const Cleanup *cleanup, char change, pid_t group)
 {
     char text[16];
     char *first = text + sizeof text;
@@ -161,15 +162,15 @@ static void tell(const Janitor *janitor, char change, pid_t group)
         *--first = (char)('0' + group % 10);
     *--first = ' ';
     *--first = change;
-    send(janitor->line, first, (size_t)(text + sizeof text - first), MSG_NOSIGNAL);
+    send(cleanup->socket, first, (size_t)(text + sizeof text - first), MSG_NOSIGNAL);
 }
 
-void janitor_enlist_self(const Janitor *janitor)
+void cleanup_register_self(const Cleanup *cleanup)
 {
-    tell(janitor, '+', getpid());
+    send_change(cleanup, '+', getpid());
 }
 
-void janitor_dismiss(const Janitor *janitor, pid_t group)
+void cleanup_unregister(const Cleanup *cleanup, pid_t group)
 {
-    tell(janitor, '-', group);
+    send_change(cleanup, '-', group);
 }
