@@ -13,6 +13,7 @@ static void answer_free(gpointer pointer)
     Answer *answer = pointer;
     g_free(answer->name);
     g_free(answer->source);
+    g_strfreev(answer->causes);
     g_free(answer->why);
     g_free(answer);
 }
@@ -80,7 +81,7 @@ static const char *base_source(const Node *from, const GPtrArray *answers, const
 
 static Answer *read_answer(const Node *node, bool wrong, const GPtrArray *answers, const char *starter)
 {
-    node_is_map(node, wrong ? KEYS("name", "why", "from", "edits", "fails_with")
+    node_is_map(node, wrong ? KEYS("name", "why", "from", "edits", "fails_with", "cause")
                             : KEYS("name", "why", "from", "edits"));
     Answer *answer = g_new0(Answer, 1);
     const Node *name = node_required(node, "name");
@@ -88,6 +89,7 @@ static Answer *read_answer(const Node *node, bool wrong, const GPtrArray *answer
     if (g_str_equal(answer->name, "starter") || find_answer(answers, answer->name))
         node_fail(name, "the name '%s' is taken", answer->name);
     answer->why = g_strdup(node_text(node_optional(node, "why"), NULL));
+    answer->causes = node_causes(node_optional(node, "cause"));
     if (wrong)
         answer->fails_with = node_kinds(node_required(node, "fails_with"));
 
@@ -134,6 +136,7 @@ GPtrArray *answers_load(const Exercise *exercise, GError **error)
     Answer *model = g_new0(Answer, 1);
     g_ptr_array_add(answers, model);
     model->name = g_strdup("model");
+    model->causes = node_causes(NULL);
     model->source = files_read_text(exercise->solution_path, error);
     return model->source && add_edited_answers(answers, exercise, error) ? g_steal_pointer(&answers) : NULL;
 }

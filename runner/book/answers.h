@@ -1,4 +1,5 @@
-// The right and wrong answers that `verify` tries, from solutions/CHAPTER/ID. Judging never needs them.
+// The right and wrong answers that `verify` tries and the review drill shows, from solutions/CHAPTER/ID.
+// Judging never needs them.
 #pragma once
 #include "book/exercise.h"
 
@@ -6,7 +7,8 @@ typedef struct {
     char *name;         // "model" for the model answer
     char *source;       // the whole file, edits applied
     KindSet fails_with; // empty for a right answer; a wrong one must get each of these
-    char *why;          // may be NULL
+    char **causes;      // and each of these cause ids; may be empty
+    char *why;          // why it is right or wrong, in Markdown; may be NULL
 } Answer;
 
 // Of Answer: the model answer, the other right ones, then the wrong ones.

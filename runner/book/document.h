@@ -60,3 +60,4 @@ bool node_boolean(const Node *node, bool absent);
 int node_choice(const Node *node, const char *const *choices); // an index; 0 if absent
 char **node_texts(const Node *list);                           // for the caller to free; never NULL
 KindSet node_kinds(const Node *node);                          // a list of kinds, or just one
+char **node_causes(const Node *node);                          // likewise, of cause ids; as node_texts

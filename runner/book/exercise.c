@@ -8,10 +8,17 @@
 enum { LONGEST_ID = 64, CASE_LIMIT = 256, ENTRY_LIMIT = 64 };
 
 static const char *const form_names[] = {[FORM_KERNEL] = "kernel", [FORM_PROGRAM] = "program", NULL};
+static const char *const task_names[] = {
+    [TASK_FIX] = "fix", [TASK_WRITE] = "write", [TASK_SCHEDULE] = "schedule", NULL};
 
 const char *exercise_form_name(ExerciseForm form)
 {
     return form_names[form];
+}
+
+const char *exercise_task_name(ExerciseTask task)
+{
+    return task_names[task];
 }
 
 static bool is_made_of(const char *text, const char *characters)
@@ -186,12 +193,14 @@ static bool read_description(Exercise *exercise, GError **error)
     if (!document)
         return false;
     const Node *root = document->root;
-    node_is_map(root, KEYS("format", "title", "form", "file", "driver", "fails_with", "cases", "tolerance",
-                           "any_order", "goals", "story", "hints", "debrief", "nvcc_flags", "simulator_only",
-                           "min_compute_capability"));
+    node_is_map(root, KEYS("format", "title", "form", "task", "file", "driver", "fails_with", "cause",
+                           "cases", "tolerance", "any_order", "goals", "story", "hints", "debrief",
+                           "nvcc_flags", "simulator_only", "min_compute_capability"));
     exercise->title = g_strdup(node_line(node_required(root, "title"), ""));
     exercise->form = node_choice(node_required(root, "form"), form_names);
+    exercise->task = node_choice(node_optional(root, "task"), task_names);
     exercise->fails_with = node_kinds(node_required(root, "fails_with"));
+    exercise->causes = node_causes(node_optional(root, "cause"));
     read_files(exercise, root);
     read_cases(exercise, root);
     read_comparison(exercise, root);
@@ -238,6 +247,7 @@ void exercise_free(Exercise *exercise)
     g_free(exercise->driver_path);
     g_free(exercise->solution_directory);
     g_free(exercise->solution_path);
+    g_strfreev(exercise->causes);
     g_strfreev(exercise->any_order);
     g_strfreev(exercise->nvcc_flags);
     g_strfreev(exercise->hints);

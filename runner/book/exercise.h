@@ -6,6 +6,9 @@
 
 typedef enum { FORM_KERNEL, FORM_PROGRAM } ExerciseForm;
 
+// What the learner is asked to do: fix a bug, fill in a stub, or break the starter by hand and then fix it.
+typedef enum { TASK_FIX, TASK_WRITE, TASK_SCHEDULE } ExerciseTask;
+
 typedef struct {
     char *measure;
     gint64 at_least; // G_MININT64 where not given
@@ -39,6 +42,7 @@ typedef struct {
     const Chapter *chapter;
     char *title;
     ExerciseForm form;
+    ExerciseTask task;
     char *file; // the starter's name, which no other exercise of the pack has
 
     // All absolute.
@@ -50,7 +54,8 @@ typedef struct {
     char *solution_path;      // the model answer; NULL in a pack without one
 
     KindSet fails_with;
-    Case *cases; // at least one
+    char **causes; // the ids of the causes that the starter must get; empty if it states none
+    Case *cases;   // at least one
     size_t case_count;
     Tolerance tolerance;
     char **any_order; // outputs whose order is free; this and the other lists end with NULL
@@ -69,6 +74,7 @@ Exercise *exercise_load(const char *pack, const char *chapter, const char *id, G
 void exercise_free(Exercise *exercise);
 
 const char *exercise_form_name(ExerciseForm form);
+const char *exercise_task_name(ExerciseTask task);
 
 // Lower-case letters, digits and hyphens: safe as a folder, a column and an argument.
 bool exercise_id_is_valid(const char *id);

@@ -192,3 +192,10 @@ KindSet node_kinds(const Node *node)
         kinds |= KIND_BIT(node_choice(node_item(node, i), kind_names));
     return kinds;
 }
+
+char **node_causes(const Node *node)
+{
+    if (node && node->type == NODE_TEXT)
+        return g_strdupv((char *[]){(char *)node->text, NULL});
+    return node_texts(node);
+}

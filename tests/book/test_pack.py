@@ -28,12 +28,18 @@ def test_list_json_is_the_contract(warpbook, pack):
         "chapter": "one",
         "title": "Title of alpha",
         "form": "kernel",
+        "task": "fix",
         "file": "one/alpha.cu",
         "starter": f"{pack}/exercises/one/alpha/alpha.cu",
         "solution": f"{pack}/solutions/one/alpha/alpha.cu",
         "fails_with": ["shared-race"],
         "done": False,
     }
+
+
+def test_list_json_gives_the_task(warpbook, pack):
+    edit(pack, "story:", "task: schedule\nstory:")
+    assert warpbook.json("list", "--pack", pack)[0]["task"] == "schedule"
 
 
 def test_built_in_pack_has_real_files(warpbook, workspace):
@@ -76,6 +82,7 @@ MISTAKES = [
     ("story:", GOAL.format("at_most: 3\n    at_least: 4"), "8: goals[0]: 'at_least' is above 'at_most'"),
     ("story:", "tolerance: {relative: '0,1'}\nstory:", "7: tolerance.relative: expected a number"),
     ("story:", "tolerance: {absolute: nan}\nstory:", "7: tolerance.absolute: expected a number"),
+    ("story:", "task: wirte\nstory:", "7: task: unknown value 'wirte'; did you mean 'write'?"),
     ("story:", "simulator_only: maybe\nstory:", "7: simulator_only: expected true or false"),
     ("story:", "min_compute_capability: 80\nstory:", "7: min_compute_capability: expected major.minor"),
     ("story:", "file: ../beta/beta.cu\nstory:", "7: file: expected a name"),

@@ -33,9 +33,10 @@ static json_t *exercise_to_json(const Workspace *workspace, const Exercise *exer
             json_array_append_new(kinds, json_string(kind_name(kind)));
     g_autofree char *file = workspace_file(workspace, exercise);
     bool withheld = !workspace_offers_solution(workspace, exercise, NULL);
-    return json_pack("{ss ss ss ss ss so so so sb}", "id", exercise->id, "chapter", exercise->chapter->id,
-                     "title", exercise->title, "form", exercise_form_name(exercise->form), "file", file,
-                     "starter", path_to_json(exercise->starter_path), "solution",
+    return json_pack("{ss ss ss ss ss ss so so so sb}", "id", exercise->id, "chapter", exercise->chapter->id,
+                     "title", exercise->title, "form", exercise_form_name(exercise->form), "task",
+                     exercise_task_name(exercise->task), "file", file, "starter",
+                     path_to_json(exercise->starter_path), "solution",
                      path_to_json(withheld ? NULL : exercise->solution_path), "fails_with", kinds, "done",
                      is_done(workspace, exercise));
 }
