@@ -4,9 +4,9 @@
 #include "judge/build/toolchain.h"
 #include "judge/gpu/devices.h"
 #include "judge/gpu/gpu.h"
-#include "judge/simulate/merge.h"
+#include "judge/simulate/run.h"
 #include "judge/simulate/simulate.h"
-#include "judge/simulate/trial.h"
+#include "judge/verdict/merge.h"
 
 enum { CACHE_BYTES = 512 << 20, MAX_CITED_FILES = 32 };
 
@@ -19,7 +19,7 @@ Judge *judge_new(const JudgeOptions *options, GError **error)
     g_autofree char *temporary = g_build_filename(home, "tmp", NULL);
     judge->options = *options;
     judge->cache = cache_new(built, CACHE_BYTES);
-    judge->janitor = janitor_new(options->cache_dir ? temporary : g_get_tmp_dir());
+    judge->janitor = cleanup_new(options->cache_dir ? temporary : g_get_tmp_dir());
     judge->input = input_new();
     g_mutex_init(&judge->survey_lock);
     g_autoptr(Job) job = job_new(judge, NULL);
@@ -31,7 +31,7 @@ void judge_free(Judge *judge)
 {
     if (!judge)
         return;
-    janitor_free(judge->janitor);
+    cleanup_free(judge->janitor);
     cache_free(judge->cache);
     input_free(judge->input);
     devices_survey_free(judge->survey);
@@ -45,29 +45,16 @@ const char *judge_toolchain(const Judge *judge)
     return judge->toolchain->description;
 }
 
-const char *stage_name(Stage stage)
-{
-    static const char *const names[] = {
-        [STAGE_COMPILING] = "Compiling",
-        [STAGE_SIMULATING] = "Simulating",
-        [STAGE_WAITING_FOR_GPU] = "Waiting for the GPU",
-        [STAGE_RUNNING_ON_GPU] = "Running on the GPU",
-        [STAGE_SANITIZING] = "Running compute-sanitizer",
-    };
-    return names[stage];
-}
-
 // All but the answer, the seed and the GPU that decides a verdict. Headers are the cache's to watch.
-static Words *exercise_key(const Judge *judge, const Exercise *exercise)
+static Words *subject_key(const Judge *judge, const Subject *subject)
 {
     Words *key = words_new();
     g_autofree char *simulator = link_simulator_path();
     g_autofree char *simulator_stamp = file_stamp(simulator);
     g_autofree char *own_stamp = file_stamp(paths_executable());
     words_add(key, "verdict", warpbook_version, own_stamp, simulator_stamp, judge->toolchain->fingerprint,
-              exercise->id, NULL);
-    words_add_hash(key, exercise->yaml_path);
-    words_add_hash(key, exercise->driver_path);
+              NULL);
+    words_extend(key, words_list(subject->identity));
     const Limits *limits = &judge->options.limits;
     gint64 values[] = {limits->instructions,
                        limits->host_steps,
@@ -83,42 +70,11 @@ static Words *exercise_key(const Judge *judge, const Exercise *exercise)
 
 char *judge_identity(const Judge *judge, const Exercise *exercise)
 {
-    g_autoptr(Words) key = exercise_key(judge, exercise);
+    Attempt attempt = {.exercise = exercise};
+    g_auto(Subject) subject = exercise_subject(&attempt);
+    g_autoptr(Words) key = subject_key(judge, &subject);
     words_printf(key, "%d", judge->options.gpu);
     return hash_words(key);
-}
-
-static void subject_clear(Subject *subject)
-{
-    g_ptr_array_unref(subject->files);
-    flags_clear(&subject->flags);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
-
-static bool add_file(Subject *subject, const char *path, const char *name, GError **error)
-{
-    SourceFile *file = source_file_read(path, name, subject->exercise != NULL, error);
-    if (file)
-        g_ptr_array_add(subject->files, file);
-    return file != NULL;
-}
-
-static bool subject_read(Subject *subject, const Judge *judge, const Attempt *attempt, GError **error)
-{
-    *subject = (Subject){.attempt = attempt,
-                         .exercise = attempt->exercise,
-                         .files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free)};
-    flags_sort(&subject->flags,
-               attempt->exercise ? (const char *const *)attempt->exercise->nvcc_flags : attempt->nvcc_flags);
-    if (attempt->exercise) {
-        g_autofree char *base = g_path_get_basename(attempt->file);
-        return add_file(subject, attempt->file, attempt->name ? attempt->name : base, error);
-    }
-    subject->input = attempt->use_stdin ? judge->input : NULL;
-    for (const char *const *path = attempt->files; *path; path++)
-        if (!add_file(subject, *path, *path, error))
-            return false;
-    return true;
 }
 
 static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
@@ -131,8 +87,8 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
         g_ptr_array_add(verdict->sources, source_file_text(file));
     }
     verdict->source_hash = g_strdup(g_checksum_get_string(sum));
-    verdict->exercise = subject->exercise ? g_strdup(subject->exercise->id) : NULL;
-    verdict->cases = subject->exercise ? (int)subject->exercise->case_count : 0;
+    verdict->exercise = g_strdup(subject->id);
+    verdict->cases = subject->id ? (int)subject->case_count : 0;
     verdict->seed = subject->attempt->seed;
     verdict->toolchain = g_strdup(judge->toolchain->description);
     return verdict;
@@ -162,16 +118,10 @@ static void note_problem(Verdict *verdict, const GError *failure)
     verdict_decide(verdict);
 }
 
-void attempt_announce(const Attempt *attempt, Stage stage)
-{
-    if (attempt->on_stage)
-        attempt->on_stage(stage, attempt->data);
-}
-
 static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdict, json_t *inputs)
 {
     g_autoptr(GError) failure = NULL;
-    g_auto(Program) program = {.subject = subject, .runs = trial_seeds(subject->exercise)};
+    g_auto(BuiltProgram) program = {.subject = subject};
     attempt_announce(subject->attempt, STAGE_COMPILING);
     if (program_build(job, &program, &failure) && program.executable) {
         attempt_announce(subject->attempt, STAGE_SIMULATING);
@@ -180,7 +130,7 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
         merge_into_verdict(verdict, program.findings);
     }
     json_object_update(inputs, program.inputs);
-    if (!subject->exercise)
+    if (!subject->self_contained)
         add_cited_sources(verdict);
     note_problem(verdict, failure);
 }
@@ -188,9 +138,9 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
 // NULL for a user's own program, whose run depends on its data files and input.
 static char *verdict_key(const Judge *judge, const Subject *subject, const Verdict *blank, const char *judges)
 {
-    if (!subject->exercise)
+    if (!subject->identity)
         return NULL;
-    g_autoptr(Words) key = exercise_key(judge, subject->exercise);
+    g_autoptr(Words) key = subject_key(judge, subject);
     const SourceFile *file = subject->files->pdata[0];
     words_add(key, judges, file->name, blank->source_hash, NULL);
     words_printf(key, "%u", blank->seed);
@@ -212,7 +162,7 @@ static Verdict *recall(const Judge *judge, const char *key, json_t *inputs)
 static void remember(const Judge *judge, const char *key, const Verdict *verdict, json_t *inputs)
 {
     const char *first = verdict->findings->len ? verdict_finding(verdict, 0)->message : "";
-    if (!key || verdict->problem || verdict_may_be_bad_luck(verdict) || strstr(first, "No such file"))
+    if (!key || verdict->problem || verdict_may_be_transient(verdict) || strstr(first, "No such file"))
         return;
     json_auto_t *json = verdict_to_json(verdict);
     cache_put_json(judge->cache, key, json, inputs);
@@ -222,9 +172,7 @@ static const char *why_no_gpu(const Judge *judge, const Subject *subject)
 {
     if (judge->options.gpu == GPU_MODE_OFF || subject->attempt->without_gpu)
         return "The GPU was switched off.";
-    return subject->exercise && subject->exercise->simulator_only
-               ? "This exercise runs on the simulator only."
-               : NULL;
+    return subject->simulator_only ? "This exercise runs on the simulator only." : NULL;
 }
 
 static Verdict *simulator_verdict(Job *job, const Subject *subject, const Verdict *blank, json_t *inputs)
@@ -273,7 +221,7 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 {
     gint64 start = g_get_monotonic_time();
     g_auto(Subject) subject = {0};
-    if (!subject_read(&subject, judge, attempt, error))
+    if (!subject_open(&subject, judge, attempt, error))
         return NULL;
     g_autoptr(Job) job = job_new(judge, attempt->cancellable);
     g_autoptr(Verdict) verdict = judge_subject(job, &subject);
@@ -286,35 +234,36 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, int first, GError **error)
 {
     g_auto(Subject) subject = {0};
-    if (!subject_read(&subject, judge, attempt, error))
+    if (!subject_open(&subject, judge, attempt, error))
         return NULL;
     g_autoptr(Job) job = job_new(judge, attempt->cancellable);
-    g_auto(Program) program = {.subject = &subject, .runs = trial_seeds(subject.exercise)};
+    g_auto(BuiltProgram) program = {.subject = &subject};
     if (!program_build(job, &program, error))
         return NULL;
     const json_t *origin = json_object_get(race->json, "run");
-    json_auto_t *setting = json_pack("{ss si}", "key", race->replay_key, "first", first);
-    g_auto(Trial) trial = {
+    json_auto_t *setting = json_pack("{s{ss si}}", "replay", "key", race->replay_key, "first", first);
+    g_auto(SimulatorRun) run = {
         .case_index = (size_t)json_integer_value(json_object_get(origin, "case")),
         .schedule = (int)json_integer_value(json_object_get(origin, "schedule")),
-        .replay = setting,
-        .whole = attempt->exercise && json_is_true(json_object_get(origin, "whole")),
+        .settings = setting,
+        .whole = subject.seeds > 0 && json_is_true(json_object_get(origin, "whole")),
     };
-    bool possible = setting && program.executable &&
-                    (!attempt->exercise || trial.case_index < attempt->exercise->case_count);
-    if (possible && !trial_run(job, &program, &trial, error))
+    bool possible = setting && program.executable && run.case_index < subject.case_count;
+    if (possible && !simulator_run(job, &program, &run, error))
         return NULL;
-    json_t *replay = json_object_get(trial.report, "replay");
+    json_t *replay = json_object_get(run.report, "replay");
     if (!json_is_object(replay)) {
         judge_fail(error, JUDGE_TROUBLE, "this finding cannot be replayed");
         return NULL;
     }
-    json_object_set_new(replay, "results_right", json_boolean(trial.right));
+    json_object_set_new(replay, "results_right", json_boolean(run.right));
     return json_incref(replay);
 }
 
 void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancellable)
 {
     g_autoptr(Job) job = job_new(judge, cancellable);
-    program_prefetch(job, exercise, trial_seeds(exercise), NULL);
+    Attempt attempt = {.exercise = exercise, .seed = JUDGE_DEFAULT_SEED};
+    g_auto(Subject) subject = exercise_subject(&attempt);
+    program_prefetch(job, &subject, NULL);
 }

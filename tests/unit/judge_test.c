@@ -1,9 +1,9 @@
 // The judge's parts that need no compiler: merging, comparing, the cache and the sanitizer's reports.
 #include "judge/build/cache.h"
 #include "judge/gpu/sanitizer.h"
-#include "judge/results.h"
-#include "judge/sandbox/janitor.h"
-#include "judge/simulate/merge.h"
+#include "judge/sandbox/cleanup.h"
+#include "judge/subject/results.h"
+#include "judge/verdict/merge.h"
 
 #include <math.h>
 
@@ -146,7 +146,7 @@ static void test_cache_stays_within_its_size(void)
     }
     g_assert_true(kept > 0 && kept <= MAX_BYTES / ENTRY_BYTES);
     cache_free(cache);
-    janitor_remove(folder);
+    remove_tree(folder);
 }
 
 static char *recording(const char *name, const char *extension)

@@ -1,5 +1,5 @@
 #include "cli/judging.h"
-#include "judge/proof.h"
+#include "judge/verification.h"
 #include "report/text.h"
 
 enum { MAX_JOBS = 1024, MAX_SEEDS = 1000 };
@@ -21,7 +21,7 @@ static const GOptionEntry options[] = {
 typedef struct {
     json_t *report;
     int held, refuted, unchecked;
-} Tally;
+} VerifyTotals;
 
 static void print_line(const char *format, ...) G_GNUC_PRINTF(1, 2);
 static void print_line(const char *format, ...)
@@ -63,17 +63,19 @@ static void print_claim(const Claim *claim)
     }
 }
 
-static void print_proof(const Proof *proof)
+static void print_verification(const Verification *verification)
 {
     int counts[ROLE_WRONG + 1] = {0};
-    const Claim *claims = &g_array_index(proof->claims, Claim, 0), *end = claims + proof->claims->len;
+    const Claim *claims = &g_array_index(verification->claims, Claim, 0),
+                *end = claims + verification->claims->len;
     for (const Claim *claim = claims; claim < end; claim++)
         counts[claim->role] += claim->seed == JUDGE_DEFAULT_SEED;
     g_autofree char *gpu = claims->verdict ? gpu_words(&claims->verdict->gpu) : g_strdup("");
-    print_line("%-5s %-24s %d right, %d wrong%s%s", proof_holds(proof) ? "ok" : "FAIL", proof->exercise->id,
-               counts[ROLE_RIGHT], counts[ROLE_WRONG], *gpu ? "; starter" : "", gpu + (*gpu != '\0'));
-    if (proof->complaint)
-        print_line("      %s", proof->complaint);
+    print_line("%-5s %-24s %d right, %d wrong%s%s", verification_holds(verification) ? "ok" : "FAIL",
+               verification->exercise->id, counts[ROLE_RIGHT], counts[ROLE_WRONG], *gpu ? "; starter" : "",
+               gpu + (*gpu != '\0'));
+    if (verification->complaint)
+        print_line("      %s", verification->complaint);
     // One complaint for each answer: its other seeds say the same.
     g_autoptr(Words) named = words_new();
     for (const Claim *claim = claims; claim < end; claim++) {
@@ -102,34 +104,38 @@ static json_t *claim_json(const Claim *claim)
     return json;
 }
 
-static json_t *proof_json(const Proof *proof)
+static json_t *verification_json(const Verification *verification)
 {
     json_t *answers = json_array();
-    for (guint i = 0; i < proof->claims->len; i++)
-        json_array_append_new(answers, claim_json(&g_array_index(proof->claims, Claim, i)));
-    return json_pack("{ss sb so so}", "id", proof->exercise->id, "holds", proof_holds(proof), "complaint",
-                     proof->complaint ? json_text(proof->complaint) : json_null(), "answers", answers);
+    for (guint i = 0; i < verification->claims->len; i++)
+        json_array_append_new(answers, claim_json(&g_array_index(verification->claims, Claim, i)));
+    return json_pack("{ss sb so so}", "id", verification->exercise->id, "holds",
+                     verification_holds(verification), "complaint",
+                     verification->complaint ? json_text(verification->complaint) : json_null(), "answers",
+                     answers);
 }
 
 // As opposed to one that only could not be completed.
-static bool is_refuted(const Proof *proof)
+static bool is_refuted(const Verification *verification)
 {
-    for (guint i = 0; i < proof->claims->len; i++) {
-        const Claim *claim = &g_array_index(proof->claims, Claim, i);
+    for (guint i = 0; i < verification->claims->len; i++) {
+        const Claim *claim = &g_array_index(verification->claims, Claim, i);
         if (claim->complaint && (!claim->verdict || !claim->verdict->problem || claim->verdict->broken_setup))
             return true;
     }
-    return proof->complaint != NULL;
+    return verification->complaint != NULL;
 }
 
-static void take_proof(const Proof *proof, void *data)
+static void take_verification(const Verification *verification, void *data)
 {
-    Tally *tally = data;
-    ++*(proof_holds(proof) ? &tally->held : is_refuted(proof) ? &tally->refuted : &tally->unchecked);
+    VerifyTotals *totals = data;
+    ++*(verification_holds(verification) ? &totals->held
+        : is_refuted(verification)       ? &totals->refuted
+                                         : &totals->unchecked);
     if (as_json)
-        json_array_append_new(tally->report, proof_json(proof));
+        json_array_append_new(totals->report, verification_json(verification));
     else
-        print_proof(proof);
+        print_verification(verification);
 }
 
 static GPtrArray *chosen_exercises(Invocation *invocation)
@@ -162,16 +168,18 @@ static ExitStatus run(Invocation *invocation)
         return cli_error("%s", error->message);
 
     json_auto_t *report = json_array();
-    Tally tally = {report, 0, 0, 0};
-    prove_exercises(judge, exercises,
-                    &(ProofOptions){seeds, jobs ? jobs : (int)g_get_num_processors(), take_proof, &tally});
+    VerifyTotals totals = {report, 0, 0, 0};
+    verify_exercises(
+        judge, exercises,
+        &(VerifyOptions){seeds, jobs ? jobs : (int)g_get_num_processors(), take_verification, &totals});
     json_auto_t *whole =
         json_pack("{si ss sO}", "schema", 1, "toolchain", judge_toolchain(judge), "exercises", report);
     if (as_json)
         judging_print_json(whole);
     else
-        printf("%d of %u exercises verified, with %s.\n", tally.held, exercises->len, judge_toolchain(judge));
-    return tally.refuted ? STATUS_FAIL : tally.unchecked ? STATUS_UNCHECKED : STATUS_PASS;
+        printf("%d of %u exercises verified, with %s.\n", totals.held, exercises->len,
+               judge_toolchain(judge));
+    return totals.refuted ? STATUS_FAIL : totals.unchecked ? STATUS_UNCHECKED : STATUS_PASS;
 }
 
 const Command command_verify = {

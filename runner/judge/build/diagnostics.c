@@ -154,7 +154,7 @@ static json_t *exhaustion(const Finished *step, const char *log)
         return finding_new("limit", "This file expands to more than the compiler may write.");
     if (g_regex_match_simple("out of memory|memory exhausted|bad_alloc|Killed signal", log,
                              G_REGEX_RAW | G_REGEX_CASELESS, 0) ||
-        (step->ending == ENDED_SIGNAL && step->code == SIGKILL))
+        step->ending == ENDED_MEMORY_LIMIT || (step->ending == ENDED_SIGNAL && step->code == SIGKILL))
         return finding_new("limit", "The compiler ran out of memory on this file.");
     return NULL;
 }
@@ -203,7 +203,7 @@ static json_t *undefined_symbol(const Unit *units, const char *symbol, bool cite
         return finding_new(
             "compile-error",
             "There is no main function. `warpbook check` takes a whole program: name all its source files.");
-    if (!units[0].file->home && !cited)
+    if (units[0].file->is_answer && !cited)
         return finding_new("compile-error",
                            "The exercise calls %s, which this file does not define. Keep its name and "
                            "parameters as they were.",
@@ -246,7 +246,7 @@ void diagnose_linker(const Unit *units, size_t count, const Finished *link, json
     g_autofree char *library = text_match("cannot find (-l[^:\n]*)", log, 1);
     if (twice) {
         json_t *finding = finding_new("compile-error", "%s is defined twice%s.", twice,
-                                      units[0].file->home ? "" : ": the exercise brings its own");
+                                      units[0].file->is_answer ? ": the exercise brings its own" : "");
         g_autofree char *name = text_match("(\\w+)(?:\\(|$)", twice, 1);
         for (size_t i = 0; name && i < count; i++)
             source_file_cite(units[i].file, name, finding);

@@ -127,17 +127,17 @@ bool driver_objects(Job *job, const Exercise *exercise, Runtime runtime, Words *
 typedef struct {
     const Exercise *exercise;
     Runtime runtime;
-} Target;
+} DriverBuild;
 
 static bool build_program(Job *job, const void *data, const char *program, json_t *inputs, GError **error)
 {
-    const Target *target = data;
+    const DriverBuild *build = data;
     g_autoptr(Words) objects = words_new();
     g_autofree char *flags = link_flags_path();
-    if (target->runtime == RUNTIME_SIMULATOR)
+    if (build->runtime == RUNTIME_SIMULATOR)
         cache_add_input(inputs, flags);
-    return driver_objects(job, target->exercise, target->runtime, objects, inputs, error) &&
-           link_program(job, &(Link){.runtime = target->runtime, .objects = words_list(objects)}, program,
+    return driver_objects(job, build->exercise, build->runtime, objects, inputs, error) &&
+           link_program(job, &(Link){.runtime = build->runtime, .objects = words_list(objects)}, program,
                         NULL, error);
 }
 
@@ -153,18 +153,20 @@ char *driver_program(Job *job, const Exercise *exercise, Runtime runtime, json_t
 {
     g_autoptr(Words) key = exercise_key(job, "driver", exercise);
     words_printf(key, "%d", runtime);
-    return job_cached_file(job, key, "program", build_program, &(Target){exercise, runtime}, inputs, error);
+    return job_cached_file(job, key, "program", build_program, &(DriverBuild){exercise, runtime}, inputs,
+                           error);
 }
 
 // MODE SEED RUNS MODULE PTX {INDEX {" " NAME "=" VALUE}}
-void driver_arguments(const Plan *plan, const char *mode, Words *argv)
+static void add_arguments(const Exercise *exercise, const RunPlan *plan, const char *mode,
+                          const Unit *device_code, Words *argv)
 {
     words_add(argv, mode, NULL);
     words_printf(argv, "%u", plan->seed);
     words_printf(argv, "%d", plan->runs);
-    words_add(argv, plan->module ? plan->module : "", plan->ptx ? plan->ptx : "", NULL);
+    words_add(argv, device_code ? device_code->product : "", device_code ? device_code->ptx : "", NULL);
     for (size_t i = plan->first_case; i < plan->first_case + plan->case_count; i++) {
-        const Case *c = &plan->exercise->cases[i];
+        const Case *c = &exercise->cases[i];
         g_autoptr(GString) word = g_string_new(NULL);
         g_string_printf(word, "%zu", i);
         for (size_t p = 0; p < c->parameter_count; p++)
@@ -174,15 +176,25 @@ void driver_arguments(const Plan *plan, const char *mode, Words *argv)
     }
 }
 
+void driver_arguments(const Exercise *exercise, const RunPlan *plan, const Unit *device_code, Words *argv)
+{
+    add_arguments(exercise, plan, plan->quiet ? "quiet" : "attempt", device_code, argv);
+}
+
+typedef struct {
+    const Exercise *exercise;
+    const RunPlan *plan;
+} ReferenceRun;
+
 static bool run_reference(Job *job, const void *data, const char *path, json_t *inputs, GError **error)
 {
-    const Plan *plan = data;
-    g_autofree char *program = driver_program(job, plan->exercise, RUNTIME_NONE, inputs, error);
+    const ReferenceRun *run = data;
+    g_autofree char *program = driver_program(job, run->exercise, RUNTIME_NONE, inputs, error);
     if (!program)
         return false;
     g_autoptr(Words) argv = words_new();
     words_add(argv, program, NULL);
-    driver_arguments(plan, "reference", argv);
+    add_arguments(run->exercise, run->plan, "reference", NULL, argv);
     g_autoptr(Words) reads = words_new();
     words_add(reads, program, NULL);
     words_extend(reads, words_list(job->judge->toolchain->roots));
@@ -196,25 +208,27 @@ static bool run_reference(Job *job, const void *data, const char *path, json_t *
         .output_bytes = 1 << 20,
     };
     g_auto(Finished) finished = {0};
-    if (!process_run(job, &process, &finished, error))
+    if (!job_run(job, &process, &finished, error))
         return false;
     const GString *results = finished.streams[STREAM_RESULTS];
     if (finished_well(&finished))
         return g_file_set_contents_full(path, results->str, (gssize)results->len, G_FILE_SET_CONTENTS_NONE,
                                         0600, error);
     const char *said = g_strchomp(finished.streams[STREAM_ERROR]->str);
-    return judge_fail(error, JUDGE_SETUP, "%s: its reference failed: %.1000s", plan->exercise->driver_path,
+    return judge_fail(error, JUDGE_SETUP, "%s: its reference failed: %.1000s", run->exercise->driver_path,
                       *said ? said
                       : finished.ending == ENDED_SIGNAL
                           ? "it crashed. Only `attempt` may call CUDA or the learner's code"
                           : "it did not finish");
 }
 
-GBytes *driver_reference(Job *job, const Plan *plan, json_t *inputs, GError **error)
+GBytes *driver_reference(Job *job, const Exercise *exercise, const RunPlan *plan, json_t *inputs,
+                         GError **error)
 {
-    g_autoptr(Words) key = exercise_key(job, "reference", plan->exercise);
-    driver_arguments(plan, "reference", key);
-    g_autofree char *path = job_cached_file(job, key, "results", run_reference, plan, inputs, error);
+    g_autoptr(Words) key = exercise_key(job, "reference", exercise);
+    add_arguments(exercise, plan, "reference", NULL, key);
+    g_autofree char *path =
+        job_cached_file(job, key, "results", run_reference, &(ReferenceRun){exercise, plan}, inputs, error);
     GBytes *results = path ? file_bytes(path, error) : NULL;
     if (path)
         unlink(path); // before any learner's code runs

@@ -1,5 +1,6 @@
 // An exercise's driver and the harness under it: built once, then taken from the cache.
 #pragma once
+#include "book/exercise.h"
 #include "judge/build/link.h"
 
 // Each adds the files that it was built from to `inputs`, which may be NULL.
@@ -14,19 +15,19 @@ char *driver_program(Job *job, const Exercise *exercise, Runtime runtime, json_t
 // A program of the harness's that stands alone.
 char *driver_tool(Job *job, const char *source_name, GError **error);
 
-// What a driver is asked to run: `runs` rounds over some cases, each round with the next seed.
+// What one process is asked to run: `runs` rounds over some cases, each round with the next seed.
 typedef struct {
-    const Exercise *exercise;
     guint32 seed;
     int runs;
     size_t first_case, case_count;
-    const char *module, *ptx; // a kernel exercise's device code
-    bool quiet;               // it sends no results: compute-sanitizer has its own uses for descriptors
-} Plan;
+    bool quiet; // it sends no results: compute-sanitizer has its own uses for descriptors
+} RunPlan;
 
-void driver_arguments(const Plan *plan, const char *mode, Words *argv);
+// `device_code` is a kernel exercise's compiled answer, or NULL.
+void driver_arguments(const Exercise *exercise, const RunPlan *plan, const Unit *device_code, Words *argv);
 
 // What the reference sent on the results channel.
-GBytes *driver_reference(Job *job, const Plan *plan, json_t *inputs, GError **error);
+GBytes *driver_reference(Job *job, const Exercise *exercise, const RunPlan *plan, json_t *inputs,
+                         GError **error);
 
 char *driver_harness_folder(void);

@@ -71,7 +71,7 @@ static bool code_matches(const Reader *reader, const char *pattern)
 
 static json_t *evasion(const SourceFile *file, const char *what)
 {
-    if (file->home)
+    if (!file->is_answer)
         return finding_new("unsupported", "This program %s, so it cannot be checked.", what);
     return finding_new("compile-error",
                        "This file %s. An answer must leave all of its code open to the checker.", what);
@@ -101,7 +101,7 @@ static json_t *find_in_host_code(const Toolchain *toolchain, const SourceFile *f
             code_matches(&reader,
                          "\\b(__)?(no_sanitize(_thread)?|disable_sanitizer_instrumentation)(__)?\\b"))
             return evasion_at(toolchain, file, &reader, "switches off the instrumentation of host code");
-        if (file->home || g_strcmp0(reader.file, evidence->copy) != 0)
+        if (!file->is_answer || g_strcmp0(reader.file, evidence->copy) != 0)
             continue;
         if (line_has(&reader, "asm") && code_matches(&reader, "\\b(asm|__asm|__asm__)\\b"))
             return evasion_at(toolchain, file, &reader, "has assembly in host code");
@@ -201,7 +201,7 @@ static json_t *find_reserved(const SourceFile *file, const Evidence *evidence)
 json_t *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence)
 {
     json_t *finding = find_in_host_code(toolchain, file, evidence);
-    if (finding || file->home)
+    if (finding || !file->is_answer)
         return finding;
     if ((finding = find_written_directive(toolchain, file, evidence->device)) ||
         (finding = find_written_directive(toolchain, file, evidence->host)) ||

@@ -1,8 +1,8 @@
 // Finds code that the checker would not see, or would take for the toolkit's. It looks at what the compiler's
 // stages wrote, where no macro can hide anything.
 #pragma once
-#include "judge/job.h"
-#include "judge/source_file.h"
+#include "judge/build/job.h"
+#include "judge/build/source_file.h"
 
 // Any but the first may be NULL.
 typedef struct {

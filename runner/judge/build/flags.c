@@ -20,7 +20,8 @@ static int split_option(const char *const *words, char **name, const char **valu
         "-[oOlLDUI]|-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code|-rdc|"
         "--relocatable-device-code|--output-file|--optimize|-dopt|--dopt|--library|--library-path|-Xlinker|"
         "--linker-options|-Xcompiler|--compiler-options|-Xptxas|--ptxas-options|-?-default-stream|-?-cudart|"
-        "--define-macro|-?-compress-mode|-Xfatbin|-Xcicc|-Xcudafe|-Ofc|--Ofast-compile|-t|--threads";
+        "--define-macro|-?-compress-mode|-Xfatbin|-Xcicc|-Xcudafe|-Ofc|--Ofast-compile|-t|--threads|"
+        "--include-path|-isystem|--system-include|-include|--pre-include";
     const char *word = words[0];
     size_t length = strcspn(word, "=");
     *name = g_strndup(word, length);
@@ -96,14 +97,27 @@ static void sort_option(Flags *flags, const char *name, const char *value, const
         words_add(flags->driver, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", NULL);
 }
 
+static void add_paths(Flags *flags, const char *name, const char *value)
+{
+    if (!is_one_of(name,
+                   "-I|--include-path|-isystem|--system-include|-include|--pre-include|-L|--library-path"))
+        return;
+    g_auto(GStrv) paths = g_strsplit(value, ",", -1);
+    for (char **path = paths; *path; path++)
+        if (g_path_is_absolute(*path) && g_file_test(*path, G_FILE_TEST_EXISTS))
+            words_add(flags->paths, *path, NULL);
+}
+
 void flags_sort(Flags *flags, const char *const *given)
 {
-    *flags = (Flags){words_new(), words_new(), words_new(), words_new(), words_new(), words_new()};
+    *flags =
+        (Flags){words_new(), words_new(), words_new(), words_new(), words_new(), words_new(), words_new()};
     while (given && *given) {
         g_autofree char *name = NULL;
         const char *value = NULL;
         int count = split_option(given, &name, &value);
         sort_option(flags, name, value, given, count);
+        add_paths(flags, name, value);
         given += count;
     }
 }
@@ -111,7 +125,7 @@ void flags_sort(Flags *flags, const char *const *given)
 void flags_clear(Flags *flags)
 {
     Words *lists[] = {flags->simulator,         flags->native, flags->driver, flags->link,
-                      flags->toolkit_libraries, flags->target};
+                      flags->toolkit_libraries, flags->target, flags->paths};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         if (lists[i])
             g_ptr_array_unref(lists[i]);

@@ -1,6 +1,6 @@
 // A user's or an exercise's nvcc flags, sorted by where each belongs.
 #pragma once
-#include "judge/support.h"
+#include "judge/base/support.h"
 
 typedef struct {
     Words *simulator;         // for the build that we check: no target, no optimisation
@@ -9,6 +9,7 @@ typedef struct {
     Words *link;              // for the host compiler, in both builds
     Words *toolkit_libraries; // and what only the GPU's build links
     Words *target;            // the architecture, if asked for
+    Words *paths;             // the absolute paths that they name, which a confined build must see
 } Flags;
 
 void flags_sort(Flags *flags, const char *const *given);

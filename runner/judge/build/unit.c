@@ -2,6 +2,7 @@
 
 #include "judge/build/diagnostics.h"
 #include "judge/build/evasion.h"
+#include "judge/build/future.h"
 #include "judge/build/recipe.h"
 #include "judge/build/toolchain.h"
 
@@ -29,7 +30,7 @@ static void step_clear(Step *step)
 
 static const char *extension_of(const SourceFile *file)
 {
-    const char *dot = file->home ? strrchr(file->name, '.') : NULL;
+    const char *dot = file->is_answer ? NULL : strrchr(file->name, '.');
     bool host = dot && g_strv_contains((const char *[]){".c", ".cc", ".cpp", ".cxx", NULL}, dot);
     return host ? dot + 1 : "cu";
 }
@@ -103,7 +104,8 @@ static bool write_copy(Build *build, GError **error)
     g_autofree char *link = g_build_filename(unit->folder, "home", NULL);
     if (g_mkdir(folder, 0700) != 0 || (unit->file->home && symlink(unit->file->home, link) != 0))
         return judge_fail(error, JUDGE_TROUBLE, "cannot write in %s: %s", unit->folder, g_strerror(errno));
-    g_autofree char *code = unit->file->home ? g_strdup(unit->file->code) : evasion_disarm(unit->file->code);
+    g_autofree char *code =
+        unit->file->is_answer ? evasion_disarm(unit->file->code) : g_strdup(unit->file->code);
     return g_file_set_contents_full(build->copy, code, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
@@ -131,8 +133,9 @@ static bool run_step(Job *job, void *data, GError **error)
     BuildStep run = {
         .argv = words_list(step->argv),
         .folder = unit->folder,
+        .reads = words_list(unit->flags->paths),
         .environment = words_list(step->build->environment),
-        .in_users_directory = unit->file->home != NULL,
+        .in_users_directory = !unit->file->is_answer,
     };
     return toolchain_run(job, &run, &step->finished, error);
 }
@@ -186,15 +189,15 @@ static bool run_chain(Job *job, void *data, GError **error)
     return true;
 }
 
-// Where both fail, the first has the word.
+// If both chains fail, the first one's error is reported.
 static bool run_pair(Job *job, Unit *unit, Chain *first, Chain *second, GError **error)
 {
-    Task *beside = second->steps->len ? task_start(job, run_chain, second) : NULL;
+    Future *beside = second->steps->len ? future_start(job, run_chain, second) : NULL;
     bool untroubled = run_chain(job, first, error);
     if (untroubled && !first->failed)
-        untroubled = task_finish(beside, error);
+        untroubled = future_finish(beside, error);
     else
-        task_drop(beside);
+        future_drop(beside);
     const Step *failed = first->failed ? first->failed : second->failed;
     g_autofree char *ptx = ptx_path(unit);
     if (untroubled && failed)
@@ -273,7 +276,7 @@ static void inspect(const Job *job, const Build *build)
         return;
     g_autofree char *host_code = read_intermediate(unit, "unit.cudafe1.cpp");
     g_autofree char *ptx =
-        unit->file->home ? NULL : read_intermediate(unit, unit->device_only ? "product" : "unit.ptx");
+        unit->file->is_answer ? read_intermediate(unit, unit->device_only ? "product" : "unit.ptx") : NULL;
     g_autofree char *object = unit->device_only ? NULL : g_build_filename(unit->folder, "product", NULL);
     Evidence evidence = {build->copy, device, host, host_code, ptx, object};
     json_t *finding = evasion_find(job->judge->toolchain, unit->file, &evidence);
@@ -323,7 +326,6 @@ static bool restore(Job *job, Unit *unit, const char *key, const char *product)
 
 static void remember(Job *job, const Unit *unit, const char *key, const char *product)
 {
-
     g_autofree char *place = place_of(unit);
     g_autofree char *built_in = g_strescape(unit->built_in, NULL);
     g_auto(CacheEntry) entry = {file_bytes(product, NULL), json_incref(unit->inputs),
@@ -335,7 +337,7 @@ static void remember(Job *job, const Unit *unit, const char *key, const char *pr
 static bool make_product(Job *job, Unit *unit, const char *product, GError **error)
 {
     g_autoptr(Words) flags = nvcc_flags(job, unit);
-    g_autoptr(Words) key = job_key(job, unit->file->home ? "unit" : "answer");
+    g_autoptr(Words) key = job_key(job, unit->file->is_answer ? "answer" : "unit");
     words_add(key, unit->file->name, unit->file->code, NULL);
     words_extend(key, words_list(flags));
     g_autofree char *hash = hash_words(key);

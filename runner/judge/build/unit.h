@@ -2,8 +2,8 @@
 // confuse it; what comes back is renamed to the user's own paths.
 #pragma once
 #include "judge/build/flags.h"
-#include "judge/job.h"
-#include "judge/source_file.h"
+#include "judge/build/job.h"
+#include "judge/build/source_file.h"
 
 typedef struct {
     const SourceFile *file;

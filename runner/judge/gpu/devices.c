@@ -1,6 +1,6 @@
 #include "judge/gpu/devices.h"
 
-#include "judge/build/program.h"
+#include "judge/build/driver.h"
 #include "judge/build/toolchain.h"
 
 #include <errno.h>
@@ -31,7 +31,7 @@ static char *probe(Job *job, const char *argument, const char *variable, GError 
         .output_bytes = 1 << 20,
     };
     g_auto(Finished) finished = {0};
-    if (!process_run(job, &process, &finished, error))
+    if (!job_run(job, &process, &finished, error))
         return NULL;
     g_autofree char *failure = text_match("^failed (.*)", finished.streams[STREAM_OUT]->str, 1);
     if (finished_well(&finished) && !failure)
@@ -108,11 +108,10 @@ void devices_survey_free(GpuSurvey *survey)
     g_free(survey);
 }
 
-char *devices_objection(const GpuSurvey *survey, const Toolchain *toolchain, const Exercise *exercise)
+char *devices_refusal(const GpuSurvey *survey, const Toolchain *toolchain, int min_compute_capability)
 {
     const Device *device = &g_array_index(survey->devices, Device, 0);
-    int has = device->architecture,
-        needs = MAX(OLDEST_ARCHITECTURE, exercise ? exercise->min_compute_capability : 0);
+    int has = device->architecture, needs = MAX(OLDEST_ARCHITECTURE, min_compute_capability);
     if (has < needs)
         return g_strdup_printf(
             "The %s has compute capability %d.%d, and %s needs %d.%d. The simulator judges alone.",

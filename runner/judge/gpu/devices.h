@@ -1,6 +1,7 @@
 // The GPUs of this machine, and turns on them.
 #pragma once
-#include "judge/job.h"
+#include "judge/build/job.h"
+#include "judge/subject/attempt.h"
 
 typedef struct {
     char *name, *uuid;
@@ -21,8 +22,9 @@ void devices_survey_free(GpuSurvey *survey);
 // Makes the next judge ask the driver afresh.
 void devices_forget(Judge *judge);
 
-// Why the first device will never do, with how to mend that; NULL if it will. The exercise may be NULL.
-char *devices_objection(const GpuSurvey *survey, const Toolchain *toolchain, const Exercise *exercise);
+// Why the first device cannot be used, and how to fix that; NULL if it can.
+char *devices_refusal(const GpuSurvey *survey, const Toolchain *toolchain, int min_compute_capability);
+#define devices_objection(s, t, e) devices_refusal(s, t, (e)->min_compute_capability) // TRANSITIONAL
 
 // Changes when the GPU that would be used may have, without starting the driver.
 char *devices_identity(void);

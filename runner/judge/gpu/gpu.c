@@ -1,24 +1,26 @@
 #include "judge/gpu/gpu.h"
 
+#include "judge/build/future.h"
 #include "judge/gpu/native.h"
 
 struct GpuWork {
     Job *job;             // its own, so that a build that is not needed can be stopped
     GCancellable *parent; // or NULL
     gulong link;
-    Task *build;
-    Program program;
+    Future *build;
+    BuiltProgram program;
 };
 
 static bool build_natively(Job *job, void *data, GError **error)
 {
-    Program *program = data;
+    BuiltProgram *program = data;
     const GpuSurvey *survey = devices_survey(job, error);
     if (!survey || survey->devices->len == 0)
         return survey != NULL;
-    g_autofree char *objection = devices_objection(survey, job->judge->toolchain, program->subject->exercise);
+    g_autofree char *refusal =
+        devices_refusal(survey, job->judge->toolchain, program->subject->min_compute_capability);
     program->architecture = g_array_index(survey->devices, Device, 0).architecture;
-    return objection || program_build(job, program, error);
+    return refusal || program_build(job, program, error);
 }
 
 static void pass_on_cancel(GCancellable *parent, void *child)
@@ -35,8 +37,8 @@ GpuWork *gpu_prepare(Job *job, const Subject *subject)
     if (work->parent)
         work->link =
             g_cancellable_connect(work->parent, G_CALLBACK(pass_on_cancel), work->job->cancellable, NULL);
-    work->program = (Program){.subject = subject, .runs = NATIVE_RUNS};
-    work->build = task_start(work->job, build_natively, &work->program);
+    work->program = (BuiltProgram){.subject = subject};
+    work->build = future_start(work->job, build_natively, &work->program);
     return work;
 }
 
@@ -44,7 +46,7 @@ void gpu_work_free(GpuWork *work)
 {
     GCancellable *own = work->job->cancellable;
     g_cancellable_cancel(own);
-    task_drop(work->build);
+    future_drop(work->build);
     if (work->parent)
         g_cancellable_disconnect(work->parent, work->link);
     program_clear(&work->program);
@@ -121,7 +123,7 @@ static bool launch(GpuWork *work, const GpuSurvey *survey, Verdict *verdict, GEr
         attempt->on_early_verdict(verdict, attempt->data);
 
     g_autoptr(GError) failure = NULL;
-    task_finish(g_steal_pointer(&work->build), &failure);
+    future_finish(g_steal_pointer(&work->build), &failure);
     g_autofree char *unbuilt = why_unbuilt(work, verdict, failure);
     if (unbuilt)
         return do_without(work, verdict, GPU_UNAVAILABLE, unbuilt, error);
@@ -146,10 +148,10 @@ bool gpu_judge(GpuWork *work, Verdict *verdict, GError **error)
     if (survey->devices->len == 0)
         return do_without(work, verdict, GPU_ABSENT, survey->why_none, error);
     verdict->gpu.device = g_strdup(g_array_index(survey->devices, Device, 0).name);
-    g_autofree char *objection =
-        devices_objection(survey, work->job->judge->toolchain, work->program.subject->exercise);
-    if (objection)
-        return do_without(work, verdict, GPU_UNAVAILABLE, objection, error);
+    g_autofree char *refusal =
+        devices_refusal(survey, work->job->judge->toolchain, work->program.subject->min_compute_capability);
+    if (refusal)
+        return do_without(work, verdict, GPU_UNAVAILABLE, refusal, error);
     const char *held_back = why_not_launched(verdict);
     if (!held_back)
         return launch(work, survey, verdict, error);

@@ -1,6 +1,6 @@
 // The GPU's part of a verdict: repeated native runs, and compute-sanitizer's tools.
 #pragma once
-#include "judge/build/program.h"
+#include "judge/subject/built_program.h"
 
 typedef struct GpuWork GpuWork;
 

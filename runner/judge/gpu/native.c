@@ -1,13 +1,13 @@
 #include "judge/gpu/native.h"
 
+#include "judge/build/future.h"
 #include "judge/build/toolchain.h"
 #include "judge/gpu/sanitizer.h"
-#include "judge/simulate/merge.h"
-#include "judge/simulate/trial.h"
+#include "judge/verdict/merge.h"
 
 typedef struct {
     Job *job;
-    const Program *program;
+    const BuiltProgram *program;
     const Turn *turn;
     Verdict *verdict;
     json_t *findings; // the GPU's own
@@ -17,37 +17,37 @@ typedef struct {
     Words *argv, *reads;
     const char *environment[3];
     Process process;
-} Launch;
+    RunPlan plan;
+} NativeProcess;
 
-static void launch_clear(Launch *launch)
+static void launch_clear(NativeProcess *launch)
 {
     g_ptr_array_unref(launch->argv);
     g_ptr_array_unref(launch->reads);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Launch, launch_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NativeProcess, launch_clear)
 
-static void launch_prepare(Launch *launch, const Native *native, bool for_sanitizer)
+static void launch_prepare(NativeProcess *launch, const Native *native, bool for_sanitizer)
 {
     const Subject *subject = native->program->subject;
-    *launch = (Launch){words_new(), words_new(), {NULL}, trial_limits(native->job, subject)};
+    *launch = (NativeProcess){words_new(), words_new(), .process = subject_limits(native->job, subject)};
     const char **variable = launch->environment;
     // Making work queues is a third of CUDA's start, and one stream needs only one.
     if (json_integer_value(json_object_get(native->verdict->measures, "streams_used")) == 1)
         *variable++ = "CUDA_DEVICE_MAX_CONNECTIONS=1";
     *variable = native->turn->variable;
-    Plan plan = {.seed = subject->attempt->seed,
-                 .runs = for_sanitizer ? 1 : NATIVE_RUNS,
-                 .quiet = for_sanitizer,
-                 .case_count = subject->exercise ? subject->exercise->case_count : 0};
-    program_command(native->job, native->program, plan, launch->argv, launch->reads);
+    launch->plan = (RunPlan){.seed = subject->attempt->seed,
+                             .runs = for_sanitizer ? 1 : subject->native_runs,
+                             .quiet = for_sanitizer,
+                             .case_count = subject->case_count};
+    program_command(native->job, native->program, &launch->plan, launch->argv, launch->reads);
     Process *process = &launch->process;
     process->argv = words_list(launch->argv);
     process->environment = launch->environment;
     process->access = (SandboxAccess){.reads = words_list(launch->reads), .gpu = TRUE};
-    process->memory_mb = 0;
     process->wall_seconds = process->cpu_seconds; // a hung kernel spends no processor time of ours
     process->cpu_seconds *= g_get_num_processors();
-    process->output_bytes *= subject->exercise ? NATIVE_RUNS : 1;
+    process->output_bytes *= subject->native_runs;
 }
 
 static void add_fault(const Native *native, json_t *finding)
@@ -56,86 +56,29 @@ static void add_fault(const Native *native, json_t *finding)
         json_sprintf("%s That was on the %s.", json_text_at(finding, "message"), native->turn->device->name);
     json_object_set(finding, "message", message);
     json_object_set_new(finding, "judge", json_string("gpu"));
-    if (json_array_size(native->findings) == 0)
-        json_array_append(native->findings, finding);
-    json_decref(finding);
-}
-
-// The first wrong case of that run, or NULL; `*complete` is false if the program never got through it.
-static json_t *compare_run(const Native *native, const Results *results, guint32 seed, bool *complete)
-{
-    const Exercise *exercise = native->program->subject->exercise;
-    for (size_t i = 0; i < exercise->case_count; i++) {
-        const Round *actual = results_round(results, seed, i);
-        if (!(*complete = actual != NULL))
-            return NULL;
-        json_t *mismatch =
-            results_compare(exercise, results_round(native->program->reference, seed, i), actual);
-        if (mismatch) {
-            json_object_set_new(mismatch, "seed", json_integer(seed));
-            return mismatch;
-        }
-    }
-    return NULL;
-}
-
-static json_t *abrupt_end(const Finished *finished, const Results *results)
-{
-    if (results && results->stop)
-        return finding_new("crash", "CUDA reported: %s.", results->message);
-    if (finished->ending == ENDED_SIGNAL)
-        return finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(finished->code));
-    if (finished->ending != ENDED_EXIT)
-        return finding_new("limit", "The program did not end within its limits.");
-    return finding_new("wrong-result", "The program exited with status %d%s.", finished->code,
-                       results ? " before its results were collected" : "");
-}
-
-static bool judge_rounds(const Native *native, const Finished *finished, GError **error)
-{
-    GpuPart *gpu = &native->verdict->gpu;
-    const GString *sent = finished->streams[STREAM_RESULTS];
-    g_autoptr(GBytes) channel = g_bytes_new_static(sent->str, sent->len);
-    g_autoptr(Results) results = results_parse(channel);
-    if (g_strcmp0(results->stop, "unavailable") == 0)
-        return judge_fail(error, JUDGE_TROUBLE, "%s", results->message);
-    // A kernel exercise's program is all ours until its first round.
-    bool ours = native->program->subject->exercise->form == FORM_KERNEL && results->rounds->len == 0;
-    if (sent->len == 0 || ours)
-        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s",
-                          finished->streams[STREAM_ERROR]->str);
-    for (bool complete = true; complete && gpu->runs < NATIVE_RUNS; gpu->runs++) {
-        json_t *fault = compare_run(native, results, native->verdict->seed + (guint32)gpu->runs, &complete);
-        if (!complete)
-            fault = abrupt_end(finished, results);
-        gpu->wrong_runs += fault != NULL;
-        if (fault)
-            add_fault(native, fault);
-    }
-    return true;
+    json_array_append_new(native->findings, finding);
 }
 
 static bool run_plainly(const Native *native, GError **error)
 {
-    g_auto(Launch) launch;
+    g_auto(NativeProcess) launch;
     launch_prepare(&launch, native, false);
     g_auto(Finished) finished = {0};
-    if (!process_run(native->job, &launch.process, &finished, error))
+    if (!job_run(native->job, &launch.process, &finished, error))
         return false;
     // With nothing found that could explain it, a slow run says more of the GPU's other users.
     if (finished.ending == ENDED_WALL_LIMIT && native->verdict->outcome == OUTCOME_PASS)
         return judge_fail(error, JUDGE_TROUBLE,
                           "the program had not ended on it after %" G_GINT64_FORMAT " s",
                           launch.process.wall_seconds);
-    if (native->program->subject->exercise)
-        return judge_rounds(native, &finished, error);
-    const char *said = finished.streams[STREAM_ERROR]->str;
-    if (!finished_well(&finished) && strstr(said, "error while loading shared libraries"))
-        return judge_fail(error, JUDGE_TROUBLE, "the program did not start on it. %.300s", said);
-    native->verdict->gpu.runs = 1;
-    native->verdict->gpu.wrong_runs = !finished_well(&finished);
-    if (!finished_well(&finished))
-        add_fault(native, abrupt_end(&finished, NULL));
+    NativeResults results = {0};
+    if (!native->program->subject->methods->check_native(native->program, &launch.plan, &finished, &results,
+                                                         error))
+        return false;
+    native->verdict->gpu.runs = results.runs;
+    native->verdict->gpu.wrong_runs = results.wrong_runs;
+    if (results.fault)
+        add_fault(native, results.fault);
     return true;
 }
 
@@ -198,10 +141,10 @@ static void join_findings(const Native *native)
 }
 
 // Runs at once would spoil one another's files. The names of the calls are in an object as plain text.
-static bool may_write_files(const Program *program)
+static bool may_write_files(const BuiltProgram *program)
 {
     static const char *const signs[] = {"open", "fstream", "filebuf", "system"};
-    for (size_t i = 0; !program->subject->exercise && i < program->subject->files->len; i++) {
+    for (size_t i = 0; !program->subject->self_contained && i < program->subject->files->len; i++) {
         g_autofree char *object = NULL;
         gsize size = 0;
         g_file_get_contents(program->units[i].product, &object, &size, NULL);
@@ -217,12 +160,12 @@ static bool run_all(const Native *native, SanitizerRun *runs, GError **error)
 {
     const Attempt *attempt = native->program->subject->attempt;
     bool exclusive = native->turn->device->exclusive, plain_last = may_write_files(native->program);
-    g_auto(Launch) target;
+    g_auto(NativeProcess) target;
     launch_prepare(&target, native, true);
-    Task *tasks[SANITIZER_TOOLS] = {0};
+    Future *futures[SANITIZER_TOOLS] = {0};
     for (int i = 0; runs && i < SANITIZER_TOOLS; i++) {
         runs[i] = (SanitizerRun){.tool = sanitizer_tools[i], .target = &target.process};
-        tasks[i] = (exclusive ? task_defer : task_spawn)(native->job, sanitizer_run, &runs[i]);
+        futures[i] = (exclusive ? future_defer : future_spawn)(native->job, sanitizer_run, &runs[i]);
     }
     attempt_announce(attempt, STAGE_RUNNING_ON_GPU);
     bool had = plain_last || run_plainly(native, error);
@@ -230,9 +173,9 @@ static bool run_all(const Native *native, SanitizerRun *runs, GError **error)
         attempt_announce(attempt, STAGE_SANITIZING);
     for (int i = 0; i < SANITIZER_TOOLS; i++)
         if (had)
-            had = task_finish(tasks[i], error);
+            had = future_finish(futures[i], error);
         else
-            task_drop(tasks[i]);
+            future_drop(futures[i]);
     return had && (!plain_last || run_plainly(native, error));
 }
 
@@ -240,10 +183,11 @@ static bool run_all(const Native *native, SanitizerRun *runs, GError **error)
 static bool device_is_in_doubt(const Native *native)
 {
     const GpuPart *gpu = &native->verdict->gpu;
-    return !native->program->subject->exercise && (gpu->wrong_runs > 0 || gpu->sanitizer != SANITIZER_CLEAN);
+    return !native->program->subject->self_contained &&
+           (gpu->wrong_runs > 0 || gpu->sanitizer != SANITIZER_CLEAN);
 }
 
-bool native_judge(Job *job, const Program *program, const Turn *turn, Verdict *verdict, GError **error)
+bool native_judge(Job *job, const BuiltProgram *program, const Turn *turn, Verdict *verdict, GError **error)
 {
     json_auto_t *findings = json_array();
     Native native = {job, program, turn, verdict, findings};

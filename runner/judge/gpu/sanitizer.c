@@ -1,7 +1,7 @@
 #include "judge/gpu/sanitizer.h"
 
 #include "judge/build/toolchain.h"
-#include "judge/simulate/merge.h"
+#include "judge/verdict/merge.h"
 
 enum { MAX_NOTES = 20, SLOWDOWN = 4 };
 
@@ -160,7 +160,7 @@ static bool run_in(Job *job, SanitizerRun *run, const char *folder, GError **err
     process.cpu_seconds *= SLOWDOWN;
     process.wall_seconds *= SLOWDOWN;
     g_auto(Finished) finished = {0};
-    if (!process_run(job, &process, &finished, error))
+    if (!job_run(job, &process, &finished, error))
         return false;
     if (finished.ending != ENDED_EXIT && finished.ending != ENDED_SIGNAL)
         return judge_fail(error, JUDGE_TROUBLE, "it passed its limits");

@@ -14,7 +14,7 @@ typedef struct {
     char *refusal; // why it did not run
 } SanitizerRun;
 
-// A TaskFunction. False only if cancelled.
+// A FutureFunction. False only if cancelled.
 bool sanitizer_run(Job *job, void *run, GError **error);
 void sanitizer_run_clear(SanitizerRun *run);
 

@@ -1,76 +1,29 @@
-#include "judge/build/program.h"
+#include "judge/subject/built_program.h"
 
 #include "book/paths.h"
+#include "judge/build/future.h"
 #include "judge/build/toolchain.h"
 
-static Runtime runtime_of(const Program *program)
+static Runtime runtime_of(const BuiltProgram *program)
 {
     return program->architecture ? RUNTIME_GPU : RUNTIME_SIMULATOR;
 }
 
-static bool is_kernel_exercise(const Subject *subject)
+static Fixture fixture_for(const Subject *subject, Runtime runtime)
 {
-    return subject->exercise && subject->exercise->form == FORM_KERNEL;
-}
-
-// The part of an exercise that needs no answer.
-typedef struct {
-    const Exercise *exercise;
-    Runtime runtime;
-    guint32 seed;
-    int runs;
-    Words *objects;
-    char *executable;
-    Results *reference;
-    json_t *inputs;
-} Fixture;
-
-static void fixture_clear(Fixture *fixture)
-{
-    g_ptr_array_unref(fixture->objects);
-    g_free(fixture->executable);
-    results_free(fixture->reference);
-    json_decref(fixture->inputs);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
-
-static bool check_reference(const Fixture *fixture, GError **error)
-{
-    const Exercise *exercise = fixture->exercise;
-    for (int run = 0; run < fixture->runs; run++)
-        for (size_t i = 0; i < exercise->case_count; i++) {
-            const Round *round = results_round(fixture->reference, fixture->seed + (guint32)run, i);
-            if (!round || round->outputs->len == 0)
-                return judge_fail(error, JUDGE_SETUP, "%s: its reference gave no results for case %s",
-                                  exercise->driver_path, exercise->cases[i].name);
-        }
-    return true;
+    return fixture_new(subject, runtime,
+                       runtime == RUNTIME_GPU ? subject->native_runs : MAX(subject->seeds, 1));
 }
 
 static bool build_fixture(Job *job, void *data, GError **error)
 {
     Fixture *fixture = data;
-    const Exercise *exercise = fixture->exercise;
-    Plan plan = {.exercise = exercise,
-                 .seed = fixture->seed,
-                 .runs = fixture->runs,
-                 .case_count = exercise->case_count};
-    g_autoptr(GBytes) reference = driver_reference(job, &plan, fixture->inputs, error);
-    if (!reference)
-        return false;
-    fixture->reference = results_parse(reference);
-    if (!check_reference(fixture, error))
-        return false;
-    if (exercise->form == FORM_PROGRAM)
-        return driver_objects(job, exercise, fixture->runtime, fixture->objects, fixture->inputs, error);
-    fixture->executable = driver_program(job, exercise, fixture->runtime, fixture->inputs, error);
-    return fixture->executable != NULL;
+    return fixture->subject->methods->prepare(job, fixture, error);
 }
 
-bool program_prefetch(Job *job, const Exercise *exercise, int runs, GError **error)
+bool program_prefetch(Job *job, const Subject *subject, GError **error)
 {
-    g_auto(Fixture) fixture = {exercise, RUNTIME_SIMULATOR,      JUDGE_DEFAULT_SEED,
-                               runs,     .objects = words_new(), .inputs = json_object()};
+    g_auto(Fixture) fixture = fixture_for(subject, RUNTIME_SIMULATOR);
     return build_fixture(job, &fixture, error);
 }
 
@@ -91,10 +44,10 @@ static void excuse_other_target(Job *job, Unit *unit)
 {
     const json_t *first = json_array_get(unit->findings, 0);
     if (!finding_is(first, "compile-error") || unit->architecture || !words_list(unit->flags->target)[0] ||
-        !unit->file->home)
+        unit->file->is_answer)
         return;
-    g_auto(Unit) trial = {.file = unit->file, .flags = unit->flags, .as_asked = true};
-    if (!unit_compile(job, &trial, NULL) || !trial.product)
+    g_auto(Unit) asked = {.file = unit->file, .flags = unit->flags, .as_asked = true};
+    if (!unit_compile(job, &asked, NULL) || !asked.product)
         return;
 
     g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
@@ -106,14 +59,14 @@ static void excuse_other_target(Job *job, Unit *unit)
     json_array_append_new(unit->findings, finding);
 }
 
-static bool compile_all(Job *job, Program *program, GError **error)
+static bool compile_all(Job *job, BuiltProgram *program, GError **error)
 {
     const Subject *subject = program->subject;
     size_t count = subject->files->len;
     for (size_t i = 0; i < count; i++)
         program->units[i] = (Unit){.file = subject->files->pdata[i],
                                    .flags = &subject->flags,
-                                   .device_only = is_kernel_exercise(subject),
+                                   .device_only = subject->device_only,
                                    .architecture = program->architecture};
     g_autofree GError **errors = g_new0(GError *, count);
     job_for_each(job, count, compile_one, &(Compilation){job, program->units, errors});
@@ -149,7 +102,7 @@ static char *link_key(const Job *job, const Link *link)
     return hash_words(key);
 }
 
-static bool link_all(Job *job, Program *program, const Words *objects, GError **error)
+static bool link_all(Job *job, BuiltProgram *program, const Words *objects, GError **error)
 {
     const char *folder = job_folder(job, error);
     if (!folder)
@@ -170,21 +123,20 @@ static bool link_all(Job *job, Program *program, const Words *objects, GError **
     return true;
 }
 
-bool program_build(Job *job, Program *program, GError **error)
+bool program_build(Job *job, BuiltProgram *program, GError **error)
 {
     const Subject *subject = program->subject;
     program->units = g_new0(Unit, subject->files->len);
     program->findings = json_array();
     program->inputs = json_object();
-    g_auto(Fixture) fixture = {subject->exercise, runtime_of(program),    subject->attempt->seed,
-                               program->runs,     .objects = words_new(), .inputs = json_object()};
-    Task *beside = subject->exercise ? task_start(job, build_fixture, &fixture) : NULL;
+    g_auto(Fixture) fixture = fixture_for(subject, runtime_of(program));
+    Future *beside = future_start(job, build_fixture, &fixture);
     bool untroubled = compile_all(job, program, error);
     if (!untroubled || json_array_size(program->findings) > 0) {
-        task_drop(beside);
+        future_drop(beside);
         return untroubled;
     }
-    if (!task_finish(beside, error))
+    if (!future_finish(beside, error))
         return false;
     json_object_update(program->inputs, fixture.inputs);
     program->reference = g_steal_pointer(&fixture.reference);
@@ -192,7 +144,7 @@ bool program_build(Job *job, Program *program, GError **error)
     return program->executable || link_all(job, program, fixture.objects, error);
 }
 
-void program_clear(Program *program)
+void program_clear(BuiltProgram *program)
 {
     for (size_t i = 0; program->units && i < program->subject->files->len; i++)
         unit_clear(&program->units[i]);
@@ -203,26 +155,17 @@ void program_clear(Program *program)
     json_decref(program->inputs);
 }
 
-void program_command(const Job *job, const Program *program, Plan plan, Words *argv, Words *reads)
+void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,
+                     Words *reads)
 {
-    const Subject *subject = program->subject;
     words_add(argv, program->executable, NULL);
     words_add(reads, program->executable, paths_lib(), NULL);
     words_extend(reads, words_list(job->judge->toolchain->roots));
-    if (!subject->exercise) {
-        words_extend(argv, subject->attempt->arguments);
-        return;
-    }
-    plan.exercise = subject->exercise;
-    if (is_kernel_exercise(subject)) {
-        plan.module = program->units->product;
-        plan.ptx = program->units->ptx;
-        words_add(reads, plan.module, plan.ptx, NULL);
-    }
-    driver_arguments(&plan, plan.quiet ? "quiet" : "attempt", argv);
+    words_extend(reads, words_list(program->subject->flags.paths));
+    program->subject->methods->add_arguments(program, plan, argv, reads);
 }
 
-char *program_rename(const Program *program, const GString *output)
+char *program_rename(const BuiltProgram *program, const GString *output)
 {
     g_autofree char *text = text_of_bytes(output);
     for (size_t i = 0; i < program->subject->files->len; i++) {
@@ -232,7 +175,7 @@ char *program_rename(const Program *program, const GString *output)
     return g_utf8_make_valid(text, -1);
 }
 
-void program_rename_json(const Program *program, json_t *value)
+void program_rename_json(const BuiltProgram *program, json_t *value)
 {
     for (size_t i = 0; i < program->subject->files->len; i++)
         unit_rename_json(&program->units[i], value);

@@ -1,4 +1,4 @@
-#include "judge/simulate/merge.h"
+#include "judge/verdict/merge.h"
 
 static int cause_of(const json_t *finding)
 {

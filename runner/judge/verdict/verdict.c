@@ -1,4 +1,4 @@
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 
 static const char *text_at(const json_t *object, const char *key)
 {
@@ -180,7 +180,7 @@ const char *verdict_source(const Verdict *verdict, const char *file)
     return NULL;
 }
 
-bool verdict_may_be_bad_luck(const Verdict *verdict)
+bool verdict_may_be_transient(const Verdict *verdict)
 {
     bool unplaced =
         verdict_has_error(verdict, "compile-error") && verdict_finding(verdict, 0)->site_count == 0;

@@ -1,4 +1,4 @@
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 
 static const char *const outcome_names[] = {"pass", "fail", "unchecked", NULL};
 static const char *const gpu_status_names[] = {"off",         "absent", "pending", "not-launched",

@@ -1,6 +1,4 @@
-#include "judge/source_file.h"
-
-#include "judge/judge.h"
+#include "judge/build/source_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -8,7 +6,7 @@
 
 static size_t size_limit(const SourceFile *file)
 {
-    return file->home ? JUDGE_MAX_PROGRAM_BYTES : JUDGE_MAX_SOURCE_BYTES;
+    return file->is_answer ? JUDGE_MAX_SOURCE_BYTES : JUDGE_MAX_PROGRAM_BYTES;
 }
 
 // NULL if all is well, else the reason.
@@ -26,12 +24,13 @@ static const char *read_bytes(int fd, SourceFile *file)
     return size < 0 ? g_strerror(errno) : NULL;
 }
 
-SourceFile *source_file_read(const char *path, const char *name, bool stands_alone, GError **error)
+SourceFile *source_file_read(const char *path, const char *name, bool is_answer, GError **error)
 {
     g_autoptr(SourceFile) file = g_new0(SourceFile, 1);
     g_autofree char *folder = g_path_get_dirname(path);
     file->name = g_strdup(name);
-    file->home = stands_alone ? NULL : realpath(folder, NULL);
+    file->is_answer = is_answer;
+    file->home = is_answer ? NULL : realpath(folder, NULL);
     file->raw = g_string_new(NULL);
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     const char *failure = read_bytes(fd, file);

@@ -1,4 +1,4 @@
-#include "judge/results.h"
+#include "judge/subject/results.h"
 
 static void clear_output(void *data)
 {

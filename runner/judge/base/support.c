@@ -1,4 +1,4 @@
-#include "judge/support.h"
+#include "judge/base/support.h"
 
 #include <sys/stat.h>
 
@@ -147,4 +147,21 @@ bool finding_is(const json_t *finding, const char *kind)
 bool finding_is_error(const json_t *finding)
 {
     return g_strcmp0(json_text_at(finding, "severity"), "note") != 0;
+}
+
+bool findings_have_error(const json_t *findings, const char *kind)
+{
+    for (size_t i = 0; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        if (finding_is_error(finding) && (!kind || finding_is(finding, kind)))
+            return true;
+    }
+    return false;
+}
+
+bool findings_add_hazard(json_t *findings, json_t *finding)
+{
+    json_object_set_new(finding, "hazard", json_true());
+    json_array_append_new(findings, finding);
+    return true;
 }

@@ -1,16 +1,18 @@
 // A file to be judged, read once so that a save during judging cannot mix two versions.
 #pragma once
-#include "judge/support.h"
-#include "judge/verdict.h"
+#include "judge/base/options.h"
+#include "judge/base/support.h"
+#include "judge/verdict/verdict.h"
 
 typedef struct {
-    char *name; // as sites call it
-    char *home; // the folder whose headers it may include, absolute; NULL for an exercise, which stands alone
-    GString *raw; // its bytes; only the first of them if it is too large
-    char *code;   // without a BOM, and with \n line ends
+    char *name;     // as sites call it
+    bool is_answer; // to an exercise: it is untrusted, and stands alone
+    char *home;     // the folder whose headers it may include, absolute; or NULL
+    GString *raw;   // its bytes; only the first of them if it is too large
+    char *code;     // without a BOM, and with \n line ends
 } SourceFile;
 
-SourceFile *source_file_read(const char *path, const char *name, bool stands_alone, GError **error);
+SourceFile *source_file_read(const char *path, const char *name, bool is_answer, GError **error);
 void source_file_free(SourceFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
 

@@ -1,22 +1,22 @@
-#include "judge/proof.h"
+#include "judge/verification.h"
 
 #include "book/answers.h"
-#include "judge/job.h"
+#include "judge/build/job.h"
 
 // A claim that waits to be tried.
 typedef struct {
-    Proof *proof;
+    Verification *verification;
     guint index;
     char *path;
     KindSet fails_with;
-    int *left; // of its proof's claims
-} Errand;
+    int *left; // of its verification's claims
+} PendingClaim;
 
 typedef struct {
     Judge *judge;
     GMutex lock;
     GCond progress;
-} Prover;
+} Verifier;
 
 const char *role_name(Role role)
 {
@@ -83,11 +83,11 @@ static char *complaint_about(const Claim *claim, KindSet stated)
 
 static void try_claim(void *item, void *data)
 {
-    g_autofree Errand *errand = item;
-    g_autofree char *path = errand->path;
-    Prover *prover = data;
-    const Exercise *exercise = errand->proof->exercise;
-    Claim *claim = &g_array_index(errand->proof->claims, Claim, errand->index);
+    g_autofree PendingClaim *pending = item;
+    g_autofree char *path = pending->path;
+    Verifier *verifier = data;
+    const Exercise *exercise = pending->verification->exercise;
+    Claim *claim = &g_array_index(pending->verification->claims, Claim, pending->index);
     // A wrong answer has failed before it gets to the GPU. The sanitizer decides nothing, so it sees only the
     // starter and the model answer.
     Attempt attempt = {.exercise = exercise,
@@ -95,28 +95,30 @@ static void try_claim(void *item, void *data)
                        .name = exercise->file,
                        .seed = claim->seed,
                        .without_gpu = claim->role == ROLE_WRONG || claim->seed != JUDGE_DEFAULT_SEED,
-                       .without_sanitizer = errand->index > 1};
+                       .without_sanitizer = pending->index > 1};
     g_autoptr(GError) error = NULL;
-    claim->verdict = judge_attempt(prover->judge, &attempt, &error);
-    claim->complaint = claim->verdict ? complaint_about(claim, errand->fails_with) : g_strdup(error->message);
-    g_mutex_lock(&prover->lock);
-    --*errand->left;
-    g_cond_signal(&prover->progress);
-    g_mutex_unlock(&prover->lock);
+    claim->verdict = judge_attempt(verifier->judge, &attempt, &error);
+    claim->complaint =
+        claim->verdict ? complaint_about(claim, pending->fails_with) : g_strdup(error->message);
+    g_mutex_lock(&verifier->lock);
+    --*pending->left;
+    g_cond_signal(&verifier->progress);
+    g_mutex_unlock(&verifier->lock);
 }
 
-static void add_claim(Proof *proof, GPtrArray *errands, Claim claim, const char *path, KindSet fails_with)
+static void add_claim(Verification *verification, GPtrArray *queue, Claim claim, const char *path,
+                      KindSet fails_with)
 {
-    Errand *errand = g_new(Errand, 1);
-    *errand = (Errand){proof, proof->claims->len, g_strdup(path), fails_with, NULL};
-    g_ptr_array_add(errands, errand);
-    g_array_append_val(proof->claims, claim);
+    PendingClaim *pending = g_new(PendingClaim, 1);
+    *pending = (PendingClaim){verification, verification->claims->len, g_strdup(path), fails_with, NULL};
+    g_ptr_array_add(queue, pending);
+    g_array_append_val(verification->claims, claim);
 }
 
 // Later seeds come last, when the first has left the compiled answer in the cache.
-static bool add_answers(Job *job, Proof *proof, GPtrArray *errands, int seeds, GError **error)
+static bool add_answers(Job *job, Verification *verification, GPtrArray *queue, int seeds, GError **error)
 {
-    g_autoptr(GPtrArray) answers = answers_load(proof->exercise, error);
+    g_autoptr(GPtrArray) answers = answers_load(verification->exercise, error);
     const char *folder = answers ? job_folder(job, error) : NULL;
     for (int round = 0; folder && round < seeds; round++)
         for (guint i = 0; i < answers->len; i++) {
@@ -126,7 +128,7 @@ static bool add_answers(Job *job, Proof *proof, GPtrArray *errands, int seeds, G
                 !g_file_set_contents_full(path, answer->source, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
                 return false;
             if (round == 0 || !answer->fails_with)
-                add_claim(proof, errands,
+                add_claim(verification, queue,
                           (Claim){answer->fails_with ? ROLE_WRONG : ROLE_RIGHT, g_strdup(answer->name),
                                   JUDGE_DEFAULT_SEED + (guint32)round, NULL, NULL},
                           path, answer->fails_with);
@@ -142,55 +144,55 @@ static void clear_claim(void *data)
     g_free(claim->complaint);
 }
 
-static void begin_proof(Job *job, GThreadPool *pool, Proof *proof, int *left, int seeds)
+static void begin_verification(Job *job, GThreadPool *pool, Verification *verification, int *left, int seeds)
 {
-    const Exercise *exercise = proof->exercise;
-    g_autoptr(GPtrArray) errands = g_ptr_array_new();
-    proof->claims = g_array_new(FALSE, FALSE, sizeof(Claim));
-    g_array_set_clear_func(proof->claims, clear_claim);
-    add_claim(proof, errands, (Claim){ROLE_STARTER, g_strdup("starter"), JUDGE_DEFAULT_SEED, NULL, NULL},
+    const Exercise *exercise = verification->exercise;
+    g_autoptr(GPtrArray) queue = g_ptr_array_new();
+    verification->claims = g_array_new(FALSE, FALSE, sizeof(Claim));
+    g_array_set_clear_func(verification->claims, clear_claim);
+    add_claim(verification, queue, (Claim){ROLE_STARTER, g_strdup("starter"), JUDGE_DEFAULT_SEED, NULL, NULL},
               exercise->starter_path, exercise->fails_with);
     g_autoptr(GError) error = NULL;
-    if (!add_answers(job, proof, errands, seeds, &error))
-        proof->complaint = g_strdup(error->message);
-    *left = (int)errands->len;
-    for (guint i = 0; i < errands->len; i++) {
-        ((Errand *)errands->pdata[i])->left = left;
-        g_thread_pool_push(pool, errands->pdata[i], NULL);
+    if (!add_answers(job, verification, queue, seeds, &error))
+        verification->complaint = g_strdup(error->message);
+    *left = (int)queue->len;
+    for (guint i = 0; i < queue->len; i++) {
+        ((PendingClaim *)queue->pdata[i])->left = left;
+        g_thread_pool_push(pool, queue->pdata[i], NULL);
     }
 }
 
-void prove_exercises(Judge *judge, const GPtrArray *exercises, const ProofOptions *options)
+void verify_exercises(Judge *judge, const GPtrArray *exercises, const VerifyOptions *options)
 {
-    Prover prover = {.judge = judge};
-    g_mutex_init(&prover.lock);
-    g_cond_init(&prover.progress);
+    Verifier verifier = {.judge = judge};
+    g_mutex_init(&verifier.lock);
+    g_cond_init(&verifier.progress);
     g_autoptr(Job) job = job_new(judge, NULL);
-    GThreadPool *pool = g_thread_pool_new(try_claim, &prover, options->jobs, FALSE, NULL);
-    g_autofree Proof *proofs = g_new0(Proof, exercises->len);
+    GThreadPool *pool = g_thread_pool_new(try_claim, &verifier, options->jobs, FALSE, NULL);
+    g_autofree Verification *verifications = g_new0(Verification, exercises->len);
     g_autofree int *left = g_new0(int, exercises->len);
     for (guint i = 0; i < exercises->len; i++) {
-        proofs[i].exercise = exercises->pdata[i];
-        begin_proof(job, pool, &proofs[i], &left[i], options->seeds);
+        verifications[i].exercise = exercises->pdata[i];
+        begin_verification(job, pool, &verifications[i], &left[i], options->seeds);
     }
     for (guint i = 0; i < exercises->len; i++) {
-        g_mutex_lock(&prover.lock);
+        g_mutex_lock(&verifier.lock);
         while (left[i] > 0)
-            g_cond_wait(&prover.progress, &prover.lock);
-        g_mutex_unlock(&prover.lock);
-        options->on_proof(&proofs[i], options->data);
-        g_array_unref(proofs[i].claims);
-        g_free(proofs[i].complaint);
+            g_cond_wait(&verifier.progress, &verifier.lock);
+        g_mutex_unlock(&verifier.lock);
+        options->on_verification(&verifications[i], options->data);
+        g_array_unref(verifications[i].claims);
+        g_free(verifications[i].complaint);
     }
     g_thread_pool_free(pool, FALSE, TRUE);
-    g_cond_clear(&prover.progress);
-    g_mutex_clear(&prover.lock);
+    g_cond_clear(&verifier.progress);
+    g_mutex_clear(&verifier.lock);
 }
 
-bool proof_holds(const Proof *proof)
+bool verification_holds(const Verification *verification)
 {
-    for (guint i = 0; i < proof->claims->len; i++)
-        if (g_array_index(proof->claims, Claim, i).complaint)
+    for (guint i = 0; i < verification->claims->len; i++)
+        if (g_array_index(verification->claims, Claim, i).complaint)
             return false;
-    return !proof->complaint;
+    return !verification->complaint;
 }

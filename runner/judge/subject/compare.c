@@ -1,5 +1,5 @@
 // Holds a round of results to the reference's. A cell is one number: a float2 makes two.
-#include "judge/results.h"
+#include "judge/subject/results.h"
 
 #include <math.h>
 

@@ -1,8 +1,8 @@
 // Holds an exercise to its own claims, for its author: the starter fails for exactly the stated reasons, the
 // right answers pass on several seeds, and each wrong one fails as stated.
 #pragma once
+#include "judge/base/support.h"
 #include "judge/judge.h"
-#include "judge/support.h"
 
 typedef enum { ROLE_STARTER, ROLE_RIGHT, ROLE_WRONG } Role;
 
@@ -19,19 +19,19 @@ typedef struct {
     const Exercise *exercise;
     GArray *claims;  // the starter first
     char *complaint; // about the exercise as a whole, or NULL
-} Proof;
+} Verification;
 
 typedef struct {
     int seeds; // for each right answer; only the first goes to the GPU
     int jobs;
-    // Called in the exercises' order, on the caller's thread. The proof is only lent.
-    void (*on_proof)(const Proof *proof, void *data);
+    // Called in the exercises' order, on the caller's thread. The verification is only lent.
+    void (*on_verification)(const Verification *verification, void *data);
     void *data;
-} ProofOptions;
+} VerifyOptions;
 
-void prove_exercises(Judge *judge, const GPtrArray *exercises, const ProofOptions *options);
+void verify_exercises(Judge *judge, const GPtrArray *exercises, const VerifyOptions *options);
 
-bool proof_holds(const Proof *proof);
+bool verification_holds(const Verification *verification);
 const char *role_name(Role role);
 
 // The kinds of a verdict's errors, as a list for people.

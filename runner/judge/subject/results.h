@@ -1,7 +1,7 @@
 // What a driver sent on its results channel (harness/backend.h has the format), and how two such compare.
 #pragma once
 #include "book/exercise.h"
-#include "judge/support.h"
+#include "judge/base/support.h"
 
 typedef struct {
     char *name;

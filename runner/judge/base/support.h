@@ -1,0 +1,53 @@
+// Small helpers for the judge's own files: errors, word lists, hashes and findings as JSON.
+#pragma once
+#include <gio/gio.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+// What keeps us from judging. What is wrong with the judged program is a finding instead.
+#define JUDGE_ERROR g_quark_from_static_string("warpbook-judge")
+enum {
+    JUDGE_TROUBLE, // may pass: a full disk, an overloaded machine
+    JUDGE_SETUP,   // needs fixing: the toolchain, the exercise
+};
+
+// Sets `*error` and returns false.
+bool judge_fail(GError **error, int code, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+// A list of owned strings that always ends with NULL.
+typedef GPtrArray Words;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Words, g_ptr_array_unref)
+Words *words_new(void);
+void words_add(Words *words, ...) G_GNUC_NULL_TERMINATED;
+void words_extend(Words *words, const char *const *more); // which may be NULL
+void words_printf(Words *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
+const char *const *words_list(const Words *words);
+
+// SHA-256 in hex: of the words, of one file's bytes (NULL if it cannot be read).
+char *hash_words(const Words *words);
+char *hash_file(const char *path);
+void words_add_hash(Words *words, const char *path);
+
+GBytes *file_bytes(const char *path, GError **error);
+
+// Changes when the file is replaced, without reading it.
+char *file_stamp(const char *path);
+
+char *text_replace(const char *text, const char *from, const char *to);
+// Any bytes as valid UTF-8.
+char *text_of_bytes(const GString *bytes);
+// That group of the pattern's first match, or NULL. ^ and $ match at each line.
+char *text_match(const char *pattern, const char *text, int group);
+
+json_t *json_text(const char *text);
+const char *json_text_at(const json_t *object, const char *key);
+
+// An error with no sites yet.
+json_t *finding_new(const char *kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void finding_add_site(json_t *finding, const char *file, int line, int column);
+bool finding_is(const json_t *finding, const char *kind);
+bool finding_is_error(const json_t *finding);
+
+// Of that kind, or of any if it is NULL.
+bool findings_have_error(const json_t *findings, const char *kind);
+bool findings_add_hazard(json_t *findings, json_t *finding);

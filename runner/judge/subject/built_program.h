@@ -1,0 +1,31 @@
+// A subject, built for the simulator or for a GPU: its files compiled, and linked with its fixture.
+#pragma once
+#include "judge/subject/subject.h"
+
+struct BuiltProgram {
+    const Subject *subject;
+    int architecture; // 0 for the simulator
+
+    // Set by program_build.
+    Unit *units;      // one for each file
+    char *executable; // NULL if it did not build
+    json_t *findings; // and why not
+    Results *reference;
+    json_t *inputs; // the files that all this was made from, for the cache
+};
+
+// False only for trouble of ours.
+bool program_build(Job *job, BuiltProgram *program, GError **error);
+void program_clear(BuiltProgram *program);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BuiltProgram, program_clear)
+
+// Builds the fixture alone, so that it is in the cache.
+bool program_prefetch(Job *job, const Subject *subject, GError **error);
+
+// Its command line, and what a confined run must see.
+void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,
+                     Words *reads);
+
+// With the user's paths in place of the copies'.
+char *program_rename(const BuiltProgram *program, const GString *output);
+void program_rename_json(const BuiltProgram *program, json_t *value);

@@ -1,0 +1,68 @@
+#include "judge/subject/subject.h"
+
+enum { WALL_FACTOR = 6 };
+
+static bool add_file(Subject *subject, const char *path, const char *name, bool is_answer, GError **error)
+{
+    SourceFile *file = source_file_read(path, name, is_answer, error);
+    if (file)
+        g_ptr_array_add(subject->files, file);
+    return file != NULL;
+}
+
+bool subject_open(Subject *subject, const Judge *judge, const Attempt *attempt, GError **error)
+{
+    *subject = attempt->exercise ? exercise_subject(attempt) : program_subject(attempt, judge->input);
+    subject->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
+    if (attempt->exercise) {
+        g_autofree char *base = g_path_get_basename(attempt->file);
+        return add_file(subject, attempt->file, attempt->name ? attempt->name : base, true, error);
+    }
+    for (const char *const *path = attempt->files; *path; path++)
+        if (!add_file(subject, *path, *path, false, error))
+            return false;
+    return true;
+}
+
+void subject_clear(Subject *subject)
+{
+    g_clear_pointer(&subject->files, g_ptr_array_unref);
+    g_clear_pointer(&subject->foreign, g_ptr_array_unref);
+    g_clear_pointer(&subject->identity, g_ptr_array_unref);
+    flags_clear(&subject->flags);
+}
+
+Process subject_limits(const Job *job, const Subject *subject)
+{
+    const Limits *limits = &job->judge->options.limits;
+    gint64 seconds = limits->seconds ? limits->seconds : subject->seconds;
+    return (Process){
+        .directory = subject->self_contained ? "/" : NULL,
+        .input = subject->input,
+        .cpu_seconds = seconds,
+        .wall_seconds = WALL_FACTOR * seconds,
+        .output_bytes = 1024 * (limits->output_kb ? limits->output_kb : subject->output_kb),
+    };
+}
+
+Fixture fixture_new(const Subject *subject, Runtime runtime, int seeds)
+{
+    return (Fixture){subject, runtime, seeds, .objects = words_new(), .inputs = json_object()};
+}
+
+void fixture_clear(Fixture *fixture)
+{
+    g_ptr_array_unref(fixture->objects);
+    g_free(fixture->executable);
+    results_free(fixture->reference);
+    json_decref(fixture->inputs);
+}
+
+json_t *native_interruption(const Finished *finished)
+{
+    if (finished->ending == ENDED_SIGNAL)
+        return finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(finished->code));
+    return finished->ending == ENDED_EXIT
+               ? NULL
+               : finding_new("limit", "The program did not end within its limits.");
+}

@@ -1,0 +1,141 @@
+// The one value that judging produces. Every view (screen, text, JSON, gradebook) is drawn from it.
+#pragma once
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+#define VERDICT_SCHEMA 1
+
+typedef enum { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_UNCHECKED } Outcome;
+typedef enum { SEVERITY_ERROR, SEVERITY_NOTE } Severity;
+
+// A line of the user's own source. `file` is the name of a Source of the verdict.
+typedef struct {
+    const char *file;
+    int line;
+    int column;           // 0 if unknown
+    const char *function; // or NULL
+    const char *label;    // what happened there, or NULL
+    const json_t *path;   // [{"function", "file", "line"}], innermost first, or NULL
+} Site;
+
+// A view of `json`, which owns every string here. `json` has the keys of docs/simulator-protocol.md, and so
+// the pictures: "object", "parties", "last_sync", "map", "timeline". The judge adds:
+//   "mismatch"  on wrong-result: {"case": text, "output": name, "rows", "columns", "wrong": how many cells,
+//               "any_order": bool (both sides are then sorted), "window": {"row", "column", "rows",
+//               "columns"}, "expected": [text], "actual": [text], "cells": [indexes of the wrong ones]}. The
+//               three lists cover the window row by row. It is the whole output if that is small, else a part
+//               around the first wrong cell. A cell that was never written is null.
+//   "goal"      on goal-missed: {"measure", "value", "at_least"?, "at_most"?}
+//   "log"       on compile-error: the compiler's own words, several lines
+//   "judge"     "gpu" or "sanitizer", where the simulator did not find it
+//   "run"       where the simulator first saw it: {"schedule", "case": index, "case_name"}
+//   "review"    true if a grader should look at it
+typedef struct {
+    const char *kind; // "shared-race", ...
+    Severity severity;
+    const char *message;
+    const char *cause; // or NULL
+    Site *sites;
+    size_t site_count;
+    gint64 count;
+    int consequence_of; // index in the verdict's findings; -1 on a root cause
+    bool hazard;
+    bool review;
+    const char *replay_key; // or NULL
+    json_t *json;
+} Finding;
+
+// A file as it was judged, in valid UTF-8 with no BOM and with \n line ends.
+typedef struct {
+    char *name;
+    char *text;
+} Source;
+
+typedef enum {
+    GPU_OFF,          // --gpu=off, or a simulator-only exercise
+    GPU_ABSENT,       // this machine has none
+    GPU_PENDING,      // the early verdict: its part is still to come
+    GPU_NOT_LAUNCHED, // it did not build, or could hang or fault there
+    GPU_UNAVAILABLE,  // busy, full, refused or too old: never the learner's fault
+    GPU_RAN,
+} GpuStatus;
+
+typedef enum { SANITIZER_NOT_RUN, SANITIZER_CLEAN, SANITIZER_REPORTED } SanitizerStatus;
+
+typedef struct {
+    GpuStatus status;
+    char *reason; // a sentence, unless it ran
+    char *device; // "NVIDIA H100 80GB HBM3", or NULL
+    int runs, wrong_runs;
+    SanitizerStatus sanitizer;
+    char *sanitizer_detail; // why it did not run, or which tools reported; or NULL
+} GpuPart;
+
+typedef struct {
+    Outcome outcome;
+    GPtrArray *findings; // of Finding; root errors first, each consequence after its cause
+    char *problem;       // why it is unchecked when no finding says so (no nvcc, a full disk), or NULL
+    bool broken_setup;   // the problem lies in the exercise or the toolchain: trying again will not help
+
+    char *exercise;     // its id; NULL under `check`
+    GPtrArray *sources; // of Source; the judged file first
+    char *output;       // the program's stdout and stderr on the first schedule: valid UTF-8, never NULL,
+    char *error_output; // but they may hold control characters
+
+    int schedules;      // how many the simulator ran; 0 if it did not run
+    int cases;          // of the exercise
+    bool results_right; // every result on the simulator matched the reference, racy or not
+    json_t *measures;   // name to integer, on the first schedule; or NULL
+    GpuPart gpu;
+
+    guint32 seed;
+    char *source_hash; // SHA-256 of the judged files' bytes
+    char *toolchain;   // "nvcc 13.0.88, g++ 12.2.0", or NULL
+    bool cached;       // the simulator's part was not run again
+    double seconds;
+} Verdict;
+
+Verdict *verdict_new(void);
+Verdict *verdict_copy(const Verdict *verdict);
+void verdict_free(Verdict *verdict);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Verdict, verdict_free)
+
+// "pass", "fail", "unchecked"; and 0, 1, 3.
+const char *outcome_name(Outcome outcome);
+int outcome_exit_status(Outcome outcome);
+
+// That of its outcome, or 2 for a broken set-up.
+int verdict_exit_status(const Verdict *verdict);
+
+static inline const Finding *verdict_finding(const Verdict *verdict, size_t index)
+{
+    return g_ptr_array_index(verdict->findings, index);
+}
+
+// Appends a finding, taking the reference. False if it lacks a kind or a message.
+bool verdict_add(Verdict *verdict, json_t *finding);
+
+// Sets `outcome` from the findings and the problem.
+void verdict_decide(Verdict *verdict);
+
+// Whether an error of that kind is there, as a root cause or not.
+bool verdict_has_error(const Verdict *verdict, const char *kind);
+
+// Whether judging again could give another verdict. Slurm's time limit, a shutdown and the out-of-memory
+// killer all signal our children, and a compiler or program that dies of that looks like the student's fault.
+bool verdict_may_be_transient(const Verdict *verdict);
+#define verdict_may_be_bad_luck verdict_may_be_transient // TRANSITIONAL
+
+// The results were right, and races are the only root causes: what partial credit is for.
+bool verdict_right_but_racy(const Verdict *verdict);
+
+// It is unchecked, or a finding is flagged for a grader.
+bool verdict_needs_review(const Verdict *verdict);
+
+// The text of the file that a site names, or NULL.
+const char *verdict_source(const Verdict *verdict, const char *file);
+
+// The contract's JSON. Nothing is lost on the way there and back; NULL for JSON that is no verdict.
+json_t *verdict_to_json(const Verdict *verdict);
+Verdict *verdict_from_json(const json_t *json);
