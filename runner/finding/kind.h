@@ -26,6 +26,10 @@ typedef enum {
 
 typedef uint32_t KindSet;
 #define KIND_BIT(kind) ((KindSet)1 << (kind))
+#define ALL_KINDS (KIND_BIT(KIND_COUNT) - 1)
+#define RACE_KINDS                                                                                           \
+    (KIND_BIT(KIND_SHARED_RACE) | KIND_BIT(KIND_GLOBAL_RACE) | KIND_BIT(KIND_STREAM_RACE) |                  \
+     KIND_BIT(KIND_HOST_RACE))
 
 extern const char *const kind_names[KIND_COUNT + 1]; // ends with NULL
 

@@ -31,6 +31,9 @@ bool clock_covers(const Clock *clock, const Agent *agent, uint32_t time);
 void agent_access(Agent *agent, struct Allocation *allocation, size_t offset, size_t size, bool writes,
                   SiteId site);
 
+// The bytes have a new owner, as after free: no earlier access to them races with a later one.
+void agent_forget(struct Allocation *allocation, size_t offset, size_t size);
+
 // A C++ atomic at system scope, which can synchronise with host threads and kernels alike.
 // `allocation` is NULL for memory that the checker does not follow.
 typedef enum { ATOMIC_LOAD, ATOMIC_STORE, ATOMIC_UPDATE } AtomicKind;

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-unsigned map_width(const uint32_t size[3])
-{
-    bool has_rows = size[1] * size[2] > 1 && size[0] >= 4 && size[0] <= 64;
-    return has_rows ? size[0] : WARP_SIZE;
-}
-
 json_t *map_new(const char *title, unsigned width, const char *cells)
 {
     return json_pack("{s:s, s:i, s:s, s:[]}", "title", title, "width", width, "cells", cells, "legend");

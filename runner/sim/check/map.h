@@ -1,9 +1,6 @@
 // A picture of a block, a warp or a grid with one mark for each member (docs/simulator-protocol.md).
 #pragma once
-#include "sim/model/sites.h"
-
-// How many cells to draw in a row, for something of these dimensions.
-unsigned map_width(const uint32_t size[3]);
+#include "sim/report/findings.h"
 
 json_t *map_new(const char *title, unsigned width, const char *cells);
 

@@ -104,16 +104,43 @@ Cell *page_open(Shadow *shadow, size_t index)
     return cells;
 }
 
+static void clear_cell(Cell *cell)
+{
+    cell->write = cell->read = cell->other_read = (Record){0};
+    records_clear(cell->plain);
+    records_clear(cell->strong);
+}
+
+static void forget_page(Shadow *shadow, size_t index)
+{
+    Page *page = &shadow->pages[index];
+    page_close(shadow, index);
+    free(page->packed);
+    page->packed = NULL;
+    clear_cell(&page->whole);
+}
+
+void agent_forget(Allocation *allocation, size_t offset, size_t size)
+{
+    Shadow *shadow = allocation->shadow;
+    size_t start = offset + allocation->address % 4;
+    for (size_t word = start / 4, end = (start + size + 3) / 4; shadow && size && word < end;) {
+        if (word % PAGE_WORDS == 0 && end - word >= PAGE_WORDS) {
+            forget_page(shadow, word / PAGE_WORDS);
+            word += PAGE_WORDS;
+        } else {
+            clear_cell(cell_at(shadow, word++));
+        }
+    }
+}
+
 void shadow_clear(Allocation *allocation)
 {
     Shadow *shadow = allocation->shadow;
     for (size_t p = 0; shadow && p < page_count(shadow); p++) {
         Cell *cells = shadow->pages[p].cells;
-        for (size_t i = 0, words = cells ? words_in_page(shadow, p) : 0; i < words; i++) {
-            cells[i].write = cells[i].read = cells[i].other_read = (Record){0};
-            records_clear(cells[i].plain);
-            records_clear(cells[i].strong);
-        }
+        for (size_t i = 0, words = cells ? words_in_page(shadow, p) : 0; i < words; i++)
+            clear_cell(&cells[i]);
     }
 }
 

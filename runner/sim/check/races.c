@@ -93,7 +93,13 @@ static void open_finding(SitePair *pair)
     const Party *earlier = &pair->race.earlier, *later = &pair->race.later;
     Finding *finding = finding_open(pair->kind, SEVERITY_ERROR, earlier->site, later->site);
     if (finding) {
-        json_object_update(finding->json, pair->description);
+        json_auto_t *json = json_pack("{ss}", "kind", pair->kind);
+        json_object_update(json, pair->description);
+        Finding *told = finding_from_json(json);
+        told->anchors = finding->anchors;
+        told->consequence_of = finding->consequence_of;
+        told->root = finding->root;
+        *finding = *told;
         finding->subject = pair->subject;
         finding->count = 0;
         pair->finding = finding;
@@ -153,7 +159,7 @@ static const Party *possible_guess(const Race *race)
     const Party *load = race->earlier.writes ? &race->later : &race->earlier;
     const Party *other = race->earlier.writes ? &race->earlier : &race->later;
     bool fits =
-        load->in_kernel && !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
+        !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
     return fits && check_load_use(load->site) != LOAD_TRUSTED ? load : NULL;
 }
 
@@ -207,7 +213,7 @@ static void finish(void)
             json_object_set_new(json, "same_value", json_true());
             finding_say(pair->finding, "message",
                         "%s The write stores the same value that was already there.",
-                        json_string_value(json_object_get(json, "message")));
+                        pair->finding->message);
         }
     }
 }
@@ -231,7 +237,7 @@ static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool
         pair->description = race_describe(viewer, collision);
         pair->map = race_map_new(viewer, collision);
     }
-    bool can_swap = viewer->warp && viewer->warp->block->launch->can_swap;
+    bool can_swap = !within_launch || viewer->warp->block->launch->can_swap;
     pair->undecided = may_be_flag(&pair->race) || (can_swap && possible_guess(&pair->race));
     if (!pairs.count)
         report_before_writing(finish);

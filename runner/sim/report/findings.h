@@ -1,37 +1,32 @@
 // Collects findings and measures, and writes the run's report (docs/simulator-protocol.md).
 #pragma once
-#include "sim/model/sites.h"
+#include "finding/schema.h"
+#include "sim/model/memory.h"
 #include "sim/model/support.h"
 
-typedef enum { SEVERITY_ERROR, SEVERITY_NOTE } Severity;
-
-typedef struct Finding {
-    json_t *json; // the caller adds the optional keys here
-    // What a race or a bad value concerns, such as an Allocation. An uninitialized-read is folded under a
-    // race on the same subject.
-    const void *subject;
-    uint64_t count;
-    const SourceLine *lines[2];
-    const char *kind;
-    Severity severity;
-    struct Finding *root; // the finding that explains this one
-    bool steers;          // it concerns a value that reaches a branch
-} Finding;
-
 // There is one finding per kind, severity and pair of the user's lines: a repeat is counted and gives NULL.
-Finding *finding_open(const char *kind, Severity severity, SiteId first, SiteId second);
+Finding *finding_open(FindingKind kind, Severity severity, SiteId first, SiteId second);
 
 // The finding that the last finding_open to give NULL counted a repeat of.
 Finding *finding_last_repeated(void);
 
-// Sets a text key such as "message" or "cause".
-void finding_say(Finding *finding, const char *key, const char *format, ...) PRINTF_LIKE(3);
-
 // Adds a labelled site, unless no line of the user's is on its path.
 void finding_label(Finding *finding, SiteId site, const char *format, ...) PRINTF_LIKE(3);
 
-// The program could hang or fault on a GPU.
-void finding_set_hazard(Finding *finding);
+// A site for one of the finding's parts; NULL if no line of the user's is on its path.
+FindingSite *finding_site(Finding *finding, SiteId site);
+
+// Sets its object and its subject.
+void finding_set_object(Finding *finding, const Allocation *allocation, int64_t offset, size_t size);
+
+// Gives the finding a map, with one mark in `cells` for each thread, lane or block.
+void finding_set_map(Finding *finding, const char *title, unsigned width, const char *cells);
+
+// Adds to the map's legend, unless the mark is not in the picture.
+void finding_explain_mark(Finding *finding, char mark, const char *label, SiteId site);
+
+// How many cells to draw in a row, for something of these dimensions.
+unsigned map_width(const uint32_t size[3]);
 
 bool findings_have_error(void);
 
@@ -44,13 +39,9 @@ void finding_fold(Finding *finding, Finding *root);
 // The findings so far, in the order of their opening.
 size_t findings_count(void);
 Finding *findings_at(size_t index);
-bool finding_is_race(const Finding *finding);
 
-// All of them as the protocol has them, root causes first.
+// All of them, root causes first.
 json_t *findings_json(void);
-
-// A JSON string from text that need not be valid UTF-8, such as a file name.
-json_t *text_json(const char *text);
 
 void measure_add(const char *name, int64_t amount);
 void measure_most(const char *name, int64_t amount);
@@ -75,6 +66,16 @@ _Noreturn void report_and_stop(void);
 _Noreturn void stop_unsupported(SiteId site, const char *name);
 _Noreturn void stop_at_limit(SiteId site, const char *format, ...) PRINTF_LIKE(2);
 
-// The same for a limit that the user can raise: "instructions", "host-steps", "memory", "threads" or
-// "seconds".
-_Noreturn void stop_over_budget(SiteId site, const char *budget, const char *format, ...) PRINTF_LIKE(3);
+// The same for a limit that the user can raise.
+_Noreturn void stop_over_budget(SiteId site, Budget budget, const char *format, ...) PRINTF_LIKE(3);
+
+// Going away: the forms that name kinds, keys and budgets as text.
+FindingKind old_kind(const char *name);
+Budget old_budget(const char *name);
+#define OLD_NAME(x, convert)                                                                                 \
+    _Generic((x), char *: convert((const char *)(uintptr_t)(x)), const char *: convert((const char *)(uintptr_t)(x)), default: (x))
+#define finding_open(kind, ...) (finding_open)(OLD_NAME(kind, old_kind), __VA_ARGS__)
+#define stop_over_budget(site, budget, ...)                                                                  \
+    (stop_over_budget)(site, OLD_NAME(budget, old_budget), __VA_ARGS__)
+void finding_say(Finding *finding, const char *key, const char *format, ...) PRINTF_LIKE(3);
+void finding_set_hazard(Finding *finding);

@@ -88,26 +88,25 @@ _Noreturn void report_and_stop(void)
 
 _Noreturn void stop_unsupported(SiteId site, const char *name)
 {
-    Finding *finding = finding_open("unsupported", SEVERITY_ERROR, site, NO_SITE);
+    Finding *finding = finding_open(KIND_UNSUPPORTED, SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
-        finding_say(finding, "message",
-                    "The simulator does not support %s, so it could not check this program.", name);
+        finding_set_message(finding, "The simulator does not support %s, so it could not check this program.",
+                            name);
         finding_label(finding, site, "uses %s", name);
     }
     report_and_stop();
 }
 
-static _Noreturn void stop_saying(SiteId site, const char *budget, const char *format, va_list arguments)
+static _Noreturn void stop_saying(SiteId site, Budget budget, const char *format, va_list arguments)
 {
     char text[512];
     vsnprintf(text, sizeof text, format, arguments);
-    Finding *finding = finding_open("limit", SEVERITY_ERROR, site, NO_SITE);
+    Finding *finding = finding_open(KIND_LIMIT, SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
-        finding_say(finding, "message", "%s", text);
+        finding_set_message(finding, "%s", text);
         finding_label(finding, site, "stopped here");
-        finding_set_hazard(finding);
-        if (budget)
-            finding_say(finding, "budget", "%s", budget);
+        finding->hazard = true;
+        finding->budget = budget;
     }
     report_and_stop();
 }
@@ -116,10 +115,10 @@ _Noreturn void stop_at_limit(SiteId site, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    stop_saying(site, NULL, format, arguments);
+    stop_saying(site, BUDGET_NONE, format, arguments);
 }
 
-_Noreturn void stop_over_budget(SiteId site, const char *budget, const char *format, ...)
+_Noreturn void(stop_over_budget)(SiteId site, Budget budget, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
