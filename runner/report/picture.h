@@ -1,7 +1,7 @@
 // The diagrams of a finding. Each adds nothing if the finding lacks its data.
 #pragma once
 
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 #include "report/text.h"
 
 // Two threads, from their last common synchronisation to the two accesses.

@@ -1,7 +1,7 @@
 // A race run twice, once in each order.
 #pragma once
 
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 #include "report/text.h"
 
 typedef struct {

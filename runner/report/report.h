@@ -1,7 +1,7 @@
 // A Verdict as styled text.
 #pragma once
 
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 #include "report/text.h"
 
 // Adds the whole verdict: each finding with its source lines and pictures, the program's output, the outcome

@@ -1,7 +1,7 @@
 // The user's own lines, with a finding's labels under them.
 #pragma once
 
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 #include "report/text.h"
 
 // The style of a finding's site or party, the same in every picture.

@@ -1,20 +1,21 @@
 #include "judge/simulate/simulate.h"
 
-#include "judge/simulate/merge.h"
-#include "judge/simulate/trial.h"
+#include "judge/build/future.h"
+#include "judge/simulate/run.h"
+#include "judge/verdict/merge.h"
 
 enum { MAX_SCHEDULES = 64 };
 
 typedef struct {
     int done, wanted;
-} Progress;
+} CaseProgress;
 
 typedef struct {
     Job *job;
-    const Program *program;
+    const BuiltProgram *program;
     Verdict *verdict;
     size_t case_count;
-    Progress *progress; // for each case
+    CaseProgress *progress; // for each case
     json_t *findings, *missed_goals;
     bool cut_short;
 
@@ -25,7 +26,7 @@ typedef struct {
 } Simulation;
 
 // After these the verdict is settled, and further runs would each cost as much again.
-static bool ends_the_search(const Trial *trial)
+static bool ends_the_search(const SimulatorRun *trial)
 {
     for (size_t i = 0; i < json_array_size(trial->findings); i++) {
         const json_t *finding = json_array_get(trial->findings, i);
@@ -39,24 +40,24 @@ static bool ends_the_search(const Trial *trial)
 static void run_trial(size_t index, void *data)
 {
     Simulation *simulation = data;
-    Trial *trial = &g_array_index(simulation->trials, Trial, index);
+    SimulatorRun *trial = &g_array_index(simulation->trials, SimulatorRun, index);
     if ((gint)index > g_atomic_int_get(&simulation->last_needed))
         return;
-    if (trial_run(simulation->job, simulation->program, trial, &simulation->errors[index]) &&
+    if (simulator_run(simulation->job, simulation->program, trial, &simulation->errors[index]) &&
         !ends_the_search(trial))
         return;
     for (gint last; (last = g_atomic_int_get(&simulation->last_needed)) > (gint)index;)
         g_atomic_int_compare_and_exchange(&simulation->last_needed, last, (gint)index);
 }
 
-static void append_output(char **output, const Program *program, const GString *more)
+static void append_output(char **output, const BuiltProgram *program, const GString *more)
 {
     g_autofree char *before = *output;
     g_autofree char *renamed = program_rename(program, more);
     *output = g_strconcat(before, renamed, NULL);
 }
 
-static void absorb(Simulation *simulation, const Trial *trial)
+static void absorb(Simulation *simulation, const SimulatorRun *trial)
 {
     Verdict *verdict = simulation->verdict;
     merge_findings(simulation->findings, trial->findings);
@@ -69,7 +70,7 @@ static void absorb(Simulation *simulation, const Trial *trial)
     }
     if (trial->schedule == 0 && trial->case_index == 0)
         verdict->measures = json_incref(json_object_get(trial->report, "measures"));
-    Progress *progress = &simulation->progress[trial->case_index];
+    CaseProgress *progress = &simulation->progress[trial->case_index];
     json_int_t asked = json_integer_value(json_object_get(trial->report, "schedules"));
     progress->wanted = (int)CLAMP(asked, progress->wanted, MAX_SCHEDULES);
     simulation->cut_short = ends_the_search(trial);
@@ -77,17 +78,17 @@ static void absorb(Simulation *simulation, const Trial *trial)
 
 static void clear_trial(void *trial)
 {
-    trial_clear(trial);
+    simulator_run_clear(trial);
 }
 
 static GArray *next_trials(Simulation *simulation)
 {
-    GArray *trials = g_array_new(FALSE, FALSE, sizeof(Trial));
+    GArray *trials = g_array_new(FALSE, FALSE, sizeof(SimulatorRun));
     g_array_set_clear_func(trials, clear_trial);
     for (size_t i = 0; i < simulation->case_count && !simulation->cut_short; i++)
-        for (Progress *progress = &simulation->progress[i]; progress->done < progress->wanted;
+        for (CaseProgress *progress = &simulation->progress[i]; progress->done < progress->wanted;
              progress->done++) {
-            Trial trial = {.case_index = i, .schedule = progress->done};
+            SimulatorRun trial = {.case_index = i, .schedule = progress->done};
             g_array_append_val(trials, trial);
         }
     return trials;
@@ -100,7 +101,7 @@ static bool run_trials(Simulation *simulation, GArray *trials, GError **error)
     simulation->errors = errors;
     simulation->last_needed = (gint)trials->len - 1;
     // A user's own program may write files, which its runs must not do at once.
-    if (simulation->program->subject->exercise)
+    if (simulation->program->subject->self_contained)
         job_for_each(simulation->job, trials->len, run_trial, simulation);
     else
         for (size_t i = 0; i < trials->len; i++)
@@ -108,7 +109,7 @@ static bool run_trials(Simulation *simulation, GArray *trials, GError **error)
 
     GError *failure = g_steal_pointer(&errors[simulation->last_needed]);
     for (gint i = 0; i <= simulation->last_needed - (failure != NULL); i++)
-        absorb(simulation, &g_array_index(trials, Trial, i));
+        absorb(simulation, &g_array_index(trials, SimulatorRun, i));
     for (size_t i = 0; i < trials->len; i++)
         g_clear_error(&errors[i]);
     if (failure)
@@ -128,8 +129,8 @@ static bool any_error(const json_t *findings)
 // too, or marks would depend on the machine.
 static bool try_repeated_calls(Simulation *simulation, GError **error)
 {
-    g_auto(Trial) trial = {.whole = true};
-    if (!trial_run(simulation->job, simulation->program, &trial, error))
+    g_auto(SimulatorRun) trial = {.whole = true};
+    if (!simulator_run(simulation->job, simulation->program, &trial, error))
         return false;
     for (size_t i = 0; i < json_array_size(trial.findings); i++)
         if (finding_is(json_array_get(trial.findings, i), "wrong-result"))
@@ -142,13 +143,12 @@ static bool try_repeated_calls(Simulation *simulation, GError **error)
     return true;
 }
 
-bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error)
+bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **error)
 {
-    const Exercise *exercise = program->subject->exercise;
-    size_t case_count = exercise ? exercise->case_count : 1;
-    g_autofree Progress *progress = g_new(Progress, case_count);
+    size_t case_count = program->subject->case_count;
+    g_autofree CaseProgress *progress = g_new(CaseProgress, case_count);
     for (size_t i = 0; i < case_count; i++)
-        progress[i] = (Progress){0, 1};
+        progress[i] = (CaseProgress){0, 1};
     json_auto_t *findings = json_array();
     json_auto_t *missed_goals = json_array();
     Simulation simulation = {job,      program,  verdict,      case_count,
@@ -161,8 +161,7 @@ bool simulate(Job *job, const Program *program, Verdict *verdict, GError **error
         more = trials->len > 0;
         untroubled = !more || run_trials(&simulation, trials, error);
     }
-    if (untroubled && exercise && exercise->form == FORM_PROGRAM && !any_error(findings) &&
-        !any_error(missed_goals))
+    if (untroubled && program->subject->seeds > 0 && !any_error(findings) && !any_error(missed_goals))
         untroubled = try_repeated_calls(&simulation, error);
     verdict->results_right &= untroubled && !simulation.cut_short;
     if (!any_error(findings))
