@@ -100,7 +100,7 @@ static const Finding *deciding_finding(const Verdict *verdict)
 {
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        bool unsupported = g_str_equal(finding->kind, "unsupported");
+        bool unsupported = finding->kind == KIND_UNSUPPORTED;
         if (verdict->outcome == OUTCOME_PASS        ? finding->review
             : verdict->outcome == OUTCOME_UNCHECKED ? unsupported
                                                     : finding->severity == SEVERITY_ERROR && !unsupported)
@@ -113,9 +113,10 @@ char *verdict_reason(const Verdict *verdict)
 {
     const Finding *finding = deciding_finding(verdict);
     if (finding && finding->site_count > 0)
-        return g_strdup_printf("%s, line %d: %s", finding->kind, finding->sites[0].line, finding->message);
+        return g_strdup_printf("%s, line %d: %s", kind_name(finding->kind), finding->sites[0].line,
+                               finding->message);
     if (finding)
-        return g_strdup_printf("%s: %s", finding->kind, finding->message);
+        return g_strdup_printf("%s: %s", kind_name(finding->kind), finding->message);
     if (verdict->outcome == OUTCOME_PASS)
         return NULL;
     return g_strdup(verdict->problem ? verdict->problem : verdict->gpu.reason);

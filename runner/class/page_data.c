@@ -54,10 +54,10 @@ static json_t *annotations(const Verdict *verdict)
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         for (size_t j = 0; finding->consequence_of < 0 && j < finding->site_count; j++) {
-            const Site *site = &finding->sites[j];
-            json_array_append_new(list,
-                                  json_pack("[i b s s]", site->line, finding->severity == SEVERITY_ERROR,
-                                            finding->kind, site->label ? site->label : finding->message));
+            const FindingSite *site = &finding->sites[j];
+            json_array_append_new(
+                list, json_pack("[i b s s]", site->line, finding->severity == SEVERITY_ERROR,
+                                kind_name(finding->kind), site->label ? site->label : finding->message));
         }
     }
     return list;

@@ -45,7 +45,7 @@ static bool check_simulator(const Reporter *to, Judge *judge)
     g_autoptr(GError) error = NULL;
     g_autoptr(Verdict) verdict = try_sample(judge, true, &error);
     const char *words = failure_words(verdict, error);
-    if (verdict && (verdict_has_error(verdict, "compile-error") || strstr(words, "does not work with"))) {
+    if (verdict && (verdict_has_error(verdict, KIND_COMPILE_ERROR) || strstr(words, "does not work with"))) {
         say(to, "host compiler", HEALTH_BROKEN, "%s at %s cannot build a small CUDA program: %s",
             toolchain->compiler_version, toolchain->compiler, words);
         return false;

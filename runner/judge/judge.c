@@ -99,7 +99,7 @@ static void add_cited_sources(Verdict *verdict)
 {
     for (size_t i = 0; i < verdict->findings->len && verdict->sources->len < MAX_CITED_FILES; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        for (const Site *site = finding->sites; site < finding->sites + finding->site_count; site++) {
+        for (const FindingSite *site = finding->sites; site < finding->sites + finding->site_count; site++) {
             g_autoptr(SourceFile) file = verdict_source(verdict, site->file)
                                              ? NULL
                                              : source_file_read(site->file, site->file, false, NULL);

@@ -28,10 +28,8 @@ static KindSet error_kinds(const Verdict *verdict, bool roots_only)
     KindSet kinds = 0;
     for (size_t i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        FindingKind kind;
-        if (finding->severity == SEVERITY_ERROR && (!roots_only || finding->consequence_of < 0) &&
-            kind_from_name(finding->kind, &kind))
-            kinds |= KIND_BIT(kind);
+        if (finding->severity == SEVERITY_ERROR && (!roots_only || finding->consequence_of < 0))
+            kinds |= KIND_BIT(finding->kind);
     }
     return kinds;
 }

@@ -11,8 +11,7 @@ enum { MOST_LOG_LINES = 24, MOST_CALLERS = 4, MOST_CONSEQUENCES = 12, TWO_PICTUR
 
 static Style severity_style(const Finding *finding)
 {
-    return finding->severity == SEVERITY_ERROR && strcmp(finding->kind, "unsupported") != 0 ? STYLE_FAIL
-                                                                                            : STYLE_NOTE;
+    return finding->severity == SEVERITY_ERROR && finding->kind != KIND_UNSUPPORTED ? STYLE_FAIL : STYLE_NOTE;
 }
 
 // The message wraps to the margin, since the kind before it may take a third of the screen.
@@ -20,7 +19,7 @@ static void add_headline(Text *text, const Finding *finding, const char *place, 
 {
     g_autoptr(Text) message = text_new_like(text, G_MAXINT / 4);
     text_addf(message, severity_style(finding), "%s[%s]",
-              finding->severity == SEVERITY_ERROR ? "error" : "note", finding->kind);
+              finding->severity == SEVERITY_ERROR ? "error" : "note", kind_name(finding->kind));
     text_add(message, STYLE_PLAIN, place);
     text_add(message, message_style, ": ");
     text_paragraph(message, message_style, finding->message);
@@ -52,14 +51,22 @@ static void add_object(Text *text, const Finding *finding, int gutter)
     if (allocated)
         g_string_append_printf(words, " (line %d)", allocated);
     if (finding->count > 1)
-        g_string_append_printf(words, "; seen %" G_GINT64_FORMAT " times in all", finding->count);
+        g_string_append_printf(words, "; seen %" G_GUINT64_FORMAT " times in all", finding->count);
     start_remark(text, gutter, "where");
     text_paragraph(text, STYLE_PLAIN, words->str);
 }
 
-static void add_callers(Text *text, const Site *site, int gutter)
+static bool same_path(const FindingSite *a, const FindingSite *b)
 {
-    size_t depth = json_array_size(site->path);
+    bool same = a->path_length == b->path_length;
+    for (size_t i = 0; same && i < a->path_length; i++)
+        same = a->path[i].line == b->path[i].line && g_str_equal(a->path[i].file, b->path[i].file);
+    return same;
+}
+
+static void add_callers(Text *text, const FindingSite *site, int gutter)
+{
+    size_t depth = site->path_length;
     if (depth < 2)
         return;
     g_autoptr(GString) words = g_string_new(NULL);
@@ -67,12 +74,12 @@ static void add_callers(Text *text, const Site *site, int gutter)
     if (site->function)
         g_string_append_printf(words, " is in `%s`", site->function);
     for (size_t i = 1; i < MIN(depth, MOST_CALLERS + 1); i++) {
-        const json_t *caller = json_array_get(site->path, i);
-        const char *file = field_text(caller, "file", site->file);
+        const FindingSite *caller = &site->path[i];
+        const char *file = caller->file;
         if (g_strcmp0(file, site->file) == 0)
-            g_string_append_printf(words, ", called from line %d", field_count(caller, "line"));
+            g_string_append_printf(words, ", called from line %d", caller->line);
         else
-            g_string_append_printf(words, ", called from %s:%d", file, field_count(caller, "line"));
+            g_string_append_printf(words, ", called from %s:%d", file, caller->line);
     }
     start_remark(text, gutter, "calls");
     text_paragraph(text, STYLE_PLAIN, words->str);
@@ -128,7 +135,7 @@ void report_finding(Text *text, const Verdict *verdict, const Finding *finding, 
     }
     add_object(text, finding, gutter);
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++)
-        if (i == 0 || !json_equal(finding->sites[0].path, finding->sites[1].path))
+        if (i == 0 || !same_path(&finding->sites[0], &finding->sites[1]))
             add_callers(text, &finding->sites[i], gutter);
     if (!finding->cause && json_object_get(finding->json, "goal"))
         add_goal(text, json_object_get(finding->json, "goal"), gutter);
@@ -149,7 +156,7 @@ void report_finding_briefly(Text *text, const Finding *finding)
 {
     g_autoptr(GString) place = g_string_new(NULL);
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++) {
-        const Site *site = &finding->sites[i];
+        const FindingSite *site = &finding->sites[i];
         if (i == 0 || site->line != site[-1].line || g_strcmp0(site->file, site[-1].file) != 0)
             g_string_append_printf(place, "%s %s:%d", i > 0 ? "," : "", site->file, site->line);
     }

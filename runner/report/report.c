@@ -27,8 +27,9 @@ static void add_root_kinds(Text *text, const Verdict *verdict, Style style)
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (is_root_error(finding) && g_hash_table_add(seen, (void *)finding->kind))
-            text_addf(text, style, "%s%s", g_hash_table_size(seen) == 1 ? ": " : ", ", finding->kind);
+        if (is_root_error(finding) && g_hash_table_add(seen, (void *)kind_name(finding->kind)))
+            text_addf(text, style, "%s%s", g_hash_table_size(seen) == 1 ? ": " : ", ",
+                      kind_name(finding->kind));
     }
 }
 
@@ -52,8 +53,7 @@ static void add_simulator(Text *line, const Verdict *verdict)
     int faults = 0;
     for (guint i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        faults +=
-            is_root_error(finding) && from_simulator(finding) && strcmp(finding->kind, "unsupported") != 0;
+        faults += is_root_error(finding) && from_simulator(finding) && finding->kind != KIND_UNSUPPORTED;
     }
     if (verdict->schedules == 0) {
         text_add(line, STYLE_FAINT, "did not run");
@@ -61,7 +61,7 @@ static void add_simulator(Text *line, const Verdict *verdict)
     }
     if (faults > 0)
         text_addf(line, STYLE_FAIL, "%d fault%s", faults, plural(faults));
-    else if (verdict_has_error(verdict, "unsupported"))
+    else if (verdict_has_error(verdict, KIND_UNSUPPORTED))
         text_add(line, STYLE_NOTE, "could not finish");
     else
         text_add(line, verdict->problem ? STYLE_PLAIN : STYLE_PASS, "no fault");

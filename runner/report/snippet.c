@@ -112,7 +112,7 @@ static Range marked_columns(const Finding *finding, size_t index, const Line *li
 
 static bool site_is_at(const Snippet *snippet, size_t index, int number)
 {
-    const Site *site = &snippet->finding->sites[index];
+    const FindingSite *site = &snippet->finding->sites[index];
     return index >= snippet->first_site && site->line == number && g_strcmp0(site->file, snippet->file) == 0;
 }
 
@@ -293,7 +293,7 @@ static void add_location(Text *text, const Snippet *snippet)
 static void add_bare_labels(Text *text, const Snippet *snippet)
 {
     for (size_t i = 0; i < snippet->site_count; i++) {
-        const Site *site = &snippet->finding->sites[i];
+        const FindingSite *site = &snippet->finding->sites[i];
         bool drawn = site->line > 0 && site->line <= text_height(snippet->lines);
         if (drawn || !site->label || !site_is_at(snippet, i, site->line))
             continue;
@@ -352,13 +352,13 @@ void snippet_add_statement(Text *text, const Verdict *verdict, const char *file,
 void snippet_render_brief(Text *text, const Verdict *verdict, const Finding *finding)
 {
     size_t count = MIN(finding->site_count, SIDES);
-    const Site *sites = finding->sites;
+    const FindingSite *sites = finding->sites;
     bool one_file = count == 2 && g_strcmp0(sites[0].file, sites[1].file) == 0;
     if (one_file && sites[0].line == sites[1].line)
         count = 1;
     for (size_t row = 0; row < count; row++) {
         size_t i = one_file && sites[0].line > sites[1].line ? 1 - row : row;
-        const Site *site = &sites[i];
+        const FindingSite *site = &sites[i];
         source_gutter(text, snippet_style(i), site->line, snippet_gutter(finding, 0));
         snippet_add_statement(text, verdict, site->file, site->line, text->width - text_column(text));
         text_end_line(text);

@@ -118,13 +118,12 @@ static int render_why(Text *text, const Session *session, int height G_GNUC_UNUS
     if (add_wait(text, session))
         return 0;
     const Finding *fault = session_fault(session);
-    FindingKind kind;
-    if (!fault || !kind_from_name(fault->kind, &kind)) {
+    if (!fault) {
         text_paragraph(text, STYLE_PLAIN, "When a verdict has a finding, its kind is explained here.");
         return 0;
     }
-    g_autofree char *explanation = book_explanation(session->workspace->book, kind);
-    markdown_render(text, explanation ? explanation : kind_summary(kind));
+    g_autofree char *explanation = book_explanation(session->workspace->book, fault->kind);
+    markdown_render(text, explanation ? explanation : kind_summary(fault->kind));
     return 0;
 }
 

@@ -40,7 +40,7 @@ static void test_merge_keeps_one_for_each_pair_of_lines(void)
         "[{'kind': 'shared-race', 'severity': 'error', 'hazard': true, " AT(
             2, 1) "}, {'kind': 'crash', 'consequence_of': 0, " AT(3, 3) "}]");
     g_assert_cmpuint(verdict->findings->len, ==, 3);
-    g_assert_cmpstr(verdict_finding(verdict, 0)->kind, ==, "shared-race");
+    g_assert_cmpint(verdict_finding(verdict, 0)->kind, ==, KIND_SHARED_RACE);
     g_assert_true(verdict_finding(verdict, 0)->hazard &&
                   verdict_finding(verdict, 0)->severity == SEVERITY_ERROR);
     g_assert_cmpint(verdict_finding(verdict, 1)->consequence_of, ==, 0);

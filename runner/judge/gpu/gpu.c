@@ -57,21 +57,21 @@ void gpu_work_free(GpuWork *work)
 
 static bool is_hazard(const Finding *finding)
 {
-    static const char *const always[] = {
-        "deadlock", "divergent-barrier", "warp-mask", "out-of-bounds", "use-after-free", "crash", "limit",
-        NULL};
-    return finding->hazard || (finding->severity == SEVERITY_ERROR && g_strv_contains(always, finding->kind));
+    const KindSet always = KIND_BIT(KIND_DEADLOCK) | KIND_BIT(KIND_DIVERGENT_BARRIER) |
+                           KIND_BIT(KIND_WARP_MASK) | KIND_BIT(KIND_OUT_OF_BOUNDS) |
+                           KIND_BIT(KIND_USE_AFTER_FREE) | KIND_BIT(KIND_CRASH) | KIND_BIT(KIND_LIMIT);
+    return finding->hazard || (finding->severity == SEVERITY_ERROR && always & KIND_BIT(finding->kind));
 }
 
 // GPUs are shared, so only what the simulator has seen to its end without a hang or a fault goes there.
 static const char *why_not_launched(const Verdict *verdict)
 {
-    if (verdict_has_error(verdict, "compile-error"))
+    if (verdict_has_error(verdict, KIND_COMPILE_ERROR))
         return "It did not build.";
     for (size_t i = 0; i < verdict->findings->len; i++)
         if (is_hazard(verdict_finding(verdict, i)))
             return "It could hang or fault there.";
-    if (verdict->problem || verdict_has_error(verdict, "unsupported"))
+    if (verdict->problem || verdict_has_error(verdict, KIND_UNSUPPORTED))
         return "The simulator could not show that it is safe to launch.";
     return NULL;
 }

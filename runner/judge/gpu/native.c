@@ -107,7 +107,9 @@ static void add_notes(const Native *native, const SanitizerRun *runs)
         for (size_t i = 0; i < json_array_size(run->notes); i++) {
             json_t *note = json_array_get(run->notes, i);
             keep_users_sites(native, note);
-            if (!verdict_has_error(native->verdict, json_text_at(note, "kind")))
+            FindingKind kind = 0;
+            if (!kind_from_name(json_text_at(note, "kind"), &kind) ||
+                !verdict_has_error(native->verdict, kind))
                 json_array_append(native->findings, note);
         }
     }
@@ -128,7 +130,7 @@ static void join_findings(const Native *native)
     json_auto_t *all = json_array();
     for (size_t i = 0; i < verdict->findings->len; i++)
         json_array_append(all, verdict_finding(verdict, i)->json);
-    bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, "goal-missed");
+    bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, KIND_GOAL_MISSED);
     for (size_t i = 0; i < json_array_size(native->findings); i++) {
         json_t *finding = json_array_get(native->findings, i);
         if (explained && finding_is_error(finding))

@@ -1,22 +1,8 @@
 #include "judge/verdict/verdict.h"
 
-static const char *text_at(const json_t *object, const char *key)
-{
-    return json_string_value(json_object_get(object, key));
-}
-
-static int number_at(const json_t *object, const char *key, int otherwise)
-{
-    const json_t *value = json_object_get(object, key);
-    return json_is_integer(value) ? (int)json_integer_value(value) : otherwise;
-}
-
 static void free_finding(void *data)
 {
-    Finding *finding = data;
-    json_decref(finding->json);
-    g_free(finding->sites);
-    g_free(finding);
+    finding_free(data);
 }
 
 static void free_source(void *data)
@@ -80,49 +66,14 @@ int verdict_exit_status(const Verdict *verdict)
     return outcome_exit_status(verdict->outcome);
 }
 
-static void read_sites(Finding *finding)
-{
-    if (!json_is_array(json_object_get(finding->json, "sites")))
-        json_object_set_new(finding->json, "sites", json_array());
-    const json_t *sites = json_object_get(finding->json, "sites");
-    finding->sites = g_new0(Site, json_array_size(sites));
-    for (size_t i = 0; i < json_array_size(sites); i++) {
-        const json_t *site = json_array_get(sites, i);
-        if (!text_at(site, "file"))
-            continue;
-        finding->sites[finding->site_count++] = (Site){
-            .file = text_at(site, "file"),
-            .line = number_at(site, "line", 0),
-            .column = number_at(site, "column", 0),
-            .function = text_at(site, "function"),
-            .label = text_at(site, "label"),
-            .path = json_object_get(site, "path"),
-        };
-    }
-}
-
 bool verdict_add(Verdict *verdict, json_t *json)
 {
-    if (!text_at(json, "kind") || !text_at(json, "message")) {
-        json_decref(json);
+    Finding *finding = finding_from_json(json);
+    json_decref(json);
+    if (!finding)
         return false;
-    }
-    const json_t *count = json_object_get(json, "count");
-    int cause = number_at(json, "consequence_of", -1);
-    Finding *finding = g_new(Finding, 1);
-    *finding = (Finding){
-        .kind = text_at(json, "kind"),
-        .severity = g_strcmp0(text_at(json, "severity"), "note") == 0 ? SEVERITY_NOTE : SEVERITY_ERROR,
-        .message = text_at(json, "message"),
-        .cause = text_at(json, "cause"),
-        .count = count ? json_integer_value(count) : 1,
-        .consequence_of = cause >= 0 && cause < (int)verdict->findings->len ? cause : -1,
-        .hazard = json_is_true(json_object_get(json, "hazard")),
-        .review = json_is_true(json_object_get(json, "review")),
-        .replay_key = text_at(json, "replay_key"),
-        .json = json,
-    };
-    read_sites(finding);
+    if (finding->consequence_of >= (int)verdict->findings->len)
+        finding->consequence_of = NO_ROOT;
     g_ptr_array_add(verdict->findings, finding);
     return true;
 }
@@ -133,7 +84,7 @@ void verdict_decide(Verdict *verdict)
     verdict->outcome = OUTCOME_FAIL;
     for (size_t i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (g_str_equal(finding->kind, "unsupported"))
+        if (finding->kind == KIND_UNSUPPORTED)
             incomplete = true;
         else if (finding->severity == SEVERITY_ERROR)
             return;
@@ -141,11 +92,11 @@ void verdict_decide(Verdict *verdict)
     verdict->outcome = incomplete ? OUTCOME_UNCHECKED : OUTCOME_PASS;
 }
 
-bool verdict_has_error(const Verdict *verdict, const char *kind)
+bool verdict_has_error(const Verdict *verdict, FindingKind kind)
 {
     for (size_t i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (finding->severity == SEVERITY_ERROR && g_str_equal(finding->kind, kind))
+        if (finding->severity == SEVERITY_ERROR && finding->kind == kind)
             return true;
     }
     return false;
@@ -155,8 +106,7 @@ bool verdict_right_but_racy(const Verdict *verdict)
 {
     for (size_t i = 0; i < verdict->findings->len; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (finding->severity == SEVERITY_ERROR && finding->consequence_of < 0 &&
-            !g_str_has_suffix(finding->kind, "-race"))
+        if (finding->severity == SEVERITY_ERROR && finding->consequence_of < 0 && !finding_is_race(finding))
             return false;
     }
     return verdict->outcome == OUTCOME_FAIL && verdict->results_right;
@@ -183,6 +133,6 @@ const char *verdict_source(const Verdict *verdict, const char *file)
 bool verdict_may_be_transient(const Verdict *verdict)
 {
     bool unplaced =
-        verdict_has_error(verdict, "compile-error") && verdict_finding(verdict, 0)->site_count == 0;
-    return unplaced || verdict_has_error(verdict, "limit") || verdict_has_error(verdict, "crash");
+        verdict_has_error(verdict, KIND_COMPILE_ERROR) && verdict_finding(verdict, 0)->site_count == 0;
+    return unplaced || verdict_has_error(verdict, KIND_LIMIT) || verdict_has_error(verdict, KIND_CRASH);
 }

@@ -1,5 +1,7 @@
 // The one value that judging produces. Every view (screen, text, JSON, gradebook) is drawn from it.
 #pragma once
+#include "finding/list.h"
+
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
@@ -7,44 +9,6 @@
 #define VERDICT_SCHEMA 1
 
 typedef enum { OUTCOME_PASS, OUTCOME_FAIL, OUTCOME_UNCHECKED } Outcome;
-typedef enum { SEVERITY_ERROR, SEVERITY_NOTE } Severity;
-
-// A line of the user's own source. `file` is the name of a Source of the verdict.
-typedef struct {
-    const char *file;
-    int line;
-    int column;           // 0 if unknown
-    const char *function; // or NULL
-    const char *label;    // what happened there, or NULL
-    const json_t *path;   // [{"function", "file", "line"}], innermost first, or NULL
-} Site;
-
-// A view of `json`, which owns every string here. `json` has the keys of docs/simulator-protocol.md, and so
-// the pictures: "object", "parties", "last_sync", "map", "timeline". The judge adds:
-//   "mismatch"  on wrong-result: {"case": text, "output": name, "rows", "columns", "wrong": how many cells,
-//               "any_order": bool (both sides are then sorted), "window": {"row", "column", "rows",
-//               "columns"}, "expected": [text], "actual": [text], "cells": [indexes of the wrong ones]}. The
-//               three lists cover the window row by row. It is the whole output if that is small, else a part
-//               around the first wrong cell. A cell that was never written is null.
-//   "goal"      on goal-missed: {"measure", "value", "at_least"?, "at_most"?}
-//   "log"       on compile-error: the compiler's own words, several lines
-//   "judge"     "gpu" or "sanitizer", where the simulator did not find it
-//   "run"       where the simulator first saw it: {"schedule", "case": index, "case_name"}
-//   "review"    true if a grader should look at it
-typedef struct {
-    const char *kind; // "shared-race", ...
-    Severity severity;
-    const char *message;
-    const char *cause; // or NULL
-    Site *sites;
-    size_t site_count;
-    gint64 count;
-    int consequence_of; // index in the verdict's findings; -1 on a root cause
-    bool hazard;
-    bool review;
-    const char *replay_key; // or NULL
-    json_t *json;
-} Finding;
 
 // A file as it was judged, in valid UTF-8 with no BOM and with \n line ends.
 typedef struct {
@@ -120,7 +84,7 @@ bool verdict_add(Verdict *verdict, json_t *finding);
 void verdict_decide(Verdict *verdict);
 
 // Whether an error of that kind is there, as a root cause or not.
-bool verdict_has_error(const Verdict *verdict, const char *kind);
+bool verdict_has_error(const Verdict *verdict, FindingKind kind);
 
 // Whether judging again could give another verdict. Slurm's time limit, a shutdown and the out-of-memory
 // killer all signal our children, and a compiler or program that dies of that looks like the student's fault.

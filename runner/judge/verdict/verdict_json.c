@@ -43,7 +43,7 @@ json_t *verdict_to_json(const Verdict *verdict)
 {
     json_t *findings = json_array();
     for (size_t i = 0; i < verdict->findings->len; i++)
-        json_array_append_new(findings, json_deep_copy(verdict_finding(verdict, i)->json));
+        json_array_append_new(findings, finding_to_json(verdict_finding(verdict, i)));
     json_t *sources = json_array();
     for (size_t i = 0; i < verdict->sources->len; i++) {
         const Source *source = g_ptr_array_index(verdict->sources, i);
