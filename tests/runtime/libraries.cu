@@ -105,7 +105,7 @@ SCENARIO(layouts_match_the_headers)
     }(p);
 #include "../../runner/sim/runtime/cuda/properties.def"
 #define ERROR(name, code, text) static_assert(name == code);
-#include "../../runner/sim/runtime/cuda/errors.def"
+#include "../../runner/sim/runtime/errors.def"
     int version = 0;
     cudaFuncAttributes function;
     cudaRuntimeGetVersion(&version);

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cassert>
 #include <sstream>
+#include <sys/resource.h>
 #include <vector>
 
 static int *unwritten_device()
@@ -328,4 +329,31 @@ SCENARIO(input_is_scanned_into_a_buffer_in_use)
     std::istringstream("3") >> data[1];                  // !
     cudaDeviceSynchronize();
     REQUIRE(data[0] == 2 && data[1] == 3);
+}
+
+static void limit_memory()
+{
+    rlimit limit = {512 << 20, 512 << 20};
+    setrlimit(RLIMIT_DATA, &limit);
+}
+
+// expect: limit, ran out of memory
+SCENARIO(new_runs_out_of_memory)
+{
+    limit_memory();
+    for (;;) (void)new char[64 << 20]; // !
+}
+
+// expect: limit, ran out of memory
+SCENARIO(malloc_runs_out_of_memory)
+{
+    limit_memory();
+    for (;;) *static_cast<char *>(std::malloc(64 << 20)) = 1; // !
+}
+
+// expect: crash, null
+SCENARIO(negative_size_is_no_lack_of_memory)
+{
+    int count = fixed ? 1 : -1;
+    *static_cast<int *>(std::malloc(count * sizeof(int))) = 1; // !
 }

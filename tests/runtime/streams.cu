@@ -2,6 +2,7 @@
 #include "scenario.h"
 
 #include <cuda/atomic>
+#include <sys/mman.h>
 #include <unistd.h>
 
 // expect: host-race, never waits
@@ -180,16 +181,16 @@ SCENARIO(device_copy_does_not_wait)
     REQUIRE(last_of(to) == 1);
 }
 
-// expect: host-race, before the fill is done
-SCENARIO(managed_memset_does_not_wait)
+// expect: host-race, never waits
+SCENARIO(only_plain_memset_of_managed_memory_waits)
 {
     int *data;
-    fixed ? cudaMallocHost(&data, BYTES) : cudaMallocManaged(&data, BYTES);
-    cudaMemset(data, 0, BYTES);
+    cudaMallocManaged(&data, BYTES);
+    fixed ? cudaMemset(data, 0, BYTES) : cudaMemsetAsync(data, 0, BYTES);
     REQUIRE(data[3] == 0);
 }
 
-// expect: note host-race, pageable
+// expect: host-race, pageable
 SCENARIO(async_download_to_pageable_memory)
 {
     int result[N], *data = zeroed_device();
@@ -517,7 +518,7 @@ SCENARIO(callback_data_in_a_dead_frame)
     cudaDeviceSynchronize();
 }
 
-// expect: host-race, ordinary host memory
+// expect: host-race, pageable host memory
 SCENARIO(graph_downloads_to_pageable_memory)
 {
     static int result[N];
@@ -543,4 +544,17 @@ SCENARIO(graph_downloads_to_pageable_memory)
     if (fixed)
         cudaDeviceSynchronize();
     REQUIRE(result[3] == 7 && edges == 1); // !
+}
+
+// As on an Arm kernel with 39-bit addresses, the usual place for pinned memory cannot be had.
+// expect: host-race, may still be writing
+SCENARIO(pinned_memory_at_low_addresses)
+{
+    mmap(reinterpret_cast<void *>(0x200000000000), 4096, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    int *data = zeroed_pinned();
+    REQUIRE(reinterpret_cast<size_t>(data) >> 39 == 0);
+    fill<<<1, N>>>(data, 1);
+    if (fixed)
+        cudaDeviceSynchronize();
+    REQUIRE(data[3] == 1); // !
 }

@@ -265,7 +265,7 @@ SCENARIO(host_function_calls_cuda)
     cudaDeviceSynchronize();
 }
 
-// expect: host-race, ordinary host memory
+// expect: host-race, pageable host memory
 SCENARIO(host_function_writes_ordinary_memory)
 {
     static int result;

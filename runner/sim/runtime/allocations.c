@@ -1,19 +1,12 @@
 #include "sim/runtime/allocations.h"
 
 #include "sim/report/findings.h"
-#include "sim/runtime/host/access.h"
-#include "sim/runtime/host/downloads.h"
+#include "sim/runtime/downloads.h"
 #include "sim/runtime/stack.h"
 
 #include <string.h>
-#include <sys/mman.h>
 
-enum {
-    ARENA_GRAIN = 1 << 16, // a multiple of any page size
-    ARENA_GAP = 1024, // mapped and unused between allocations, so that a small overrun is reported, not fatal
-    HOST_ALIGNMENT = 512,
-    SMALL_BYTES = 1 << 20,
-};
+enum { SMALL_BYTES = 1 << 20 };
 
 typedef struct {
     Allocation *allocation;
@@ -26,10 +19,10 @@ static LIST(Allocation *) unwritten; // host-visible, and perhaps still poisoned
 static LIST(DueRelease) due;
 static size_t total_bytes;
 
-Record *allocation_record(Allocation *allocation)
+AllocationState *allocation_state(Allocation *allocation)
 {
     if (!allocation->owner)
-        allocation->owner = sim_zeroed(sizeof(Record));
+        allocation->owner = sim_zeroed(sizeof(AllocationState));
     return allocation->owner;
 }
 
@@ -40,40 +33,9 @@ const char *allocation_space(const Allocation *allocation)
                                                 : "device";
 }
 
-static uintptr_t round_up(uintptr_t value, uintptr_t grain)
-{
-    return (value + grain - 1) / grain * grain;
-}
-
-static void *arena_take(size_t size, SiteId site)
-{
-    static uintptr_t next = ARENA_FIRST + ARENA_GAP, mapped = ARENA_FIRST;
-    uintptr_t start = next;
-    next = round_up(start + size + ARENA_GAP, HOST_ALIGNMENT);
-    if (next > mapped) {
-        size_t more = round_up(next - mapped, ARENA_GRAIN);
-        int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE;
-        if (next > ARENA_END ||
-            mmap((void *)mapped, more, PROT_READ | PROT_WRITE, flags, -1, 0) != (void *)mapped)
-            stop_at_limit(site, "There is no room for %zu more bytes of pinned or managed memory.", size);
-        watch_pages(mapped, more, WATCH_VISIBLE);
-        mapped += more;
-    }
-    return (void *)start;
-}
-
-// The pages stay readable, so that a read after the free is reported and the run goes on.
-static void arena_give_back(uintptr_t start, size_t size)
-{
-    uintptr_t first = round_up(start, ARENA_GRAIN), end = (start + size) / ARENA_GRAIN * ARENA_GRAIN;
-    if (first < end)
-        (void)mmap((void *)first, end - first, PROT_READ,
-                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED, -1, 0);
-}
-
 static Allocation *keep(Allocation *allocation)
 {
-    allocation_record(allocation)->is_programs = true;
+    allocation_state(allocation)->is_from_call = true;
     total_bytes += allocation->size;
     *LIST_ADD(live) = allocation;
     return allocation;
@@ -81,14 +43,14 @@ static Allocation *keep(Allocation *allocation)
 
 static void may_be_poisoned(Allocation *allocation, size_t first, size_t end)
 {
-    Record *record = allocation_record(allocation);
-    bool is_listed = record->unwritten_first < record->unwritten_end;
+    AllocationState *state = allocation_state(allocation);
+    bool is_listed = state->unwritten_first < state->unwritten_end;
     if (!is_listed)
         *LIST_ADD(unwritten) = allocation;
-    if (!is_listed || first < record->unwritten_first)
-        record->unwritten_first = first;
-    if (!is_listed || end > record->unwritten_end)
-        record->unwritten_end = end;
+    if (!is_listed || first < state->unwritten_first)
+        state->unwritten_first = first;
+    if (!is_listed || end > state->unwritten_end)
+        state->unwritten_end = end;
 }
 
 static bool exceeds_limit(size_t size)
@@ -96,35 +58,30 @@ static bool exceeds_limit(size_t size)
     return total_bytes + size > settings.max_memory;
 }
 
-CudaError allocation_new(MemoryKind kind, size_t size, Allocation **allocation)
+Allocation *allocation_new(MemoryKind kind, size_t size, SiteId site)
 {
-    if (size > GPU_MEMORY_BYTES)
-        return call_fail(cudaErrorMemoryAllocation, "%zu bytes are more than the GPU has", size);
     while (exceeds_limit(size) && tasks_advance() == DEVICE_WORKED) {
         // Queued frees may make room.
     }
     if (exceeds_limit(size))
-        stop_over_budget(call_site(), "memory",
-                         "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
-                         (total_bytes + size + SMALL_BYTES - 1) >> 20,
-                         (unsigned long long)settings.max_memory >> 20);
-    if (kind == MEMORY_DEVICE) {
-        *allocation = keep(memory_allocate(kind, size, call_site()));
-        return cudaSuccess;
-    }
-    void *bytes = arena_take(size, call_site());
-    *allocation = keep(memory_adopt(kind, bytes, size, false, call_site()));
+        stop_over_budget(
+            site, "memory", "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
+            (total_bytes + size + SMALL_BYTES - 1) >> 20, (unsigned long long)settings.max_memory >> 20);
+    if (kind == MEMORY_DEVICE)
+        return keep(memory_allocate(kind, size, site));
+    void *bytes = arena_take(size, site);
+    Allocation *allocation = keep(memory_adopt(kind, bytes, size, false, site));
     memset(bytes, POISON, size);
-    may_be_poisoned(*allocation, 0, size);
-    return cudaSuccess;
+    may_be_poisoned(allocation, 0, size);
+    return allocation;
 }
 
-Allocation *allocation_register(void *bytes, size_t size)
+Allocation *allocation_register(void *bytes, size_t size, SiteId site)
 {
     Allocation *snapshot =
         downloads_overlap((uintptr_t)bytes, size) ? snapshot_of_pageable(bytes, size) : NULL;
-    Allocation *allocation = keep(memory_adopt(MEMORY_PINNED, bytes, size, true, call_site()));
-    allocation_record(allocation)->is_registered = true;
+    Allocation *allocation = keep(memory_adopt(MEMORY_PINNED, bytes, size, true, site));
+    allocation_state(allocation)->is_registered = true;
     watch_pages((uintptr_t)bytes, size, WATCH_VISIBLE);
     if (snapshot)
         allocation_copy(allocation, 0, snapshot, 0, size);
@@ -157,8 +114,8 @@ void allocation_release(Allocation *allocation, SiteId site)
         at--;
     live.items[at] = live.items[--live.count];
     total_bytes -= allocation->size;
-    if (allocation_record(allocation)->is_registered) {
-        downloads_follow(allocation->bytes, allocation, 0, allocation->size, NULL);
+    if (allocation_state(allocation)->is_registered) {
+        downloads_follow(allocation->bytes, allocation, 0, allocation->size);
         memory_forget(allocation);
         return;
     }
@@ -192,7 +149,7 @@ void allocation_note_user(Allocation *allocation, Task *task)
 {
     if (!allocation->owner)
         return;
-    TaskList *users = &allocation_record(allocation)->users;
+    TaskList *users = &allocation_state(allocation)->users;
     size_t kept = 0;
     for (size_t i = 0; i < users->count; i++) {
         Task *user = users->items[i];
@@ -261,9 +218,9 @@ static void notice_range(Allocation *allocation, size_t *first, size_t *end)
 
 void allocation_notice_unseen_writes(Allocation *allocation, size_t offset, size_t size)
 {
-    const Record *record = allocation->owner;
+    const AllocationState *state = allocation->owner;
     size_t end = offset + size;
-    if (record && offset < record->unwritten_end && end > record->unwritten_first)
+    if (state && offset < state->unwritten_end && end > state->unwritten_first)
         notice_range(allocation, &offset, &end);
 }
 
@@ -272,14 +229,14 @@ void allocations_prepare_for(const Task *kernel)
     size_t kept = 0;
     for (size_t i = 0; i < unwritten.count; i++) {
         Allocation *allocation = unwritten.items[i];
-        Record *record = allocation_record(allocation);
+        AllocationState *state = allocation_state(allocation);
         if (allocation->freed)
             continue;
         // Large pinned buffers mostly wait for copies, and are too dear to look through at every launch.
         if (allocation->kind == MEMORY_MANAGED || allocation->size <= SMALL_BYTES ||
             task_names_allocation(kernel, allocation))
-            notice_range(allocation, &record->unwritten_first, &record->unwritten_end);
-        if (record->unwritten_first < record->unwritten_end)
+            notice_range(allocation, &state->unwritten_first, &state->unwritten_end);
+        if (state->unwritten_first < state->unwritten_end)
             unwritten.items[kept++] = allocation;
     }
     unwritten.count = kept;
@@ -327,7 +284,7 @@ void allocation_note_host_free(uintptr_t address, size_t size, uintptr_t caller)
 {
     for (size_t i = live.count; i-- > 0;) {
         Allocation *allocation = live.items[i];
-        if (!allocation_record(allocation)->is_registered || allocation->address - address >= size)
+        if (!allocation_state(allocation)->is_registered || allocation->address - address >= size)
             continue;
         const Task *oldest = tasks_oldest_pending();
         for (size_t at = oldest ? oldest->index : journal.count; at < journal.count; at++) {

@@ -1,33 +1,25 @@
 // The program's device, pinned and managed memory.
 #pragma once
+#include "sim/runtime/arena.h"
 #include "sim/runtime/tasks.h"
-
-// Pinned and managed memory lies here, at the same addresses on every run, and none is used twice.
-#define ARENA_FIRST DEVICE_ADDRESS_END
-#define ARENA_END UINT64_C(0x500000000000)
 
 #define GPU_MEMORY_BYTES (UINT64_C(40) << 30)
 
 // What the runtime knows about an Allocation.
 typedef struct {
-    bool is_programs; // from a call, unlike a variable or a kernel's malloc
+    bool is_from_call; // from a call, unlike a variable or a kernel's malloc
     bool is_stream_ordered, is_registered, belongs_to_graph;
-    bool is_given_up; // the program has freed it, though queued work may keep it alive
-    SiteId given_up_at;
+    bool is_freed_by_program; // the program has freed it, though queued work may keep it alive
+    SiteId freed_by_program_at;
     unsigned host_flags;
-    struct Pool *pool;
+    struct MemoryPool *pool;
     TaskList users;                        // the latest in each stream
     size_t unwritten_first, unwritten_end; // bounds on the bytes that may still hold their first poison
-} Record;
+} AllocationState;
 
 static inline bool address_is_on_device(uintptr_t address)
 {
     return address >= DEVICE_ADDRESS_FIRST && address < DEVICE_ADDRESS_END;
-}
-
-static inline bool address_is_in_arena(uintptr_t address)
-{
-    return address >= ARENA_FIRST && address < ARENA_END;
 }
 
 static inline bool allocation_is_host_visible(const Allocation *allocation)
@@ -35,11 +27,11 @@ static inline bool allocation_is_host_visible(const Allocation *allocation)
     return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
 }
 
-Record *allocation_record(Allocation *allocation);
+AllocationState *allocation_state(Allocation *allocation);
 const char *allocation_space(const Allocation *allocation); // "device", "pinned", ...
 
-CudaError allocation_new(MemoryKind kind, size_t size, Allocation **allocation);
-Allocation *allocation_register(void *bytes, size_t size);
+Allocation *allocation_new(MemoryKind kind, size_t size, SiteId site);
+Allocation *allocation_register(void *bytes, size_t size, SiteId site);
 Allocation *allocation_for_managed_variable(size_t size);
 
 // The program's allocations in turn, live ones only; NULL past the last.

@@ -7,13 +7,13 @@
 typedef struct {
     SiteId site;
     int64_t count[2]; // all, and the device-wide ones
-} Waits;
+} WaitCount;
 
 HostCode host_code;
 
 static LIST(Stream *) open_streams; // whose work may be unordered with work to come
 static int64_t streams_used;
-static LIST(Waits) waits;
+static LIST(WaitCount) waits;
 static Table wait_positions; // of each site in that list, from 1
 static int64_t unordered[2];
 
@@ -101,7 +101,7 @@ static int64_t count_unfreed(void)
     int64_t count = 0;
     Allocation *allocation = NULL;
     for (size_t i = 0; (allocation = allocation_at(i)); i++)
-        count += allocation->kind != MEMORY_PINNED && !allocation_record(allocation)->is_given_up &&
+        count += allocation->kind != MEMORY_PINNED && !allocation_state(allocation)->is_freed_by_program &&
                  is_users(allocation->allocated_at);
     return count;
 }

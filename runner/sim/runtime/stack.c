@@ -7,8 +7,10 @@
 #include <string.h>
 #include <sys/auxv.h>
 
+HookState hot;
+
 static char *executable;
-static bool lines_are_forgone;
+static bool lines_are_skipped;
 static uintptr_t program_low = UINTPTR_MAX, program_high;
 
 static size_t pages_in(uintptr_t address, size_t size)
@@ -32,7 +34,7 @@ void watch_pages(uintptr_t address, size_t size, uint8_t bits)
 }
 
 // A recursive call takes the site of its first occurrence; otherwise a quicksort would have no end of paths.
-static SiteId frame_site(const Frame *frames, unsigned index)
+static SiteId frame_site(const HostFrame *frames, unsigned index)
 {
     for (unsigned i = 0; i < index; i++)
         if (frames[i].return_address == frames[index].return_address)
@@ -59,7 +61,7 @@ static SiteId recent_site(SiteId parent, uintptr_t caller)
 
 SiteId stack_site_of(HostThread *thread, uintptr_t caller)
 {
-    Frame *frames = thread->frames;
+    HostFrame *frames = thread->frames;
     unsigned depth = thread == running ? hot.depth : thread->depth;
     if (depth > MAX_FRAMES)
         depth = MAX_FRAMES;
@@ -134,7 +136,7 @@ static const SourceLine *find_line(uintptr_t return_address)
 {
     static struct backtrace_state *state;
     static Table known;
-    if (lines_are_forgone || !address_is_in_program(return_address))
+    if (lines_are_skipped || !address_is_in_program(return_address))
         return NULL;
     const SourceLine *line = table_get(&known, return_address, 0), **tail = &line;
     if (line)
@@ -191,7 +193,7 @@ void host_lines_start(void)
     sites_set_host_line_finder(find_line);
 }
 
-void host_lines_forgo(void)
+void host_lines_skip(void)
 {
-    lines_are_forgone = true;
+    lines_are_skipped = true;
 }

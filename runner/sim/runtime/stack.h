@@ -6,8 +6,8 @@
 enum {
     WATCH_VISIBLE = 1,        // pinned or managed memory
     WATCH_DOWNLOAD_WRITE = 2, // pageable memory that a copy filled
-    WATCH_DOWNLOAD_READ = 4,  // ... with undefined values, or without a wait
-    WATCH_CALLBACK = 8,       // a host function touched it
+    WATCH_DOWNLOAD_READ = 4,  // ... with undefined values
+    WATCH_PAGEABLE = 8,       // pageable memory that a host function or an asynchronous copy touched
 };
 
 enum { WATCH_PAGE_BITS = 12, WATCH_PAGES = 1 << 20 };
@@ -16,13 +16,13 @@ enum { WATCH_PAGE_BITS = 12, WATCH_PAGES = 1 << 20 };
 typedef struct {
     int64_t steps_left; // in the slice
     uintptr_t trail;
-    Frame *frames;
+    HostFrame *frames;
     unsigned depth;
     uint8_t always;               // WATCH_ bits that hold for every page
     uint8_t watched[WATCH_PAGES]; // pages share entries, and bits are never cleared: it is only a filter
-} Hot;
+} HookState;
 
-extern Hot hot __attribute__((visibility("hidden")));
+extern HookState hot __attribute__((visibility("hidden")));
 
 static inline uint8_t watch_bits(uintptr_t address)
 {
@@ -40,5 +40,5 @@ SiteId stack_site_of(HostThread *thread, uintptr_t caller);
 bool site_is_users_own(SiteId site);
 
 void host_lines_start(void);
-void host_lines_forgo(void);
+void host_lines_skip(void);
 bool address_is_in_program(uintptr_t address);

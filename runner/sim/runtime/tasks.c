@@ -3,9 +3,9 @@
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
-#include "sim/runtime/host/process.h"
 #include "sim/runtime/measures.h"
 #include "sim/runtime/scheduler.h"
+#include "sim/runtime/signals.h"
 
 enum {
     TURNS_BEFORE_REST = 512, // a kernel that counts while it waits looks busy, and must not starve the others
@@ -22,10 +22,10 @@ static size_t pending;
 static uint64_t changes = 1; // goes up whenever a stuck launch might have something new to see
 static bool host_wrote, host_is_gone;
 
-Agent *actor_agent(HostThread *thread, Stream *stream)
+Agent *agent_for(HostThread *thread, Stream *stream)
 {
-    Actor *actor = sim_zeroed(sizeof *actor);
-    *actor = (Actor){thread, stream};
+    AgentOwner *actor = sim_zeroed(sizeof *actor);
+    *actor = (AgentOwner){thread, stream};
     return agent_new(actor);
 }
 
@@ -165,10 +165,11 @@ static void acquire_predecessors(Task *task)
     Stream *stream = task->stream;
     agent_acquire(stream->agent, task->issued);
     clock_assign(&task->issued, NULL);
-    task->doomed = device_error && stream->finished && stream->tasks.items[stream->finished - 1]->doomed;
+    task->follows_fault =
+        device_error && stream->finished && stream->tasks.items[stream->finished - 1]->follows_fault;
     for (size_t i = 0; i < task->after.count; i++) {
         agent_acquire(stream->agent, task->after.items[i]->done);
-        task->doomed |= device_error && task->after.items[i]->doomed;
+        task->follows_fault |= device_error && task->after.items[i]->follows_fault;
     }
     task->start_time = stream->agent->time;
     task->state = TASK_RUNNING;
@@ -180,7 +181,7 @@ static bool is_skipped(const Task *task)
 {
     if (task->work.kind == WORK_HOST_FUNCTION)
         return device_error && !task->work.host.callback;
-    return task->doomed;
+    return task->follows_fault;
 }
 
 static void start(Task *task)
@@ -241,7 +242,7 @@ static void advance_launch(Task *task)
     if (state == LAUNCH_STUCK)
         task->stuck_since = changes;
     if (state == LAUNCH_FAULTED) {
-        task->doomed = true;
+        task->follows_fault = true;
         if (!device_error)
             device_error = (CudaError)launch_error(task->launch);
     }
@@ -320,9 +321,9 @@ DeviceTurn tasks_advance(void)
 {
     if (!pending)
         return DEVICE_IDLE;
-    process_enter_device();
+    signals_enter_device();
     DeviceTurn turn = advance();
-    process_leave_device();
+    signals_leave_device();
     return turn;
 }
 

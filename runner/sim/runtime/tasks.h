@@ -3,7 +3,7 @@
 #include "sim/runtime/work.h"
 
 typedef LIST(struct Task *) TaskList;
-typedef LIST(struct Node *) NodeList;
+typedef LIST(struct GraphNode *) GraphNodeList;
 
 typedef enum {
     STREAM_LEGACY,
@@ -24,7 +24,7 @@ typedef struct Stream {
     size_t finished; // how many of them
 
     struct Capture *capture;
-    NodeList frontier; // what the next captured node follows
+    GraphNodeList frontier; // what the next captured node follows
 
     struct Task *last_kernel; // for the measures
     TaskList still_ordered;
@@ -48,7 +48,7 @@ typedef struct Task {
     uint32_t start_time, end_time; // the stream's
     uint64_t end_ns;
     Clock *done;
-    bool doomed; // it faulted, or follows a task that did
+    bool follows_fault; // it faulted, or follows a task that did
 
     bool needed, resting; // somebody waits for it; it has had its turn
     unsigned turns, queries;
@@ -61,9 +61,9 @@ typedef struct Task {
 typedef struct {
     HostThread *thread;
     Stream *stream;
-} Actor;
+} AgentOwner;
 
-Agent *actor_agent(HostThread *thread, Stream *stream);
+Agent *agent_for(HostThread *thread, Stream *stream);
 
 extern TaskList journal;       // every task and host wait, in the order of the calls
 extern CudaError device_error; // sticky
@@ -96,7 +96,7 @@ void tasks_run_without_host(void);
 // Reports the launches that cannot go on; false if there is none.
 bool tasks_report_stuck(void);
 
-// Each kind of work, run by its own file.
+// Each kind of work, carried out by work.c and transfers.c.
 struct Launch *kernel_start(Task *task);
 void kernel_end(Task *task);
 void copy_run(Task *task);

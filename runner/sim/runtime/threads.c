@@ -1,9 +1,9 @@
 #include "sim/runtime/threads.h"
 
 #include "sim/report/findings.h"
-#include "sim/runtime/host/ordinary.h"
-#include "sim/runtime/host/process.h"
+#include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
+#include "sim/runtime/signals.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 
@@ -39,10 +39,10 @@ long real_syscall(long number, long a, long b, long c, long d, long e, long f)
     return FIND_HIDDEN(real, "syscall")(number, a, b, c, d, e, f);
 }
 
-static void await_baton(HostThread *thread)
+static void await_turn(HostThread *thread)
 {
-    while (!__atomic_exchange_n(&thread->baton, 0, __ATOMIC_ACQUIRE))
-        real_syscall(SYS_futex, (long)&thread->baton, FUTEX_WAIT_PRIVATE, 0, 0, 0, 0);
+    while (!__atomic_exchange_n(&thread->has_turn, 0, __ATOMIC_ACQUIRE))
+        real_syscall(SYS_futex, (long)&thread->has_turn, FUTEX_WAIT_PRIVATE, 0, 0, 0, 0);
 }
 
 void thread_switch_to(HostThread *next)
@@ -57,12 +57,12 @@ void thread_switch_to(HostThread *next)
     hot.frames = next->frames;
     hot.depth = next->depth;
     hot.trail = next->trail;
-    hot.always = next->runs_callbacks ? WATCH_CALLBACK : 0;
+    hot.always = next->runs_callbacks ? WATCH_PAGEABLE : 0;
     running = next;
-    __atomic_store_n(&next->baton, 1, __ATOMIC_RELEASE);
-    real_syscall(SYS_futex, (long)&next->baton, FUTEX_WAKE_PRIVATE, 1, 0, 0, 0);
+    __atomic_store_n(&next->has_turn, 1, __ATOMIC_RELEASE);
+    real_syscall(SYS_futex, (long)&next->has_turn, FUTEX_WAKE_PRIVATE, 1, 0, 0, 0);
     if (comes_back)
-        await_baton(self);
+        await_turn(self);
     errno = saved_errno;
 }
 
@@ -87,7 +87,7 @@ unsigned threads_started(void)
 static HostThread *thread_new(void)
 {
     HostThread *thread = sim_zeroed(sizeof *thread);
-    thread->frames = sim_zeroed(MAX_FRAMES * sizeof(Frame));
+    thread->frames = sim_zeroed(MAX_FRAMES * sizeof(HostFrame));
     *LIST_ADD(live_threads) = thread;
     return thread;
 }
@@ -124,18 +124,18 @@ static void end_thread(void *value)
     thread_release_into(&thread->final);
     thread->ended = true;
     leave_live_list(thread);
-    process_unguard_thread(thread);
+    signals_take_stack(thread);
     HostThread *next = scheduler_next();
     free(thread->frames);
     this_thread = NULL;
     thread_switch_to(next);
 }
 
-static void settle_in(HostThread *thread)
+static void adopt_calling_thread(HostThread *thread)
 {
     this_thread = thread;
     pthread_setspecific(exit_key, thread);
-    process_guard_thread(thread);
+    signals_give_stack(thread);
 }
 
 void threads_adopt_main(void)
@@ -143,18 +143,18 @@ void threads_adopt_main(void)
     pthread_key_create(&exit_key, end_thread);
     running = thread_new();
     running->name = "the main thread";
-    running->agent = actor_agent(running, NULL);
+    running->agent = agent_for(running, NULL);
     running->handle = pthread_self();
     *table_slot(&by_handle, running->handle, 0) = running;
     hot.frames = running->frames;
-    settle_in(running);
+    adopt_calling_thread(running);
 }
 
 static void *run_thread(void *argument)
 {
     HostThread *thread = argument;
-    await_baton(thread);
-    settle_in(thread);
+    await_turn(thread);
+    adopt_calling_thread(thread);
     pthread_attr_t attributes;
     if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
         void *low = NULL;
@@ -163,7 +163,7 @@ static void *run_thread(void *argument)
         pthread_attr_destroy(&attributes);
         thread->stack_low = (uintptr_t)low;
         thread->stack_high = thread->stack_low + size;
-        ordinary_forget(thread->stack_low, size); // libc reuses stacks
+        pageable_forget(thread->stack_low, size); // libc reuses stacks
     }
     return thread->start(thread->argument);
 }
@@ -190,67 +190,18 @@ HostThread *thread_for_callbacks(void *(*start)(void *))
     return thread;
 }
 
-EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, void *(*start)(void *),
-                          void *argument)
+HostThread *thread_for_program(const pthread_attr_t *attributes, void *(*start)(void *), void *argument,
+                               SiteId site)
 {
-    thread_begin_concurrency();
-    SiteId site = stack_site(CALLER);
     HostThread *thread = spawn(attributes, start, argument, site);
     thread->number = ++threads_made;
     thread->name = sim_format("host thread %u", thread->number);
-    thread->agent = actor_agent(thread, NULL);
-    thread->started_by = journal_add(
-        &(Work){.kind = WORK_THREAD_START, .call = "start", .site = site, .thread = thread}, NULL);
-    agent_acquire(thread->agent, thread->started_by->issued);
+    thread->agent = agent_for(thread, NULL);
     *table_slot(&by_handle, thread->handle, 0) = thread;
-    *handle = thread->handle;
-    if (threads_made > 1)
-        report_need_schedules(SCHEDULES_DRAWN_TOO);
-    scheduler_offer_turn();
-    return 0;
+    return thread;
 }
 
-static bool has_ended(const void *thread)
+HostThread *thread_of_handle(pthread_t handle)
 {
-    return ((const HostThread *)thread)->ended;
-}
-
-static int join(pthread_t handle, void **result, uint64_t deadline, uintptr_t caller)
-{
-    static int (*real)(pthread_t, void **);
-    HostThread *thread = table_get(&by_handle, handle, 0);
-    if (!thread)
-        return ESRCH;
-    if (thread == running)
-        return EDEADLK;
-    if (!scheduler_wait(&(Wait){has_ended, thread, deadline, "for another thread to end", caller}))
-        return ETIMEDOUT;
-    journal_add(
-        &(Work){.kind = WORK_THREAD_JOIN, .call = "join", .site = stack_site(caller), .thread = thread},
-        NULL);
-    agent_acquire(running->agent, thread->final);
-    return FIND_HIDDEN(real, "pthread_join")(handle, result);
-}
-
-EXPORT int pthread_join(pthread_t handle, void **result)
-{
-    return join(handle, result, NO_DEADLINE, CALLER);
-}
-
-EXPORT int pthread_timedjoin_np(pthread_t handle, void **result, const struct timespec *until)
-{
-    return join(handle, result, time_deadline_at(until), CALLER);
-}
-
-EXPORT int pthread_tryjoin_np(pthread_t handle, void **result)
-{
-    scheduler_poll(POLL_CALL, CALLER);
-    int error = join(handle, result, 0, CALLER);
-    return error == ETIMEDOUT ? EBUSY : error;
-}
-
-EXPORT int pthread_cancel(pthread_t handle)
-{
-    (void)handle;
-    stop_unsupported(stack_site(CALLER), "pthread_cancel");
+    return table_get(&by_handle, handle, 0);
 }

@@ -14,7 +14,7 @@ enum { MAX_FRAMES = 512, HOST_PROCESSORS = 4 };
 typedef struct {
     uintptr_t return_address;
     SiteId site; // NO_SITE until somebody asks
-} Frame;
+} HostFrame;
 
 // What a blocked thread waits for.
 typedef struct {
@@ -56,14 +56,15 @@ typedef struct HostThread {
     uintptr_t trail;
 
     pthread_t handle;
-    uint32_t baton; // a futex, 1 when it is this thread's turn
+    uint32_t has_turn; // a futex, 1 when it is this thread's turn
     void *(*start)(void *);
     void *argument;
     uintptr_t stack_low, stack_high;
     void *signal_stack;
     unsigned exit_rounds;
+    bool asked_for_absurd_size; // in its last malloc or new; that failure is a bug, not a lack of memory
 
-    Frame *frames; // the shadow stack; deeper calls are counted but not kept
+    HostFrame *frames; // the shadow stack; deeper calls are counted but not kept
     unsigned depth;
 
     ApiCall call;
@@ -73,7 +74,6 @@ typedef struct HostThread {
     struct Stream *default_stream;           // the per-thread one
     struct Stream *free_stream;              // for its cudaFree of stream-ordered memory
     int capture_mode;
-
 } HostThread;
 
 typedef LIST(HostThread *) ThreadList;
@@ -87,6 +87,9 @@ extern bool host_is_concurrent;
 
 void threads_adopt_main(void);
 HostThread *thread_for_callbacks(void *(*start)(void *));
+HostThread *thread_for_program(const pthread_attr_t *attributes, void *(*start)(void *), void *argument,
+                               SiteId site);
+HostThread *thread_of_handle(pthread_t handle); // NULL if it is none of ours
 void thread_switch_to(HostThread *next);
 void thread_begin_concurrency(void);
 unsigned threads_started(void); // by the program

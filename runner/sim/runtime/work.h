@@ -1,7 +1,18 @@
 // A piece of work, as a stream's task or a graph's node holds it.
 #pragma once
 #include "sim/model/memory.h"
-#include "sim/runtime/cuda/api.h"
+#include "sim/runtime/threads.h"
+
+// These two are laid out as in NVIDIA's headers.
+typedef enum {
+#define ERROR(name, code, text) name = (code),
+#include "sim/runtime/errors.def"
+#undef ERROR
+} CudaError;
+
+typedef struct {
+    unsigned x, y, z;
+} Dim3;
 
 typedef enum {
     WORK_KERNEL,
@@ -20,12 +31,12 @@ typedef enum {
     WORK_THREAD_JOIN,
 } WorkKind;
 
-typedef struct Kernel {
+typedef struct KernelHandle {
     PtxFunction *function;
     const void *host_function;
     size_t max_dynamic_shared; // 0 until the program sets it
     int carveout;
-} Kernel;
+} KernelHandle;
 
 typedef struct LaunchShape {
     Dim3 grid, block;
@@ -35,7 +46,7 @@ typedef struct LaunchShape {
 } LaunchShape;
 
 typedef struct {
-    Kernel *kernel;
+    KernelHandle *kernel;
     Dim3 grid, block;
     size_t dynamic_shared;
     uint8_t *parameters;
@@ -47,21 +58,21 @@ typedef struct {
     Allocation *allocation; // NULL for pageable memory
     uint8_t *start;
     size_t pitch, slice_pitch;
-} Place;
+} CopyEnd;
 
 typedef struct {
     size_t width, height, depth; // the width is in bytes
-} Extent;
+} CopyExtent;
 
 typedef struct {
-    Place to, from;
-    Extent extent;
+    CopyEnd to, from;
+    CopyExtent extent;
     // A pageable source as it was at the call, row after row: with its defined bits if any are known, else
     // bare.
     Allocation *staged;
     uint8_t *staged_bytes;
-    bool notes_reliance; // an asynchronous download, complete only because its target is pageable
-    uint32_t value;      // of a fill
+    bool outlives_call; // CUDA may touch the pageable end after the call has returned
+    uint32_t value;     // of a fill
     unsigned value_size;
 } CopyWork;
 
@@ -72,7 +83,7 @@ typedef struct {
 } HostWork;
 
 typedef struct {
-    struct Event *event;
+    struct CudaEvent *event;
     struct Task *record; // what the event held at the call; NULL if it was never recorded
 } EventWork;
 
@@ -90,8 +101,3 @@ typedef struct {
         const HostThread *thread;
     };
 } Work;
-
-static inline Work work_of_call(WorkKind kind)
-{
-    return (Work){.kind = kind, .call = running->call.name, .site = call_site()};
-}

@@ -1,12 +1,14 @@
 #include "sim/runtime/cuda/api.h"
 
 #include "sim/report/findings.h"
+#include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 int toolkit_version = CUDA_13;
 bool next_call_is_per_thread;
@@ -19,7 +21,7 @@ EXPORT const char *cudaGetErrorName(CudaError error)
 #define ERROR(name, code, text)                                                                              \
     case name:                                                                                               \
         return #name;
-#include "sim/runtime/cuda/errors.def"
+#include "sim/runtime/errors.def"
 #undef ERROR
     }
     return "unrecognized error code";
@@ -31,7 +33,7 @@ EXPORT const char *cudaGetErrorString(CudaError error)
 #define ERROR(name, code, text)                                                                              \
     case name:                                                                                               \
         return text;
-#include "sim/runtime/cuda/errors.def"
+#include "sim/runtime/errors.def"
 #undef ERROR
     }
     return "unrecognized error code";
@@ -39,16 +41,16 @@ EXPORT const char *cudaGetErrorString(CudaError error)
 
 void call_begin(const char *name, uintptr_t caller)
 {
+    process_start();
     running->call = (ApiCall){.name = name, .caller = caller, .per_thread = next_call_is_per_thread};
     next_call_is_per_thread = false;
     scheduler_charge(CALL_STEPS, caller);
 }
 
-CudaError call_enter(const char *name, uintptr_t caller, const void *frame)
+CudaError call_enter(const char *name, uintptr_t caller, const void *stack_end)
 {
     call_begin(name, caller);
-    running->call.stack_end =
-        (uintptr_t)frame + 2 * sizeof(void *); // past the saved frame and return address
+    running->call.stack_end = (uintptr_t)stack_end;
     if (running->callback)
         return call_fail(cudaErrorNotPermitted, "a host function must not call CUDA");
     return call_fail_quietly(device_error);
@@ -123,41 +125,50 @@ EXPORT CudaError cudaGetLastError(void)
 typedef struct {
     bool destroyed;
     SiteId destroyed_at;
-} Handle;
+} HandleState;
 
+// Far more than a driver can make, so only a loop without end gets there.
+enum { MAX_LIVE_HANDLES = 1 << 20 };
+
+static const char *const handle_nouns[] = {"stream",           "event", "graph",
+                                           "executable graph", "node",  "memory pool"};
 static Table handles;
+static size_t live_handles[COUNT_OF(handle_nouns)];
 
 void *handle_new(HandleKind kind, size_t size)
 {
+    if (++live_handles[kind] > MAX_LIVE_HANDLES && kind <= HANDLE_EVENT)
+        stop_at_limit(call_site(), "The program has more than %d %ss at once. Is a loop endless?",
+                      MAX_LIVE_HANDLES, handle_nouns[kind]);
     void *object = sim_zeroed(size);
-    Handle *handle = sim_zeroed(sizeof *handle);
+    HandleState *handle = sim_zeroed(sizeof *handle);
     *table_slot(&handles, (uintptr_t)object, kind) = handle;
     return object;
 }
 
 void handle_destroy(HandleKind kind, const void *handle)
 {
-    *(Handle *)table_get(&handles, (uintptr_t)handle, kind) = (Handle){true, call_site()};
+    live_handles[kind]--;
+    *(HandleState *)table_get(&handles, (uintptr_t)handle, kind) = (HandleState){true, call_site()};
 }
 
 void handles_destroy_all(void)
 {
+    memset(live_handles, 0, sizeof live_handles);
     for (size_t i = 0; i < handles.room; i++) {
-        Handle *handle = handles.slots[i].value;
+        HandleState *handle = handles.slots[i].value;
         if (handle && !handle->destroyed)
-            *handle = (Handle){true, call_site()};
+            *handle = (HandleState){true, call_site()};
     }
 }
 
 CudaError need_handle(HandleKind kind, const void *handle)
 {
-    static const char *const nouns[] = {"stream",           "event", "graph",
-                                        "executable graph", "node",  "memory pool"};
-    const Handle *known = table_get(&handles, (uintptr_t)handle, kind);
+    const HandleState *known = table_get(&handles, (uintptr_t)handle, kind);
     if (known && !known->destroyed)
         return cudaSuccess;
     CudaError error = kind <= HANDLE_EVENT ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue;
-    call_fail(error, "the %s %s", nouns[kind], known ? "has been destroyed" : "was never created");
+    call_fail(error, "the %s %s", handle_nouns[kind], known ? "has been destroyed" : "was never created");
     if (known)
         call_blame(known->destroyed_at, "destroyed here");
     return error;

@@ -1,17 +1,7 @@
 // What every call of the CUDA runtime API shares. The types are laid out as in NVIDIA's headers, which the
 // library is built without.
 #pragma once
-#include "sim/runtime/threads.h"
-
-typedef enum {
-#define ERROR(name, code, text) name = (code),
-#include "sim/runtime/cuda/errors.def"
-#undef ERROR
-} CudaError;
-
-typedef struct {
-    unsigned x, y, z;
-} Dim3;
+#include "sim/runtime/work.h"
 
 // Gives up with the error of a step that has already reported it.
 #define TRY(step)                                                                                            \
@@ -22,8 +12,8 @@ typedef struct {
     } while (0)
 
 // The first statement of each exported call.
-#define ENTER() TRY(call_enter(__func__, CALLER, __builtin_frame_address(0)))
-CudaError call_enter(const char *name, uintptr_t caller, const void *frame);
+#define ENTER() TRY(call_enter(__func__, CALLER, CALLERS_STACK))
+CudaError call_enter(const char *name, uintptr_t caller, const void *stack_end);
 
 // The same for a call that needs no context, and so works in a host function and after a fault.
 #define ENTER_WITHOUT_CONTEXT() call_begin(__func__, CALLER)
@@ -32,6 +22,11 @@ void call_begin(const char *name, uintptr_t caller);
 enum { CALL_STEPS = 100 }; // what a call costs of the budget for host steps
 
 SiteId call_site(void);
+
+static inline Work work_of_call(WorkKind kind)
+{
+    return (Work){.kind = kind, .call = running->call.name, .site = call_site()};
+}
 
 // Fails the current call with an api-error finding. The reason ends the sentence "X failed with Y: ...".
 CudaError call_fail(CudaError error, const char *reason, ...) PRINTF_LIKE(2);

@@ -11,14 +11,14 @@ typedef struct Capture {
     HostThread *thread;
     int mode;
     SiteId begun_at;
-    bool is_spoilt, has_ended;
+    bool is_invalidated, has_ended;
 } Capture;
 
 static LIST(Capture *) captures; // in progress
 
-static CudaError spoil(Capture *capture, CudaError error, const char *reason)
+static CudaError invalidate(Capture *capture, CudaError error, const char *reason)
 {
-    capture->is_spoilt = true;
+    capture->is_invalidated = true;
     call_fail(error, "%s", reason);
     call_blame(capture->begun_at, "the capture begins here");
     return error;
@@ -35,12 +35,13 @@ static Capture *capture_tied_to_legacy(void)
 
 CudaError capture_check_stream(Stream *stream)
 {
-    if (stream->capture && stream->capture->is_spoilt)
+    if (stream->capture && stream->capture->is_invalidated)
         return call_fail_quietly(cudaErrorStreamCaptureInvalidated);
     Capture *tied = stream->kind == STREAM_LEGACY ? capture_tied_to_legacy() : NULL;
     if (tied)
-        return spoil(tied, cudaErrorStreamCaptureImplicit,
-                     "it uses the default stream, which is tied to a blocking stream that is being captured");
+        return invalidate(
+            tied, cudaErrorStreamCaptureImplicit,
+            "it uses the default stream, which is tied to a blocking stream that is being captured");
     return cudaSuccess;
 }
 
@@ -48,7 +49,7 @@ CudaError capture_forbid_wait(Stream *stream)
 {
     Capture *capture = stream ? stream->capture : captures.count ? captures.items[0] : NULL;
     if (capture)
-        return spoil(
+        return invalidate(
             capture, cudaErrorStreamCaptureUnsupported,
             "captured work does not run until its graph is launched, so the host cannot wait for it");
     return stream ? capture_check_stream(stream) : cudaSuccess;
@@ -56,15 +57,17 @@ CudaError capture_forbid_wait(Stream *stream)
 
 CudaError capture_forbid(Stream *stream, const char *reason)
 {
-    return stream->capture ? spoil(stream->capture, cudaErrorStreamCaptureUnsupported, reason) : cudaSuccess;
+    return stream->capture ? invalidate(stream->capture, cudaErrorStreamCaptureUnsupported, reason)
+                           : cudaSuccess;
 }
 
-CudaError capture_forbid_event(Event *event)
+CudaError capture_forbid_event(CudaEvent *event)
 {
     if (!event->capture)
         return cudaSuccess;
-    return spoil(event->capture, event->capture->has_ended ? cudaErrorInvalidValue : cudaErrorCapturedEvent,
-                 "the event was last recorded in a capture, where it is only an edge of the graph");
+    return invalidate(event->capture,
+                      event->capture->has_ended ? cudaErrorInvalidValue : cudaErrorCapturedEvent,
+                      "the event was last recorded in a capture, where it is only an edge of the graph");
 }
 
 CudaError capture_forbid_unsafe_call(void)
@@ -73,28 +76,28 @@ CudaError capture_forbid_unsafe_call(void)
         Capture *capture = captures.items[i];
         if (capture->thread == running ? capture->mode != MODE_RELAXED
                                        : capture->mode == MODE_GLOBAL && running->capture_mode == MODE_GLOBAL)
-            return spoil(capture, cudaErrorStreamCaptureUnsupported,
-                         "it cannot become part of a graph, and a stream is being captured");
+            return invalidate(capture, cudaErrorStreamCaptureUnsupported,
+                              "it cannot become part of a graph, and a stream is being captured");
     }
     return cudaSuccess;
 }
 
 CudaError capture_add(Stream *stream, const Work *work)
 {
-    Node *node = graph_add(stream->capture->graph, work, stream->frontier.items, stream->frontier.count);
+    GraphNode *node = graph_add(stream->capture->graph, work, stream->frontier.items, stream->frontier.count);
     stream->frontier.count = 0;
     *LIST_ADD(stream->frontier) = node;
     return cudaSuccess;
 }
 
-static void add_missing(NodeList *to, const NodeList *from)
+static void add_missing(GraphNodeList *to, const GraphNodeList *from)
 {
     for (size_t i = 0; i < from->count; i++)
         if (!nodes_include(to, from->items[i]))
             *LIST_ADD(*to) = from->items[i];
 }
 
-CudaError capture_record(Stream *stream, Event *event)
+CudaError capture_record(Stream *stream, CudaEvent *event)
 {
     TRY(capture_check_stream(stream));
     event->capture = stream->capture;
@@ -110,22 +113,24 @@ static void join(Capture *capture, Stream *stream)
     *LIST_ADD(capture->streams) = stream;
 }
 
-CudaError capture_await(Stream *stream, Event *event)
+CudaError capture_await(Stream *stream, CudaEvent *event)
 {
     Capture *capture = event->capture;
     TRY(capture_check_stream(stream));
     if (!capture && !event->record)
         return cudaSuccess;
     if (!capture)
-        return spoil(stream->capture, cudaErrorStreamCaptureIsolation,
-                     "a stream that is being captured cannot wait for an event from outside the capture");
+        return invalidate(
+            stream->capture, cudaErrorStreamCaptureIsolation,
+            "a stream that is being captured cannot wait for an event from outside the capture");
     if (capture->has_ended)
         return capture_forbid_event(event);
     if (stream->kind == STREAM_LEGACY)
-        return spoil(capture, cudaErrorStreamCaptureImplicit,
-                     "the default stream cannot take part in a capture");
+        return invalidate(capture, cudaErrorStreamCaptureImplicit,
+                          "the default stream cannot take part in a capture");
     if (stream->capture && stream->capture != capture)
-        return spoil(stream->capture, cudaErrorStreamCaptureMerge, "the event belongs to another capture");
+        return invalidate(stream->capture, cudaErrorStreamCaptureMerge,
+                          "the event belongs to another capture");
     if (!stream->capture)
         join(capture, stream);
     add_missing(&stream->frontier, &event->frontier);
@@ -151,15 +156,15 @@ EXPORT CudaError cudaStreamBeginCapture(void *handle, int mode)
 }
 
 // The last node that the first stream's frontier does not follow. Nodes come after all that they follow.
-static const Node *unjoined_node(const Capture *capture)
+static const GraphNode *unjoined_node(const Capture *capture)
 {
-    const NodeList *nodes = &capture->graph->nodes, *frontier = &capture->streams.items[0]->frontier;
+    const GraphNodeList *nodes = &capture->graph->nodes, *frontier = &capture->streams.items[0]->frontier;
     for (size_t i = 0; i < nodes->count; i++)
         nodes->items[i]->scratch = NULL;
     for (size_t i = 0; i < frontier->count; i++)
         frontier->items[i]->scratch = frontier->items[i];
     for (size_t i = nodes->count; i-- > 0;) {
-        Node *node = nodes->items[i];
+        GraphNode *node = nodes->items[i];
         if (!node->scratch)
             return node;
         for (size_t j = 0; j < node->after.count; j++)
@@ -189,15 +194,15 @@ EXPORT CudaError cudaStreamEndCapture(void *handle, Graph **graph)
     if (!capture)
         return call_fail(cudaErrorIllegalState, "the stream is not being captured");
     if (capture->streams.items[0] != stream)
-        return spoil(capture, cudaErrorStreamCaptureUnmatched,
-                     "a capture must end in the stream where it began");
+        return invalidate(capture, cudaErrorStreamCaptureUnmatched,
+                          "a capture must end in the stream where it began");
     if (capture->thread != running && capture->mode != MODE_RELAXED)
-        return spoil(capture, cudaErrorStreamCaptureWrongThread,
-                     "a capture must end in the thread that began it");
+        return invalidate(capture, cudaErrorStreamCaptureWrongThread,
+                          "a capture must end in the thread that began it");
     end(capture);
-    if (capture->is_spoilt)
+    if (capture->is_invalidated)
         return call_fail_quietly(cudaErrorStreamCaptureInvalidated);
-    const Node *unjoined = unjoined_node(capture);
+    const GraphNode *unjoined = unjoined_node(capture);
     if (unjoined) {
         call_fail(cudaErrorStreamCaptureUnjoined,
                   "work was forked onto another stream and never joined back with an event");
@@ -216,7 +221,7 @@ static CudaError describe(void *handle, int *status, Stream **stream)
     if ((*stream)->kind == STREAM_LEGACY && capture_tied_to_legacy())
         return call_fail_quietly(cudaErrorStreamCaptureImplicit);
     const Capture *capture = (*stream)->capture;
-    *status = !capture ? STATUS_NONE : capture->is_spoilt ? STATUS_INVALIDATED : STATUS_ACTIVE;
+    *status = !capture ? STATUS_NONE : capture->is_invalidated ? STATUS_INVALIDATED : STATUS_ACTIVE;
     return cudaSuccess;
 }
 
@@ -228,7 +233,7 @@ EXPORT CudaError cudaStreamIsCapturing(void *handle, int *status)
 }
 
 static CudaError give_details(void *handle, int *status, unsigned long long *id, Graph **graph,
-                              Node ***frontier, size_t *frontier_count)
+                              GraphNode ***frontier, size_t *frontier_count)
 {
     Stream *stream = NULL;
     TRY(describe(handle, status, &stream));
@@ -246,14 +251,14 @@ static CudaError give_details(void *handle, int *status, unsigned long long *id,
 }
 
 EXPORT CudaError cudaStreamGetCaptureInfo_v2(void *handle, int *status, unsigned long long *id, Graph **graph,
-                                             Node ***frontier, size_t *frontier_count)
+                                             GraphNode ***frontier, size_t *frontier_count)
 {
     ENTER();
     return give_details(handle, status, id, graph, frontier, frontier_count);
 }
 
 EXPORT CudaError cudaStreamGetCaptureInfo(void *handle, int *status, unsigned long long *id, Graph **graph,
-                                          Node ***frontier, void **edge_data, size_t *frontier_count)
+                                          GraphNode ***frontier, void **edge_data, size_t *frontier_count)
 {
     ENTER();
     if (edge_data)

@@ -6,44 +6,14 @@
 #include "sim/runtime/cuda/memory_calls.h"
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/cuda/streams.h"
-#include "sim/runtime/host/access.h"
-#include "sim/runtime/host/downloads.h"
-#include "sim/runtime/host/host_heap.h"
-#include "sim/runtime/host/ordinary.h"
+#include "sim/runtime/host/heap.h"
+#include "sim/runtime/measures.h"
+#include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
+#include "sim/runtime/transfers.h"
 
-#include <string.h>
-
-enum { BYTES_PER_NS = 16, BYTES_PER_STEP = 64, PROBE_BYTES = 4096, MAX_STAGED_BYTES = 64 << 20 };
-
-static size_t staged_total;
-
-static size_t row_count(Extent extent)
-{
-    return extent.height * extent.depth;
-}
-
-static uint8_t *row_of(const Place *place, Extent extent, size_t row)
-{
-    return place->start + row / extent.height * place->slice_pitch + row % extent.height * place->pitch;
-}
-
-static size_t offset_of(const Place *place, const uint8_t *row)
-{
-    return (uintptr_t)row - place->allocation->address;
-}
-
-// From the first byte to the last; SIZE_MAX if that overflows.
-static size_t span_of(const Place *place, Extent extent)
-{
-    size_t slices = 0, rows = 0, span = 0;
-    bool overflows = __builtin_mul_overflow(extent.depth - 1, place->slice_pitch, &slices) ||
-                     __builtin_mul_overflow(extent.height - 1, place->pitch, &rows) ||
-                     __builtin_add_overflow(slices, rows, &span) ||
-                     __builtin_add_overflow(span, extent.width, &span);
-    return overflows ? SIZE_MAX : span;
-}
+enum { BYTES_PER_STEP = 64, PROBE_BYTES = 4096, MAX_STAGED_BYTES = 64 << 20 };
 
 static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb)
 {
@@ -64,7 +34,7 @@ static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size
 }
 
 // Finds the allocation, unless the memory is pageable, and checks that the range lies within it.
-static CudaError resolve(Place *place, Extent extent, const char *verb, bool is_fill)
+static CudaError resolve(CopyEnd *place, CopyExtent extent, const char *verb, bool is_fill)
 {
     uintptr_t address = (uintptr_t)place->start;
     TRY(need_pointer(place->start));
@@ -78,9 +48,9 @@ static CudaError resolve(Place *place, Extent extent, const char *verb, bool is_
                                                : memory_find(address);
     if (!allocation)
         return is_ours ? call_fail(cudaErrorInvalidValue, "the pointer lies in no allocation") : cudaSuccess;
-    const Record *record = allocation_record(allocation);
+    const AllocationState *state = allocation_state(allocation);
     // A stream-ordered free counts from its place in the stream, and the checker sees to that.
-    if (allocation->freed || (record->is_given_up && !record->is_stream_ordered))
+    if (allocation->freed || (state->is_freed_by_program && !state->is_stream_ordered))
         return fail_as_freed(allocation, verb);
     if (allocation->kind == MEMORY_HEAP)
         return call_fail(cudaErrorInvalidValue,
@@ -92,17 +62,17 @@ static CudaError resolve(Place *place, Extent extent, const char *verb, bool is_
     return cudaSuccess;
 }
 
-static bool is_on_host(const Place *place)
+static bool is_on_host(const CopyEnd *place)
 {
     return !place->allocation || place->allocation->kind == MEMORY_PINNED;
 }
 
-static bool is_managed(const Place *place)
+static bool is_managed(const CopyEnd *place)
 {
     return place->allocation && place->allocation->kind == MEMORY_MANAGED;
 }
 
-static CudaError check_side(const Place *place, bool said_device, const char *side)
+static CudaError check_side(const CopyEnd *place, bool said_device, const char *side)
 {
     if (said_device && !place->allocation)
         return call_fail(cudaErrorInvalidValue,
@@ -120,12 +90,12 @@ static CudaError check_side(const Place *place, bool said_device, const char *si
     return cudaSuccess;
 }
 
-static bool is_empty(Extent extent)
+static bool is_empty(CopyExtent extent)
 {
     return !extent.width || !extent.height || !extent.depth;
 }
 
-CudaError copy_work(Place to, Place from, Extent extent, Direction direction, Work *work)
+CudaError copy_work(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection direction, Work *work)
 {
     *work = work_of_call(is_empty(extent) ? WORK_MARK : WORK_COPY);
     if ((unsigned)direction > INFER_DIRECTION)
@@ -139,19 +109,19 @@ CudaError copy_work(Place to, Place from, Extent extent, Direction direction, Wo
         TRY(check_side(&from, direction == DEVICE_TO_HOST || direction == DEVICE_TO_DEVICE, "source"));
     }
     if (!from.allocation)
-        host_heap_check(from.start, span_of(&from, extent), false);
+        heap_check_copy(from.start, span_of(&from, extent), false, call_site());
     if (!to.allocation)
-        host_heap_check(to.start, span_of(&to, extent), true);
+        heap_check_copy(to.start, span_of(&to, extent), true, call_site());
     work->copy = (CopyWork){.to = to, .from = from, .extent = extent};
     return cudaSuccess;
 }
 
-static Place place_in(const PitchedPointer *pointer, Position at)
+static CopyEnd place_in(const PitchedPointer *pointer, CopyPosition at)
 {
     size_t slice_pitch = pointer->pitch * pointer->height;
     uint8_t *start =
         pointer->start ? (uint8_t *)pointer->start + at.z * slice_pitch + at.y * pointer->pitch + at.x : NULL;
-    return (Place){.start = start, .pitch = pointer->pitch, .slice_pitch = slice_pitch};
+    return (CopyEnd){.start = start, .pitch = pointer->pitch, .slice_pitch = slice_pitch};
 }
 
 CudaError copy_work_3d(const Copy3D *copy, Work *work)
@@ -163,7 +133,7 @@ CudaError copy_work_3d(const Copy3D *copy, Work *work)
                      copy->extent, copy->direction, work);
 }
 
-CudaError fill_work(Place to, Extent extent, uint32_t value, unsigned value_size, Work *work)
+CudaError fill_work(CopyEnd to, CopyExtent extent, uint32_t value, unsigned value_size, Work *work)
 {
     *work = work_of_call(is_empty(extent) ? WORK_MARK : WORK_FILL);
     if (is_empty(extent))
@@ -177,153 +147,27 @@ CudaError fill_work(Place to, Extent extent, uint32_t value, unsigned value_size
     return cudaSuccess;
 }
 
-CudaError symbol_place(const void *symbol, size_t offset, size_t size, Place *place)
+CudaError symbol_place(const void *symbol, size_t offset, size_t size, CopyEnd *place)
 {
     Allocation *allocation = NULL;
     TRY(symbol_find(symbol, &allocation));
-    *place =
-        (Place){.allocation = allocation, .start = (uint8_t *)(allocation->address + offset), .pitch = size};
+    *place = (CopyEnd){
+        .allocation = allocation, .start = (uint8_t *)(allocation->address + offset), .pitch = size};
     return cudaSuccess;
 }
 
-// Memory may be freed between the call and the task's turn.
-static bool is_still_there(const Task *task, const Place *place, const char *verb)
-{
-    Allocation *allocation = place->allocation;
-    if (!allocation || !allocation->freed)
-        return true;
-    Finding *finding = finding_open("use-after-free", SEVERITY_ERROR, task->work.site, allocation->freed_at);
-    if (finding) {
-        finding_say(finding, "message", "%s in %s %s %s memory that has been freed by then.", task->work.call,
-                    stream_name(task->stream), verb, allocation_space(allocation));
-        finding_label(finding, task->work.site, "%s it", verb);
-        finding_label(finding, allocation->freed_at, "freed here");
-        json_object_set_new(finding->json, "object", memory_object_json(allocation, 0, allocation->size));
-        finding->subject = memory_subject(allocation);
-        finding_set_hazard(finding);
-    }
-    return false;
-}
-
-static void touch(Task *task, const Place *place, bool writes)
-{
-    Extent extent = task->work.copy.extent;
-    bool is_node = task->graph_launched_at != NO_SITE;
-    for (size_t row = 0; is_node && !place->allocation && row < row_count(extent); row++)
-        ordinary_task_access(task, (uintptr_t)row_of(place, extent, row), extent.width, writes);
-    if (!place->allocation)
-        return;
-    allocation_note_user(place->allocation, task);
-    for (size_t row = 0; row < row_count(extent); row++) {
-        size_t offset = offset_of(place, row_of(place, extent, row));
-        agent_access(task->stream->agent, place->allocation, offset, extent.width, writes, task->work.site);
-        if (!writes)
-            allocation_notice_unseen_writes(place->allocation, offset, extent.width);
-    }
-}
-
-// A source that nothing more is known of than its bytes.
-static void copy_bare_row(const CopyWork *copy, uint8_t *to, const uint8_t *from)
-{
-    Allocation *target = copy->to.allocation;
-    size_t width = copy->extent.width;
-    if (!target) {
-        memmove(to, from, width);
-        downloads_overwrite((uintptr_t)to, width);
-        return;
-    }
-    memmove(target->bytes + offset_of(&copy->to, to), from, width);
-    memory_define(target, offset_of(&copy->to, to), width);
-}
-
-static void copy_row(Task *task, size_t row)
-{
-    const CopyWork *copy = &task->work.copy;
-    size_t width = copy->extent.width;
-    uint8_t *to = row_of(&copy->to, copy->extent, row), *from = row_of(&copy->from, copy->extent, row);
-    const Allocation *source = copy->staged ? copy->staged : copy->from.allocation;
-    if (!source) {
-        copy_bare_row(copy, to, copy->staged_bytes ? copy->staged_bytes + row * width : from);
-        return;
-    }
-    size_t offset = copy->staged ? row * width : offset_of(&copy->from, from);
-    if (copy->to.allocation) {
-        allocation_copy(copy->to.allocation, offset_of(&copy->to, to), source, offset, width);
-        return;
-    }
-    memmove(to, source->bytes + offset, width);
-    downloads_follow(to, source, offset, width, copy->notes_reliance ? task : NULL);
-}
-
-static void stage(CopyWork *copy)
-{
-    Extent extent = copy->extent;
-    size_t size = row_count(extent) * extent.width;
-    if (downloads_overlap((uintptr_t)copy->from.start, span_of(&copy->from, extent)))
-        copy->staged = snapshot_new(size);
-    else
-        copy->staged_bytes = sim_resize(NULL, size);
-    for (size_t row = 0; row < row_count(extent); row++) {
-        const uint8_t *from = row_of(&copy->from, extent, row);
-        memcpy((copy->staged ? copy->staged->bytes : copy->staged_bytes) + row * extent.width, from,
-               extent.width);
-        if (copy->staged)
-            downloads_annotate(copy->staged, row * extent.width, from, extent.width);
-    }
-    staged_total += size;
-}
-
-void copy_run(Task *task)
-{
-    CopyWork *copy = &task->work.copy;
-    size_t size = row_count(copy->extent) * copy->extent.width;
-    if (!copy->from.allocation && !copy->staged && !copy->staged_bytes)
-        stage(copy);
-    if (is_still_there(task, &copy->from, "reads") && is_still_there(task, &copy->to, "writes")) {
-        touch(task, &copy->from, false);
-        touch(task, &copy->to, true);
-        for (size_t row = 0; row < row_count(copy->extent); row++)
-            copy_row(task, row);
-    }
-    if (!copy->from.allocation)
-        staged_total -= size;
-    snapshot_free(copy->staged);
-    sim_free(copy->staged_bytes);
-    copy->staged = NULL;
-    copy->staged_bytes = NULL;
-    time_pass(size / BYTES_PER_NS);
-}
-
-void fill_run(Task *task)
-{
-    const CopyWork *fill = &task->work.copy;
-    if (!is_still_there(task, &fill->to, "writes"))
-        return;
-    touch(task, &fill->to, true);
-    size_t width = fill->extent.width;
-    for (size_t row = 0; row < row_count(fill->extent); row++) {
-        size_t offset = offset_of(&fill->to, row_of(&fill->to, fill->extent, row));
-        uint8_t *bytes = fill->to.allocation->bytes + offset;
-        if (fill->value_size == 1)
-            memset(bytes, (int)fill->value, width);
-        for (size_t at = 0; fill->value_size > 1 && at < width; at += fill->value_size)
-            memcpy(bytes + at, &fill->value, fill->value_size);
-        memory_define(fill->to.allocation, offset, width);
-    }
-}
-
 // The pageable side of a copy is the calling thread's own access.
-static void access_pageable(const Place *place, Extent extent, bool writes)
+static void access_pageable(const CopyEnd *place, CopyExtent extent, bool writes)
 {
     for (size_t row = 0; !place->allocation && row < row_count(extent); row++) {
         uintptr_t address = (uintptr_t)row_of(place, extent, row);
-        if (watch_bits_in(address, extent.width) & WATCH_CALLBACK)
-            ordinary_access(address, extent.width, writes, running->call.caller);
+        if (watch_bits_in(address, extent.width) & WATCH_PAGEABLE)
+            pageable_access(address, extent.width, writes, running->call.caller);
     }
 }
 
 // A bad host pointer should crash the program here, at its own call, and not the device later.
-static void probe(const Place *place, Extent extent, bool writes)
+static void probe(const CopyEnd *place, CopyExtent extent, bool writes)
 {
     for (size_t row = 0; place->start && !place->allocation && row < row_count(extent); row++) {
         for (size_t at = 0; at < extent.width + PROBE_BYTES; at += PROBE_BYTES) {
@@ -336,11 +180,11 @@ static void probe(const Place *place, Extent extent, bool writes)
 }
 
 // Whether the call returns only once the transfer is complete.
-static bool completes(const Work *work, Direction direction, bool is_async)
+static bool completes(const Work *work, CopyDirection direction, bool is_async)
 {
-    const Place *to = &work->copy.to, *from = &work->copy.from;
+    const CopyEnd *to = &work->copy.to, *from = &work->copy.from;
     if (work->kind == WORK_FILL)
-        return !is_async && is_on_host(to);
+        return !is_async && (is_on_host(to) || is_managed(to));
     if (!to->allocation || (is_on_host(to) && is_on_host(from)))
         return true;
     if (is_async)
@@ -357,7 +201,7 @@ static CudaError wait_for_earlier_work(Stream *stream)
     HostWait wait = {.stream = stream};
     if (stream->tasks.count)
         *LIST_ADD(wait.tasks) = stream_last_task(stream);
-    stream_add_ties(stream, &wait.tasks);
+    stream_add_implicit_waits(stream, &wait.tasks);
     return host_wait(wait);
 }
 
@@ -365,15 +209,24 @@ static CudaError take_pageable_source(Stream *stream, CopyWork *copy, bool waits
 {
     if (waits)
         TRY(wait_for_earlier_work(stream));
-    while (staged_total > MAX_STAGED_BYTES && tasks_advance() == DEVICE_WORKED) {
+    while (copies_staged_bytes() > MAX_STAGED_BYTES && tasks_advance() == DEVICE_WORKED) {
         // Let the queue give back what it holds.
     }
     access_pageable(&copy->from, copy->extent, false);
-    stage(copy);
+    copy_stage(copy);
     return cudaSuccess;
 }
 
-CudaError transfer_submit(Work *work, Direction direction, void *handle, bool is_async)
+// An asynchronous download into pageable memory may hold the host, but CUDA does not promise that it will.
+// So it counts as a wait and orders nothing. It runs now, while its target is known to exist.
+static CudaError run_pageable_download(Task *task)
+{
+    measures_note_wait(call_site(), false);
+    task_await(task, running->call.caller);
+    return call_fail_quietly(device_error);
+}
+
+CudaError transfer_submit(Work *work, CopyDirection direction, void *handle, bool is_async)
 {
     Stream *stream = NULL;
     Task *task = NULL;
@@ -392,11 +245,13 @@ CudaError transfer_submit(Work *work, Direction direction, void *handle, bool is
     bool from_pageable = work->kind == WORK_COPY && !copy->from.allocation;
     if (from_pageable && !waits) // otherwise the task reads it, while the caller is held
         TRY(take_pageable_source(stream, copy, !is_async));
-    copy->notes_reliance = is_async && !copy->to.allocation && !is_on_host(&copy->from);
+    copy->outlives_call = is_async && !copy->to.allocation && !is_on_host(&copy->from);
     TRY(stream_submit(stream, work, &task));
     if (!waits)
         return cudaSuccess;
-    TRY(host_wait_for_task(task, is_async));
+    if (copy->outlives_call)
+        return run_pageable_download(task);
+    TRY(host_wait_for_task(task));
     if (from_pageable)
         access_pageable(&copy->from, copy->extent, false);
     access_pageable(&copy->to, copy->extent, true);

@@ -1,8 +1,14 @@
 // Copies and fills: their checks, their tasks, and what the host waits for.
 #pragma once
-#include "sim/runtime/work.h"
+#include "sim/runtime/cuda/api.h"
 
-typedef enum { HOST_TO_HOST, HOST_TO_DEVICE, DEVICE_TO_HOST, DEVICE_TO_DEVICE, INFER_DIRECTION } Direction;
+typedef enum {
+    HOST_TO_HOST,
+    HOST_TO_DEVICE,
+    DEVICE_TO_HOST,
+    DEVICE_TO_DEVICE,
+    INFER_DIRECTION
+} CopyDirection;
 
 typedef struct {
     void *start;
@@ -11,30 +17,30 @@ typedef struct {
 
 typedef struct {
     size_t x, y, z;
-} Position;
+} CopyPosition;
 
 typedef struct {
     void *from_array;
-    Position from_position;
+    CopyPosition from_position;
     PitchedPointer from;
     void *to_array;
-    Position to_position;
+    CopyPosition to_position;
     PitchedPointer to;
-    Extent extent;
-    Direction direction;
+    CopyExtent extent;
+    CopyDirection direction;
 } Copy3D;
 
-static inline Place place_at(const void *start, size_t pitch)
+static inline CopyEnd place_at(const void *start, size_t pitch)
 {
-    return (Place){.start = (uint8_t *)start, .pitch = pitch};
+    return (CopyEnd){.start = (uint8_t *)start, .pitch = pitch};
 }
 
 // These check the request and describe it; an empty one becomes a WORK_MARK.
-CudaError copy_work(Place to, Place from, Extent extent, Direction direction, Work *work);
+CudaError copy_work(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection direction, Work *work);
 CudaError copy_work_3d(const Copy3D *copy, Work *work);
-CudaError fill_work(Place to, Extent extent, uint32_t value, unsigned value_size, Work *work);
+CudaError fill_work(CopyEnd to, CopyExtent extent, uint32_t value, unsigned value_size, Work *work);
 
-CudaError symbol_place(const void *symbol, size_t offset, size_t size, Place *place);
+CudaError symbol_place(const void *symbol, size_t offset, size_t size, CopyEnd *place);
 
 // Queues a copy or a fill, and waits as its kind of call and of memory demand.
-CudaError transfer_submit(Work *work, Direction direction, void *stream, bool is_async);
+CudaError transfer_submit(Work *work, CopyDirection direction, void *stream, bool is_async);

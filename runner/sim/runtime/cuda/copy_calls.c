@@ -1,25 +1,27 @@
 // The many spellings of a copy and of a fill.
 #include "sim/runtime/cuda/copies.h"
 
-static CudaError copy(Place to, Place from, Extent extent, Direction direction, void *stream, bool is_async)
+static CudaError copy(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection direction, void *stream,
+                      bool is_async)
 {
     Work work;
     TRY(copy_work(to, from, extent, direction, &work));
     return transfer_submit(&work, direction, stream, is_async);
 }
 
-static Extent line(size_t size)
+static CopyExtent line(size_t size)
 {
-    return (Extent){size, 1, 1};
+    return (CopyExtent){size, 1, 1};
 }
 
-EXPORT CudaError cudaMemcpy(void *to, const void *from, size_t size, Direction direction)
+EXPORT CudaError cudaMemcpy(void *to, const void *from, size_t size, CopyDirection direction)
 {
     ENTER();
     return copy(place_at(to, size), place_at(from, size), line(size), direction, NULL, false);
 }
 
-EXPORT CudaError cudaMemcpyAsync(void *to, const void *from, size_t size, Direction direction, void *stream)
+EXPORT CudaError cudaMemcpyAsync(void *to, const void *from, size_t size, CopyDirection direction,
+                                 void *stream)
 {
     ENTER();
     return copy(place_at(to, size), place_at(from, size), line(size), direction, stream, true);
@@ -41,18 +43,18 @@ EXPORT CudaError cudaMemcpyPeerAsync(void *to, int to_device, const void *from, 
 }
 
 EXPORT CudaError cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
-                              size_t height, Direction direction)
+                              size_t height, CopyDirection direction)
 {
     ENTER();
-    return copy(place_at(to, to_pitch), place_at(from, from_pitch), (Extent){width, height, 1}, direction,
+    return copy(place_at(to, to_pitch), place_at(from, from_pitch), (CopyExtent){width, height, 1}, direction,
                 NULL, false);
 }
 
 EXPORT CudaError cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch,
-                                   size_t width, size_t height, Direction direction, void *stream)
+                                   size_t width, size_t height, CopyDirection direction, void *stream)
 {
     ENTER();
-    return copy(place_at(to, to_pitch), place_at(from, from_pitch), (Extent){width, height, 1}, direction,
+    return copy(place_at(to, to_pitch), place_at(from, from_pitch), (CopyExtent){width, height, 1}, direction,
                 stream, true);
 }
 
@@ -76,19 +78,19 @@ EXPORT CudaError cudaMemcpy3DAsync(const Copy3D *request, void *stream)
 }
 
 static CudaError to_symbol(const void *symbol, const void *from, size_t size, size_t offset,
-                           Direction direction, void *stream, bool is_async)
+                           CopyDirection direction, void *stream, bool is_async)
 {
-    Place to;
+    CopyEnd to;
     TRY(symbol_place(symbol, offset, size, &to));
     if (direction == HOST_TO_HOST || direction == DEVICE_TO_HOST)
         return call_fail(cudaErrorInvalidMemcpyDirection, "the direction must lead to the device");
     return copy(to, place_at(from, size), line(size), direction, stream, is_async);
 }
 
-static CudaError from_symbol(void *to, const void *symbol, size_t size, size_t offset, Direction direction,
-                             void *stream, bool is_async)
+static CudaError from_symbol(void *to, const void *symbol, size_t size, size_t offset,
+                             CopyDirection direction, void *stream, bool is_async)
 {
-    Place from;
+    CopyEnd from;
     TRY(symbol_place(symbol, offset, size, &from));
     if (direction == HOST_TO_HOST || direction == HOST_TO_DEVICE)
         return call_fail(cudaErrorInvalidMemcpyDirection, "the direction must lead from the device");
@@ -96,34 +98,34 @@ static CudaError from_symbol(void *to, const void *symbol, size_t size, size_t o
 }
 
 EXPORT CudaError cudaMemcpyToSymbol(const void *symbol, const void *from, size_t size, size_t offset,
-                                    Direction direction)
+                                    CopyDirection direction)
 {
     ENTER();
     return to_symbol(symbol, from, size, offset, direction, NULL, false);
 }
 
 EXPORT CudaError cudaMemcpyToSymbolAsync(const void *symbol, const void *from, size_t size, size_t offset,
-                                         Direction direction, void *stream)
+                                         CopyDirection direction, void *stream)
 {
     ENTER();
     return to_symbol(symbol, from, size, offset, direction, stream, true);
 }
 
 EXPORT CudaError cudaMemcpyFromSymbol(void *to, const void *symbol, size_t size, size_t offset,
-                                      Direction direction)
+                                      CopyDirection direction)
 {
     ENTER();
     return from_symbol(to, symbol, size, offset, direction, NULL, false);
 }
 
 EXPORT CudaError cudaMemcpyFromSymbolAsync(void *to, const void *symbol, size_t size, size_t offset,
-                                           Direction direction, void *stream)
+                                           CopyDirection direction, void *stream)
 {
     ENTER();
     return from_symbol(to, symbol, size, offset, direction, stream, true);
 }
 
-static CudaError fill(Place to, Extent extent, int value, void *stream, bool is_async)
+static CudaError fill(CopyEnd to, CopyExtent extent, int value, void *stream, bool is_async)
 {
     Work work;
     TRY(fill_work(to, extent, (uint8_t)value, 1, &work));
@@ -145,29 +147,29 @@ EXPORT CudaError cudaMemsetAsync(void *to, int value, size_t size, void *stream)
 EXPORT CudaError cudaMemset2D(void *to, size_t pitch, int value, size_t width, size_t height)
 {
     ENTER();
-    return fill(place_at(to, pitch), (Extent){width, height, 1}, value, NULL, false);
+    return fill(place_at(to, pitch), (CopyExtent){width, height, 1}, value, NULL, false);
 }
 
 EXPORT CudaError cudaMemset2DAsync(void *to, size_t pitch, int value, size_t width, size_t height,
                                    void *stream)
 {
     ENTER();
-    return fill(place_at(to, pitch), (Extent){width, height, 1}, value, stream, true);
+    return fill(place_at(to, pitch), (CopyExtent){width, height, 1}, value, stream, true);
 }
 
-static Place volume_at(PitchedPointer pointer)
+static CopyEnd volume_at(PitchedPointer pointer)
 {
-    return (Place){
+    return (CopyEnd){
         .start = pointer.start, .pitch = pointer.pitch, .slice_pitch = pointer.pitch * pointer.height};
 }
 
-EXPORT CudaError cudaMemset3D(PitchedPointer to, int value, Extent extent)
+EXPORT CudaError cudaMemset3D(PitchedPointer to, int value, CopyExtent extent)
 {
     ENTER();
     return fill(volume_at(to), extent, value, NULL, false);
 }
 
-EXPORT CudaError cudaMemset3DAsync(PitchedPointer to, int value, Extent extent, void *stream)
+EXPORT CudaError cudaMemset3DAsync(PitchedPointer to, int value, CopyExtent extent, void *stream)
 {
     ENTER();
     return fill(volume_at(to), extent, value, stream, true);

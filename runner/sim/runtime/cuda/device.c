@@ -13,9 +13,9 @@ typedef struct {
     int attribute;
     size_t size, offset_in_12, offset_in_13;
     uint64_t value;
-} Property;
+} DeviceProperty;
 
-static const Property properties[] = {
+static const DeviceProperty properties[] = {
 #define PROPERTY(field, attribute, size, offset_in_12, offset_in_13, value)                                  \
     {attribute, size, offset_in_12, offset_in_13, value},
 #include "sim/runtime/cuda/properties.def"
@@ -210,14 +210,14 @@ EXPORT CudaError cudaDeviceGetLimit(size_t *value, unsigned limit)
 // It waits for the device, even after a fault, and then takes away all that the program had made.
 EXPORT CudaError cudaDeviceReset(void)
 {
-    CudaError error = call_enter(__func__, CALLER, __builtin_frame_address(0));
+    CudaError error = call_enter(__func__, CALLER, CALLERS_STACK);
     if (running->callback)
         return error;
     measures_note_wait(call_site(), true);
     host_wait_for_device();
     for (Allocation *allocation; (allocation = allocation_at(0));) {
-        Record *record = allocation_record(allocation);
-        record->is_given_up = true;
+        AllocationState *state = allocation_state(allocation);
+        state->is_freed_by_program = true;
         allocation_release(allocation, call_site());
     }
     handles_destroy_all();

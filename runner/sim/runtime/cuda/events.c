@@ -4,29 +4,29 @@
 
 enum { BLOCKING_SYNC = 1, DISABLE_TIMING = 2, INTERPROCESS = 4, EXTERNAL = 1 };
 
-static CudaError create(Event **handle, unsigned flags)
+static CudaError create(CudaEvent **handle, unsigned flags)
 {
     TRY(need_pointer(handle));
     if (flags > (BLOCKING_SYNC | DISABLE_TIMING | INTERPROCESS))
         return call_fail(cudaErrorInvalidValue, "%u is not a set of event flags", flags);
-    *handle = handle_new(HANDLE_EVENT, sizeof(Event));
+    *handle = handle_new(HANDLE_EVENT, sizeof(CudaEvent));
     (*handle)->has_timing = !(flags & DISABLE_TIMING);
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaEventCreate(Event **handle)
+EXPORT CudaError cudaEventCreate(CudaEvent **handle)
 {
     ENTER();
     return create(handle, 0);
 }
 
-EXPORT CudaError cudaEventCreateWithFlags(Event **handle, unsigned flags)
+EXPORT CudaError cudaEventCreateWithFlags(CudaEvent **handle, unsigned flags)
 {
     ENTER();
     return create(handle, flags);
 }
 
-EXPORT CudaError cudaEventDestroy(Event *event)
+EXPORT CudaError cudaEventDestroy(CudaEvent *event)
 {
     ENTER();
     TRY(need_handle(HANDLE_EVENT, event));
@@ -35,7 +35,7 @@ EXPORT CudaError cudaEventDestroy(Event *event)
 }
 
 // In a capture, events only draw the graph's edges, unless the program marks them as external.
-static CudaError submit(WorkKind kind, Event *event, void *handle, unsigned flags)
+static CudaError submit(WorkKind kind, CudaEvent *event, void *handle, unsigned flags)
 {
     Stream *stream = NULL;
     TRY(stream_find(handle, &stream));
@@ -51,25 +51,25 @@ static CudaError submit(WorkKind kind, Event *event, void *handle, unsigned flag
     return stream_submit(stream, &work, NULL);
 }
 
-EXPORT CudaError cudaEventRecord(Event *event, void *stream)
+EXPORT CudaError cudaEventRecord(CudaEvent *event, void *stream)
 {
     ENTER();
     return submit(WORK_RECORD, event, stream, 0);
 }
 
-EXPORT CudaError cudaEventRecordWithFlags(Event *event, void *stream, unsigned flags)
+EXPORT CudaError cudaEventRecordWithFlags(CudaEvent *event, void *stream, unsigned flags)
 {
     ENTER();
     return submit(WORK_RECORD, event, stream, flags);
 }
 
-EXPORT CudaError cudaStreamWaitEvent(void *stream, Event *event, unsigned flags)
+EXPORT CudaError cudaStreamWaitEvent(void *stream, CudaEvent *event, unsigned flags)
 {
     ENTER();
     return submit(WORK_AWAIT, event, stream, flags);
 }
 
-static CudaError wait_on_event(Event *event, CudaError (*wait)(HostWait))
+static CudaError wait_on_event(CudaEvent *event, CudaError (*wait)(HostWait))
 {
     TRY(need_handle(HANDLE_EVENT, event));
     TRY(capture_forbid_event(event));
@@ -80,19 +80,19 @@ static CudaError wait_on_event(Event *event, CudaError (*wait)(HostWait))
     return wait((HostWait){.tasks = tasks, .event = event});
 }
 
-EXPORT CudaError cudaEventSynchronize(Event *event)
+EXPORT CudaError cudaEventSynchronize(CudaEvent *event)
 {
     ENTER();
     return wait_on_event(event, host_wait);
 }
 
-EXPORT CudaError cudaEventQuery(Event *event)
+EXPORT CudaError cudaEventQuery(CudaEvent *event)
 {
     ENTER();
     return wait_on_event(event, host_query);
 }
 
-static CudaError need_timed(Event *event)
+static CudaError need_timed(CudaEvent *event)
 {
     TRY(need_handle(HANDLE_EVENT, event));
     TRY(capture_forbid_event(event));
@@ -117,7 +117,7 @@ static void note_early_timing(void)
 
 // Success proves that both events have happened, so it orders as a query does; but it is not counted as a
 // wait.
-EXPORT CudaError cudaEventElapsedTime(float *milliseconds, Event *start, Event *end)
+EXPORT CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end)
 {
     ENTER();
     TRY(need_pointer(milliseconds));

@@ -40,13 +40,14 @@ static CudaError describe_fill(const FillParameters *given, Work *work)
     TRY(need_pointer(given));
     if (given->value_size != 1 && given->value_size != 2 && given->value_size != 4)
         return call_fail(cudaErrorInvalidValue, "the element size must be 1, 2 or 4");
-    Extent extent = {given->width * given->value_size, given->height, 1};
+    CopyExtent extent = {given->width * given->value_size, given->height, 1};
     return fill_work(place_at(given->to, given->pitch), extent, given->value, given->value_size, work);
 }
 
-static CudaError describe_flat_copy(void *to, const void *from, size_t size, Direction direction, Work *work)
+static CudaError describe_flat_copy(void *to, const void *from, size_t size, CopyDirection direction,
+                                    Work *work)
 {
-    return copy_work(place_at(to, size), place_at(from, size), (Extent){size, 1, 1}, direction, work);
+    return copy_work(place_at(to, size), place_at(from, size), (CopyExtent){size, 1, 1}, direction, work);
 }
 
 static CudaError describe_host(const HostParameters *given, Work *work)
@@ -59,19 +60,19 @@ static CudaError describe_host(const HostParameters *given, Work *work)
     return cudaSuccess;
 }
 
-static CudaError describe_event(WorkKind kind, Event *event, Work *work)
+static CudaError describe_event(WorkKind kind, CudaEvent *event, Work *work)
 {
     *work = work_of_call(kind);
     work->event.event = event;
     return need_handle(HANDLE_EVENT, event);
 }
 
-static CudaError describe_record(Event *event, Work *work)
+static CudaError describe_record(CudaEvent *event, Work *work)
 {
     return describe_event(WORK_RECORD, event, work);
 }
 
-static CudaError describe_await(Event *event, Work *work)
+static CudaError describe_await(CudaEvent *event, Work *work)
 {
     return describe_event(WORK_AWAIT, event, work);
 }
@@ -84,14 +85,15 @@ static CudaError describe_child(const Graph *child, Work *work)
     return cudaSuccess;
 }
 
-static CudaError need_node_of(const Graph *graph, const Node *node)
+static CudaError need_node_of(const Graph *graph, const GraphNode *node)
 {
     TRY(need_handle(HANDLE_NODE, node));
     return node->graph == graph ? cudaSuccess
                                 : call_fail(cudaErrorInvalidValue, "a node belongs to another graph");
 }
 
-static CudaError add(Node **node, Graph *graph, Node *const *after, size_t after_count, const Work *work)
+static CudaError add(GraphNode **node, Graph *graph, GraphNode *const *after, size_t after_count,
+                     const Work *work)
 {
     TRY(need_pointer((void *)node));
     TRY(need_handle(HANDLE_GRAPH, graph));
@@ -103,7 +105,7 @@ static CudaError add(Node **node, Graph *graph, Node *const *after, size_t after
     return cudaSuccess;
 }
 
-static CudaError set(Node *node, const Work *work)
+static CudaError set(GraphNode *node, const Work *work)
 {
     TRY(need_handle(HANDLE_NODE, node));
     if (node->work.kind != work->kind && node->work.kind != WORK_MARK && work->kind != WORK_MARK)
@@ -112,9 +114,9 @@ static CudaError set(Node *node, const Work *work)
     return cudaSuccess;
 }
 
-static CudaError set_in_executable(Graph *executable, const Node *node, const Work *work)
+static CudaError set_in_executable(Graph *executable, const GraphNode *node, const Work *work)
 {
-    Node *copy = NULL;
+    GraphNode *copy = NULL;
     TRY(need_handle(HANDLE_GRAPH_EXEC, executable));
     TRY(graph_find_copy(executable, node, &copy));
     return set(copy, work);
@@ -122,7 +124,7 @@ static CudaError set_in_executable(Graph *executable, const Node *node, const Wo
 
 // Each type of node has a call that adds one, one that changes it, and one that changes its executable copy.
 #define NODE_CALLS(add_name, set_name, executable_set_name, Given, describe)                                 \
-    EXPORT CudaError add_name(Node **node, Graph *graph, Node *const *after, size_t after_count,             \
+    EXPORT CudaError add_name(GraphNode **node, Graph *graph, GraphNode *const *after, size_t after_count,   \
                               Given given)                                                                   \
     {                                                                                                        \
         ENTER();                                                                                             \
@@ -130,14 +132,14 @@ static CudaError set_in_executable(Graph *executable, const Node *node, const Wo
         TRY(describe(given, &work));                                                                         \
         return add(node, graph, after, after_count, &work);                                                  \
     }                                                                                                        \
-    EXPORT CudaError set_name(Node *node, Given given)                                                       \
+    EXPORT CudaError set_name(GraphNode *node, Given given)                                                  \
     {                                                                                                        \
         ENTER();                                                                                             \
         Work work;                                                                                           \
         TRY(describe(given, &work));                                                                         \
         return set(node, &work);                                                                             \
     }                                                                                                        \
-    EXPORT CudaError executable_set_name(Graph *executable, const Node *node, Given given)                   \
+    EXPORT CudaError executable_set_name(Graph *executable, const GraphNode *node, Given given)              \
     {                                                                                                        \
         ENTER();                                                                                             \
         Work work;                                                                                           \
@@ -154,12 +156,12 @@ NODE_CALLS(cudaGraphAddMemsetNode, cudaGraphMemsetNodeSetParams, cudaGraphExecMe
 NODE_CALLS(cudaGraphAddHostNode, cudaGraphHostNodeSetParams, cudaGraphExecHostNodeSetParams,
            const HostParameters *, describe_host)
 NODE_CALLS(cudaGraphAddEventRecordNode, cudaGraphEventRecordNodeSetEvent,
-           cudaGraphExecEventRecordNodeSetEvent, Event *, describe_record)
+           cudaGraphExecEventRecordNodeSetEvent, CudaEvent *, describe_record)
 NODE_CALLS(cudaGraphAddEventWaitNode, cudaGraphEventWaitNodeSetEvent, cudaGraphExecEventWaitNodeSetEvent,
-           Event *, describe_await)
+           CudaEvent *, describe_await)
 
-EXPORT CudaError cudaGraphAddChildGraphNode(Node **node, Graph *graph, Node *const *after, size_t after_count,
-                                            const Graph *child)
+EXPORT CudaError cudaGraphAddChildGraphNode(GraphNode **node, Graph *graph, GraphNode *const *after,
+                                            size_t after_count, const Graph *child)
 {
     ENTER();
     Work work;
@@ -174,8 +176,8 @@ typedef struct {
     void *result;
 } AllocationParameters;
 
-EXPORT CudaError cudaGraphAddMemAllocNode(Node **node, Graph *graph, Node *const *after, size_t after_count,
-                                          AllocationParameters *given)
+EXPORT CudaError cudaGraphAddMemAllocNode(GraphNode **node, Graph *graph, GraphNode *const *after,
+                                          size_t after_count, AllocationParameters *given)
 {
     ENTER();
     Work work;
@@ -184,8 +186,8 @@ EXPORT CudaError cudaGraphAddMemAllocNode(Node **node, Graph *graph, Node *const
     return add(node, graph, after, after_count, &work);
 }
 
-EXPORT CudaError cudaGraphAddMemFreeNode(Node **node, Graph *graph, Node *const *after, size_t after_count,
-                                         void *pointer)
+EXPORT CudaError cudaGraphAddMemFreeNode(GraphNode **node, Graph *graph, GraphNode *const *after,
+                                         size_t after_count, void *pointer)
 {
     ENTER();
     Work work;
@@ -193,15 +195,17 @@ EXPORT CudaError cudaGraphAddMemFreeNode(Node **node, Graph *graph, Node *const 
     return add(node, graph, after, after_count, &work);
 }
 
-EXPORT CudaError cudaGraphAddEmptyNode(Node **node, Graph *graph, Node *const *after, size_t after_count)
+EXPORT CudaError cudaGraphAddEmptyNode(GraphNode **node, Graph *graph, GraphNode *const *after,
+                                       size_t after_count)
 {
     ENTER();
     Work work = work_of_call(WORK_MARK);
     return add(node, graph, after, after_count, &work);
 }
 
-EXPORT CudaError cudaGraphAddMemcpyNode1D(Node **node, Graph *graph, Node *const *after, size_t after_count,
-                                          void *to, const void *from, size_t size, Direction direction)
+EXPORT CudaError cudaGraphAddMemcpyNode1D(GraphNode **node, Graph *graph, GraphNode *const *after,
+                                          size_t after_count, void *to, const void *from, size_t size,
+                                          CopyDirection direction)
 {
     ENTER();
     Work work;
@@ -209,8 +213,8 @@ EXPORT CudaError cudaGraphAddMemcpyNode1D(Node **node, Graph *graph, Node *const
     return add(node, graph, after, after_count, &work);
 }
 
-EXPORT CudaError cudaGraphExecMemcpyNodeSetParams1D(Graph *executable, const Node *node, void *to,
-                                                    const void *from, size_t size, Direction direction)
+EXPORT CudaError cudaGraphExecMemcpyNodeSetParams1D(Graph *executable, const GraphNode *node, void *to,
+                                                    const void *from, size_t size, CopyDirection direction)
 {
     ENTER();
     Work work;
@@ -218,8 +222,8 @@ EXPORT CudaError cudaGraphExecMemcpyNodeSetParams1D(Graph *executable, const Nod
     return set_in_executable(executable, node, &work);
 }
 
-EXPORT CudaError cudaGraphMemcpyNodeSetParams1D(Node *node, void *to, const void *from, size_t size,
-                                                Direction direction)
+EXPORT CudaError cudaGraphMemcpyNodeSetParams1D(GraphNode *node, void *to, const void *from, size_t size,
+                                                CopyDirection direction)
 {
     ENTER();
     Work work;
@@ -227,27 +231,27 @@ EXPORT CudaError cudaGraphMemcpyNodeSetParams1D(Node *node, void *to, const void
     return set(node, &work);
 }
 
-EXPORT CudaError cudaGraphAddMemcpyNodeToSymbol(Node **node, Graph *graph, Node *const *after,
+EXPORT CudaError cudaGraphAddMemcpyNodeToSymbol(GraphNode **node, Graph *graph, GraphNode *const *after,
                                                 size_t after_count, const void *symbol, const void *from,
-                                                size_t size, size_t offset, Direction direction)
+                                                size_t size, size_t offset, CopyDirection direction)
 {
     ENTER();
     Work work;
-    Place to;
+    CopyEnd to;
     TRY(symbol_place(symbol, offset, size, &to));
-    TRY(copy_work(to, place_at(from, size), (Extent){size, 1, 1}, direction, &work));
+    TRY(copy_work(to, place_at(from, size), (CopyExtent){size, 1, 1}, direction, &work));
     return add(node, graph, after, after_count, &work);
 }
 
-EXPORT CudaError cudaGraphAddMemcpyNodeFromSymbol(Node **node, Graph *graph, Node *const *after,
+EXPORT CudaError cudaGraphAddMemcpyNodeFromSymbol(GraphNode **node, Graph *graph, GraphNode *const *after,
                                                   size_t after_count, void *to, const void *symbol,
-                                                  size_t size, size_t offset, Direction direction)
+                                                  size_t size, size_t offset, CopyDirection direction)
 {
     ENTER();
     Work work;
-    Place from;
+    CopyEnd from;
     TRY(symbol_place(symbol, offset, size, &from));
-    TRY(copy_work(place_at(to, size), from, (Extent){size, 1, 1}, direction, &work));
+    TRY(copy_work(place_at(to, size), from, (CopyExtent){size, 1, 1}, direction, &work));
     return add(node, graph, after, after_count, &work);
 }
 
@@ -310,8 +314,8 @@ static CudaError describe_any(NodeParameters *given, Work *work)
 }
 
 // CUDA 13 put the edges' data before their count.
-EXPORT CudaError cudaGraphAddNode(Node **node, Graph *graph, Node *const *after, size_t fourth, size_t fifth,
-                                  NodeParameters *sixth)
+EXPORT CudaError cudaGraphAddNode(GraphNode **node, Graph *graph, GraphNode *const *after, size_t fourth,
+                                  size_t fifth, NodeParameters *sixth)
 {
     ENTER();
     bool has_data = toolkit_version >= CUDA_13;
@@ -322,7 +326,7 @@ EXPORT CudaError cudaGraphAddNode(Node **node, Graph *graph, Node *const *after,
     return add(node, graph, after, has_data ? fifth : fourth, &work);
 }
 
-EXPORT CudaError cudaGraphKernelNodeGetParams(const Node *node, KernelParameters *result)
+EXPORT CudaError cudaGraphKernelNodeGetParams(const GraphNode *node, KernelParameters *result)
 {
     ENTER();
     TRY(need_handle(HANDLE_NODE, node));
@@ -339,10 +343,10 @@ EXPORT CudaError cudaGraphKernelNodeGetParams(const Node *node, KernelParameters
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaGraphNodeSetEnabled(Graph *executable, const Node *node, unsigned is_enabled)
+EXPORT CudaError cudaGraphNodeSetEnabled(Graph *executable, const GraphNode *node, unsigned is_enabled)
 {
     ENTER();
-    Node *copy = NULL;
+    GraphNode *copy = NULL;
     TRY(need_handle(HANDLE_GRAPH_EXEC, executable));
     TRY(graph_find_copy(executable, node, &copy));
     copy->is_disabled = !is_enabled;
@@ -350,8 +354,8 @@ EXPORT CudaError cudaGraphNodeSetEnabled(Graph *executable, const Node *node, un
 }
 
 // CUDA 13 put the edges' data before their count.
-EXPORT CudaError cudaGraphAddDependencies(Graph *graph, Node *const *from, Node *const *to, size_t fourth,
-                                          size_t fifth)
+EXPORT CudaError cudaGraphAddDependencies(Graph *graph, GraphNode *const *from, GraphNode *const *to,
+                                          size_t fourth, size_t fifth)
 {
     ENTER();
     TRY(need_handle(HANDLE_GRAPH, graph));
@@ -369,7 +373,7 @@ EXPORT CudaError cudaGraphAddDependencies(Graph *graph, Node *const *from, Node 
     return cudaSuccess;
 }
 
-static CudaError list_nodes(const Graph *graph, bool roots_only, Node **nodes, size_t *count)
+static CudaError list_nodes(const Graph *graph, bool roots_only, GraphNode **nodes, size_t *count)
 {
     TRY(need_handle(HANDLE_GRAPH, graph));
     TRY(need_pointer(count));
@@ -387,19 +391,20 @@ static CudaError list_nodes(const Graph *graph, bool roots_only, Node **nodes, s
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaGraphGetNodes(const Graph *graph, Node **nodes, size_t *count)
+EXPORT CudaError cudaGraphGetNodes(const Graph *graph, GraphNode **nodes, size_t *count)
 {
     ENTER();
     return list_nodes(graph, false, nodes, count);
 }
 
-EXPORT CudaError cudaGraphGetRootNodes(const Graph *graph, Node **nodes, size_t *count)
+EXPORT CudaError cudaGraphGetRootNodes(const Graph *graph, GraphNode **nodes, size_t *count)
 {
     ENTER();
     return list_nodes(graph, true, nodes, count);
 }
 
-EXPORT CudaError cudaGraphGetEdges(const Graph *graph, Node **from, Node **to, void *fourth, size_t *fifth)
+EXPORT CudaError cudaGraphGetEdges(const Graph *graph, GraphNode **from, GraphNode **to, void *fourth,
+                                   size_t *fifth)
 {
     enum { EDGE_DATA_BYTES = 8 };
     ENTER();
@@ -412,7 +417,7 @@ EXPORT CudaError cudaGraphGetEdges(const Graph *graph, Node **from, Node **to, v
     if (lists && toolkit_version >= CUDA_13 && fourth)
         memset(fourth, 0, *count * EDGE_DATA_BYTES);
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        Node *node = graph->nodes.items[i];
+        GraphNode *node = graph->nodes.items[i];
         for (size_t k = 0; k < node->after.count && (!lists || found < *count); k++, found++)
             if (lists)
                 from[found] = node->after.items[k], to[found] = node;
@@ -421,7 +426,7 @@ EXPORT CudaError cudaGraphGetEdges(const Graph *graph, Node **from, Node **to, v
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaGraphNodeGetType(const Node *node, int *type)
+EXPORT CudaError cudaGraphNodeGetType(const GraphNode *node, int *type)
 {
     static const int types[] = {
         [WORK_KERNEL] = NODE_KERNEL,      [WORK_COPY] = NODE_COPY,     [WORK_FILL] = NODE_FILL,

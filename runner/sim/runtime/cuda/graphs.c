@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-bool nodes_include(const NodeList *nodes, const Node *node)
+bool nodes_include(const GraphNodeList *nodes, const GraphNode *node)
 {
     for (size_t i = 0; i < nodes->count; i++)
         if (nodes->items[i] == node)
@@ -14,9 +14,9 @@ bool nodes_include(const NodeList *nodes, const Node *node)
     return false;
 }
 
-Node *graph_add(Graph *graph, const Work *work, Node *const *after, size_t after_count)
+GraphNode *graph_add(Graph *graph, const Work *work, GraphNode *const *after, size_t after_count)
 {
-    Node *node = handle_new(HANDLE_NODE, sizeof *node);
+    GraphNode *node = handle_new(HANDLE_NODE, sizeof *node);
     node->graph = graph;
     node->work = *work;
     for (size_t i = 0; i < after_count; i++)
@@ -25,7 +25,7 @@ Node *graph_add(Graph *graph, const Work *work, Node *const *after, size_t after
     return node;
 }
 
-static bool predecessors_are_copied(const Node *node)
+static bool predecessors_are_copied(const GraphNode *node)
 {
     for (size_t i = 0; i < node->after.count; i++)
         if (!node->after.items[i]->scratch)
@@ -33,9 +33,9 @@ static bool predecessors_are_copied(const Node *node)
     return true;
 }
 
-static void copy_node(Graph *to, Node *node)
+static void copy_node(Graph *to, GraphNode *node)
 {
-    Node *copy = graph_add(to, &node->work, node->after.items, node->after.count);
+    GraphNode *copy = graph_add(to, &node->work, node->after.items, node->after.count);
     for (size_t i = 0; i < copy->after.count; i++)
         copy->after.items[i] = copy->after.items[i]->scratch;
     if (node->work.kind == WORK_GRAPH)
@@ -59,7 +59,7 @@ Graph *graph_copy(const Graph *graph, HandleKind kind)
     return copy;
 }
 
-CudaError graph_find_copy(Graph *executable, const Node *source, Node **copy)
+CudaError graph_find_copy(Graph *executable, const GraphNode *source, GraphNode **copy)
 {
     for (size_t i = 0; i < executable->nodes.count; i++) {
         *copy = executable->nodes.items[i];
@@ -91,7 +91,7 @@ SAME_AS(cudaGraphInstantiateWithFlags, cudaGraphInstantiate);
 typedef struct {
     unsigned long long flags;
     void *upload_stream;
-    Node *failed_node;
+    GraphNode *failed_node;
     int result;
 } InstantiateParameters;
 
@@ -107,11 +107,11 @@ EXPORT CudaError cudaGraphInstantiateWithParams(Graph **executable, const Graph 
 }
 
 // A node carries on the branch of a predecessor if it is the first to ask, which adds no edge.
-static Stream *branch_of(Node *node)
+static Stream *branch_of(GraphNode *node)
 {
     static unsigned branches;
     for (size_t i = 0; !node->branch && i < node->after.count; i++) {
-        Node *earlier = node->after.items[i];
+        GraphNode *earlier = node->after.items[i];
         if (!earlier->branch_goes_on) {
             earlier->branch_goes_on = true;
             node->branch = earlier->branch;
@@ -124,7 +124,7 @@ static Stream *branch_of(Node *node)
 
 static TaskList queue_nodes(Graph *graph, Task *start);
 
-static Task *queue_node(Node *node, Task *start)
+static Task *queue_node(GraphNode *node, Task *start)
 {
     TaskList after = {0};
     for (size_t i = 0; i < node->after.count; i++)
@@ -165,7 +165,7 @@ EXPORT CudaError cudaGraphLaunch(Graph *executable, void *handle)
     TRY(capture_forbid(stream, "a graph cannot be launched into a capture"));
     scheduler_charge((int64_t)executable->nodes.count * CALL_STEPS, running->call.caller);
     TaskList after = {0};
-    stream_add_ties(stream, &after);
+    stream_add_implicit_waits(stream, &after);
     if (executable->last_launch) // launches of one executable graph never overlap
         *LIST_ADD(after) = executable->last_launch;
     Work start = work_of_call(WORK_MARK), end = work_of_call(WORK_GRAPH);
@@ -183,7 +183,7 @@ EXPORT CudaError cudaGraphUpload(Graph *executable, void *handle)
     return need_handle(HANDLE_GRAPH_EXEC, executable);
 }
 
-static size_t position_of(const Node *node)
+static size_t position_of(const GraphNode *node)
 {
     size_t position = 0;
     while (node->graph->nodes.items[position] != node)
@@ -202,7 +202,7 @@ EXPORT CudaError cudaGraphDebugDotPrint(const Graph *graph, const char *path)
         return call_fail(cudaErrorInvalidValue, "the file cannot be written");
     fputs("digraph dot {\n", file);
     for (size_t i = 0; i < graph->nodes.count; i++) {
-        const Node *node = graph->nodes.items[i];
+        const GraphNode *node = graph->nodes.items[i];
         fprintf(file, "%zu [label=\"%s\"];\n", i, node->work.call);
         for (size_t k = 0; k < node->after.count; k++)
             fprintf(file, "%zu -> %zu;\n", position_of(node->after.items[k]), i);
@@ -219,7 +219,7 @@ static int compare_shapes(const Graph *old, const Graph *new)
     if (old->nodes.count != new->nodes.count)
         return TOPOLOGY_CHANGED;
     for (size_t i = 0; i < old->nodes.count; i++) {
-        const Node *a = old->nodes.items[i], *b = new->nodes.items[i];
+        const GraphNode *a = old->nodes.items[i], *b = new->nodes.items[i];
         if (a->after.count != b->after.count)
             return TOPOLOGY_CHANGED;
         for (size_t j = 0; j < a->after.count; j++)
@@ -233,7 +233,7 @@ static int compare_shapes(const Graph *old, const Graph *new)
 
 typedef struct {
     int result;
-    Node *failed_node, *failed_from;
+    GraphNode *failed_node, *failed_from;
 } UpdateResult;
 
 // Programs try an update and instantiate anew if it is refused, so a refusal is an answer and no finding.
@@ -261,7 +261,7 @@ EXPORT CudaError cudaGraphClone(Graph **clone, const Graph *graph)
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaGraphNodeFindInClone(Node **copy, const Node *node, Graph *clone)
+EXPORT CudaError cudaGraphNodeFindInClone(GraphNode **copy, const GraphNode *node, Graph *clone)
 {
     ENTER();
     TRY(need_pointer((void *)copy));

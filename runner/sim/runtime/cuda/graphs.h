@@ -2,37 +2,37 @@
 #pragma once
 #include "sim/runtime/cuda/streams.h"
 
-typedef struct Node {
+typedef struct GraphNode {
     struct Graph *graph;
     Work work;
-    NodeList after;
+    GraphNodeList after;
     bool is_disabled;
-    struct Node *source; // in a copy of a graph, the node that it was copied from
-    Stream *branch;      // in an executable graph
-    bool branch_goes_on; // a later node has taken over the branch
-    void *scratch;       // the copy or the task, while its graph is being copied or launched
-} Node;
+    struct GraphNode *source; // in a copy of a graph, the node that it was copied from
+    Stream *branch;           // in an executable graph
+    bool branch_goes_on;      // a later node has taken over the branch
+    void *scratch;            // the copy or the task, while its graph is being copied or launched
+} GraphNode;
 
 typedef struct Graph {
-    NodeList nodes;
+    GraphNodeList nodes;
     Task *last_launch; // of an executable graph
 } Graph;
 
-Node *graph_add(Graph *graph, const Work *work, Node *const *after, size_t after_count);
+GraphNode *graph_add(Graph *graph, const Work *work, GraphNode *const *after, size_t after_count);
 Graph *graph_copy(const Graph *graph, HandleKind kind);
-bool nodes_include(const NodeList *nodes, const Node *node);
+bool nodes_include(const GraphNodeList *nodes, const GraphNode *node);
 
 // The node of an executable graph that was copied from `source`.
-CudaError graph_find_copy(Graph *executable, const Node *source, Node **copy);
+CudaError graph_find_copy(Graph *executable, const GraphNode *source, GraphNode **copy);
 
 // Whether the stream can take work: its capture is intact, and it is not the legacy stream during one.
 CudaError capture_check_stream(Stream *stream);
 CudaError capture_add(Stream *stream, const Work *work);
-CudaError capture_record(Stream *stream, Event *event);
-CudaError capture_await(Stream *stream, Event *event);
+CudaError capture_record(Stream *stream, CudaEvent *event);
+CudaError capture_await(Stream *stream, CudaEvent *event);
 
-// These fail, and spoil the capture, if one is in the way. A NULL stream stands for the whole device.
+// These fail, and invalidate the capture, if one is in the way. A NULL stream stands for the whole device.
 CudaError capture_forbid_wait(Stream *stream);
 CudaError capture_forbid(Stream *stream, const char *reason);
-CudaError capture_forbid_event(Event *event);
+CudaError capture_forbid_event(CudaEvent *event);
 CudaError capture_forbid_unsafe_call(void);

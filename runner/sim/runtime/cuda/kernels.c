@@ -47,7 +47,7 @@ static CudaError check_grid(Dim3 grid)
     return cudaSuccess;
 }
 
-static CudaError check_shape(Kernel *kernel, const LaunchShape *shape, bool cooperative)
+static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, bool cooperative)
 {
     TRY(check_block(kernel->function, shape->block));
     TRY(check_grid(shape->grid));
@@ -77,7 +77,7 @@ static CudaError check_shape(Kernel *kernel, const LaunchShape *shape, bool coop
 CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, bool cooperative,
                       Work *work)
 {
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(kernel_find(host_function, &kernel));
     TRY(check_shape(kernel, shape, cooperative));
     const PtxFunction *function = kernel->function;
@@ -113,7 +113,7 @@ EXPORT unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t dynami
 EXPORT CudaError __cudaPopCallConfiguration(Dim3 *grid, Dim3 *block, size_t *dynamic_shared, void **stream)
 {
     if (running->configurations.count == 0) {
-        TRY(call_enter("The kernel launch", CALLER, __builtin_frame_address(0)));
+        TRY(call_enter("The kernel launch", CALLER, CALLERS_STACK));
         return call_fail(cudaErrorMissingConfiguration, "the kernel was called without <<< >>>");
     }
     LaunchShape shape = running->configurations.items[--running->configurations.count];
@@ -130,7 +130,7 @@ EXPORT CudaError cudaLaunchKernel(const void *host_function, Dim3 grid, Dim3 blo
 {
     SiteId site = running->launch_site;
     running->launch_site = NO_SITE;
-    TRY(call_enter(site ? "The kernel launch" : __func__, CALLER, __builtin_frame_address(0)));
+    TRY(call_enter(site ? "The kernel launch" : __func__, CALLER, CALLERS_STACK));
     running->call.site = site;
     return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
                   false);
@@ -159,7 +159,7 @@ typedef struct {
     unsigned attribute_count;
 } LaunchConfig;
 
-static bool is_toolkits(const Kernel *kernel)
+static bool is_toolkits(const KernelHandle *kernel)
 {
     const SourceLine *where = kernel->function->where;
     return where && where->file && settings_owner(where->file) == OWNER_TOOLKIT;
@@ -167,7 +167,7 @@ static bool is_toolkits(const Kernel *kernel)
 
 // Ends the run if the attribute would change what the launch means. The rest are hints. CUB lets its kernels
 // start early, but they then wait for their predecessor themselves.
-static void need_supported(const LaunchAttribute *attribute, const Kernel *kernel)
+static void need_supported(const LaunchAttribute *attribute, const KernelHandle *kernel)
 {
     enum { CLUSTER_SHAPE = 4, OVERLAPS_PREDECESSOR = 6, PROGRAMMATIC_EVENT = 7, COMPLETION_EVENT = 12 };
     const int *value = attribute->value;
@@ -183,7 +183,7 @@ EXPORT CudaError cudaLaunchKernelExC(const LaunchConfig *config, const void *hos
     enum { COOPERATIVE = 2 };
     ENTER();
     TRY(need_pointer(config));
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(kernel_find(host_function, &kernel));
     bool cooperative = false;
     for (unsigned i = 0; i < config->attribute_count; i++) {
@@ -192,32 +192,4 @@ EXPORT CudaError cudaLaunchKernelExC(const LaunchConfig *config, const void *hos
     }
     LaunchShape shape = {config->grid, config->block, config->dynamic_shared, config->stream, NO_SITE};
     return launch(host_function, &shape, arguments, cooperative);
-}
-
-Launch *kernel_start(Task *task)
-{
-    const KernelWork *work = &task->work.kernel;
-    allocations_prepare_for(task);
-    return launch_start(&(LaunchRequest){
-        .kernel = work->kernel->function,
-        .grid = {work->grid.x, work->grid.y, work->grid.z},
-        .block = {work->block.x, work->block.y, work->block.z},
-        .dynamic_shared = work->dynamic_shared,
-        .parameters = work->parameters,
-        .cooperative = work->cooperative,
-        .agent = task->stream->agent,
-    });
-}
-
-void kernel_end(Task *task)
-{
-    Allocation *used = NULL;
-    for (size_t i = 0; (used = launch_used(task->launch, i)); i++)
-        allocation_note_user(used, task);
-    launch_free(task->launch);
-    task->launch = NULL;
-    if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch
-        sim_free(task->work.kernel.parameters);
-        task->work.kernel.parameters = NULL;
-    }
 }

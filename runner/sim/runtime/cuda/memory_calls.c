@@ -10,14 +10,22 @@
 
 enum { PITCH_ALIGNMENT = 512, PATIENT_POLLS = 64 };
 
+CudaError allocate_memory(MemoryKind kind, size_t size, Allocation **allocation)
+{
+    if (size > GPU_MEMORY_BYTES)
+        return call_fail(cudaErrorMemoryAllocation, "%zu bytes are more than the GPU has", size);
+    *allocation = allocation_new(kind, size, call_site());
+    return cudaSuccess;
+}
+
 static CudaError allocate(void **pointer, MemoryKind kind, size_t size, unsigned host_flags)
 {
     TRY(need_pointer((void *)pointer));
     TRY(capture_forbid_unsafe_call());
     Allocation *allocation = NULL;
     if (size) {
-        TRY(allocation_new(kind, size, &allocation));
-        allocation_record(allocation)->host_flags = host_flags;
+        TRY(allocate_memory(kind, size, &allocation));
+        allocation_state(allocation)->host_flags = host_flags;
     }
     store_pointer(pointer, allocation ? allocation->address : 0);
     return cudaSuccess;
@@ -25,7 +33,7 @@ static CudaError allocate(void **pointer, MemoryKind kind, size_t size, unsigned
 
 void store_pointer(void **pointer, uintptr_t address)
 {
-    host_access((uintptr_t)pointer, sizeof *pointer, ACCESS_WRITE, running->call.caller);
+    host_access((uintptr_t)pointer, sizeof *pointer, HOST_WRITE, running->call.caller);
     *pointer = (void *)address;
 }
 
@@ -76,7 +84,7 @@ EXPORT CudaError cudaMallocPitch(void **pointer, size_t *pitch, size_t width, si
     return allocate_rows(pointer, pitch, width, height, 1);
 }
 
-EXPORT CudaError cudaMalloc3D(PitchedPointer *result, Extent extent)
+EXPORT CudaError cudaMalloc3D(PitchedPointer *result, CopyExtent extent)
 {
     ENTER();
     TRY(need_pointer(result));
@@ -86,7 +94,8 @@ EXPORT CudaError cudaMalloc3D(PitchedPointer *result, Extent extent)
 
 CudaError fail_as_freed(Allocation *allocation, const char *use)
 {
-    SiteId freed_at = allocation->freed ? allocation->freed_at : allocation_record(allocation)->given_up_at;
+    SiteId freed_at =
+        allocation->freed ? allocation->freed_at : allocation_state(allocation)->freed_by_program_at;
     Finding *finding = finding_open("use-after-free", SEVERITY_ERROR, call_site(), freed_at);
     if (finding) {
         finding_say(finding, "message", "%s %s %s memory that has already been freed.", running->call.name,
@@ -106,12 +115,12 @@ static const char *why_not_freeable(Allocation *allocation, uintptr_t address, b
     if (!allocation)
         return is_host_call ? "the pointer did not come from cudaMallocHost or cudaHostAlloc"
                             : "the pointer did not come from cudaMalloc or its kin";
-    const Record *record = allocation_record(allocation);
-    if (!record->is_programs)
+    const AllocationState *state = allocation_state(allocation);
+    if (!state->is_from_call)
         return allocation->kind == MEMORY_HEAP
                    ? "memory from malloc or new in a kernel must be freed in a kernel"
                    : "the pointer is the address of a variable";
-    if (record->is_registered)
+    if (state->is_registered)
         return "registered memory is let go with cudaHostUnregister";
     if (is_host_call != (allocation->kind == MEMORY_PINNED))
         return is_host_call ? "device and managed memory is freed with cudaFree"
@@ -128,11 +137,11 @@ CudaError find_to_free(void *pointer, bool is_host_call, Allocation **found)
         call_blame(allocation ? allocation->allocated_at : NO_SITE, "allocated here");
         return cudaErrorInvalidValue;
     }
-    Record *record = allocation_record(allocation);
-    if (record->is_given_up && !record->belongs_to_graph)
+    AllocationState *state = allocation_state(allocation);
+    if (state->is_freed_by_program && !state->belongs_to_graph)
         return fail_as_freed(allocation, "is given");
-    record->is_given_up = true;
-    record->given_up_at = call_site();
+    state->is_freed_by_program = true;
+    state->freed_by_program_at = call_site();
     return cudaSuccess;
 }
 
@@ -156,8 +165,8 @@ static void run_possible_users(const Allocation *allocation)
 static CudaError wait_for_users(Allocation *allocation)
 {
     run_possible_users(allocation);
-    const TaskList *users = &allocation_record(allocation)->users;
-    HostWait wait = {.is_implicit = true};
+    const TaskList *users = &allocation_state(allocation)->users;
+    HostWait wait = {0};
     for (size_t i = 0; i < users->count; i++)
         if (!task_is_covered(users->items[i], running->agent->seen))
             *LIST_ADD(wait.tasks) = users->items[i];
@@ -171,7 +180,7 @@ static CudaError free_memory(void *pointer, bool is_host_call)
         return cudaSuccess;
     TRY(capture_forbid_unsafe_call());
     TRY(find_to_free(pointer, is_host_call, &allocation));
-    if (allocation_record(allocation)->is_stream_ordered)
+    if (allocation_state(allocation)->is_stream_ordered)
         return free_stream_ordered_now(allocation);
     CudaError error = wait_for_users(allocation);
     allocation_release_after_queue(allocation, call_site());
@@ -202,7 +211,7 @@ EXPORT CudaError cudaHostRegister(void *pointer, size_t size, unsigned flags)
     for (size_t i = 0; (other = allocation_at(i)); i++)
         if (other->address < address + size && address < other->address + other->size)
             return call_fail(cudaErrorHostMemoryAlreadyRegistered, "some of the range is registered already");
-    allocation_record(allocation_register(pointer, size))->host_flags = flags;
+    allocation_state(allocation_register(pointer, size, call_site()))->host_flags = flags;
     return cudaSuccess;
 }
 
@@ -210,7 +219,7 @@ EXPORT CudaError cudaHostUnregister(void *pointer)
 {
     ENTER();
     Allocation *allocation = memory_find((uintptr_t)pointer);
-    if (!allocation || !allocation_record(allocation)->is_registered || allocation->bytes != pointer)
+    if (!allocation || !allocation_state(allocation)->is_registered || allocation->bytes != pointer)
         return call_fail(cudaErrorHostMemoryNotRegistered, "no registered range starts at this pointer");
     CudaError error = wait_for_users(allocation);
     allocation_release(allocation, call_site());
@@ -243,7 +252,7 @@ EXPORT CudaError cudaHostGetFlags(unsigned *flags, void *pointer)
     ENTER();
     Allocation *allocation = NULL;
     TRY(find_pinned(pointer, flags, &allocation));
-    *flags = allocation_record(allocation)->host_flags | MAPPED;
+    *flags = allocation_state(allocation)->host_flags | MAPPED;
     return cudaSuccess;
 }
 

@@ -1,6 +1,8 @@
 // What the plain and the stream-ordered memory calls share.
 #pragma once
-#include "sim/runtime/work.h"
+#include "sim/runtime/cuda/api.h"
+
+CudaError allocate_memory(MemoryKind kind, size_t size, Allocation **allocation);
 
 // Gives the program a pointer, in a place that may itself be managed memory.
 void store_pointer(void **pointer, uintptr_t address);
@@ -12,8 +14,9 @@ CudaError find_to_free(void *pointer, bool is_host_call, Allocation **found);
 CudaError fail_as_freed(Allocation *allocation, const char *use);
 
 // Describe a stream-ordered allocation or free, for a stream or a graph.
-struct Pool;
-CudaError allocation_work(void **pointer, size_t size, struct Pool *pool, bool belongs_to_graph, Work *work);
+struct MemoryPool;
+CudaError allocation_work(void **pointer, size_t size, struct MemoryPool *pool, bool belongs_to_graph,
+                          Work *work);
 CudaError checked_free_work(void *pointer, bool belongs_to_graph, Work *work);
 
 // cudaFree of memory from cudaMallocAsync, which waits for nothing.

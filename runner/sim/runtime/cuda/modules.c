@@ -3,6 +3,7 @@
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/host/process.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -40,6 +41,7 @@ PtxModule *module_read(const char *text, size_t length)
 
 EXPORT void *__cudaRegisterFatBinary(const void *wrapper)
 {
+    process_start();
     PtxError error = {0};
     size_t length = 0;
     const char *text = ptx_from_fat_binary(wrapper, &length, &error);
@@ -71,10 +73,10 @@ EXPORT char __cudaInitModule(void *module)
     return 1;
 }
 
-Kernel *kernel_register(const void *host_function, PtxFunction *function)
+KernelHandle *kernel_register(const void *host_function, PtxFunction *function)
 {
-    Kernel *kernel = sim_zeroed(sizeof *kernel);
-    *kernel = (Kernel){
+    KernelHandle *kernel = sim_zeroed(sizeof *kernel);
+    *kernel = (KernelHandle){
         .function = function, .host_function = host_function ? host_function : kernel, .carveout = -1};
     *table_slot(&kernels, (uintptr_t)kernel, 0) = kernel;
     if (host_function)
@@ -141,7 +143,7 @@ EXPORT void __cudaRegisterManagedVar(const PtxModule *module, void **host_pointe
     *table_slot(&variables, allocation->address, 0) = allocation;
 }
 
-CudaError kernel_find(const void *host_function, Kernel **kernel)
+CudaError kernel_find(const void *host_function, KernelHandle **kernel)
 {
     *kernel = table_get(&kernels, (uintptr_t)host_function, 0);
     CudaError error =
@@ -165,7 +167,7 @@ EXPORT CudaError __cudaGetKernel(const void **kernel, const void *host_function)
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaGetKernel(Kernel **kernel, const void *host_function)
+EXPORT CudaError cudaGetKernel(KernelHandle **kernel, const void *host_function)
 {
     ENTER();
     TRY(need_pointer(kernel));
@@ -192,7 +194,7 @@ EXPORT CudaError cudaGetSymbolSize(size_t *size, const void *symbol)
     return cudaSuccess;
 }
 
-size_t kernel_max_dynamic_shared(Kernel *kernel)
+size_t kernel_max_dynamic_shared(KernelHandle *kernel)
 {
     size_t fixed = kernel_static_shared_bytes(kernel->function);
     if (kernel->max_dynamic_shared)
@@ -209,7 +211,7 @@ typedef struct {
 EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const void *host_function)
 {
     ENTER();
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(need_pointer(attributes));
     TRY(kernel_find(host_function, &kernel));
     PtxFunction *function = kernel->function;
@@ -229,7 +231,7 @@ EXPORT CudaError cudaFuncSetAttribute(const void *host_function, int attribute, 
 {
     enum { MAX_DYNAMIC_SHARED = 8, CARVEOUT = 9 };
     ENTER();
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(kernel_find(host_function, &kernel));
     if (attribute == CARVEOUT) {
         kernel->carveout = value;
@@ -250,7 +252,7 @@ EXPORT CudaError cudaFuncSetCacheConfig(const void *host_function, int preferenc
 {
     ENTER();
     (void)preference;
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     return kernel_find(host_function, &kernel);
 }
 
@@ -259,7 +261,7 @@ SAME_AS(cudaFuncSetSharedMemConfig, cudaFuncSetCacheConfig);
 EXPORT CudaError cudaFuncGetName(const char **name, const void *host_function)
 {
     ENTER();
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(need_pointer(name));
     TRY(kernel_find(host_function, &kernel));
     *name = kernel->function->symbol;
@@ -270,7 +272,7 @@ EXPORT CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cons
                                                                int threads, size_t dynamic_shared)
 {
     ENTER();
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(need_pointer(blocks));
     TRY(kernel_find(host_function, &kernel));
     if (threads <= 0)
@@ -290,7 +292,7 @@ EXPORT CudaError cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const 
 {
     enum { GRAIN = 128 };
     ENTER();
-    Kernel *kernel = NULL;
+    KernelHandle *kernel = NULL;
     TRY(need_pointer(bytes));
     TRY(kernel_find(host_function, &kernel));
     if (blocks <= 0 || threads <= 0)

@@ -4,7 +4,8 @@
 
 #ifdef __aarch64__
 #define RAISE_AND_JUMP                                                                                       \
-    "adrp x16, next_call_is_per_thread\n mov w17, #1\n strb w17, [x16, :lo12:next_call_is_per_thread]\n b "
+    "hint 34\n" /* bti c */ "adrp x16, next_call_is_per_thread\n mov w17, #1\n strb w17, [x16, "             \
+                            ":lo12:next_call_is_per_thread]\n b "
 #define THROUGH_TABLE ""
 #else
 #define RAISE_AND_JUMP "endbr64\n movb $1, next_call_is_per_thread(%rip)\n jmp "

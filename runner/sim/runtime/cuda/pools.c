@@ -11,14 +11,14 @@
 enum { RELEASE_THRESHOLD = 4, RESERVED_NOW, RESERVED_HIGH, USED_NOW, USED_HIGH };
 
 // Addresses are never reused, so a pool's settings change nothing here.
-typedef struct Pool {
+typedef struct MemoryPool {
     uint64_t attributes[USED_HIGH + 1];
-} Pool;
+} MemoryPool;
 
-static Pool default_pool = {{[1] = 1, [2] = 1, [3] = 1}};
-static Pool *current_pool = &default_pool;
+static MemoryPool default_pool = {{[1] = 1, [2] = 1, [3] = 1}};
+static MemoryPool *current_pool = &default_pool;
 
-static void count_use(Pool *pool, int64_t bytes)
+static void count_use(MemoryPool *pool, int64_t bytes)
 {
     uint64_t *attributes = pool->attributes;
     attributes[RESERVED_NOW] = attributes[USED_NOW] += (uint64_t)bytes;
@@ -26,46 +26,31 @@ static void count_use(Pool *pool, int64_t bytes)
         attributes[RESERVED_HIGH] = attributes[USED_HIGH] = attributes[USED_NOW];
 }
 
-void allocation_task_run(Task *task)
-{
-    Allocation *allocation = task->work.allocation;
-    if (allocation->freed)
-        return;
-    agent_access(task->stream->agent, allocation, 0, allocation->size, true, task->work.site);
-    if (task->graph_launched_at != NO_SITE) {
-        // A graph gets the same address at each launch, and never the same contents.
-        memset(allocation->defined, 0, allocation->size);
-        memset(allocation->origins, 0, (allocation->size + 3) / 4 * sizeof(Origin));
-    } else if (task->work.kind == WORK_FREE && !allocation_record(allocation)->belongs_to_graph) {
-        allocation_release(allocation, task->work.site);
-    }
-}
-
-static CudaError need_pool(const Pool *pool)
+static CudaError need_pool(const MemoryPool *pool)
 {
     return pool == &default_pool ? cudaSuccess : need_handle(HANDLE_POOL, pool);
 }
 
-CudaError allocation_work(void **pointer, size_t size, Pool *pool, bool belongs_to_graph, Work *work)
+CudaError allocation_work(void **pointer, size_t size, MemoryPool *pool, bool belongs_to_graph, Work *work)
 {
     Allocation *allocation = NULL;
     if (size)
-        TRY(allocation_new(MEMORY_DEVICE, size, &allocation));
+        TRY(allocate_memory(MEMORY_DEVICE, size, &allocation));
     store_pointer(pointer, allocation ? allocation->address : 0);
     *work = work_of_call(allocation ? WORK_ALLOCATE : WORK_MARK);
     work->allocation = allocation;
     if (!allocation)
         return cudaSuccess;
-    Record *record = allocation_record(allocation);
-    record->is_stream_ordered = true;
-    record->belongs_to_graph = belongs_to_graph;
-    record->pool = belongs_to_graph ? NULL : pool;
-    if (record->pool)
+    AllocationState *state = allocation_state(allocation);
+    state->is_stream_ordered = true;
+    state->belongs_to_graph = belongs_to_graph;
+    state->pool = belongs_to_graph ? NULL : pool;
+    if (state->pool)
         count_use(pool, (int64_t)size);
     return cudaSuccess;
 }
 
-static CudaError allocate(void **pointer, size_t size, Pool *pool, void *handle)
+static CudaError allocate(void **pointer, size_t size, MemoryPool *pool, void *handle)
 {
     Stream *stream = NULL;
     Work work;
@@ -82,7 +67,7 @@ EXPORT CudaError cudaMallocAsync(void **pointer, size_t size, void *stream)
     return allocate(pointer, size, current_pool, stream);
 }
 
-EXPORT CudaError cudaMallocFromPoolAsync(void **pointer, size_t size, Pool *pool, void *stream)
+EXPORT CudaError cudaMallocFromPoolAsync(void **pointer, size_t size, MemoryPool *pool, void *stream)
 {
     ENTER();
     return allocate(pointer, size, pool, stream);
@@ -90,7 +75,7 @@ EXPORT CudaError cudaMallocFromPoolAsync(void **pointer, size_t size, Pool *pool
 
 static Work free_work(Allocation *allocation)
 {
-    Pool *pool = allocation_record(allocation)->pool;
+    MemoryPool *pool = allocation_state(allocation)->pool;
     if (pool)
         count_use(pool, -(int64_t)allocation->size);
     Work work = work_of_call(WORK_FREE);
@@ -105,7 +90,7 @@ CudaError checked_free_work(void *pointer, bool belongs_to_graph, Work *work)
     *work = free_work(allocation);
     if (allocation->kind != MEMORY_DEVICE)
         return call_fail(cudaErrorNotSupported, "managed memory is freed with cudaFree");
-    if (belongs_to_graph && !allocation_record(allocation)->belongs_to_graph)
+    if (belongs_to_graph && !allocation_state(allocation)->belongs_to_graph)
         return call_fail(cudaErrorInvalidValue, "a graph can free only memory that a graph allocated");
     return cudaSuccess;
 }
@@ -134,7 +119,7 @@ CudaError free_stream_ordered_now(Allocation *allocation)
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaDeviceGetDefaultMemPool(Pool **pool, int device)
+EXPORT CudaError cudaDeviceGetDefaultMemPool(MemoryPool **pool, int device)
 {
     ENTER();
     TRY(need_pointer((void *)pool));
@@ -142,7 +127,7 @@ EXPORT CudaError cudaDeviceGetDefaultMemPool(Pool **pool, int device)
     return need_device(device);
 }
 
-EXPORT CudaError cudaDeviceGetMemPool(Pool **pool, int device)
+EXPORT CudaError cudaDeviceGetMemPool(MemoryPool **pool, int device)
 {
     ENTER();
     TRY(need_pointer((void *)pool));
@@ -150,7 +135,7 @@ EXPORT CudaError cudaDeviceGetMemPool(Pool **pool, int device)
     return need_device(device);
 }
 
-EXPORT CudaError cudaDeviceSetMemPool(int device, Pool *pool)
+EXPORT CudaError cudaDeviceSetMemPool(int device, MemoryPool *pool)
 {
     ENTER();
     TRY(need_device(device));
@@ -163,7 +148,7 @@ typedef struct {
     int allocation_type, handle_types, location_type, location_id;
 } PoolProperties;
 
-EXPORT CudaError cudaMemPoolCreate(Pool **pool, const PoolProperties *properties)
+EXPORT CudaError cudaMemPoolCreate(MemoryPool **pool, const PoolProperties *properties)
 {
     enum { ON_DEVICE = 1 };
     ENTER();
@@ -172,11 +157,11 @@ EXPORT CudaError cudaMemPoolCreate(Pool **pool, const PoolProperties *properties
     if (properties->location_type > ON_DEVICE)
         stop_unsupported(call_site(), "memory pools on the host");
     TRY(need_device(properties->location_id));
-    *pool = handle_new(HANDLE_POOL, sizeof(Pool));
+    *pool = handle_new(HANDLE_POOL, sizeof(MemoryPool));
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaMemPoolDestroy(Pool *pool)
+EXPORT CudaError cudaMemPoolDestroy(MemoryPool *pool)
 {
     ENTER();
     TRY(need_handle(HANDLE_POOL, pool));
@@ -186,14 +171,14 @@ EXPORT CudaError cudaMemPoolDestroy(Pool *pool)
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaMemPoolTrimTo(Pool *pool, size_t bytes_to_keep)
+EXPORT CudaError cudaMemPoolTrimTo(MemoryPool *pool, size_t bytes_to_keep)
 {
     ENTER();
     (void)bytes_to_keep;
     return need_pool(pool);
 }
 
-static CudaError attribute_size(const Pool *pool, int attribute, const void *value, size_t *size)
+static CudaError attribute_size(const MemoryPool *pool, int attribute, const void *value, size_t *size)
 {
     TRY(need_pool(pool));
     TRY(need_pointer(value));
@@ -203,7 +188,7 @@ static CudaError attribute_size(const Pool *pool, int attribute, const void *val
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaMemPoolSetAttribute(Pool *pool, int attribute, const void *value)
+EXPORT CudaError cudaMemPoolSetAttribute(MemoryPool *pool, int attribute, const void *value)
 {
     ENTER();
     size_t size = 0;
@@ -212,7 +197,7 @@ EXPORT CudaError cudaMemPoolSetAttribute(Pool *pool, int attribute, const void *
     return cudaSuccess;
 }
 
-EXPORT CudaError cudaMemPoolGetAttribute(const Pool *pool, int attribute, void *value)
+EXPORT CudaError cudaMemPoolGetAttribute(const MemoryPool *pool, int attribute, void *value)
 {
     ENTER();
     size_t size = 0;

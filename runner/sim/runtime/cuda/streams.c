@@ -20,7 +20,7 @@ static void set_up(Stream *stream, StreamKind kind, char *name)
 {
     stream->kind = kind;
     stream->name = name;
-    stream->agent = actor_agent(NULL, stream);
+    stream->agent = agent_for(NULL, stream);
     if (kind != STREAM_GRAPH_BRANCH)
         *LIST_ADD(streams) = stream;
 }
@@ -84,7 +84,7 @@ static void add_if_newer(const Stream *stream, const Stream *other, TaskList *ta
         *LIST_ADD(*tasks) = last;
 }
 
-void stream_add_ties(const Stream *stream, TaskList *tasks)
+void stream_add_implicit_waits(const Stream *stream, TaskList *tasks)
 {
     if (is_tied_to_legacy(stream))
         add_if_newer(stream, legacy_stream(), tasks);
@@ -123,7 +123,7 @@ CudaError stream_submit(Stream *stream, const Work *work, Task **queued)
     if (stream->capture)
         return capture_add(stream, work);
     TaskList after = {0};
-    stream_add_ties(stream, &after);
+    stream_add_implicit_waits(stream, &after);
     Task *task = stream_queue(stream, work, after);
     if (queued)
         *queued = task;
@@ -259,7 +259,7 @@ static CudaError wait_on_stream(void *handle, CudaError (*wait)(HostWait))
     if (stream->tasks.count)
         *LIST_ADD(tasks) = stream_last_task(stream);
     if (stream->kind == STREAM_LEGACY)
-        stream_add_ties(stream, &tasks);
+        stream_add_implicit_waits(stream, &tasks);
     return wait((HostWait){.tasks = tasks, .stream = stream});
 }
 

@@ -1,13 +1,14 @@
 // Streams and events as the program sees them, and the host's waits for them.
 #pragma once
+#include "sim/runtime/cuda/api.h"
 #include "sim/runtime/tasks.h"
 
-typedef struct Event {
+typedef struct CudaEvent {
     Task *record; // the latest; NULL if there is none
     bool has_timing;
     struct Capture *capture; // if the latest record was captured
-    NodeList frontier;       // ... and what it stands for there
-} Event;
+    GraphNodeList frontier;  // ... and what it stands for there
+} CudaEvent;
 
 Stream *stream_new(StreamKind kind, char *name); // takes the name
 
@@ -16,7 +17,7 @@ CudaError stream_find(void *handle, Stream **stream);
 Stream *stream_of_handle(void *handle); // NULL if it is none
 
 // Adds what the stream's next task must follow, given the legacy stream's ties.
-void stream_add_ties(const Stream *stream, TaskList *tasks);
+void stream_add_implicit_waits(const Stream *stream, TaskList *tasks);
 
 // Queues the work, or captures it. `queued` may be NULL, and receives NULL for captured work.
 CudaError stream_submit(Stream *stream, const Work *work, Task **queued);
@@ -30,13 +31,12 @@ void streams_pace(void);
 typedef struct {
     TaskList tasks; // taken
     Stream *stream;
-    Event *event;
-    bool is_implicit; // the program did not ask to wait, and should not count on it
+    CudaEvent *event;
 } HostWait;
 
 // Holds the host until the tasks are done, and orders it after them. Gives the sticky error.
 CudaError host_wait(HostWait wait);
-CudaError host_wait_for_task(Task *task, bool is_implicit);
+CudaError host_wait_for_task(Task *task);
 CudaError host_wait_for_device(void);
 
 // The same wait if the tasks are done, else cudaErrorNotReady.

@@ -2,9 +2,10 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/streams.h"
-#include "sim/runtime/host/downloads.h"
 #include "sim/runtime/measures.h"
 #include "sim/runtime/scheduler.h"
+
+#include <stdlib.h>
 
 // On the late schedule at least this many queries of a task fail, so that a few are not taken for a wait.
 enum { FRUITLESS_QUERIES = 3 };
@@ -29,8 +30,6 @@ CudaError host_wait(HostWait wait)
         Task *task = wait.tasks.items[i];
         task_await(task, running->call.caller);
         agent_acquire(running->agent, task->done);
-        if (!wait.is_implicit)
-            downloads_confirm(task->done);
     }
     entry->state = TASK_DONE;
     if (host_is_concurrent)
@@ -38,9 +37,9 @@ CudaError host_wait(HostWait wait)
     return call_fail_quietly(device_error);
 }
 
-CudaError host_wait_for_task(Task *task, bool is_implicit)
+CudaError host_wait_for_task(Task *task)
 {
-    HostWait wait = {.stream = task->stream, .is_implicit = is_implicit};
+    HostWait wait = {.stream = task->stream};
     *LIST_ADD(wait.tasks) = task;
     return host_wait(wait);
 }
@@ -58,7 +57,7 @@ CudaError host_query(HostWait wait)
     if (unfinished->queries++ == 0)
         note_in_journal(&wait);
     else
-        sim_free(wait.tasks.items);
+        free(wait.tasks.items);
     task_mark_needed(unfinished);
     bool is_early = settings.schedule == SCHEDULE_FORWARD && unfinished->queries < FRUITLESS_QUERIES;
     if (!scheduler_stall_query() && !is_early)
@@ -70,9 +69,7 @@ static CudaError synchronize_device(void)
 {
     TRY(capture_forbid_wait(NULL));
     measures_note_wait(call_site(), true);
-    CudaError error = host_wait_for_device();
-    downloads_confirm(running->agent->seen);
-    return error;
+    return host_wait_for_device();
 }
 
 EXPORT CudaError cudaDeviceSynchronize(void)

@@ -10,7 +10,7 @@ static bool is_graph_node(const Task *task)
 }
 
 // The last host wait that the second side's thread made since the first was queued.
-static const Task *last_host_wait(const Task *first, const Side *second)
+static const Task *last_host_wait(const Task *first, const TaskSide *second)
 {
     for (size_t i = journal.count; i-- > first->index;) {
         const Task *entry = journal.items[i];
@@ -110,7 +110,7 @@ static char *blame_call(const Task *first)
     return NULL;
 }
 
-static const Task *wait_by_another_thread(const Task *first, const Side *second)
+static const Task *wait_by_another_thread(const Task *first, const TaskSide *second)
 {
     for (size_t i = first->index; i < journal.count; i++) {
         const Task *entry = journal.items[i];
@@ -124,7 +124,7 @@ static const Task *wait_by_another_thread(const Task *first, const Side *second)
     return NULL;
 }
 
-static char *blame_host(const Task *first, const Side *second, const char *title)
+static char *blame_host(const Task *first, const TaskSide *second, const char *title)
 {
     const Task *other = wait_by_another_thread(first, second);
     if (other)
@@ -168,7 +168,7 @@ static char *blame_streams(const Task *first, const Task *second)
                       stream_name(a));
 }
 
-static char *blame(const Task *first, const Side *second, const char *title, const Task **culprit)
+static char *blame(const Task *first, const TaskSide *second, const char *title, const Task **culprit)
 {
     const Task *stream_wait = second->task ? last_stream_wait(first, second->task) : NULL;
     if (stream_wait) {
@@ -186,7 +186,7 @@ static char *blame(const Task *first, const Side *second, const char *title, con
     return second->task ? blame_streams(first, second->task) : blame_host(first, second, title);
 }
 
-char *missing_order(const Side *first, const Side *second, const Task **culprit)
+char *missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit)
 {
     if (!first->task)
         return sim_format("No join, lock or atomic orders the two host threads.");

@@ -9,16 +9,16 @@
 enum { MAX_ENTRIES = 8, ENTRIES_BEFORE = 1, MAX_CHOSEN = MAX_ENTRIES + ENTRIES_BEFORE, SEARCH_DEPTH = 4096 };
 
 typedef struct {
-    const Side *sides[2];
+    const TaskSide *sides[2];
     const Task *culprit;
     const Task *chosen[MAX_CHOSEN];
     json_int_t step_of[MAX_CHOSEN];
     size_t count;
     SiteId graph_launched_at; // of the last task drawn
     json_t *lanes, *steps;
-} Timeline;
+} RaceTimeline;
 
-static bool is_chosen(const Timeline *timeline, const Task *task, size_t *index)
+static bool is_chosen(const RaceTimeline *timeline, const Task *task, size_t *index)
 {
     for (*index = 0; *index < timeline->count; ++*index)
         if (timeline->chosen[*index] == task)
@@ -26,7 +26,7 @@ static bool is_chosen(const Timeline *timeline, const Task *task, size_t *index)
     return false;
 }
 
-static void choose(Timeline *timeline, const Task *task)
+static void choose(RaceTimeline *timeline, const Task *task)
 {
     size_t at = 0;
     if (!task || is_chosen(timeline, task, &at))
@@ -36,13 +36,13 @@ static void choose(Timeline *timeline, const Task *task)
     timeline->chosen[at] = task;
 }
 
-static bool is_relevant(const Timeline *timeline, const Task *entry)
+static bool is_relevant(const RaceTimeline *timeline, const Task *entry)
 {
     if (entry->work.kind == WORK_MARK || entry->work.kind == WORK_THREAD_START ||
         entry->work.kind == WORK_GRAPH)
         return false;
     for (int i = 0; i < 2; i++) {
-        const Side *side = timeline->sides[i];
+        const TaskSide *side = timeline->sides[i];
         if (entry->work.kind >= WORK_HOST_WAIT ? side_comes_after(side, entry)
                                                : side->task && side->task->stream == entry->stream)
             return true;
@@ -51,7 +51,7 @@ static bool is_relevant(const Timeline *timeline, const Task *entry)
 }
 
 // The two racing tasks and the wait that falls short, then what their streams and threads did in between.
-static void choose_entries(Timeline *timeline)
+static void choose_entries(RaceTimeline *timeline)
 {
     const Task *first = timeline->sides[0]->task, *second = timeline->sides[1]->task,
                *culprit = timeline->culprit;
@@ -76,7 +76,7 @@ static void choose_entries(Timeline *timeline)
             choose(timeline, journal.items[i]);
 }
 
-static json_int_t lane_of(Timeline *timeline, const char *name)
+static json_int_t lane_of(RaceTimeline *timeline, const char *name)
 {
     if (strncmp(name, "the ", strlen("the ")) == 0)
         name += strlen("the ");
@@ -90,7 +90,7 @@ static json_int_t lane_of(Timeline *timeline, const char *name)
 }
 
 // Takes `what`. Gives the step's list of edges.
-static json_t *add_step(Timeline *timeline, const char *lane, char *what, SiteId site, bool racing)
+static json_t *add_step(RaceTimeline *timeline, const char *lane, char *what, SiteId site, bool racing)
 {
     json_t *after = json_array();
     json_array_append_new(timeline->steps,
@@ -101,13 +101,13 @@ static json_t *add_step(Timeline *timeline, const char *lane, char *what, SiteId
     return after;
 }
 
-static json_int_t last_step(const Timeline *timeline)
+static json_int_t last_step(const RaceTimeline *timeline)
 {
     return (json_int_t)json_array_size(timeline->steps) - 1;
 }
 
 // -1 if the thread has none so far.
-static json_int_t last_step_of(Timeline *timeline, const HostThread *thread)
+static json_int_t last_step_of(RaceTimeline *timeline, const HostThread *thread)
 {
     json_int_t step = last_step(timeline);
     while (step >= 0 && json_integer_value(json_object_get(json_array_get(timeline->steps, (size_t)step),
@@ -116,14 +116,14 @@ static json_int_t last_step_of(Timeline *timeline, const HostThread *thread)
     return step;
 }
 
-static void add_edge(const Timeline *timeline, json_t *after, const Task *from)
+static void add_edge(const RaceTimeline *timeline, json_t *after, const Task *from)
 {
     size_t index = 0;
     if (is_chosen(timeline, from, &index))
         json_array_append_new(after, json_integer(timeline->step_of[index]));
 }
 
-static json_t *add_host_step(Timeline *timeline, const HostThread *thread, char *what, SiteId site,
+static json_t *add_host_step(RaceTimeline *timeline, const HostThread *thread, char *what, SiteId site,
                              bool racing)
 {
     bool is_first = last_step_of(timeline, thread) < 0;
@@ -133,7 +133,7 @@ static json_t *add_host_step(Timeline *timeline, const HostThread *thread, char 
     return after;
 }
 
-static void add_host_entry(Timeline *timeline, const Task *entry)
+static void add_host_entry(RaceTimeline *timeline, const Task *entry)
 {
     const Work *work = &entry->work;
     bool names_stream = entry->stream && strncmp(work->call, "cudaStream", strlen("cudaStream")) == 0;
@@ -166,7 +166,7 @@ static char *task_label(const Task *task)
 }
 
 // The call in its thread's lane, and the work in its stream's. The nodes of a graph share one call.
-static void add_task(Timeline *timeline, const Task *task)
+static void add_task(RaceTimeline *timeline, const Task *task)
 {
     const Work *work = &task->work;
     if (task->graph_launched_at == NO_SITE)
@@ -185,9 +185,9 @@ static void add_task(Timeline *timeline, const Task *task)
             add_edge(timeline, after, task->after.items[i]);
 }
 
-json_t *race_timeline(const Side *first, const Side *second, const Task *culprit)
+json_t *race_timeline(const TaskSide *first, const TaskSide *second, const Task *culprit)
 {
-    Timeline timeline = {
+    RaceTimeline timeline = {
         .sides = {first, second}, .culprit = culprit, .lanes = json_array(), .steps = json_array()};
     choose_entries(&timeline);
     // Threads stand to the left of streams.
@@ -204,7 +204,7 @@ json_t *race_timeline(const Side *first, const Side *second, const Task *culprit
         timeline.step_of[i] = last_step(&timeline);
     }
     for (int i = 0; i < 2; i++) {
-        const Side *side = timeline.sides[i];
+        const TaskSide *side = timeline.sides[i];
         if (!side->task)
             add_host_step(&timeline, side->thread, sim_format(side->party->writes ? "write" : "read"),
                           side->party->site, true);

@@ -17,14 +17,14 @@ static const Task *task_at(const Stream *stream, uint32_t time)
     return stream->tasks.items[last];
 }
 
-static Side side_of(const Party *party)
+static TaskSide side_of(const Party *party)
 {
-    const Actor *actor = party->agent->owner;
+    const AgentOwner *actor = party->agent->owner;
     const Task *task = actor->stream ? task_at(actor->stream, party->time) : NULL;
-    return (Side){party, task, task ? task->issuer : actor->thread};
+    return (TaskSide){party, task, task ? task->issuer : actor->thread};
 }
 
-bool side_comes_after(const Side *side, const Task *entry)
+bool side_comes_after(const TaskSide *side, const Task *entry)
 {
     if (entry->issuer != side->thread)
         return false;
@@ -32,24 +32,24 @@ bool side_comes_after(const Side *side, const Task *entry)
 }
 
 // Across threads the journal does not place a host access, so there the task is taken to be first.
-static bool was_begun_first(const Side *a, const Side *b)
+static bool was_begun_first(const TaskSide *a, const TaskSide *b)
 {
     if (a->task && b->task)
         return a->task->index < b->task->index;
     return a->task != NULL;
 }
 
-static bool is_of_kind(const Side *side, WorkKind kind)
+static bool is_of_kind(const TaskSide *side, WorkKind kind)
 {
     return side->task && side->task->work.kind == kind;
 }
 
-static bool is_host_code(const Side *side)
+static bool is_host_code(const TaskSide *side)
 {
     return !side->task || is_of_kind(side, WORK_HOST_FUNCTION);
 }
 
-static bool is_lifetime(const Side *side)
+static bool is_lifetime(const TaskSide *side)
 {
     return is_of_kind(side, WORK_ALLOCATE) || is_of_kind(side, WORK_FREE);
 }
@@ -66,7 +66,7 @@ char *task_title(const Task *task)
     return sim_format("%s", task->work.call);
 }
 
-static char *who(const Side *side)
+static char *who(const TaskSide *side)
 {
     if (!side->task)
         return sim_format("%s", side->thread->name);
@@ -76,7 +76,7 @@ static char *who(const Side *side)
     return text;
 }
 
-static const char *verb_of(const Side *side)
+static const char *verb_of(const TaskSide *side)
 {
     if (is_lifetime(side))
         return is_of_kind(side, WORK_FREE) ? "frees" : "allocates";
@@ -84,12 +84,12 @@ static const char *verb_of(const Side *side)
 }
 
 // An access in a library's kernel has no line of the user's, so the launch stands in for it.
-static SiteId site_of(const Side *side)
+static SiteId site_of(const TaskSide *side)
 {
     return side->task && !site_user_line(side->party->site) ? side->task->work.site : side->party->site;
 }
 
-static void label_calls(Finding *finding, const Side *side)
+static void label_calls(Finding *finding, const TaskSide *side)
 {
     const Task *task = side->task;
     if (task && site_of(side) != task->work.site)
@@ -102,7 +102,7 @@ static json_t *triple_json(const uint32_t *values)
     return json_pack("[III]", (json_int_t)values[0], (json_int_t)values[1], (json_int_t)values[2]);
 }
 
-static json_t *party_json(const Side *side, const char *name)
+static json_t *party_json(const TaskSide *side, const char *name)
 {
     const Party *party = side->party;
     const char *action = party->order > ORDER_VOLATILE ? "atomic" : party->writes ? "write" : "read";
@@ -115,7 +115,7 @@ static json_t *party_json(const Side *side, const char *name)
     return json;
 }
 
-static void add_last_sync(Finding *finding, const Side *first, const Side *second)
+static void add_last_sync(Finding *finding, const TaskSide *first, const TaskSide *second)
 {
     for (size_t i = first->task ? first->task->index : 0; i-- > 0;) {
         const Task *entry = journal.items[i];
@@ -129,7 +129,7 @@ static void add_last_sync(Finding *finding, const Side *first, const Side *secon
     }
 }
 
-static void tell_story(Finding *finding, const Side sides[2], char *const names[2], const char *element)
+static void tell_story(Finding *finding, const TaskSide sides[2], char *const names[2], const char *element)
 {
     char *message = NULL;
     if (is_of_kind(&sides[0], WORK_ALLOCATE))
@@ -148,14 +148,14 @@ static void tell_story(Finding *finding, const Side sides[2], char *const names[
     free(message);
 }
 
-static const char *kind_of(const Side *a, const Side *b)
+static const char *kind_of(const TaskSide *a, const TaskSide *b)
 {
     if (is_lifetime(a) || is_lifetime(b))
         return "use-after-free";
     return is_host_code(a) || is_host_code(b) ? "host-race" : "stream-race";
 }
 
-static void explain(Finding *finding, const Side sides[2])
+static void explain(Finding *finding, const TaskSide sides[2])
 {
     const Task *culprit = NULL;
     char *cause = missing_order(&sides[0], &sides[1], &culprit);
@@ -173,15 +173,18 @@ static void explain(Finding *finding, const Side sides[2])
 
 uint64_t *task_race_report(const Race *race)
 {
-    Side earlier = side_of(&race->earlier), later = side_of(&race->later);
+    TaskSide earlier = side_of(&race->earlier), later = side_of(&race->later);
+    bool is_pageable = race->allocation->kind == MEMORY_PAGEABLE;
+    if (is_pageable && !earlier.task && !later.task)
+        return NULL; // we see too few of two threads' accesses to such memory, and of its locks
     bool in_order = !was_begun_first(&later, &earlier);
-    const Side sides[2] = {in_order ? earlier : later, in_order ? later : earlier};
+    const TaskSide sides[2] = {in_order ? earlier : later, in_order ? later : earlier};
     Finding *finding =
         finding_open(kind_of(&earlier, &later), SEVERITY_ERROR, site_of(&sides[0]), site_of(&sides[1]));
     if (!finding)
         return NULL;
-    char element[NAME_ROOM] = "ordinary host memory";
-    if (race->allocation) {
+    char element[NAME_ROOM] = "pageable host memory";
+    if (!is_pageable) {
         memory_spell_element(race->allocation, (int64_t)race->offset, race->size, element, sizeof element);
         json_object_set_new(finding->json, "object",
                             memory_object_json(race->allocation, (int64_t)race->offset, race->size));

@@ -2,24 +2,13 @@
 
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
-#include "sim/runtime/host/downloads.h"
-#include "sim/runtime/host/ordinary.h"
+#include "sim/runtime/downloads.h"
+#include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 
 #include <string.h>
-
-bool scalar_is_undefined(const uint8_t *defined, size_t size)
-{
-    if (size > sizeof(uint64_t))
-        return false;
-    if (size > sizeof(uint32_t))
-        return scalar_is_undefined(defined, 4) && scalar_is_undefined(defined + 4, size - 4);
-    if (!(defined[0] & 1))
-        return true; // padding never comes first
-    return size > 1 && defined[0] != UINT8_MAX && !memchr(defined, UINT8_MAX, size);
-}
 
 static void report_bad_access(Allocation *allocation, uintptr_t address, size_t size, bool writes,
                               SiteId site)
@@ -86,26 +75,26 @@ static void note_write(Allocation *allocation, size_t offset, size_t size)
     tasks_note_host_write();
 }
 
-static void access_ordinary(uint8_t watched, uintptr_t address, size_t size, AccessKind kind,
-                            uintptr_t caller)
+static void track_download(uint8_t watched, uintptr_t address, size_t size, HostAccessKind kind,
+                           uintptr_t caller)
 {
-    if (kind == ACCESS_WRITE && (watched & WATCH_DOWNLOAD_WRITE))
+    if (kind == HOST_WRITE && (watched & WATCH_DOWNLOAD_WRITE))
         downloads_overwrite(address, size);
-    if (kind != ACCESS_WRITE && (watched & WATCH_DOWNLOAD_READ))
-        downloads_check_read(address, size, kind == ACCESS_READ, caller);
+    if (kind == HOST_READ && (watched & WATCH_DOWNLOAD_READ))
+        downloads_check_read(address, size, caller);
 }
 
 // Gives the pinned or managed allocation that was touched, if any.
-static Allocation *check_access(uintptr_t address, size_t *size, AccessKind kind, uintptr_t caller)
+static Allocation *check_access(uintptr_t address, size_t *size, HostAccessKind kind, uintptr_t caller)
 {
-    bool writes = kind == ACCESS_WRITE;
+    bool writes = kind == HOST_WRITE;
     uint8_t watched =
         hot.always | (*size <= sizeof(uint64_t) ? watch_bits(address) : watch_bits_in(address, *size));
     Allocation *allocation = watched & WATCH_VISIBLE ? visible_target(address, size, writes, caller) : NULL;
     if (!allocation) {
-        access_ordinary(watched, address, *size, kind, caller);
-        if (watched & WATCH_CALLBACK)
-            ordinary_access(address, *size, writes, caller);
+        track_download(watched, address, *size, kind, caller);
+        if (watched & WATCH_PAGEABLE)
+            pageable_access(address, *size, writes, caller);
         return NULL;
     }
     size_t offset = address - allocation->address;
@@ -113,19 +102,19 @@ static Allocation *check_access(uintptr_t address, size_t *size, AccessKind kind
     agent_access(running->agent, allocation, offset, *size, writes, site);
     if (writes)
         note_write(allocation, offset, *size);
-    else if (kind == ACCESS_READ)
+    else if (kind == HOST_READ)
         check_defined(allocation, offset, *size, site);
     return allocation;
 }
 
-void host_access(uintptr_t address, size_t size, AccessKind kind, uintptr_t caller)
+void host_access(uintptr_t address, size_t size, HostAccessKind kind, uintptr_t caller)
 {
     if (!this_thread || size == 0)
         return;
     // Others get their turn first, so that nothing comes between the check and the access.
     if (hot.steps_left < 0)
         scheduler_charge(0, caller);
-    if (kind == ACCESS_READ && (watch_bits(address) & WATCH_VISIBLE))
+    if (kind == HOST_READ && (watch_bits(address) & WATCH_VISIBLE))
         scheduler_watch_spin(address, caller);
     check_access(address, &size, kind, caller);
 }
@@ -136,9 +125,9 @@ void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order o
     uint8_t watched = hot.always | watch_bits(address);
     Allocation *allocation = watched & WATCH_VISIBLE ? visible_target(address, &size, writes, caller) : NULL;
     if (!allocation) {
-        access_ordinary(watched, address, size, writes ? ACCESS_WRITE : ACCESS_READ, caller);
-        if (order == ORDER_VOLATILE && (watched & WATCH_CALLBACK))
-            ordinary_access(address, size, writes, caller);
+        track_download(watched, address, size, writes ? HOST_WRITE : HOST_READ, caller);
+        if (order == ORDER_VOLATILE && (watched & WATCH_PAGEABLE))
+            pageable_access(address, size, writes, caller);
         if (order != ORDER_VOLATILE && host_is_concurrent)
             agent_atomic(running->agent, NULL, address, size, kind, order, NO_SITE);
         return;
@@ -157,19 +146,19 @@ void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order o
 void host_move(void *to, const void *from, size_t size, uintptr_t caller)
 {
     size_t read = size, written = size;
-    Allocation *source = check_access((uintptr_t)from, &read, ACCESS_MOVE, caller);
+    Allocation *source = check_access((uintptr_t)from, &read, HOST_MOVE, caller);
     Allocation *snapshot = NULL;
     if (source && read == size)
         snapshot = snapshot_of_allocation(source, (uintptr_t)from - source->address, size);
     else if (downloads_overlap((uintptr_t)from, size))
         snapshot = snapshot_of_pageable(from, size);
-    Allocation *target = check_access((uintptr_t)to, &written, ACCESS_WRITE, caller);
+    Allocation *target = check_access((uintptr_t)to, &written, HOST_WRITE, caller);
     memmove(to, from, size);
     if (!snapshot)
         return;
     if (target)
         allocation_copy(target, (uintptr_t)to - target->address, snapshot, 0, written);
     else if (!address_is_in_arena((uintptr_t)to))
-        downloads_follow(to, snapshot, 0, size, NULL);
+        downloads_follow(to, snapshot, 0, size);
     snapshot_free(snapshot);
 }

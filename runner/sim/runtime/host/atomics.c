@@ -48,20 +48,36 @@ static void record(const volatile void *address, size_t size, AtomicKind kind, i
         return old;                                                                                          \
     }
 
-#define COMPARE_EXCHANGE(bits, Type, strength)                                                               \
-    EXPORT int __tsan_atomic##bits##_compare_exchange_##strength(volatile Type *address, Type *expected,     \
-                                                                 Type value, int order, int failure_order)   \
+// GCC calls the strong and weak forms, and clang the one that gives the old value.
+#define COMPARE_EXCHANGE(bits, Type)                                                                         \
+    static Type compare_exchange##bits(volatile Type *address, Type expected, Type value, int order,         \
+                                       int failure_order, uintptr_t caller)                                  \
     {                                                                                                        \
-        approach(address, *address != *expected, CALLER);                                                    \
-        if (*address != *expected) {                                                                         \
-            record(address, sizeof value, ATOMIC_LOAD, failure_order, false, CALLER);                        \
-            *expected = *address;                                                                            \
-            return false;                                                                                    \
+        approach(address, *address != expected, caller);                                                     \
+        Type old = *address;                                                                                 \
+        if (old != expected) {                                                                               \
+            record(address, sizeof value, ATOMIC_LOAD, failure_order, false, caller);                        \
+            return old;                                                                                      \
         }                                                                                                    \
-        record(address, sizeof value, ATOMIC_UPDATE, order, *address != value, CALLER);                      \
+        record(address, sizeof value, ATOMIC_UPDATE, order, old != value, caller);                           \
         *address = value;                                                                                    \
-        return true;                                                                                         \
-    }
+        return old;                                                                                          \
+    }                                                                                                        \
+    EXPORT Type __tsan_atomic##bits##_compare_exchange_val(volatile Type *address, Type expected,            \
+                                                           Type value, int order, int failure_order)         \
+    {                                                                                                        \
+        return compare_exchange##bits(address, expected, value, order, failure_order, CALLER);               \
+    }                                                                                                        \
+    EXPORT int __tsan_atomic##bits##_compare_exchange_strong(volatile Type *address, Type *expected,         \
+                                                             Type value, int order, int failure_order)       \
+    {                                                                                                        \
+        Type wanted = *expected;                                                                             \
+        Type old = compare_exchange##bits(address, wanted, value, order, failure_order, CALLER);             \
+        if (old != wanted)                                                                                   \
+            *expected = old;                                                                                 \
+        return old == wanted;                                                                                \
+    }                                                                                                        \
+    SAME_AS(__tsan_atomic##bits##_compare_exchange_weak, __tsan_atomic##bits##_compare_exchange_strong);
 
 #define ATOMICS_FOR(bits, Type)                                                                              \
     EXPORT Type __tsan_atomic##bits##_load(const volatile Type *address, int order)                          \
@@ -83,8 +99,7 @@ static void record(const volatile void *address, size_t size, AtomicKind kind, i
     UPDATE(bits, Type, fetch_or, old | value)                                                                \
     UPDATE(bits, Type, fetch_xor, old ^ value)                                                               \
     UPDATE(bits, Type, fetch_nand, ~(old & value))                                                           \
-    COMPARE_EXCHANGE(bits, Type, strong)                                                                     \
-    COMPARE_EXCHANGE(bits, Type, weak)
+    COMPARE_EXCHANGE(bits, Type)
 
 ATOMICS_FOR(8, uint8_t)
 ATOMICS_FOR(16, uint16_t)

@@ -1,9 +1,9 @@
 // Library calls that touch the program's memory without being instrumented. link-flags sends them here.
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/downloads.h"
 #include "sim/runtime/host/access.h"
-#include "sim/runtime/host/downloads.h"
-#include "sim/runtime/host/host_heap.h"
-#include "sim/runtime/host/ordinary.h"
+#include "sim/runtime/host/heap.h"
+#include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 
@@ -33,13 +33,13 @@ static bool enter(const void *address, size_t size, uintptr_t caller)
 static void reads(const void *address, size_t size, uintptr_t caller)
 {
     if (enter(address, size, caller))
-        host_access((uintptr_t)address, size, ACCESS_MOVE, caller);
+        host_access((uintptr_t)address, size, HOST_MOVE, caller);
 }
 
 static void writes(const void *address, size_t size, uintptr_t caller)
 {
     if (enter(address, size, caller))
-        host_access((uintptr_t)address, size, ACCESS_WRITE, caller);
+        host_access((uintptr_t)address, size, HOST_WRITE, caller);
 }
 
 // Text and compared bytes have no padding at their start, so that much must be defined.
@@ -47,8 +47,8 @@ static void uses(const void *address, size_t size, uintptr_t caller)
 {
     if (!enter(address, size, caller))
         return;
-    host_access((uintptr_t)address, 1, ACCESS_READ, caller);
-    host_access((uintptr_t)address, size, ACCESS_MOVE, caller);
+    host_access((uintptr_t)address, 1, HOST_READ, caller);
+    host_access((uintptr_t)address, size, HOST_MOVE, caller);
 }
 
 // The length with the terminator. Unwritten pinned memory has none, so stay within the allocation.
@@ -364,23 +364,35 @@ EXPORT void *__wrap__ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc(void
     return FIND_HIDDEN(real, "_ZStlsISt11char_traitsIcEERSt13basic_ostreamIcT_ES5_PKc")(stream, text);
 }
 
+// The linker defines these, at the two ends of this library's code.
+extern const char __ehdr_start[] __attribute__((visibility("hidden"))),
+    __etext[] __attribute__((visibility("hidden")));
+
+// The simulator's own memory is not watched, and the checker must not be entered from inside itself.
+static bool is_called_by_simulator(uintptr_t caller)
+{
+    return caller >= (uintptr_t)__ehdr_start && caller < (uintptr_t)__etext;
+}
+
 static void forget_block(void *block, const char *call, uintptr_t caller)
 {
     uintptr_t address = (uintptr_t)block;
-    if (!block || !this_thread)
+    if (!block || !this_thread || is_called_by_simulator(caller))
         return;
     if (address_is_on_device(address) || address_is_in_arena(address))
         allocation_report_wrong_free(address, call, stack_site(caller));
-    host_heap_forget(address);
+    heap_forget(address);
     size_t size = malloc_usable_size(block);
     uint8_t watched = watch_bits_in(address, size);
     if (watched & WATCH_DOWNLOAD_WRITE)
         downloads_overwrite(address, size);
-    if (watched & WATCH_CALLBACK)
-        ordinary_free(address, size, caller);
+    if (watched & WATCH_PAGEABLE)
+        pageable_free(address, size, caller);
     if (watched & WATCH_VISIBLE)
         allocation_note_host_free(address, size, caller);
 }
+
+void __libc_free(void *block);
 
 // These two replace libc's for the whole process, since `delete` calls them from within libstdc++.
 EXPORT void free(void *block)

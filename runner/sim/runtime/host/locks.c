@@ -1,6 +1,7 @@
 // Mutexes, reader-writer locks, condition variables, semaphores and barriers. libc's own never run: with one
 // thread running at a time, blocking in them would stop the program.
 #include "sim/report/findings.h"
+#include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 
@@ -14,7 +15,7 @@ typedef struct {
     unsigned parties;
     Clock *released;
     Clock *shared; // what readers released, or what the barrier's last round gathered
-} Lock;
+} HostLock;
 
 static Table locks;
 
@@ -22,17 +23,18 @@ static Table locks;
 // that we know from a new one at the same address.
 #define LOCK_OF(object) lock_at((object), (volatile uint32_t *)((object) + 1) - 1)
 
-static Lock *lock_at(const volatile void *object, volatile uint32_t *mark)
+static HostLock *lock_at(const volatile void *object, volatile uint32_t *mark)
 {
     enum { KNOWN = 0x6b636f6c };
+    process_start();
     void **slot = table_slot(&locks, (uintptr_t)object, 0);
     if (!*slot)
-        *slot = sim_zeroed(sizeof(Lock));
-    Lock *lock = *slot;
+        *slot = sim_zeroed(sizeof(HostLock));
+    HostLock *lock = *slot;
     if (mark && *mark != KNOWN) {
         clock_drop(lock->released);
         clock_drop(lock->shared);
-        *lock = (Lock){0};
+        *lock = (HostLock){0};
         *mark = KNOWN;
     }
     return lock;
@@ -45,7 +47,7 @@ static void release_into(Clock **clock)
 }
 
 // Waits for the lock; a deadline of 0 only tries. Gives 0, EBUSY or ETIMEDOUT.
-static int approach(Lock *lock, bool (*is_free)(const void *), uint64_t deadline, const char *what,
+static int approach(HostLock *lock, bool (*is_free)(const void *), uint64_t deadline, const char *what,
                     uintptr_t caller)
 {
     scheduler_charge(1, caller);
@@ -67,15 +69,15 @@ static int approach(Lock *lock, bool (*is_free)(const void *), uint64_t deadline
 
 static bool is_unheld(const void *lock)
 {
-    return !((const Lock *)lock)->holder;
+    return !((const HostLock *)lock)->holder;
 }
 
 static bool is_unused(const void *lock)
 {
-    return is_unheld(lock) && ((const Lock *)lock)->count == 0;
+    return is_unheld(lock) && ((const HostLock *)lock)->count == 0;
 }
 
-static int take(Lock *lock, int type, uint64_t deadline, uintptr_t caller)
+static int take(HostLock *lock, int type, uint64_t deadline, uintptr_t caller)
 {
     if (lock->holder == running && type == PTHREAD_MUTEX_RECURSIVE) {
         lock->count++;
@@ -93,7 +95,7 @@ static int take(Lock *lock, int type, uint64_t deadline, uintptr_t caller)
     return error;
 }
 
-static int give_up(Lock *lock)
+static int give_up(HostLock *lock)
 {
     if (!lock->holder)
         return EPERM;
@@ -158,7 +160,7 @@ EXPORT int pthread_spin_unlock(pthread_spinlock_t *lock)
 
 static int lock_to_read(pthread_rwlock_t *object, uint64_t deadline, uintptr_t caller)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     int error = approach(lock, is_unheld, deadline, "for a shared lock", caller);
     if (!error)
         lock->count++;
@@ -167,7 +169,7 @@ static int lock_to_read(pthread_rwlock_t *object, uint64_t deadline, uintptr_t c
 
 static int lock_to_write(pthread_rwlock_t *object, uint64_t deadline, uintptr_t caller)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     int error = approach(lock, is_unused, deadline, "for an exclusive lock", caller);
     if (!error) {
         lock->holder = running;
@@ -201,7 +203,7 @@ RWLOCK_CALLS(wrlock, lock_to_write)
 
 EXPORT int pthread_rwlock_unlock(pthread_rwlock_t *object)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     if (!lock->holder && lock->count == 0)
         return EPERM;
     release_into(lock->holder ? &lock->released : &lock->shared); // readers are not ordered with each other
@@ -269,12 +271,12 @@ EXPORT sem_t *sem_open(const char *name, int flags, ...)
 
 static bool has_tokens(const void *lock)
 {
-    return ((const Lock *)lock)->count > 0;
+    return ((const HostLock *)lock)->count > 0;
 }
 
 static int take_token(sem_t *object, uint64_t deadline, uintptr_t caller)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     int error = approach(lock, has_tokens, deadline, "on a semaphore", caller);
     if (error) {
         errno = error == EBUSY ? EAGAIN : error;
@@ -307,7 +309,7 @@ EXPORT int sem_clockwait(sem_t *object, clockid_t clock, const struct timespec *
 
 EXPORT int sem_post(sem_t *object)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     release_into(&lock->released);
     lock->count++;
     scheduler_note_progress();
@@ -339,7 +341,7 @@ EXPORT int pthread_barrier_destroy(pthread_barrier_t *object)
 // No round can end while a thread has yet to leave the one before, so one clock serves them all.
 EXPORT int pthread_barrier_wait(pthread_barrier_t *object)
 {
-    Lock *lock = LOCK_OF(object);
+    HostLock *lock = LOCK_OF(object);
     release_into(&lock->released);
     bool last = ++lock->count == lock->parties;
     if (last) {

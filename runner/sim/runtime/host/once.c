@@ -73,14 +73,14 @@ EXPORT int pthread_once(pthread_once_t *once, void (*routine)(void))
 // The compiler's inline check reads the first byte; the rest is ours.
 typedef struct {
     uint8_t done, busy;
-} Guard;
+} StaticGuard;
 
 static bool is_not_busy(const void *guard)
 {
-    return !((const Guard *)guard)->busy;
+    return !((const StaticGuard *)guard)->busy;
 }
 
-EXPORT int __cxa_guard_acquire(Guard *guard)
+EXPORT int __cxa_guard_acquire(StaticGuard *guard)
 {
     if (this_thread)
         scheduler_wait(
@@ -93,13 +93,13 @@ EXPORT int __cxa_guard_acquire(Guard *guard)
     return 1;
 }
 
-EXPORT void __cxa_guard_release(Guard *guard)
+EXPORT void __cxa_guard_release(StaticGuard *guard)
 {
-    *guard = (Guard){.done = 1};
+    *guard = (StaticGuard){.done = 1};
     publish(guard, ATOMIC_STORE);
 }
 
-EXPORT void __cxa_guard_abort(Guard *guard)
+EXPORT void __cxa_guard_abort(StaticGuard *guard)
 {
     guard->busy = 0;
 }

@@ -8,7 +8,7 @@
 // A loop or a set of sections that a team shares out.
 typedef struct {
     long next, end, step, chunk;
-} Share;
+} WorkShare;
 
 typedef struct {
     void (*body)(void *);
@@ -16,34 +16,34 @@ typedef struct {
     unsigned size, busy;
     pthread_barrier_t barrier;
     Clock *begun, *ended;
-    LIST(Share) shares; // in the order that every member meets them
+    LIST(WorkShare) shares; // in the order that every member meets them
     unsigned singles;
 } Team;
 
-typedef struct Member {
+typedef struct TeamMember {
     Team *team;
     unsigned number, shares_met, singles_met;
-    struct Member *outer;
-} Member;
+    struct TeamMember *outer;
+} TeamMember;
 
 // Workers stay between regions, and with them their thread-local variables and default streams.
-static __thread LIST(Member *) workers;
-static __thread Member *member;
+static __thread LIST(TeamMember *) workers;
+static __thread TeamMember *member;
 static __thread int wanted_size;
 
 static pthread_mutex_t critical_lock = PTHREAD_MUTEX_INITIALIZER, atomic_lock = PTHREAD_MUTEX_INITIALIZER;
 
-static Member *current(void)
+static TeamMember *current(void)
 {
     static __thread Team alone = {.size = 1};
-    static __thread Member outside;
+    static __thread TeamMember outside;
     outside.team = &alone;
     return member ? member : &outside;
 }
 
 EXPORT int omp_in_parallel(void)
 {
-    const Member *at = member;
+    const TeamMember *at = member;
     while (at && at->team->size == 1)
         at = at->outer;
     return at != NULL;
@@ -89,7 +89,7 @@ EXPORT double omp_get_wtime(void)
 
 static bool has_team(const void *worker)
 {
-    return ((const Member *)worker)->team != NULL;
+    return ((const TeamMember *)worker)->team != NULL;
 }
 
 static void *work(void *own)
@@ -106,11 +106,11 @@ static void *work(void *own)
     return NULL;
 }
 
-static void hire(unsigned count)
+static void start_workers(unsigned count)
 {
     while (workers.count < count) {
         pthread_t handle;
-        Member *worker = sim_zeroed(sizeof *worker);
+        TeamMember *worker = sim_zeroed(sizeof *worker);
         *LIST_ADD(workers) = worker;
         pthread_create(&handle, NULL, work, worker);
     }
@@ -122,18 +122,19 @@ static bool is_finished(const void *team)
 }
 
 // `share` is the loop or the sections that the region was combined with, if any.
-static void run_region(void (*body)(void *), void *data, unsigned size, const Share *share, uintptr_t caller)
+static void run_region(void (*body)(void *), void *data, unsigned size, const WorkShare *share,
+                       uintptr_t caller)
 {
     size = omp_in_parallel() ? 1 : size ? size : (unsigned)omp_get_max_threads();
-    hire(size - 1);
+    start_workers(size - 1);
     Team team = {.body = body, .data = data, .size = size, .busy = size - 1};
     pthread_barrier_init(&team.barrier, NULL, size);
     if (share)
         *LIST_ADD(team.shares) = *share;
     thread_release_into(&team.begun);
     for (unsigned i = 1; i < size; i++)
-        *workers.items[i - 1] = (Member){.team = &team, .number = i, .shares_met = share != NULL};
-    Member master = {.team = &team, .shares_met = share != NULL, .outer = member};
+        *workers.items[i - 1] = (TeamMember){.team = &team, .number = i, .shares_met = share != NULL};
+    TeamMember master = {.team = &team, .shares_met = share != NULL, .outer = member};
     member = &master;
     scheduler_offer_turn();
     body(data);
@@ -158,15 +159,15 @@ EXPORT void GOMP_barrier(void)
 
 EXPORT bool GOMP_single_start(void)
 {
-    Member *self = current();
+    TeamMember *self = current();
     bool is_first = self->singles_met++ == self->team->singles;
     self->team->singles += is_first;
     return is_first;
 }
 
-static void meet_share(Share share)
+static void meet_share(WorkShare share)
 {
-    Member *self = current();
+    TeamMember *self = current();
     if (self->shares_met++ == self->team->shares.count)
         *LIST_ADD(self->team->shares) = share;
 }
@@ -175,8 +176,8 @@ static void meet_share(Share share)
 static bool next_piece(long *first, long *end)
 {
     scheduler_yield();
-    const Member *self = current();
-    Share *share = &self->team->shares.items[self->shares_met - 1];
+    const TeamMember *self = current();
+    WorkShare *share = &self->team->shares.items[self->shares_met - 1];
     long left = (share->end - share->next + share->step - (share->step > 0 ? 1 : -1)) / share->step;
     if (left <= 0)
         return false;
@@ -187,9 +188,9 @@ static bool next_piece(long *first, long *end)
     return true;
 }
 
-static Share loop(long first, long end, long step, long chunk)
+static WorkShare loop(long first, long end, long step, long chunk)
 {
-    return (Share){first, end, step, chunk > 0 ? chunk : 1};
+    return (WorkShare){first, end, step, chunk > 0 ? chunk : 1};
 }
 
 #define SCHEDULED_LOOP(kind)                                                                                 \
@@ -205,7 +206,7 @@ static Share loop(long first, long end, long step, long chunk)
     EXPORT void GOMP_parallel_loop_##kind(void (*body)(void *), void *data, unsigned size, long from,        \
                                           long to, long step, long chunk)                                    \
     {                                                                                                        \
-        Share share = loop(from, to, step, chunk);                                                           \
+        WorkShare share = loop(from, to, step, chunk);                                                       \
         run_region(body, data, size, &share, CALLER);                                                        \
     }
 
@@ -217,8 +218,8 @@ SCHEDULED_LOOP(nonmonotonic_guided)
 EXPORT unsigned GOMP_sections_next(void)
 {
     scheduler_yield();
-    const Member *self = current();
-    Share *share = &self->team->shares.items[self->shares_met - 1];
+    const TeamMember *self = current();
+    WorkShare *share = &self->team->shares.items[self->shares_met - 1];
     return share->next < share->end ? (unsigned)++share->next : 0;
 }
 
@@ -230,7 +231,7 @@ EXPORT unsigned GOMP_sections_start(unsigned count)
 
 EXPORT void GOMP_parallel_sections(void (*body)(void *), void *data, unsigned size, unsigned count)
 {
-    Share share = loop(0, count, 1, 1);
+    WorkShare share = loop(0, count, 1, 1);
     run_region(body, data, size, &share, CALLER);
 }
 

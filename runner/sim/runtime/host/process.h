@@ -1,13 +1,6 @@
-// The start and the end of the program, however it ends.
+// The start and the normal end of the program.
 #pragma once
-#include "sim/runtime/threads.h"
 
-#include <signal.h>
-
-// Gives a thread a stack for signals, so that even a stack overflow gets its report.
-void process_guard_thread(HostThread *thread);
-void process_unguard_thread(HostThread *thread);
-
-// While the device runs, the simulator's state is in flux: a request to stop waits until it leaves.
-void process_enter_device(void);
-void process_leave_device(void);
+// Sets the runtime up, the first time only. Another library's initialiser can run before ours and call the
+// program's inline functions, start threads or use CUDA, so each of those ways in calls this first.
+void process_start(void);

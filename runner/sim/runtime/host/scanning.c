@@ -10,7 +10,7 @@
 static void stores(const void *address, size_t size, uintptr_t caller)
 {
     if (this_thread && (hot.always | watch_bits_in((uintptr_t)address, size)))
-        host_access((uintptr_t)address, size, ACCESS_WRITE, caller);
+        host_access((uintptr_t)address, size, HOST_WRITE, caller);
 }
 
 // What a conversion stores at least. `length` is its modifier, such as "ll".

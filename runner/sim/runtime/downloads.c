@@ -1,22 +1,31 @@
-#include "sim/runtime/host/downloads.h"
+#include "sim/runtime/downloads.h"
 
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
-#include "sim/runtime/host/access.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 // A stretch of pageable memory. Its `bytes` are the program's own.
 typedef struct {
     Allocation memory;
     bool has_undefined;
-    Task *unawaited;
 } Download;
 
 static LIST(Download) downloads; // by address, and apart from each other
-static size_t unawaited_count;
+
+bool scalar_is_undefined(const uint8_t *defined, size_t size)
+{
+    if (size > sizeof(uint64_t))
+        return false;
+    if (size > sizeof(uint32_t))
+        return scalar_is_undefined(defined, 4) && scalar_is_undefined(defined + 4, size - 4);
+    if (!(defined[0] & 1))
+        return true; // padding never comes first
+    return size > 1 && defined[0] != UINT8_MAX && !memchr(defined, UINT8_MAX, size);
+}
 
 static size_t origin_bytes(uintptr_t address, size_t size)
 {
@@ -43,10 +52,10 @@ void snapshot_free(Allocation *snapshot)
 {
     if (!snapshot)
         return;
-    sim_free(snapshot->bytes);
-    sim_free(snapshot->defined);
-    sim_free(snapshot->origins);
-    sim_free(snapshot);
+    free(snapshot->bytes);
+    free(snapshot->defined);
+    free(snapshot->origins);
+    free(snapshot);
 }
 
 Allocation *snapshot_of_allocation(Allocation *from, size_t offset, size_t size)
@@ -91,50 +100,42 @@ typedef struct {
     Download *download;
     size_t offset, size; // in the download
     size_t skipped;      // bytes of the range before it
-} Overlap;
+} DownloadPart;
 
-static bool overlap_at(size_t index, uintptr_t address, size_t size, Overlap *overlap)
+static bool overlap_at(size_t index, uintptr_t address, size_t size, DownloadPart *overlap)
 {
     if (index >= downloads.count || downloads.items[index].memory.address >= address + size)
         return false;
     Download *download = &downloads.items[index];
     uintptr_t first = address > download->memory.address ? address : download->memory.address;
     uintptr_t end = address + size < end_of(download) ? address + size : end_of(download);
-    *overlap = (Overlap){download, first - download->memory.address, end - first, first - address};
+    *overlap = (DownloadPart){download, first - download->memory.address, end - first, first - address};
     return true;
 }
 
 bool downloads_overlap(uintptr_t address, size_t size)
 {
-    Overlap overlap;
+    DownloadPart overlap;
     return overlap_at(first_after(address), address, size, &overlap);
-}
-
-static void set_unawaited(Download *download, Task *task)
-{
-    unawaited_count += (size_t)(task != NULL) - (download->unawaited != NULL);
-    download->unawaited = task;
 }
 
 static void drop(size_t index)
 {
     Download *download = &downloads.items[index];
-    set_unawaited(download, NULL);
-    sim_free(download->memory.defined);
-    sim_free(download->memory.origins);
+    free(download->memory.defined);
+    free(download->memory.origins);
     memmove(download, download + 1, (--downloads.count - index) * sizeof *download);
 }
 
 void downloads_overwrite(uintptr_t address, size_t size)
 {
-    Overlap part;
+    DownloadPart part;
     for (size_t i = first_after(address); overlap_at(i, address, size, &part);) {
         if (part.size == part.download->memory.size) {
             drop(i);
             continue;
         }
         memory_define(&part.download->memory, part.offset, part.size);
-        set_unawaited(part.download, NULL); // it may be dead stack by now
         i++;
     }
 }
@@ -187,42 +188,38 @@ static Download *insert(void *at, size_t size)
     return download;
 }
 
-static void fill(Download *download, size_t at, const Allocation *snapshot, size_t offset, size_t size,
-                 Task *unawaited)
+static void fill(Download *download, size_t at, const Allocation *snapshot, size_t offset, size_t size)
 {
     memory_copy(&download->memory, at, snapshot, offset, size);
     bool is_source = snapshot->kind != MEMORY_PAGEABLE;
     download->memory.owner = is_source ? (void *)snapshot : snapshot->owner;
     download->memory.parameter_offset = (is_source ? 0 : snapshot->parameter_offset) + offset - at;
     download->has_undefined |= poison_undefined(&download->memory, at, size);
-    // The note is about the whole stretch, so a copy into part of one goes without.
-    set_unawaited(download, size == download->memory.size ? unawaited : NULL);
-    bool checks_reads = download->has_undefined || unawaited;
     watch_pages(download->memory.address + at, size,
-                WATCH_DOWNLOAD_WRITE | (checks_reads ? WATCH_DOWNLOAD_READ : 0));
+                WATCH_DOWNLOAD_WRITE | (download->has_undefined ? WATCH_DOWNLOAD_READ : 0));
 }
 
-void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_t size, Task *unawaited)
+void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_t size)
 {
     uintptr_t address = (uintptr_t)to;
     downloads_overwrite(address, size);
-    if (!unawaited && all_defined(snapshot->defined + offset, size) && !any_origin(snapshot, offset, size))
+    if (all_defined(snapshot->defined + offset, size) && !any_origin(snapshot, offset, size))
         return;
     for (size_t done = 0; done < size;) {
-        Overlap part;
+        DownloadPart part;
         bool overlaps = overlap_at(first_after(address + done), address + done, size - done, &part);
         if (!overlaps || part.skipped > 0) {
             size_t gap = overlaps ? part.skipped : size - done;
-            part = (Overlap){.download = insert((uint8_t *)to + done, gap), .size = gap};
+            part = (DownloadPart){.download = insert((uint8_t *)to + done, gap), .size = gap};
         }
-        fill(part.download, part.offset, snapshot, offset + done, part.size, unawaited);
+        fill(part.download, part.offset, snapshot, offset + done, part.size);
         done += part.size;
     }
 }
 
 void downloads_annotate(Allocation *snapshot, size_t offset, const void *from, size_t size)
 {
-    Overlap part;
+    DownloadPart part;
     for (size_t i = first_after((uintptr_t)from); overlap_at(i, (uintptr_t)from, size, &part); i++) {
         const Allocation *memory = &part.download->memory;
         notice_unseen_writes(part.download, part.offset, part.size);
@@ -232,34 +229,14 @@ void downloads_annotate(Allocation *snapshot, size_t offset, const void *from, s
     }
 }
 
-static void note_unawaited(const Task *copy, SiteId site)
+void downloads_check_read(uintptr_t address, size_t size, uintptr_t caller)
 {
-    Finding *finding = finding_open("host-race", SEVERITY_NOTE, copy->work.site, site);
-    if (!finding)
-        return;
-    finding_say(
-        finding, "message",
-        "The host reads the result of %s without waiting for it. That works only because the buffer is "
-        "pageable, which makes the call block; with pinned memory it would be a race.",
-        copy->work.call);
-    finding_say(finding, "cause", "Nothing waits for %s between the copy and the read.",
-                stream_name(copy->stream));
-    finding_label(finding, copy->work.site, "the copy is queued here");
-    finding_label(finding, site, "the host reads it here");
-}
-
-void downloads_check_read(uintptr_t address, size_t size, bool uses_value, uintptr_t caller)
-{
-    Overlap part;
+    DownloadPart part;
     if (device_error || !overlap_at(first_after(address), address, size, &part))
         return;
     Download *download = part.download;
     const Allocation *memory = &download->memory;
-    if (download->unawaited && !running->callback) {
-        note_unawaited(download->unawaited, stack_site(caller));
-        set_unawaited(download, NULL);
-    }
-    if (!uses_value || part.size != size || !scalar_is_undefined(memory->defined + part.offset, size))
+    if (part.size != size || !scalar_is_undefined(memory->defined + part.offset, size))
         return;
     notice_unseen_writes(download, part.offset, size);
     if (scalar_is_undefined(memory->defined + part.offset, size))
@@ -273,13 +250,4 @@ void snapshot_report_undefined(const Allocation *snapshot, size_t offset, SiteId
     bool is_known = source && source_offset < source->size;
     memory_report_undefined(*allocation_origin(snapshot, offset), site, use, is_known ? source : NULL,
                             is_known ? source_offset : 0);
-}
-
-void downloads_confirm(const Clock *clock)
-{
-    for (size_t i = 0; unawaited_count && i < downloads.count; i++) {
-        const Task *copy = downloads.items[i].unawaited;
-        if (copy && task_is_covered(copy, clock))
-            set_unawaited(&downloads.items[i], NULL);
-    }
 }

@@ -2,8 +2,13 @@
 #pragma once
 #include "sim/model/memory.h"
 
-struct Clock;
-struct Task;
+// Whether a scalar with these defined bits counts as undefined. A small struct looks the same to us, and may
+// have padding or unset members, so the test leans towards silence.
+bool scalar_is_undefined(const uint8_t *defined, size_t size);
+
+// Undefined bytes in host memory hold this. One that holds anything else was written by code that we cannot
+// see.
+enum { POISON = 0xa5 };
 
 // A snapshot is an Allocation at no address: bytes in transit, with their defined bits and origins.
 // `owner` is the allocation that they came from, if any, and `parameter_offset` their place in it.
@@ -16,17 +21,12 @@ void snapshot_report_undefined(const Allocation *snapshot, size_t offset, SiteId
 // Gives whether there was anything to poison.
 bool poison_undefined(Allocation *memory, size_t offset, size_t size);
 
-// Part of the snapshot, or of an allocation, has just been stored at `to`. `unawaited` is the asynchronous
-// copy that did it, if one did.
-void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_t size,
-                      struct Task *unawaited);
+// Part of the snapshot, or of an allocation, has just been stored at `to`.
+void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_t size);
 
 // Gives part of the snapshot what is known about the bytes at `from`.
 void downloads_annotate(Allocation *snapshot, size_t offset, const void *from, size_t size);
 
 bool downloads_overlap(uintptr_t address, size_t size);
 void downloads_overwrite(uintptr_t address, size_t size);
-void downloads_check_read(uintptr_t address, size_t size, bool uses_value, uintptr_t caller);
-
-// Clears what was asynchronous about the downloads that a wait with this clock covers.
-void downloads_confirm(const struct Clock *clock);
+void downloads_check_read(uintptr_t address, size_t size, uintptr_t caller);

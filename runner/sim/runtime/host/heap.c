@@ -1,7 +1,8 @@
-#include "sim/runtime/host/host_heap.h"
+#include "sim/runtime/host/heap.h"
 
 #include "sim/report/findings.h"
-#include "sim/runtime/cuda/api.h"
+#include "sim/runtime/signals.h"
+#include "sim/runtime/stack.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -11,30 +12,40 @@ enum { MANY_BLOCKS = 1 << 16, LARGEST_NODE = 256 };
 
 static Table sizes;
 
-static void *remember(void *block, size_t size)
+// A size that no machine has comes of a bug, such as a negative count. Any other failure comes of our limit.
+static size_t note_request(size_t size)
 {
+    if (this_thread)
+        this_thread->asked_for_absurd_size = size >> 40;
+    return size;
+}
+
+static void *remember(void *block, size_t size, uintptr_t caller)
+{
+    if (!block && size && this_thread && !this_thread->asked_for_absurd_size)
+        stop_out_of_memory(stack_site(caller));
     if (block && this_thread && (sizes.used < MANY_BLOCKS || size > LARGEST_NODE))
         *table_slot(&sizes, (uintptr_t)block, 0) = (void *)size;
     return block;
 }
 
-void host_heap_forget(uintptr_t block)
+void heap_forget(uintptr_t block)
 {
     if (table_get(&sizes, block, 0))
         *table_slot(&sizes, block, 0) = NULL;
 }
 
-void host_heap_check(const void *start, size_t size, bool writes)
+void heap_check_copy(const void *start, size_t size, bool writes, SiteId site)
 {
     size_t room = (size_t)table_get(&sizes, (uintptr_t)start, 0);
     if (!room || size <= room)
         return;
     const char *verb = writes ? "writes" : "reads";
-    Finding *finding = finding_open("out-of-bounds", SEVERITY_ERROR, call_site(), NO_SITE);
+    Finding *finding = finding_open("out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
         finding_say(finding, "message", "%s %s %zu bytes of a host buffer that has only %zu.",
                     running->call.name, verb, size, room);
-        finding_label(finding, call_site(), "%s past the end", verb);
+        finding_label(finding, site, "%s past the end", verb);
         finding_set_hazard(finding);
     }
     if (writes)
@@ -43,12 +54,14 @@ void host_heap_check(const void *start, size_t size, bool writes)
 
 EXPORT void *__wrap_malloc(size_t size)
 {
-    return remember(malloc(size), size);
+    return remember(malloc(note_request(size)), size, CALLER);
 }
 
 EXPORT void *__wrap_calloc(size_t count, size_t size)
 {
-    return remember(calloc(count, size), count * size);
+    size_t total = 0;
+    note_request(__builtin_mul_overflow(count, size, &total) ? SIZE_MAX : total);
+    return remember(calloc(count, size), total, CALLER);
 }
 
 // operator new and new[]. The program may have its own, whose blocks need not come back through free.
@@ -58,7 +71,8 @@ EXPORT void *__wrap_calloc(size_t count, size_t size)
         static void *(*library)(size_t), *(*chosen)(size_t);                                                 \
         if (!chosen)                                                                                         \
             chosen = (void *(*)(size_t))dlsym(RTLD_DEFAULT, #name);                                          \
-        return chosen == FIND_HIDDEN(library, #name) ? remember(chosen(size), size) : chosen(size);          \
+        void *block = chosen(note_request(size));                                                            \
+        return chosen == FIND_HIDDEN(library, #name) ? remember(block, size, CALLER) : block;                \
     }
 
 WRAP_NEW(_Znwm)

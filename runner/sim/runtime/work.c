@@ -1,0 +1,90 @@
+// Carries out kernels, host functions, and stream-ordered allocations and frees.
+#include "sim/exec/launch.h"
+#include "sim/runtime/allocations.h"
+#include "sim/runtime/scheduler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+Launch *kernel_start(Task *task)
+{
+    const KernelWork *work = &task->work.kernel;
+    allocations_prepare_for(task);
+    return launch_start(&(LaunchRequest){
+        .kernel = work->kernel->function,
+        .grid = {work->grid.x, work->grid.y, work->grid.z},
+        .block = {work->block.x, work->block.y, work->block.z},
+        .dynamic_shared = work->dynamic_shared,
+        .parameters = work->parameters,
+        .cooperative = work->cooperative,
+        .agent = task->stream->agent,
+    });
+}
+
+void kernel_end(Task *task)
+{
+    Allocation *used = NULL;
+    for (size_t i = 0; (used = launch_used(task->launch, i)); i++)
+        allocation_note_user(used, task);
+    launch_free(task->launch);
+    task->launch = NULL;
+    if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch
+        free(task->work.kernel.parameters);
+        task->work.kernel.parameters = NULL;
+    }
+}
+
+static bool has_work(const void *thread)
+{
+    return ((const HostThread *)thread)->callback != NULL;
+}
+
+// A host function may block, so it runs on a thread of ours. It acts as its stream.
+static void *serve(void *unused)
+{
+    (void)unused;
+    while (scheduler_wait(&(Wait){has_work, running, NO_DEADLINE, NULL, 0})) {
+        Task *task = running->callback;
+        const HostWork *work = &task->work.host;
+        if (work->callback)
+            work->callback(work->stream, device_error, work->data);
+        else
+            work->function(work->data);
+        running->callback = NULL;
+        task_finish(task);
+        scheduler_note_progress();
+        if (settings.schedule == SCHEDULE_REVERSED)
+            scheduler_run_device();
+    }
+    return NULL;
+}
+
+static HostThread *idle_thread(void)
+{
+    for (size_t i = 0; i < live_threads.count; i++)
+        if (live_threads.items[i]->runs_callbacks && !live_threads.items[i]->callback)
+            return live_threads.items[i];
+    return thread_for_callbacks(serve);
+}
+
+void host_function_start(Task *task)
+{
+    HostThread *thread = idle_thread();
+    thread->callback = task;
+    thread->agent = task->stream->agent;
+}
+
+void allocation_task_run(Task *task)
+{
+    Allocation *allocation = task->work.allocation;
+    if (allocation->freed)
+        return;
+    agent_access(task->stream->agent, allocation, 0, allocation->size, true, task->work.site);
+    if (task->graph_launched_at != NO_SITE) {
+        // A graph gets the same address at each launch, and never the same contents.
+        memset(allocation->defined, 0, allocation->size);
+        memset(allocation->origins, 0, (allocation->size + 3) / 4 * sizeof(Origin));
+    } else if (task->work.kind == WORK_FREE && !allocation_state(allocation)->belongs_to_graph) {
+        allocation_release(allocation, task->work.site);
+    }
+}
