@@ -1,9 +1,9 @@
 // Puts arbitrary bytes through all of the reader, and aborts if what comes out could upset the interpreter.
 #pragma once
 #include "sim/alu/alu.h"
-#include "sim/ptx/module.h"
 #include "sim/ptx/optimise/draft.h"
 #include "sim/ptx/read/fat_binary.h"
+#include "sim/ptx/read/module.h"
 
 #include <stdio.h>
 #include <stdlib.h>

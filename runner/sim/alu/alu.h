@@ -1,6 +1,6 @@
 // What the interpreter needs from arithmetic beyond Instruction.alu.
 #pragma once
-#include "sim/ptx/instruction.h"
+#include "sim/base/instruction.h"
 
 // The value that an OP_ATOMIC stores, given the old one and its sources 1 and 2.
 uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c);

@@ -1,6 +1,6 @@
 // The arithmetic that the decoder lowers PTX to, and its meaning for one lane.
 #pragma once
-#include "sim/ptx/instruction.h"
+#include "sim/base/instruction.h"
 
 // Instruction.mode of an OP_ALU. Sources are a, b, c, d; `type` is that of the operands and the result.
 typedef enum {

@@ -20,7 +20,7 @@ WIDE_VECTORS static LaneMask compute_offsets(uint64_t *restrict offsets, const u
     return inside;
 }
 
-static void batch_reset(Batch *batch, const Step *step, size_t size, bool writes, LaneMask lanes)
+static void batch_reset(AccessBatch *batch, const Step *step, size_t size, bool writes, LaneMask lanes)
 {
     batch->step = step;
     batch->size = size;
@@ -29,8 +29,8 @@ static void batch_reset(Batch *batch, const Step *step, size_t size, bool writes
     batch->failed = 0;
 }
 
-void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size,
-                 bool writes)
+void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space space, int64_t offset,
+                 size_t size, bool writes)
 {
     static const uint64_t WINDOWS[] = {
         [SPACE_SHARED] = SHARED_WINDOW, [SPACE_LOCAL] = LOCAL_WINDOW, [SPACE_PARAM] = PARAM_WINDOW};
@@ -49,7 +49,7 @@ static Region region_of(Allocation *allocation)
                       : (Region){0};
 }
 
-static Region local_region(const Frame *frame, uint64_t depth)
+static Region local_region(const CallFrame *frame, uint64_t depth)
 {
     while (frame && frame->depth > depth)
         frame = frame->caller;
@@ -80,7 +80,7 @@ Region region_near(const Step *step, uint64_t address)
     }
 }
 
-static bool is_usable(const Batch *batch)
+static bool is_usable(const AccessBatch *batch)
 {
     const Region *region = &batch->region;
     const Allocation *allocation = region->allocation;
@@ -94,6 +94,7 @@ static bool is_usable(const Batch *batch)
 
 static void note_use(Launch *launch, Allocation *allocation)
 {
+    launch->stillness.has_loaded = true;
     if (allocation->last_user == launch->checked || allocation->kind == MEMORY_SHARED ||
         allocation->kind == MEMORY_HEAP)
         return;
@@ -104,7 +105,7 @@ static void note_use(Launch *launch, Allocation *allocation)
     *LIST_ADD(launch->used) = allocation;
 }
 
-bool batch_next(Batch *batch)
+bool batch_next(AccessBatch *batch)
 {
     while (batch->left) {
         unsigned first = __builtin_ctz(batch->left);
@@ -129,7 +130,8 @@ bool batch_next(Batch *batch)
     return false;
 }
 
-bool batch_of_one(Batch *batch, const Step *step, unsigned lane, uint64_t address, size_t size, bool writes)
+bool batch_of_one(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
+                  bool writes)
 {
     batch_reset(batch, step, size, writes, 1U << lane);
     for (unsigned each = 0; each < WARP_SIZE; each++)
@@ -208,46 +210,24 @@ bool region_write(const Step *step, const Region *region, unsigned lane, size_t 
     return false;
 }
 
-void batch_tally(const Batch *batch, uint64_t counts[2], LaneMask lanes)
+void batch_emit_plain(const AccessBatch *batch, LaneMask unchanged)
 {
-    Warp *warp = batch->step->warp;
-    MemoryKind kind = batch->region.allocation->kind;
-    step_launch(batch->step)->stillness.has_loaded = true;
-    if (kind == MEMORY_CONSTANT)
+    if (!batch->region.allocation)
         return;
-    counts[kind == MEMORY_SHARED] += __builtin_popcount(lanes);
-    warp->has_worked |= batch->lanes;
-    if (kind != MEMORY_SHARED)
-        *(batch->writes ? &warp->has_written_global : &warp->has_read_global) |= batch->lanes;
-}
-
-static void tell_checker(const Batch *batch, LaneMask silent)
-{
-    const Step *step = batch->step;
-    Access access = {batch->region.allocation, step_site(step), batch->size, batch->writes, silent, false};
-    check_plain(step->warp->checked, &access, batch->lanes, batch->offsets);
-}
-
-void batch_check_plain(const Batch *batch, LaneMask silent)
-{
-    if (batch->region.kind != REGION_ALLOCATION)
-        return;
-    const Step *step = batch->step;
-    tell_checker(batch, silent);
-    Tally *tally = &step_launch(step)->tally;
-    batch_tally(batch, batch->writes ? tally->stores : tally->loads, batch->lanes);
-    if (batch->region.allocation->kind != MEMORY_CONSTANT)
-        tally_accesses(step->warp, batch->lanes);
+    AccessEvent event = batch_event(batch);
+    event.unchanged = unchanged;
+    EMIT(access, &event);
 }
 
 uint64_t lane_load(const Step *step, unsigned lane, uint64_t address, unsigned size, const char *use)
 {
-    Batch batch;
+    AccessBatch batch;
     if (!batch_of_one(&batch, step, lane, address, size, false))
         return 0;
-    // What printf reads is checked, but is no part of the kernel's work.
-    if (batch.region.kind == REGION_ALLOCATION)
-        tell_checker(&batch, 0);
+    AccessEvent event = batch_event(&batch);
+    event.by_library = true;
+    if (event.allocation)
+        EMIT(access, &event);
     Value value = region_read(step, &batch.region, lane, batch.offsets[lane], size);
     if (value.undefined)
         report_undefined(step, value.origin, use);

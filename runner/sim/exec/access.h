@@ -1,5 +1,6 @@
 // From a memory instruction's addresses to the bytes behind them.
 #pragma once
+#include "sim/exec/machine.h"
 #include "sim/exec/registers.h"
 
 #include <string.h>
@@ -23,33 +24,46 @@ typedef struct {
     LaneMask left, failed;
     LaneMask lanes; // in the region
     Region region;
-} Batch;
+} AccessBatch;
+typedef AccessBatch Batch;
 
-void batch_begin(Batch *batch, const Step *step, unsigned source, Space space, int64_t offset, size_t size,
-                 bool writes);
-bool batch_next(Batch *batch);
+void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space space, int64_t offset,
+                 size_t size, bool writes);
+bool batch_next(AccessBatch *batch);
 
 // One lane's access at a generic address, for the rarer instructions. False if it was reported as bad.
-bool batch_of_one(Batch *batch, const Step *step, unsigned lane, uint64_t address, size_t size, bool writes);
+bool batch_of_one(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
+                  bool writes);
 
 Region region_near(const Step *step, uint64_t address);
-void report_bad_address(const Batch *batch, unsigned lane);
+void report_bad_address(const AccessBatch *batch, unsigned lane);
 
 // These move values only. region_write says whether memory changed.
 Value region_read(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size);
 bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size,
                   Value value);
 
-// Tells the checker and the tallies of the batch's plain access.
-void batch_check_plain(const Batch *batch, LaneMask silent);
-void batch_tally(const Batch *batch, uint64_t counts[2], LaneMask lanes);
+// The event for the batch's lanes, as a plain load or store.
+static inline AccessEvent batch_event(const AccessBatch *batch)
+{
+    return (AccessEvent){
+        .source = step_event_source(batch->step, batch->lanes),
+        .kind = batch->writes ? ACCESS_STORE : ACCESS_LOAD,
+        .allocation = batch->region.allocation,
+        .offsets = batch->offsets,
+        .size = batch->size,
+        .element_size = batch->size,
+    };
+}
+
+// Emits that event, unless the memory is the thread's own.
+void batch_emit_plain(const AccessBatch *batch, LaneMask unchanged);
+
+// Emits an atomic or volatile access, with the order and scope of the step's instruction.
+void emit_strong_access(const Step *step, AccessEvent *event);
 
 // A checked plain read by one lane, whose value must be defined; 0 if the address is bad.
 uint64_t lane_load(const Step *step, unsigned lane, uint64_t address, unsigned size, const char *use);
 
-// In a kernel that holds a compare-and-swap: a load that may be its first guess, and the swap itself.
-void guesses_note_load(const Batch *batch);
-void guesses_note_swap(const Batch *batch, unsigned lane, uint64_t expected);
-
 // After a strong access that read `seen` and changed memory in `changing`: whether the lanes should yield.
-bool after_strong_access(const Batch *batch, uint64_t seen, LaneMask changing);
+bool after_strong_access(const AccessBatch *batch, uint64_t seen, LaneMask changing);

@@ -1,5 +1,6 @@
 // A block's life. Its storage passes to the next block of the launch.
-#include "sim/exec/machine.h"
+#include "sim/exec/instructions.h"
+#include "sim/exec/scheduling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -27,18 +28,17 @@ static void warp_start(Block *block, uint32_t index)
         memset(warp->undefined_lanes, 0, warp->register_room * sizeof(LaneMask));
     warp->block = block;
     warp->checked = &block->checked.warps[index];
+    warp->counts = &block->counts.warps[index];
     warp->index = index;
     warp->live = warp->checked->present;
     warp->group_count = warp->undefined_registers = warp->slices_used = warp->turns_to_rest = 0;
     warp->has_arrived = false;
-    warp->has_worked = warp->has_read_global = warp->has_written_global = 0;
     warp->watch = (Watch){0};
     memset(warp->polls, 0, sizeof warp->polls);
-    memset(warp->accesses, 0, sizeof warp->accesses);
     warp->is_traced = settings.replay_key && replay_traces(warp);
-    const Frame *entry = &block->launch->kernel->entry;
+    const CallFrame *entry = &block->launch->kernel->entry;
     warp_enter_frame(warp, entry, warp->live);
-    warp_put(warp, (Group){entry, 0, warp->live, GROUP_READY, 0});
+    warp_put(warp, (LaneGroup){entry, 0, warp->live, GROUP_READY, 0});
 }
 
 Block *block_start(Launch *launch, uint64_t index)
@@ -50,9 +50,10 @@ Block *block_start(Launch *launch, uint64_t index)
     block->place[1] = index / grid[0] % grid[1];
     block->place[2] = index / grid[0] / grid[1];
     block->live_warps = launch->checked->warps_per_block;
-    block->barriers_passed = block->exits_noted = 0;
+    block->exits_noted = 0;
     block->findings_at_barrier = findings_count();
     check_block_begin(&block->checked, launch->checked, index);
+    counts_block_begin(&block->counts, &launch->counts, block->live_warps);
     for (uint32_t w = 0; w < block->live_warps; w++)
         warp_start(block, w);
     device.changes++;
@@ -64,10 +65,10 @@ void block_finish(Block *block)
     Launch *launch = block->launch;
     if (settings.replay_key)
         replay_block_ends(block);
-    tally_block(block);
+    counts_block_end(&block->counts);
     check_block_end(&block->checked);
     for (Barrier *barrier = block->barriers; barrier < block->barriers + BARRIER_COUNT; barrier++) {
-        clock_drop(barrier->published);
+        clock_drop(barrier->arrivals);
         *barrier = (Barrier){0};
     }
     for (size_t i = 0; i < launch->kernel->shared.count; i++)
@@ -83,7 +84,7 @@ void block_free(Block *block)
         free(warp->undefined);
         free(warp->local);
         free(warp->async_copies);
-        free(warp->guesses);
+        free(warp->cas_seeds);
     }
     for (size_t slot = 0; slot < block->launch->shared_slots; slot++)
         if (block->shared[slot]) {
@@ -91,6 +92,7 @@ void block_free(Block *block)
             free(block->shared[slot]);
         }
     check_block_free(&block->checked);
+    counts_block_free(&block->counts);
     free(block->shared);
     free(block->warps);
     free(block);
@@ -100,8 +102,8 @@ void warp_exit_lanes(Warp *warp, LaneMask lanes)
 {
     if (warp->async_copies)
         async_copies_finish(warp, lanes);
-    if (warp->guesses)
-        guesses_finish(warp, lanes);
+    if (warp->cas_seeds)
+        cas_seeds_finish(warp, lanes);
     warp->live &= ~lanes;
     warp->block->live_warps -= !warp->live;
     device.changes++;

@@ -1,5 +1,7 @@
-// Calls and returns: each lane's stack is the path of its Frame.
+// Calls and returns: each lane's stack is the path of its CallFrame.
+#include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
+#include "sim/exec/scheduling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,7 +32,7 @@ WIDE_VECTORS static void unset_local_rows(LocalRow *rows, size_t count, uint64_t
         }
 }
 
-void warp_enter_frame(Warp *warp, const Frame *frame, LaneMask lanes)
+void warp_enter_frame(Warp *warp, const CallFrame *frame, LaneMask lanes)
 {
     uint32_t registers = frame->register_base + frame->function->register_count;
     if (UNLIKELY(registers > warp->register_room))
@@ -46,9 +48,9 @@ void warp_enter_frame(Warp *warp, const Frame *frame, LaneMask lanes)
         unset_local_rows(warp->local + frame->local_base, rows, lanes);
 }
 
-static void put_after(Warp *warp, const Frame *frame, const Instruction *call, LaneMask lanes)
+static void put_after(Warp *warp, const CallFrame *frame, const Instruction *call, LaneMask lanes)
 {
-    warp_put(warp, (Group){frame, call - frame->function->code + 1, lanes, GROUP_READY, 0});
+    warp_put(warp, (LaneGroup){frame, call - frame->function->code + 1, lanes, GROUP_READY, 0});
 }
 
 static void call_function(const Step *step, PtxFunction *callee)
@@ -63,12 +65,12 @@ static void call_function(const Step *step, PtxFunction *callee)
                      "A thread's stack overflows. Does a recursion never end?");
         return;
     }
-    const Frame *frame = frame_of_call(step->frame, step->in, callee);
+    const CallFrame *frame = frame_of_call(step->frame, step->in, callee);
     warp_enter_frame(step->warp, frame, step->lanes);
     const Call *call = step->in->call;
     for (uint32_t i = 0; i < call->argument_count && i < callee->register_count; i++)
         register_move(step->warp, frame, (Operand)i, step->frame, call->arguments[i], step->lanes);
-    warp_put(step->warp, (Group){frame, 0, step->lanes, GROUP_READY, 0});
+    warp_put(step->warp, (LaneGroup){frame, 0, step->lanes, GROUP_READY, 0});
 }
 
 void exec_call(const Step *step)
@@ -98,7 +100,7 @@ void exec_call(const Step *step)
 
 void exec_return(const Step *step)
 {
-    const Frame *frame = step->frame;
+    const CallFrame *frame = step->frame;
     Warp *warp = step->warp;
     if (!frame->caller) {
         warp_exit_lanes(warp, step->lanes);

@@ -1,5 +1,7 @@
 // Runs a warp's groups, one instruction at a time for all the lanes of a group.
+#include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
+#include "sim/exec/scheduling.h"
 
 enum {
     SLICE_INSTRUCTIONS = 4096,
@@ -23,11 +25,11 @@ static uint32_t pc_of(const Step *step)
 
 static void put_at(const Step *step, uint32_t pc, LaneMask lanes, GroupState state)
 {
-    warp_put(step->warp, (Group){step->frame, pc, lanes, state, 0});
+    warp_put(step->warp, (LaneGroup){step->frame, pc, lanes, state, 0});
 }
 
 // Whether a guarded calculation happens is then unknown, and so is its result.
-static void spoil_guarded_results(const Step *step, Value guard[WARP_SIZE], LaneMask unsure)
+static void taint_guarded_results(const Step *step, Value guard[WARP_SIZE], LaneMask unsure)
 {
     for (unsigned r = 0; r < MAX_RESULTS; r++)
         EACH_LANE (lane, step->in->results[r] >= 0 ? unsure : 0) {
@@ -44,7 +46,7 @@ static void exec_alu_carefully(const Step *step, LaneMask group_lanes)
     EACH_LANE (lane, unsure)
         guard[lane] = register_read(step->warp, step->frame, step->in->guard, lane);
     exec_alu_with_undefined(step);
-    spoil_guarded_results(step, guard, unsure);
+    taint_guarded_results(step, guard, unsure);
 }
 
 static void exec_undefined(const Step *step)
@@ -116,17 +118,17 @@ static void exec_sleep(const Step *step)
 
 static void exec_fence(const Step *step)
 {
-    step_launch(step)->tally.fences += __builtin_popcount(step->lanes);
-    check_fence(step->warp->checked, step->lanes, step->in->order, step->in->scope);
+    EventSource source = step_event_source(step, step->lanes);
+    EMIT(fence, &source, step->in->order, step->in->scope);
 }
 
 typedef enum {
     GOES_ON,
     YIELDS,
     HANDED_OVER, // the instruction has put its lanes where they belong
-} Outcome;
+} StepOutcome;
 
-static Outcome exec_other(const Step *step)
+static StepOutcome exec_other(const Step *step)
 {
     switch ((Opcode)step->in->op) {
     case OP_ALU:
@@ -187,7 +189,7 @@ static LaneMask guarded_lanes(const Step *step, const Row *registers)
 
 // Runs until the lanes part, wait, reach others at `meeting_pc`, or use up the slice. Gives the instructions
 // run.
-static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t slice)
+static uint32_t run_group(Warp *warp, LaneGroup group, uint32_t meeting_pc, uint32_t slice)
 {
     const Instruction *code = group.frame->function->code, *meeting = code + meeting_pc;
     const Row *constants = group.frame->function->constants;
@@ -201,7 +203,7 @@ static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t
         if (in == meeting)
             return put_at(&step, meeting_pc, group.lanes, GROUP_READY), executed;
         executed++;
-        LaneMask unsure = UNLIKELY(is_careful) && in->op == OP_BRANCH ? choice_skip(&step) : 0;
+        LaneMask unsure = UNLIKELY(is_careful) && in->op == OP_BRANCH ? skip_undefined_select(&step) : 0;
         if (unsure)
             return put_at(&step, pc_of(&step), group.lanes & ~unsure, GROUP_READY), executed;
         if (in->guard != NO_OPERAND)
@@ -228,7 +230,7 @@ static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t
             put_at(&step, pc_of(&step) + 1, skipping, GROUP_READY);
             return put_at(&step, in->target, step.lanes, GROUP_READY), executed;
         }
-        Outcome outcome = exec_other(&step);
+        StepOutcome outcome = exec_other(&step);
         if (outcome == YIELDS)
             put_at(&step, pc_of(&step) + 1, step.lanes, GROUP_YIELDED);
         if (outcome != GOES_ON || UNLIKELY(warp->block->launch->error))
@@ -238,7 +240,7 @@ static uint32_t run_group(Warp *warp, Group group, uint32_t meeting_pc, uint32_t
 
 static void end_slice(Warp *warp)
 {
-    Group group;
+    LaneGroup group;
     uint32_t meeting_pc;
     warp->block->launch->expired = true;
     warp->slices_used = (warp->slices_used + 1) % SLICES_BEFORE_YIELDING;
@@ -249,7 +251,7 @@ static void end_slice(Warp *warp)
     warp_put(warp, group);
 }
 
-static void check_instruction_limit(Warp *warp, const Group *last)
+static void check_instruction_limit(Warp *warp, const LaneGroup *last)
 {
     if (LIKELY(device.instructions <= settings.max_instructions))
         return;
@@ -267,7 +269,7 @@ void warp_run(Warp *warp)
     uint32_t executed = 0, meeting_pc;
     launch->switching = false;
     while (!launch->error && !launch->switching) {
-        Group group;
+        LaneGroup group;
         if (warp_take_next(warp, &group, &meeting_pc)) {
             uint32_t count = run_group(warp, group, meeting_pc, SLICE_INSTRUCTIONS - executed);
             device.instructions += count;

@@ -2,8 +2,9 @@
 #pragma once
 #include "sim/check/agent.h"
 #include "sim/model/memory.h"
+#include "sim/model/target.h"
 
-// The simulated GPU is sized like an A100, the compute_80 card.
+// The old names of gpu_target()'s fields, until their users have moved.
 enum {
     GPU_MULTIPROCESSORS = 108,
     GPU_THREADS_PER_MULTIPROCESSOR = 2048,

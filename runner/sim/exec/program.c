@@ -1,14 +1,12 @@
 // The loaded program: where its variables live, what each kernel can reach, and its call paths.
 #include "sim/alu/alu.h"
-#include "sim/exec/machine.h"
+#include "sim/events/check_observer.h"
+#include "sim/exec/state.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-// CUDA reserves this much of a multiprocessor's shared memory for each block.
-enum { RESERVED_SHARED_PER_BLOCK = 1024 };
-
-Device device;
+DeviceState device;
 
 static Allocation *(*allocate_managed)(size_t size);
 
@@ -59,19 +57,21 @@ PtxProgram *device_program(void)
     static PtxProgram *program;
     if (!program) {
         program = ptx_program_new((PtxLoader){place_variable, NULL});
-        tally_declare_measures();
+        events_add_observer(&CHECK_OBSERVER);
+        events_add_observer(&COUNTS_OBSERVER);
+        counts_declare_measures();
     }
     return program;
 }
 
-static void survey_instruction(Kernel *kernel, const Instruction *in)
+static void survey_instruction(KernelCode *kernel, const Instruction *in)
 {
     bool releases = in->order == ORDER_RELEASE || in->order == ORDER_ACQ_REL;
-    kernel->can_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
+    kernel->has_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
                            ((in->op == OP_STORE || in->op == OP_ATOMIC) && releases);
-    kernel->can_swap |= in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in);
+    kernel->has_cas |= in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in);
     kernel->calls_through_pointers |= in->op == OP_CALL && !in->call->callee;
-    kernel->can_meet |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
+    kernel->has_barrier |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
 }
 
 static bool is_first_visit(Table *visited, void *thing)
@@ -82,7 +82,7 @@ static bool is_first_visit(Table *visited, void *thing)
     return is_first;
 }
 
-static void survey(Kernel *kernel, PtxFunction *function)
+static void survey(KernelCode *kernel, PtxFunction *function)
 {
     if (function->is_external || !is_first_visit(&kernel->visited, function))
         return;
@@ -101,7 +101,7 @@ static void survey(Kernel *kernel, PtxFunction *function)
 }
 
 // Decoding a function can take further addresses, so a kernel is surveyed again when there are more.
-static void survey_pointers(Kernel *kernel)
+static void survey_pointers(KernelCode *kernel)
 {
     for (PtxFunction *function; kernel->calls_through_pointers &&
                                 (function = ptx_address_taken(device_program(), kernel->pointers_surveyed));
@@ -110,12 +110,12 @@ static void survey_pointers(Kernel *kernel)
             survey(kernel, function);
 }
 
-const Kernel *kernel_of(PtxFunction *function)
+const KernelCode *kernel_of(PtxFunction *function)
 {
     static Table kernels;
     void **slot = table_slot(&kernels, (uintptr_t)function, 0);
     if (!*slot) {
-        Kernel *kernel = *slot = sim_zeroed(sizeof *kernel);
+        KernelCode *kernel = *slot = sim_zeroed(sizeof *kernel);
         kernel->entry.function = function;
         survey(kernel, function);
     }
@@ -130,34 +130,35 @@ size_t kernel_static_shared_bytes(PtxFunction *kernel)
 
 unsigned kernel_blocks_per_multiprocessor(PtxFunction *kernel, unsigned block_threads, size_t dynamic_shared)
 {
-    if (!block_threads || block_threads > GPU_THREADS_PER_BLOCK)
+    const GpuTarget *gpu = gpu_target();
+    if (!block_threads || block_threads > MAX_THREADS_PER_BLOCK)
         return 0;
-    size_t shared = kernel_static_shared_bytes(kernel) + dynamic_shared + RESERVED_SHARED_PER_BLOCK;
+    size_t shared = kernel_static_shared_bytes(kernel) + dynamic_shared + gpu->reserved_shared_per_block;
     unsigned by_threads =
-        GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE / ((block_threads + WARP_SIZE - 1) / WARP_SIZE);
-    unsigned by_shared = GPU_SHARED_PER_MULTIPROCESSOR / shared;
+        gpu->threads_per_multiprocessor / WARP_SIZE / ((block_threads + WARP_SIZE - 1) / WARP_SIZE);
+    unsigned by_shared = gpu->shared_per_multiprocessor / shared;
     unsigned blocks = by_threads < by_shared ? by_threads : by_shared;
-    return blocks < GPU_BLOCKS_PER_MULTIPROCESSOR ? blocks : GPU_BLOCKS_PER_MULTIPROCESSOR;
+    return blocks < gpu->blocks_per_multiprocessor ? blocks : gpu->blocks_per_multiprocessor;
 }
 
 // A recursive call takes the site of its first round, or sites would multiply with the depth.
-static SiteId site_of_call(const Frame *caller, const Instruction *call)
+static SiteId site_of_call(const CallFrame *caller, const Instruction *call)
 {
-    for (const Frame *outer = caller; outer; outer = outer->caller)
+    for (const CallFrame *outer = caller; outer; outer = outer->caller)
         if (outer->call == call)
             return outer->site;
     return site_on_device(caller->site, call);
 }
 
-const Frame *frame_of_call(const Frame *caller, const Instruction *call, PtxFunction *callee)
+const CallFrame *frame_of_call(const CallFrame *caller, const Instruction *call, PtxFunction *callee)
 {
     static Table frames;
     void **slot = table_slot(&frames, (uintptr_t)caller, hash_mix((uintptr_t)callee, 0) ^ (uintptr_t)call);
     if (LIKELY(*slot))
         return *slot;
     ptx_decode(callee);
-    Frame *frame = *slot = sim_zeroed(sizeof *frame);
-    *frame = (Frame){
+    CallFrame *frame = *slot = sim_zeroed(sizeof *frame);
+    *frame = (CallFrame){
         .caller = caller,
         .call = call,
         .function = callee,

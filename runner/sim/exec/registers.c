@@ -13,7 +13,7 @@ static void set_undefined_lanes(Warp *warp, size_t index, LaneMask lanes)
     warp->undefined_lanes[index] = lanes;
 }
 
-Value register_read(const Warp *warp, const Frame *frame, Operand operand, unsigned lane)
+Value register_read(const Warp *warp, const CallFrame *frame, Operand operand, unsigned lane)
 {
     const Row *row = operand_row(operand, warp->registers + frame->register_base, frame->function->constants);
     if (!(undefined_lanes(warp, frame, operand) >> lane & 1))
@@ -34,7 +34,7 @@ static void mark(Warp *warp, size_t index, unsigned lane, uint64_t undefined, Or
     warp->undefined[index].origin[lane] = origin;
 }
 
-void register_write(Warp *warp, const Frame *frame, Operand operand, unsigned lane, Value value)
+void register_write(Warp *warp, const CallFrame *frame, Operand operand, unsigned lane, Value value)
 {
     if (operand < 0)
         return;
@@ -44,7 +44,7 @@ void register_write(Warp *warp, const Frame *frame, Operand operand, unsigned la
         mark(warp, index, lane, value.undefined, value.origin);
 }
 
-void register_define(Warp *warp, const Frame *frame, Operand operand, LaneMask lanes)
+void register_define(Warp *warp, const CallFrame *frame, Operand operand, LaneMask lanes)
 {
     LaneMask undefined = undefined_lanes(warp, frame, operand);
     if (undefined & lanes)
@@ -85,8 +85,8 @@ void register_fill_uniform(const Step *step, uint64_t value)
     register_define(step->warp, step->frame, result, step->lanes);
 }
 
-void register_move(Warp *warp, const Frame *to_frame, Operand to, const Frame *from_frame, Operand from,
-                   LaneMask lanes)
+void register_move(Warp *warp, const CallFrame *to_frame, Operand to, const CallFrame *from_frame,
+                   Operand from, LaneMask lanes)
 {
     if (to == NO_OPERAND || from == NO_OPERAND)
         return;
@@ -145,10 +145,10 @@ static UndefinedResults undefined_results(const Step *step, unsigned lane)
         results.origin = origins[s];
         if (!--undefined_sources)
             break;
-        uint64_t alone[MAX_SOURCES] = {0}, spoilt[MAX_RESULTS] = {0};
+        uint64_t alone[MAX_SOURCES] = {0}, tainted[MAX_RESULTS] = {0};
         alone[s] = undefined[s];
-        alu_undefined(in, values, alone, spoilt);
-        if (spoilt[0])
+        alu_undefined(in, values, alone, tainted);
+        if (tainted[0])
             break;
     }
     return results;
@@ -158,7 +158,7 @@ void exec_alu_with_undefined(const Step *step)
 {
     const Instruction *in = step->in;
     Warp *warp = step->warp;
-    const Frame *frame = step->frame;
+    const CallFrame *frame = step->frame;
     LaneMask affected = 0;
     for (unsigned s = 0; s < MAX_SOURCES; s++)
         affected |= step->lanes & undefined_lanes(warp, frame, in->sources[s]);

@@ -1,4 +1,5 @@
 // The special registers.
+#include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
 
 // Each look at the clock moves it on further, so that a delay loop of seconds takes no seconds to simulate.
@@ -30,11 +31,11 @@ static uint64_t uniform_value(Warp *warp, Special special)
     case SPECIAL_WARPID:
         return warp->index;
     case SPECIAL_NWARPID:
-        return GPU_THREADS_PER_MULTIPROCESSOR / WARP_SIZE;
+        return gpu_target()->threads_per_multiprocessor / WARP_SIZE;
     case SPECIAL_SMID:
-        return block->index % GPU_MULTIPROCESSORS;
+        return block->index % gpu_target()->multiprocessors;
     case SPECIAL_NSMID:
-        return GPU_MULTIPROCESSORS;
+        return gpu_target()->multiprocessors;
     case SPECIAL_GRIDID:
         return launch->checked->serial + 1;
     case SPECIAL_CLOCK:

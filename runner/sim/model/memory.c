@@ -1,7 +1,7 @@
 #include "sim/model/memory.h"
 
+#include "sim/base/support.h"
 #include "sim/check/shadow.h"
-#include "sim/model/support.h"
 
 #include <stdlib.h>
 #include <string.h>

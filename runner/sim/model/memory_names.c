@@ -18,28 +18,28 @@ typedef struct {
     const PtxType *type;
     bool is_pointer;
     int64_t start;
-} View;
+} SourceName;
 
 // A parameter that points past the byte in question would give it a negative index that nobody wrote.
-static View view_of(const Allocation *allocation, int64_t offset)
+static SourceName source_name_of(const Allocation *allocation, int64_t offset)
 {
     if (allocation->variable)
-        return (View){allocation->variable->name, allocation->variable->type, false, 0};
+        return (SourceName){allocation->variable->name, allocation->variable->type, false, 0};
     if (allocation->parameter && (offset < 0 || offset >= (int64_t)allocation->parameter_offset))
-        return (View){allocation->parameter->name, allocation->parameter->pointee, true,
-                      (int64_t)allocation->parameter_offset};
-    return (View){0};
+        return (SourceName){allocation->parameter->name, allocation->parameter->pointee, true,
+                            (int64_t)allocation->parameter_offset};
+    return (SourceName){0};
 }
 
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room)
 {
-    View view = view_of(allocation, (int64_t)offset);
-    if (view.name && view.type) {
+    SourceName named = source_name_of(allocation, (int64_t)offset);
+    if (named.name && named.type) {
         char element[128];
-        ptx_spell_element(view.type, view.is_pointer, offset - view.start, size, element, sizeof element);
-        snprintf(text, room, "%s%s", view.name, element);
-    } else if (view.name) {
-        snprintf(text, room, "byte %" PRId64 " of %s", offset - view.start, view.name);
+        ptx_spell_element(named.type, named.is_pointer, offset - named.start, size, element, sizeof element);
+        snprintf(text, room, "%s%s", named.name, element);
+    } else if (named.name) {
+        snprintf(text, room, "byte %" PRId64 " of %s", offset - named.start, named.name);
     } else {
         snprintf(text, room, "byte %" PRId64 " of a %zu-byte %s allocation", offset, allocation->size,
                  allocation->kind == MEMORY_DEVICE ? "device" : SPACE_NAMES[allocation->kind]);
@@ -51,9 +51,9 @@ void memory_spell_value(const Allocation *allocation, size_t offset, size_t size
     uint64_t bits = 0, defined = UINT64_MAX;
     memcpy(&bits, allocation->bytes + offset, size);
     memcpy(&defined, allocation->defined + offset, size);
-    View view = view_of(allocation, (int64_t)offset);
+    SourceName named = source_name_of(allocation, (int64_t)offset);
     if (defined == UINT64_MAX)
-        ptx_spell_value(view.type, view.is_pointer, (int64_t)offset - view.start, size, bits, text, room);
+        ptx_spell_value(named.type, named.is_pointer, (int64_t)offset - named.start, size, bits, text, room);
     else
         snprintf(text, room, "undefined");
 }
@@ -62,12 +62,12 @@ json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t 
 {
     char element[200];
     memory_spell_element(allocation, offset, size, element, sizeof element);
-    View view = view_of(allocation, (int64_t)offset);
+    SourceName named = source_name_of(allocation, (int64_t)offset);
     const SourceLine *declared = allocation->variable ? allocation->variable->where : NULL;
     json_t *allocated = declared && settings_owner(declared->file) == OWNER_USER
                             ? line_json(declared)
                             : site_json(allocation->allocated_at, NULL);
-    return json_pack("{s:o*, s:o, s:s, s:I, s:I, s:o*}", "name", view.name ? text_json(view.name) : NULL,
+    return json_pack("{s:o*, s:o, s:s, s:I, s:I, s:o*}", "name", named.name ? text_json(named.name) : NULL,
                      "element", text_json(element), "space", SPACE_NAMES[allocation->kind], "offset",
                      (json_int_t)offset, "size", (json_int_t)size, "allocated", allocated);
 }

@@ -10,11 +10,11 @@ typedef struct {
     uint8_t flow;
     bool line_known, owner_known;
     Owner owner;
-} Site;
+} SiteEntry;
 
 enum { LONGEST_PATH_SHOWN = 16 };
 
-static LIST(Site) sites;
+static LIST(SiteEntry) sites;
 static Table site_ids;
 static HostLineFinder *find_host_line;
 
@@ -23,13 +23,13 @@ void sites_set_host_line_finder(HostLineFinder *finder)
     find_host_line = finder;
 }
 
-static SiteId intern(SiteId caller, uintptr_t place, Site site)
+static SiteId intern(SiteId caller, uintptr_t place, SiteEntry site)
 {
     void **slot = table_slot(&site_ids, caller, place);
     if (*slot)
         return (SiteId)(uintptr_t)*slot;
     if (!sites.count)
-        *LIST_ADD(sites) = (Site){.line_known = true};
+        *LIST_ADD(sites) = (SiteEntry){.line_known = true};
     if (sites.count >> SITE_BITS)
         stop_at_limit(caller, "The program has more than %d distinct call paths.", 1 << SITE_BITS);
     *slot = (void *)sites.count;
@@ -39,7 +39,7 @@ static SiteId intern(SiteId caller, uintptr_t place, Site site)
 
 SiteId site_on_host(SiteId caller, uintptr_t return_address)
 {
-    return intern(caller, return_address, (Site){.caller = caller, .return_address = return_address});
+    return intern(caller, return_address, (SiteEntry){.caller = caller, .return_address = return_address});
 }
 
 SiteId site_on_device(SiteId caller, const Instruction *in)
@@ -53,7 +53,8 @@ SiteId site_on_device(SiteId caller, const Instruction *in)
         return recent[at].site;
 
     unsigned flow = (in->flow & ~FLOW_RETURNED) | (in->flow & FLOW_RETURNED ? site_flow(caller) : 0);
-    Site site = {.caller = caller, .instruction = in, .line = in->where, .line_known = true, .flow = flow};
+    SiteEntry site = {
+        .caller = caller, .instruction = in, .line = in->where, .line_known = true, .flow = flow};
     recent[at].in = in;
     recent[at].caller = caller;
     return recent[at].site = intern(caller, (uintptr_t)in, site);

@@ -1,7 +1,7 @@
 // A site is a place in the program together with the calls that led there.
 #pragma once
+#include "sim/base/instruction.h"
 #include "sim/model/settings.h"
-#include "sim/ptx/instruction.h"
 
 #include <jansson.h>
 

@@ -50,7 +50,7 @@ void *arena_copy(Arena *arena, const void *source, size_t size)
     return size ? memcpy(copy, source, size) : copy;
 }
 
-char *arena_string(Arena *arena, Text text)
+char *arena_string(Arena *arena, TextSpan text)
 {
     char *copy = arena_zeroed(arena, text.length + 1);
     return text.length ? memcpy(copy, text.start, text.length) : copy;
@@ -66,7 +66,7 @@ void arena_free(Arena *arena)
     *arena = (Arena){0};
 }
 
-static uint64_t hash_text(Text text)
+static uint64_t hash_text(TextSpan text)
 {
     uint64_t hash = 0, word = 0;
     size_t at = 0;
@@ -79,14 +79,14 @@ static uint64_t hash_text(Text text)
     return hash_mix(hash, word);
 }
 
-static Name *among(Name *name, Text text)
+static Name *among(Name *name, TextSpan text)
 {
     while (name && text.length && memcmp(name->text.start, text.start, text.length) != 0)
         name = name->collision;
     return name;
 }
 
-Name *name_entry(Table *names, Arena *arena, Text text)
+Name *name_entry(Table *names, Arena *arena, TextSpan text)
 {
     void **slot = table_slot(names, hash_text(text), text.length);
     Name *name = among(*slot, text);
@@ -98,7 +98,7 @@ Name *name_entry(Table *names, Arena *arena, Text text)
     return name;
 }
 
-void *name_value(const Table *names, Text text)
+void *name_value(const Table *names, TextSpan text)
 {
     Name *name = among(table_get(names, hash_text(text), text.length), text);
     return name ? name->value : NULL;

@@ -1,6 +1,6 @@
 // Memory that is released all at once, and names kept in it.
 #pragma once
-#include "sim/model/support.h"
+#include "sim/base/support.h"
 
 #include <stdbool.h>
 #include <string.h>
@@ -9,20 +9,20 @@
 typedef struct {
     const char *start;
     size_t length;
-} Text;
+} TextSpan;
 
-static inline Text text_of(const char *string)
+static inline TextSpan text_of(const char *string)
 {
-    return (Text){string, strlen(string)};
+    return (TextSpan){string, strlen(string)};
 }
 
-static inline bool text_is(Text text, const char *string)
+static inline bool text_is(TextSpan text, const char *string)
 {
     return text.length == strlen(string) &&
            (text.length == 0 || memcmp(text.start, string, text.length) == 0);
 }
 
-static inline bool text_starts(Text text, const char *prefix)
+static inline bool text_starts(TextSpan text, const char *prefix)
 {
     return text.length >= strlen(prefix) && memcmp(text.start, prefix, strlen(prefix)) == 0;
 }
@@ -36,7 +36,7 @@ typedef struct {
 
 void *arena_zeroed(Arena *arena, size_t size); // aligned for a Row if `size` is a multiple of 64
 void *arena_copy(Arena *arena, const void *source, size_t size);
-char *arena_string(Arena *arena, Text text);
+char *arena_string(Arena *arena, TextSpan text);
 void arena_free(Arena *arena);
 
 #define ARENA_ARRAY(arena, Type, count) ((Type *)arena_zeroed(arena, (size_t)(count) * sizeof(Type)))
@@ -44,10 +44,10 @@ void arena_free(Arena *arena);
 
 // An entry in a Table whose keys are text. It stays where it is as the table grows.
 typedef struct Name {
-    Text text; // not copied
+    TextSpan text; // not copied
     void *value;
     struct Name *collision;
 } Name;
 
-Name *name_entry(Table *names, Arena *arena, Text text); // adds it if need be
-void *name_value(const Table *names, Text text);         // NULL if absent
+Name *name_entry(Table *names, Arena *arena, TextSpan text); // adds it if need be
+void *name_value(const Table *names, TextSpan text);         // NULL if absent

@@ -1,6 +1,6 @@
 // PTX text in, variables and decoded functions out.
 #pragma once
-#include "sim/ptx/instruction.h"
+#include "sim/base/instruction.h"
 
 #include <stddef.h>
 

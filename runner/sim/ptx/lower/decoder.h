@@ -1,8 +1,8 @@
 // The state of one function's decoding, shared by its parser and by the code that lowers each instruction.
 #pragma once
-#include "sim/ptx/module.h"
+#include "sim/ptx/lower/statement.h"
 #include "sim/ptx/optimise/draft.h"
-#include "sim/ptx/read/statement.h"
+#include "sim/ptx/read/module.h"
 
 // A label or a list of them. These may be used before they are defined, so they are looked up at the end.
 typedef struct {
@@ -14,7 +14,7 @@ typedef struct {
     uint32_t position;
     const LabelUse *targets; // of a .branchtargets
     uint32_t target_count;
-} Label;
+} CodeLabel;
 
 // A .loc, which holds from an instruction on.
 typedef struct {
@@ -29,11 +29,11 @@ typedef struct {
     Arena *arena; // for what outlives the decoding
     Draft draft;
 
-    Table names;            // text to its innermost Binding
-    Table ranged_registers; // Binding and number to the Binding of that register
-    Table labels;           // Name and scope to Label
+    Table names;            // text to its innermost NameBinding
+    Table ranged_registers; // NameBinding and number to the NameBinding of that register
+    Table labels;           // Name and scope to CodeLabel
     Table lines;            // file, line and column to the latest SourceLine
-    LIST(Binding *) bindings;
+    LIST(NameBinding *) bindings;
     LIST(uint32_t) enclosing_scopes;
     uint32_t scope;
     LIST(LabelUse) label_uses; // until the end, a branch's target is an index into these
@@ -52,11 +52,11 @@ void open_scope(Decoder *d);
 void close_scope(Decoder *d);
 void bind_formals(Decoder *d);
 bool parse_body_declaration(Decoder *d);
-const Binding *find_binding(Decoder *d, Text name); // NULL if there is none
-Label *define_label(Decoder *d, Text name);
-const Label *find_label(Decoder *d, LabelUse use);
-LabelUse use_label(Decoder *d, Text name);
-uint64_t local_copy_of(Decoder *d, const Binding *parameter); // its offset
+const NameBinding *find_binding(Decoder *d, TextSpan name); // NULL if there is none
+CodeLabel *define_label(Decoder *d, TextSpan name);
+const CodeLabel *find_label(Decoder *d, LabelUse use);
+LabelUse use_label(Decoder *d, TextSpan name);
+uint64_t local_copy_of(Decoder *d, const NameBinding *parameter); // its offset
 
 // lines.c
 bool parse_location(Decoder *d);
@@ -69,7 +69,7 @@ void parse_body(Decoder *d);
 bool parse_argument(Decoder *d, Argument *argument);
 
 // instruction_set.c: parses one instruction, after its mnemonic, and lowers it.
-void decode_instruction(Decoder *d, Text name);
+void decode_instruction(Decoder *d, TextSpan name);
 
 // emit.c. Lowering goes on after a refusal, with stand-ins for what was wrong; its output is then thrown
 // away. An Instruction pointer lasts until the next one is emitted.

@@ -107,7 +107,7 @@ static uint64_t address_of_symbol(Decoder *d, const Symbol *declared)
 // In the space where the named thing is. A bracketed argument's displacement is left to the access.
 static Operand address_of(Decoder *d, const Argument *argument, ValueType type)
 {
-    const Binding *binding = argument->binding;
+    const NameBinding *binding = argument->binding;
     uint64_t displacement = argument->in_brackets ? 0 : (uint64_t)argument->displacement;
     if (binding->kind == BOUND_SYMBOL)
         return constant(d, (address_of_symbol(d, binding->symbol) + displacement) & type_mask(type));

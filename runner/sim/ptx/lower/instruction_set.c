@@ -122,7 +122,7 @@ static const Mnemonic mnemonics[] = {
     {"activemask", lower_active_mask, 0},
 };
 
-static const char *feature_of(Text mnemonic)
+static const char *feature_of(TextSpan mnemonic)
 {
     static const struct {
         const char *prefix, *feature;
@@ -215,7 +215,7 @@ static void skip_to_semicolon(Lexer *lexer)
 }
 
 // instruction = mnemonic modifiers arguments
-void decode_instruction(Decoder *d, Text name)
+void decode_instruction(Decoder *d, TextSpan name)
 {
     PtxProgram *program = d->module->program;
     if (program->mnemonics.used == 0)

@@ -10,17 +10,17 @@ static SourceLine *new_line(Decoder *d, SourceLine line)
 
 typedef struct {
     uint64_t file, line, column;
-} Position;
+} LinePosition;
 
 // position = count count count
-static bool parse_position(Lexer *lexer, Position *position)
+static bool parse_position(Lexer *lexer, LinePosition *position)
 {
     return lexer_count(lexer, UINT32_MAX, &position->file) &&
            lexer_count(lexer, UINT32_MAX, &position->line) &&
            lexer_count(lexer, UINT32_MAX, &position->column);
 }
 
-static SourceLine line_at(Decoder *d, Position position)
+static SourceLine line_at(Decoder *d, LinePosition position)
 {
     return (SourceLine){.file = table_get(&d->module->files, position.file, 0),
                         .function = d->function->name,
@@ -28,7 +28,7 @@ static SourceLine line_at(Decoder *d, Position position)
                         .column = (uint32_t)position.column};
 }
 
-static void **latest_at(Decoder *d, Position position)
+static void **latest_at(Decoder *d, LinePosition position)
 {
     return table_slot(&d->lines, position.file << 32 | position.line, position.column);
 }
@@ -37,9 +37,9 @@ static void **latest_at(Decoder *d, Position position)
 static bool parse_inlining(Decoder *d, SourceLine *line)
 {
     Lexer *lexer = &d->lexer;
-    Text keyword, label;
+    TextSpan keyword, label;
     int64_t offset;
-    Position caller;
+    LinePosition caller;
     if (!lexer_name(lexer, &keyword) || !lexer_name(lexer, &label) || !parse_displacement(lexer, &offset) ||
         !lexer_expect(lexer, ',') || !lexer_name(lexer, &keyword) || !parse_position(lexer, &caller))
         return false;
@@ -54,7 +54,7 @@ static bool parse_inlining(Decoder *d, SourceLine *line)
 // location = ".loc" position ("," inlining)?
 bool parse_location(Decoder *d)
 {
-    Position position;
+    LinePosition position;
     if (!parse_position(&d->lexer, &position))
         return false;
     SourceLine line = line_at(d, position);
@@ -73,23 +73,24 @@ typedef struct {
     const SourceLine *called_at;
     const SourceLine *latest; // for instructions that the compiler gave no line
     const SourceLine *latest_mark;
-} Frame;
+} InlinedCall;
 
-static const Label *label_of(Decoder *d, uint32_t index)
+static const CodeLabel *label_of(Decoder *d, uint32_t index)
 {
     LabelUse use = use_label(d, debug_label(&d->module->debug, index));
     return find_label(d, (LabelUse){use.name, 0});
 }
 
-static Frame *enter_call(Decoder *d, const PtxType *call, const Frame *caller, Frame **frames)
+static InlinedCall *enter_call(Decoder *d, const PtxType *call, const InlinedCall *caller,
+                               InlinedCall **frames)
 {
-    SourceLine site = line_at(d, (Position){call->file, call->line, 0});
+    SourceLine site = line_at(d, (LinePosition){call->file, call->line, 0});
     site.function = caller->function;
     site.inlined_at = caller->called_at;
-    Frame *frame = ARENA_NEW(&d->draft.scratch, Frame);
+    InlinedCall *frame = ARENA_NEW(&d->draft.scratch, InlinedCall);
     frame->function = call->name ? source_name(d->arena, call->name) : NULL;
     frame->latest = frame->called_at = new_line(d, site);
-    const Label *first = label_of(d, call->first_label), *end = label_of(d, call->last_label);
+    const CodeLabel *first = label_of(d, call->first_label), *end = label_of(d, call->last_label);
     for (uint32_t i = first ? first->position : UINT32_MAX; end && i < end->position; i++)
         frames[i] = frame;
     return frame;
@@ -97,13 +98,14 @@ static Frame *enter_call(Decoder *d, const PtxType *call, const Frame *caller, F
 
 static void note_local(Decoder *d, const PtxType *variable)
 {
-    const Binding *depot = name_value(&d->names, debug_label(&d->module->debug, variable->first_label));
+    const NameBinding *depot = name_value(&d->names, debug_label(&d->module->debug, variable->first_label));
     if (depot && depot->kind == BOUND_LOCAL && variable->offset < depot->declaration.size)
-        *LIST_ADD(d->draft.locals) = (Extent){depot->offset + variable->offset, debug_size(variable->type)};
+        *LIST_ADD(d->draft.locals) =
+            (LocalExtent){depot->offset + variable->offset, debug_size(variable->type)};
 }
 
 // Recursion is bounded by the nesting that the reader of entries allows.
-static void walk_entries(Decoder *d, const PtxType *parent, Frame *frame, Frame **frames)
+static void walk_entries(Decoder *d, const PtxType *parent, InlinedCall *frame, InlinedCall **frames)
 {
     for (const PtxType *entry = parent->child; entry; entry = entry->sibling) {
         if ((entry->tag == TAG_VARIABLE || entry->tag == TAG_PARAMETER) && entry->has_offset)
@@ -115,7 +117,7 @@ static void walk_entries(Decoder *d, const PtxType *parent, Frame *frame, Frame 
     }
 }
 
-static const SourceLine *line_in_frame(Decoder *d, Frame *frame, const SourceLine *mark)
+static const SourceLine *line_in_frame(Decoder *d, InlinedCall *frame, const SourceLine *mark)
 {
     if (!mark || mark->line == 0 || mark == frame->latest_mark)
         return frame->latest;
@@ -128,10 +130,10 @@ static const SourceLine *line_in_frame(Decoder *d, Frame *frame, const SourceLin
 
 void assign_lines(Decoder *d)
 {
-    Frame outermost = {.function = d->function->name, .latest = d->function->where};
+    InlinedCall outermost = {.function = d->function->name, .latest = d->function->where};
     if (!outermost.latest->file)
         outermost.latest = new_line(d, (SourceLine){.function = d->function->name});
-    Frame **frames = ARENA_ARRAY(&d->draft.scratch, Frame *, d->draft.code.count);
+    InlinedCall **frames = ARENA_ARRAY(&d->draft.scratch, InlinedCall *, d->draft.code.count);
     if (d->function->body->debug)
         walk_entries(d, d->function->body->debug, &outermost, frames);
     const SourceLine *mark = NULL;

@@ -19,7 +19,7 @@ void lower_sleep(Decoder *d, Statement *st, unsigned variant)
 
 static void emit_jump(Decoder *d, Statement *st, Opcode op, Operand index)
 {
-    Text name;
+    TextSpan name;
     take(st, MOD_UNI);
     if (!lexer_name(&d->lexer, &name))
         return;
@@ -86,7 +86,7 @@ static bool parse_call(Decoder *d, Operands *results, Argument *callee, Operands
     return true;
 }
 
-static PtxFunction *direct_callee(Decoder *d, const Binding *binding, const Call *call)
+static PtxFunction *direct_callee(Decoder *d, const NameBinding *binding, const Call *call)
 {
     PtxFunction *callee =
         binding->kind == BOUND_SYMBOL ? symbol_resolve(d->module->program, binding->symbol)->function : NULL;

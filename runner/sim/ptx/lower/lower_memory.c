@@ -20,7 +20,7 @@ static void take_ordering(Statement *st, Instruction *in, Order order, Scope sco
         continue;
 }
 
-static Space space_of(const Binding *binding)
+static Space space_of(const NameBinding *binding)
 {
     if (binding->kind == BOUND_SYMBOL)
         return binding->symbol->variable ? binding->symbol->variable->space : SPACE_GENERIC;

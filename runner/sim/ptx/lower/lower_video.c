@@ -4,7 +4,7 @@
 static const char strange_selector[] = "an operand selector that we cannot read";
 
 // The digits of a selector, as a hexadecimal number.
-static unsigned selector_digits(Decoder *d, Text selector, unsigned limit)
+static unsigned selector_digits(Decoder *d, TextSpan selector, unsigned limit)
 {
     unsigned digits = 0;
     if (selector.length < 2 || selector.length > 5)
@@ -19,7 +19,7 @@ static unsigned selector_digits(Decoder *d, Text selector, unsigned limit)
 }
 
 // The size of the part in bytes, then its index.
-static uint8_t scalar_part(Decoder *d, Text selector)
+static uint8_t scalar_part(Decoder *d, TextSpan selector)
 {
     if (selector.length == 0)
         return 0x40;
@@ -27,12 +27,12 @@ static uint8_t scalar_part(Decoder *d, Text selector)
     return (uint8_t)(bytes << 4 | (selector_digits(d, selector, 4 / bytes) & 15));
 }
 
-static uint16_t simd_parts(Decoder *d, Text selector, unsigned count, unsigned otherwise)
+static uint16_t simd_parts(Decoder *d, TextSpan selector, unsigned count, unsigned otherwise)
 {
     return (uint16_t)(selector.length ? selector_digits(d, selector, 2 * count) : otherwise);
 }
 
-static uint8_t simd_mask(Decoder *d, Text selector, unsigned count)
+static uint8_t simd_mask(Decoder *d, TextSpan selector, unsigned count)
 {
     unsigned mask = selector.length ? 0 : 15, digits = simd_parts(d, selector, count / 2, 0);
     for (size_t i = 1; i < selector.length; i++, digits >>= 4)

@@ -16,7 +16,7 @@ void open_scope(Decoder *d)
 void close_scope(Decoder *d)
 {
     for (; d->bindings.count > 0; d->bindings.count--) {
-        Binding *binding = d->bindings.items[d->bindings.count - 1];
+        NameBinding *binding = d->bindings.items[d->bindings.count - 1];
         if (binding->scope != d->scope)
             break;
         binding->name->value = binding->shadowed;
@@ -24,11 +24,11 @@ void close_scope(Decoder *d)
     d->scope = d->enclosing_scopes.items[d->scope - 1];
 }
 
-static Binding *bind_name(Decoder *d, BindingKind kind, const Declaration *declaration)
+static NameBinding *bind_name(Decoder *d, BindingKind kind, const Declaration *declaration)
 {
-    Binding *binding = *LIST_ADD(d->bindings) = ARENA_NEW(&d->draft.scratch, Binding);
+    NameBinding *binding = *LIST_ADD(d->bindings) = ARENA_NEW(&d->draft.scratch, NameBinding);
     Name *name = name_entry(&d->names, &d->draft.scratch, declaration->name);
-    *binding = (Binding){
+    *binding = (NameBinding){
         .kind = kind, .declaration = *declaration, .scope = d->scope, .name = name, .shadowed = name->value};
     name->value = binding;
     return binding;
@@ -58,9 +58,9 @@ static uint64_t reserve_local(Decoder *d, const Declaration *declaration)
     return offset;
 }
 
-static Binding *bind_slots(Decoder *d, const Declaration *declaration)
+static NameBinding *bind_slots(Decoder *d, const Declaration *declaration)
 {
-    Binding *binding =
+    NameBinding *binding =
         bind_name(d, declaration->space == SPACE_PARAM ? BOUND_SLOTS : BOUND_REGISTER, declaration);
     binding->first = reserve_registers(d, declaration);
     binding->offset = NO_LOCAL_COPY;
@@ -68,7 +68,7 @@ static Binding *bind_slots(Decoder *d, const Declaration *declaration)
 }
 
 // Fields are stored one by one, and the padding between them is of no interest.
-static void clear_aggregate(Decoder *d, const Binding *binding)
+static void clear_aggregate(Decoder *d, const NameBinding *binding)
 {
     if (binding->kind == BOUND_SLOTS && binding->declaration.is_array)
         for (uint32_t i = 0; i < slots_for(&binding->declaration); i++)
@@ -103,7 +103,7 @@ static Instruction *add_to_prologue(Decoder *d, Opcode op)
     return &insertion->instruction;
 }
 
-uint64_t local_copy_of(Decoder *d, const Binding *parameter)
+uint64_t local_copy_of(Decoder *d, const NameBinding *parameter)
 {
     if (parameter->offset != NO_LOCAL_COPY)
         return parameter->offset;
@@ -114,8 +114,8 @@ uint64_t local_copy_of(Decoder *d, const Binding *parameter)
     uint32_t slots = slots_for(&parameter->declaration);
     Declaration whole = {.size = (uint64_t)slots * 8,
                          .alignment = align_up(parameter->declaration.alignment, 8)};
-    uint64_t offset = ((Binding *)parameter)->offset = reserve_local(d, &whole);
-    *LIST_ADD(d->draft.locals) = (Extent){offset, whole.size};
+    uint64_t offset = ((NameBinding *)parameter)->offset = reserve_local(d, &whole);
+    *LIST_ADD(d->draft.locals) = (LocalExtent){offset, whole.size};
     Operand frame = add_to_prologue(d, OP_LOCAL_ADDRESS)->results[0] = draft_register(&d->draft);
     for (uint32_t i = 0; i < slots; i++) {
         Instruction *store = add_to_prologue(d, OP_STORE);
@@ -177,18 +177,18 @@ bool parse_body_declaration(Decoder *d)
 }
 
 // A register of a range gets its number when it is first named, since ranges can be vast.
-static const Binding *register_in(Decoder *d, const Binding *range, uint64_t number)
+static const NameBinding *register_in(Decoder *d, const NameBinding *range, uint64_t number)
 {
     void **slot = table_slot(&d->ranged_registers, (uintptr_t)range, number);
     if (!*slot) {
-        Binding *binding = *slot = arena_copy(&d->draft.scratch, range, sizeof *range);
+        NameBinding *binding = *slot = arena_copy(&d->draft.scratch, range, sizeof *range);
         binding->kind = BOUND_REGISTER;
         binding->first = reserve_registers(d, &range->declaration);
     }
     return *slot;
 }
 
-static const Binding *find_in_range(Decoder *d, Text name)
+static const NameBinding *find_in_range(Decoder *d, TextSpan name)
 {
     enum { MAX_DIGITS = 10 };
     uint64_t number = 0, place = 1;
@@ -197,7 +197,7 @@ static const Binding *find_in_range(Decoder *d, Text name)
         if (digit > 9)
             break;
         number += digit * place;
-        const Binding *range = name_value(&d->names, (Text){name.start, name.length - digits});
+        const NameBinding *range = name_value(&d->names, (TextSpan){name.start, name.length - digits});
         while (range && (range->kind != BOUND_REGISTER_RANGE || number >= range->declaration.range))
             range = range->shadowed;
         if (range)
@@ -206,9 +206,9 @@ static const Binding *find_in_range(Decoder *d, Text name)
     return NULL;
 }
 
-const Binding *find_binding(Decoder *d, Text name)
+const NameBinding *find_binding(Decoder *d, TextSpan name)
 {
-    const Binding *exact = name_value(&d->names, name), *ranged = find_in_range(d, name);
+    const NameBinding *exact = name_value(&d->names, name), *ranged = find_in_range(d, name);
     while (exact && exact->kind == BOUND_REGISTER_RANGE)
         exact = exact->shadowed;
     if (exact || ranged)
@@ -217,28 +217,28 @@ const Binding *find_binding(Decoder *d, Text name)
                                                                     : name_value(&d->module->symbols, name);
     if (!symbol)
         return NULL;
-    Binding *binding = ARENA_NEW(&d->draft.scratch, Binding);
-    *binding = (Binding){.kind = BOUND_SYMBOL, .symbol = symbol};
+    NameBinding *binding = ARENA_NEW(&d->draft.scratch, NameBinding);
+    *binding = (NameBinding){.kind = BOUND_SYMBOL, .symbol = symbol};
     return binding;
 }
 
-LabelUse use_label(Decoder *d, Text name)
+LabelUse use_label(Decoder *d, TextSpan name)
 {
     return (LabelUse){name_entry(&d->names, &d->draft.scratch, name), d->scope};
 }
 
-Label *define_label(Decoder *d, Text name)
+CodeLabel *define_label(Decoder *d, TextSpan name)
 {
-    Label *label = ARENA_NEW(&d->draft.scratch, Label);
+    CodeLabel *label = ARENA_NEW(&d->draft.scratch, CodeLabel);
     label->position = (uint32_t)d->draft.code.count;
     *table_slot(&d->labels, (uintptr_t)use_label(d, name).name, d->scope) = label;
     return label;
 }
 
-const Label *find_label(Decoder *d, LabelUse use)
+const CodeLabel *find_label(Decoder *d, LabelUse use)
 {
     for (uint32_t scope = use.scope;; scope = d->enclosing_scopes.items[scope - 1]) {
-        const Label *label = table_get(&d->labels, (uintptr_t)use.name, scope);
+        const CodeLabel *label = table_get(&d->labels, (uintptr_t)use.name, scope);
         if (label || scope == 0)
             return label;
     }

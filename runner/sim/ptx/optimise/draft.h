@@ -10,7 +10,7 @@ enum { OP_DROPPED = 0xff };
 // A variable in the frame's local memory, as the debug sections have it.
 typedef struct {
     uint64_t offset, size;
-} Extent;
+} LocalExtent;
 
 typedef struct {
     LIST(Instruction) code;
@@ -21,7 +21,7 @@ typedef struct {
     Operand *results;
     LIST(uint8_t) register_types; // of the registers that the PTX declares; TYPE_NONE or absent for others
     uint64_t local_bytes;
-    LIST(Extent) locals;
+    LIST(LocalExtent) locals;
 } Draft;
 
 void draft_free(Draft *draft);

@@ -21,12 +21,12 @@ static void bucket_add(Buckets *buckets, uint32_t key, uint32_t item)
 typedef struct {
     uint32_t first, last; // instructions
     uint32_t live_in, live_out, overwrites;
-} Block;
+} BasicBlock;
 
 typedef struct {
     Draft *draft;
     Arena arena;
-    LIST(Block) blocks;
+    LIST(BasicBlock) blocks;
     uint32_t *block_of;
     Buckets predecessors; // by block
     Buckets mentions;     // by register: position * 2, plus 1 for a write
@@ -100,13 +100,13 @@ typedef struct {
     const uint32_t *mention, *end;
     uint32_t mark;
     uint32_t lowest, highest; // blocks
-} Trace;
+} LivenessWalk;
 
-static void mark_blocks(Flow *flow, Trace *trace, Life *life)
+static void mark_blocks(Flow *flow, LivenessWalk *trace, Life *life)
 {
     size_t count = 0;
     for (const uint32_t *mention = trace->mention; mention < trace->end; mention++) {
-        Block *block = &flow->blocks.items[block_of_mention(flow, *mention)];
+        BasicBlock *block = &flow->blocks.items[block_of_mention(flow, *mention)];
         if (*mention & 1) {
             block->overwrites = trace->mark;
         } else if (block->overwrites != trace->mark && block->live_in != trace->mark) {
@@ -121,7 +121,7 @@ static void mark_blocks(Flow *flow, Trace *trace, Life *life)
         for (uint32_t k = flow->predecessors.starts[successor]; k < flow->predecessors.starts[successor + 1];
              k++) {
             uint32_t index = flow->predecessors.items[k];
-            Block *block = &flow->blocks.items[index];
+            BasicBlock *block = &flow->blocks.items[index];
             block->live_out = trace->mark;
             trace->lowest = index < trace->lowest ? index : trace->lowest;
             trace->highest = index > trace->highest ? index : trace->highest;
@@ -149,10 +149,10 @@ static void extend_segment(Flow *flow, uint32_t position)
         flow->segments.items[flow->segments.count - 1].last = position;
 }
 
-static void collect_segments(Flow *flow, Trace *trace)
+static void collect_segments(Flow *flow, LivenessWalk *trace)
 {
     for (uint32_t index = trace->lowest; index <= trace->highest; index++) {
-        const Block *block = &flow->blocks.items[index];
+        const BasicBlock *block = &flow->blocks.items[index];
         if (block->live_in == trace->mark)
             begin_segment(flow, 2 * block->first + 2);
         for (; trace->mention < trace->end && block_of_mention(flow, *trace->mention) == index;
@@ -165,9 +165,9 @@ static void collect_segments(Flow *flow, Trace *trace)
 
 static void find_life(Flow *flow, uint32_t number, Life *life)
 {
-    Trace trace = {.mention = &flow->mentions.items[flow->mentions.starts[number]],
-                   .end = &flow->mentions.items[flow->mentions.starts[number + 1]],
-                   .mark = number + 1};
+    LivenessWalk trace = {.mention = &flow->mentions.items[flow->mentions.starts[number]],
+                          .end = &flow->mentions.items[flow->mentions.starts[number + 1]],
+                          .mark = number + 1};
     flow->segments.count = 0;
     if (number < flow->draft->argument_count)
         *LIST_ADD(flow->segments) = (Segment){0, 1};

@@ -93,7 +93,7 @@ static void survey(Promoter *p)
 static void keep_escaped_variables(Promoter *p)
 {
     for (size_t i = 0; i < p->draft->locals.count; i++) {
-        Extent extent = p->draft->locals.items[i];
+        LocalExtent extent = p->draft->locals.items[i];
         if (extent.offset >= p->byte_count)
             continue;
         Byte *byte = &p->bytes[extent.offset];

@@ -50,8 +50,8 @@ typedef LIST(uint8_t) Section;
 // A zeroed Debug is empty.
 typedef struct {
     Section info, abbreviations, strings;
-    LIST(Text) labels;   // that the sections mention; a label's bytes hold its index, from 1
-    Table string_labels; // name to its offset in `strings`
+    LIST(TextSpan) labels; // that the sections mention; a label's bytes hold its index, from 1
+    Table string_labels;   // name to its offset in `strings`
     LIST(PtxType) entries;
     Table functions, variables; // symbol to entry
 } Debug;
@@ -63,8 +63,8 @@ bool debug_parse_section(Debug *debug, Arena *arena, Lexer *lexer);
 void debug_read_entries(Debug *debug, Arena *arena);
 void debug_free(Debug *debug);
 
-Text debug_label(const Debug *debug, uint64_t index);                      // empty if there is none
-const char *debug_string(const Debug *debug, Text label, uint64_t offset); // NULL if there is none
+TextSpan debug_label(const Debug *debug, uint64_t index);                      // empty if there is none
+const char *debug_string(const Debug *debug, TextSpan label, uint64_t offset); // NULL if there is none
 
 const PtxType *debug_bare(const PtxType *type); // without typedefs and qualifiers
 const PtxType *debug_pointee(const PtxType *type);

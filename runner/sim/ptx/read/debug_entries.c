@@ -67,7 +67,7 @@ typedef struct {
     uint64_t number;
     const char *string;
     Cursor block;
-} Value;
+} AttributeValue;
 
 static Cursor take(Cursor *cursor, uint64_t size)
 {
@@ -106,43 +106,43 @@ static const char *read_string(Cursor *cursor)
     return (const char *)take(cursor, length + 1).at;
 }
 
-static Value read_value(const Debug *debug, Cursor *cursor, uint64_t form)
+static AttributeValue read_value(const Debug *debug, Cursor *cursor, uint64_t form)
 {
     switch (form) {
     case FORM_DATA1:
     case FORM_FLAG:
-        return (Value){.number = read_fixed(cursor, 1)};
+        return (AttributeValue){.number = read_fixed(cursor, 1)};
     case FORM_DATA2:
-        return (Value){.number = read_fixed(cursor, 2)};
+        return (AttributeValue){.number = read_fixed(cursor, 2)};
     case FORM_DATA4:
     case FORM_REF4:
     case FORM_SEC_OFFSET:
-        return (Value){.number = read_fixed(cursor, 4)};
+        return (AttributeValue){.number = read_fixed(cursor, 4)};
     case FORM_ADDR:
     case FORM_DATA8:
     case FORM_REF_ADDR:
-        return (Value){.number = read_fixed(cursor, 8)};
+        return (AttributeValue){.number = read_fixed(cursor, 8)};
     case FORM_SDATA:
     case FORM_UDATA:
-        return (Value){.number = read_leb128(cursor)};
+        return (AttributeValue){.number = read_leb128(cursor)};
     case FORM_STRING:
-        return (Value){.string = read_string(cursor)};
+        return (AttributeValue){.string = read_string(cursor)};
     case FORM_STRP:
-        return (Value){.string = debug_string(debug, debug_label(debug, read_fixed(cursor, 4)), 0)};
+        return (AttributeValue){.string = debug_string(debug, debug_label(debug, read_fixed(cursor, 4)), 0)};
     case FORM_BLOCK1:
-        return (Value){.block = take(cursor, read_fixed(cursor, 1))};
+        return (AttributeValue){.block = take(cursor, read_fixed(cursor, 1))};
     case FORM_BLOCK2:
-        return (Value){.block = take(cursor, read_fixed(cursor, 2))};
+        return (AttributeValue){.block = take(cursor, read_fixed(cursor, 2))};
     case FORM_BLOCK4:
-        return (Value){.block = take(cursor, read_fixed(cursor, 4))};
+        return (AttributeValue){.block = take(cursor, read_fixed(cursor, 4))};
     case FORM_BLOCK:
     case FORM_EXPRLOC:
-        return (Value){.block = take(cursor, read_leb128(cursor))};
+        return (AttributeValue){.block = take(cursor, read_leb128(cursor))};
     case FORM_FLAG_PRESENT:
-        return (Value){.number = 1};
+        return (AttributeValue){.number = 1};
     default:
         cursor->broken = true;
-        return (Value){0};
+        return (AttributeValue){0};
     }
 }
 
@@ -176,7 +176,7 @@ static void read_location(PtxType *entry, Cursor expression)
     entry->offset = entry->has_offset ? read_leb128(&expression) : 0;
 }
 
-static void set_attribute(PtxType *entry, uint64_t attribute, Value value)
+static void set_attribute(PtxType *entry, uint64_t attribute, AttributeValue value)
 {
     switch (attribute) {
     case AT_NAME:

@@ -35,7 +35,7 @@ static unsigned datum_size(const Lexer *lexer)
 {
     if (lexer->kind != TOKEN_DOTTED)
         return 0;
-    Text word = lexer->text;
+    TextSpan word = lexer->text;
     return text_is(word, "b8")    ? 1
            : text_is(word, "b32") ? 4
            : text_is(word, "b64") ? 8
@@ -69,7 +69,7 @@ static bool parse_line(Debug *debug, Arena *arena, Lexer *lexer, Section *sectio
 // section = ".section" section name "{" line* "}"
 bool debug_parse_section(Debug *debug, Arena *arena, Lexer *lexer)
 {
-    Text name = lexer->text, ignored;
+    TextSpan name = lexer->text, ignored;
     if (!lexer_expect(lexer, TOKEN_DOTTED))
         return false;
     Section *section = text_is(name, "debug_info")     ? &debug->info
@@ -86,12 +86,12 @@ bool debug_parse_section(Debug *debug, Arena *arena, Lexer *lexer)
     return true;
 }
 
-Text debug_label(const Debug *debug, uint64_t index)
+TextSpan debug_label(const Debug *debug, uint64_t index)
 {
     return index - 1 < debug->labels.count ? debug->labels.items[index - 1] : text_of("");
 }
 
-const char *debug_string(const Debug *debug, Text label, uint64_t offset)
+const char *debug_string(const Debug *debug, TextSpan label, uint64_t offset)
 {
     const size_t *start = name_value(&debug->string_labels, label);
     if (!start || offset >= debug->strings.count - *start)

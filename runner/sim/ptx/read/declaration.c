@@ -3,7 +3,7 @@
 #define MAX_VARIABLE_BYTES (UINT64_C(1) << 40)
 enum { MAX_ALIGNMENT = 1 << 20 };
 
-ValueType type_named(Text word)
+ValueType type_named(TextSpan word)
 {
     static const struct {
         char word[7];
@@ -74,7 +74,7 @@ static bool parse_specifier(Lexer *lexer, Declaration *declaration)
         declaration->is_managed = true;
         return lexer_expect(lexer, '(') && lexer_accept_dotted(lexer, "managed") && lexer_expect(lexer, ')');
     }
-    Text word = lexer->text;
+    TextSpan word = lexer->text;
     if (text_is(word, "v2") || text_is(word, "v4")) {
         declaration->vector_length = (uint32_t)(word.start[1] - '0');
     } else if (text_is(word, "texref") || text_is(word, "samplerref") || text_is(word, "surfref")) {

@@ -6,7 +6,7 @@
 enum { MAX_PARAMETER_BYTES = 64 * 1024 };
 
 typedef struct {
-    Text name;
+    TextSpan name;
     Space space; // SPACE_GENERIC for a register
     ValueType type;
     uint32_t vector_length; // 1 if it is no vector
@@ -17,7 +17,7 @@ typedef struct {
 } Declaration;
 
 // The type that a word such as "u32" names, or TYPE_NONE.
-ValueType type_named(Text word);
+ValueType type_named(TextSpan word);
 
 bool starts_declaration(const Lexer *lexer);
 

@@ -140,10 +140,10 @@ void lexer_advance(Lexer *lexer)
     const char *start = lexer->next;
     lexer->kind = scan_token(lexer);
     start += lexer->kind == TOKEN_DOTTED || lexer->kind == TOKEN_STRING;
-    lexer->text = (Text){start, (size_t)(lexer->next - start) - (lexer->kind == TOKEN_STRING)};
+    lexer->text = (TextSpan){start, (size_t)(lexer->next - start) - (lexer->kind == TOKEN_STRING)};
 }
 
-Lexer lexer_open(Text text)
+Lexer lexer_open(TextSpan text)
 {
     Lexer lexer = {.next = text.start, .end = text.start + text.length};
     lexer_advance(&lexer);
@@ -207,7 +207,7 @@ bool lexer_expect(Lexer *lexer, int kind)
     return lexer_accept(lexer, kind) || lexer_fail(lexer, missing(kind));
 }
 
-bool lexer_name(Lexer *lexer, Text *name)
+bool lexer_name(Lexer *lexer, TextSpan *name)
 {
     *name = lexer->text;
     return lexer_expect(lexer, TOKEN_NAME);
@@ -221,7 +221,7 @@ bool lexer_count(Lexer *lexer, uint64_t most, uint64_t *count)
     return lexer_expect(lexer, TOKEN_INTEGER);
 }
 
-bool lexer_skim_block(Lexer *lexer, Text *inside)
+bool lexer_skim_block(Lexer *lexer, TextSpan *inside)
 {
     static const bool matters[256] = {['{'] = true, ['}'] = true, ['"'] = true, ['/'] = true};
     if (lexer->kind != '{')
@@ -241,7 +241,7 @@ bool lexer_skim_block(Lexer *lexer, Text *inside)
             lexer->next++;
         }
     }
-    *inside = (Text){start, (size_t)(lexer->next - 1 - start)};
+    *inside = (TextSpan){start, (size_t)(lexer->next - 1 - start)};
     lexer_advance(lexer);
     return true;
 }

@@ -21,13 +21,13 @@ typedef enum {
 typedef struct {
     const char *next, *end;
     int kind;
-    Text text;
+    TextSpan text;
     uint64_t bits;       // of a number
     const char *problem; // the first thing that was wrong, or NULL
-    Text problem_at;
+    TextSpan problem_at;
 } Lexer;
 
-Lexer lexer_open(Text text);
+Lexer lexer_open(TextSpan text);
 void lexer_advance(Lexer *lexer);
 
 // Records the problem at the current token, unless there is one already. Always false.
@@ -37,11 +37,11 @@ bool lexer_accept(Lexer *lexer, int kind);
 bool lexer_accept_dotted(Lexer *lexer, const char *word);
 bool lexer_accept_name(Lexer *lexer, const char *word);
 bool lexer_expect(Lexer *lexer, int kind);
-bool lexer_name(Lexer *lexer, Text *name);
+bool lexer_name(Lexer *lexer, TextSpan *name);
 bool lexer_count(Lexer *lexer, uint64_t most, uint64_t *count);
 
 // Passes over a block in braces without reading it, and gives what is inside.
-bool lexer_skim_block(Lexer *lexer, Text *inside);
+bool lexer_skim_block(Lexer *lexer, TextSpan *inside);
 
 // Passes over the next semicolon.
 bool lexer_skim_statement(Lexer *lexer);

@@ -1,5 +1,5 @@
 // The grammar of a module. Bodies are only skimmed here.
-#include "sim/ptx/module.h"
+#include "sim/ptx/read/module.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -21,14 +21,14 @@ typedef struct {
     LIST(Pending) variables;
     LIST(Symbol *) functions;
     LIST(Declaration) formals;
-} Reader;
+} ModuleReader;
 
 typedef struct {
     bool is_extern, is_exported;
 } Linkage;
 
 // file = ".file" count string string? ("," count "," count)?
-static bool parse_file(Reader *reader)
+static bool parse_file(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
     uint64_t number;
@@ -54,7 +54,7 @@ static bool parse_file(Reader *reader)
 
 // variables = specifiers variable ("," variable)* ";"
 // variable = declarator ("=" initialiser)?
-static bool parse_variables(Reader *reader, Linkage linkage)
+static bool parse_variables(ModuleReader *reader, Linkage linkage)
 {
     Lexer *lexer = &reader->lexer;
     Declaration specifiers;
@@ -85,7 +85,7 @@ static bool parse_variables(Reader *reader, Linkage linkage)
 
 // formals = ("(" (formal ("," formal)*)? ")")?
 // formal = specifiers declarator
-static bool parse_formals(Reader *reader, Formals *formals)
+static bool parse_formals(ModuleReader *reader, Formals *formals)
 {
     Lexer *lexer = &reader->lexer;
     *formals = (Formals){0};
@@ -133,7 +133,7 @@ static bool parse_tuning(Lexer *lexer, uint32_t *max_threads)
 }
 
 // The symbol that this name has had since its first declaration; NULL if it is a variable's.
-static Symbol *function_symbol(Reader *reader, Text text)
+static Symbol *function_symbol(ModuleReader *reader, TextSpan text)
 {
     Name *name = name_entry(&reader->module->symbols, reader->arena, text);
     if (!name->value) {
@@ -150,12 +150,12 @@ static Symbol *function_symbol(Reader *reader, Text text)
 }
 
 // function = (".entry" | ".func" formals) name formals tuning (";" | "{" body "}")
-static bool parse_function(Reader *reader, Linkage linkage, bool is_kernel)
+static bool parse_function(ModuleReader *reader, Linkage linkage, bool is_kernel)
 {
     Lexer *lexer = &reader->lexer;
     PtxBody body = {.module = reader->module};
     uint32_t max_threads = 0;
-    Text name;
+    TextSpan name;
     if ((!is_kernel && !parse_formals(reader, &body.results)) || !lexer_name(lexer, &name) ||
         !parse_formals(reader, &body.parameters) || !parse_tuning(lexer, &max_threads))
         return false;
@@ -182,10 +182,10 @@ static bool parse_function(Reader *reader, Linkage linkage, bool is_kernel)
 }
 
 // alias = ".alias" name "," name ";"
-static bool parse_alias(Reader *reader)
+static bool parse_alias(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
-    Text alias, original;
+    TextSpan alias, original;
     if (!lexer_name(lexer, &alias) || !lexer_expect(lexer, ',') || !lexer_name(lexer, &original))
         return false;
     Symbol *symbol = name_value(&reader->module->symbols, original);
@@ -196,7 +196,7 @@ static bool parse_alias(Reader *reader)
 }
 
 // definition = (".extern" | ".visible" | ".weak" | ".common")? (function | variables)
-static bool parse_definition(Reader *reader)
+static bool parse_definition(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
     Linkage linkage = {.is_extern = lexer_accept_dotted(lexer, "extern")};
@@ -211,7 +211,7 @@ static bool parse_definition(Reader *reader)
 
 // item = ".target" name ("," name)* | ".address_size" "64" | ".pragma" ... ";" | file | section | alias |
 // definition
-static bool parse_item(Reader *reader)
+static bool parse_item(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
     if (lexer_accept_dotted(lexer, "target")) {
@@ -235,7 +235,7 @@ static bool parse_item(Reader *reader)
 }
 
 // module = ".version" number item*
-static bool parse_module(Reader *reader)
+static bool parse_module(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
     if (!lexer_accept_dotted(lexer, "version"))
@@ -258,7 +258,7 @@ const SourceLine *declared_at(PtxModule *module, const PtxType *entry, const cha
     return where;
 }
 
-static void describe_parameters(Reader *reader, PtxFunction *kernel)
+static void describe_parameters(ModuleReader *reader, PtxFunction *kernel)
 {
     Formals formals = kernel->body->parameters;
     PtxParameter *parameters = ARENA_ARRAY(reader->arena, PtxParameter, formals.count);
@@ -279,7 +279,7 @@ static void describe_parameters(Reader *reader, PtxFunction *kernel)
     kernel->parameter_count = formals.count;
 }
 
-static void describe_function(Reader *reader, PtxFunction *function)
+static void describe_function(ModuleReader *reader, PtxFunction *function)
 {
     static const SourceLine nowhere;
     const PtxType *entry = name_value(&reader->module->debug.functions, text_of(function->symbol));
@@ -292,7 +292,7 @@ static void describe_function(Reader *reader, PtxFunction *function)
         describe_parameters(reader, function);
 }
 
-static bool place_variable(Reader *reader, Pending *pending)
+static bool place_variable(ModuleReader *reader, Pending *pending)
 {
     if (!pending->symbol->is_defined)
         return true;
@@ -313,7 +313,7 @@ static void export(PtxProgram *program, Symbol *symbol)
         name->value = symbol;
 }
 
-static bool link_module(Reader *reader)
+static bool link_module(ModuleReader *reader)
 {
     PtxProgram *program = reader->module->program;
     debug_read_entries(&reader->module->debug, reader->arena);
@@ -332,7 +332,7 @@ static bool link_module(Reader *reader)
 
 static void explain(const Lexer *lexer, const char *text, PtxError *error)
 {
-    Text token = lexer->problem_at;
+    TextSpan token = lexer->problem_at;
     error->line = 1;
     for (const char *at = text; at < token.start; at++)
         error->line += *at == '\n';
@@ -345,7 +345,7 @@ static void explain(const Lexer *lexer, const char *text, PtxError *error)
 
 PtxModule *ptx_read(PtxProgram *program, const char *text, size_t length, PtxError *error)
 {
-    Reader reader = {.lexer = lexer_open((Text){text, length}), .arena = &program->arena};
+    ModuleReader reader = {.lexer = lexer_open((TextSpan){text, length}), .arena = &program->arena};
     reader.module = *LIST_ADD(program->modules) = ARENA_NEW(reader.arena, PtxModule);
     reader.module->program = program;
     size_t unresolved = program->unresolved.count;

@@ -1,5 +1,5 @@
 // Variables in memory, and their initialisers.
-#include "sim/ptx/module.h"
+#include "sim/ptx/read/module.h"
 
 Symbol *variable_new(PtxModule *module, const Declaration *declaration, bool is_extern)
 {

@@ -1,6 +1,6 @@
 // Findings about threads that do not meet as they must, at barriers and in warp-wide operations.
+#include "sim/exec/sync/sync_faults.h"
 #include "sim/check/map.h"
-#include "sim/exec/machine.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,9 +10,9 @@ enum { MOST_PLACES = 9 };
 typedef struct {
     SiteId site;
     GroupState state;
-} Place;
+} MapEntry;
 
-static char mark_of_place(Place places[], unsigned *count, Place place)
+static char mark_of_place(MapEntry places[], unsigned *count, MapEntry place)
 {
     for (unsigned i = 0; i < *count; i++)
         if (places[i].site == place.site && places[i].state == place.state)
@@ -26,16 +26,16 @@ static char mark_of_place(Place places[], unsigned *count, Place place)
 json_t *block_map(const Block *block)
 {
     const uint32_t *size = block->launch->request.block;
-    char cells[GPU_THREADS_PER_BLOCK + 1] = {0};
+    char cells[MAX_THREADS_PER_BLOCK + 1] = {0};
     memset(cells, 'x', (size_t)size[0] * size[1] * size[2]);
-    Place places[MOST_PLACES];
+    MapEntry places[MOST_PLACES];
     unsigned count = 0;
     for (Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block; warp++)
-        for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+        for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
             Step step = group_step(warp, group);
             bool waits = group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP;
-            char mark =
-                mark_of_place(places, &count, (Place){step_site(&step), waits ? group->state : GROUP_READY});
+            char mark = mark_of_place(places, &count,
+                                      (MapEntry){step_site(&step), waits ? group->state : GROUP_READY});
             EACH_LANE (lane, group->lanes)
                 cells[warp->index * WARP_SIZE + lane] = mark;
         }
@@ -53,7 +53,7 @@ json_t *block_map(const Block *block)
 
 // Threads that miss a meeting run on, so the faults since the block last met properly follow from it. The
 // exception is a race on a value that steers threads: that is why they missed it.
-static void derail(Block *block, Finding *finding)
+static void blame_consequences(Block *block, Finding *finding)
 {
     Launch *launch = block->launch;
     for (size_t i = launch->findings_at_start; !finding->root && findings_at(i) != finding; i++)
@@ -61,19 +61,19 @@ static void derail(Block *block, Finding *finding)
             finding_fold(finding, findings_at(i));
     for (size_t i = block->findings_at_barrier; i < findings_count(); i++)
         finding_fold(findings_at(i), finding);
-    if (!launch->derailed)
-        findings_blame(launch->derailed = finding);
+    if (!launch->sync_fault)
+        findings_blame(launch->sync_fault = finding);
 }
 
-static Finding *open_meeting_fault(const char *kind, const Step *one, const Step *other)
+static Finding *open_sync_fault(const char *kind, const Step *one, const Step *other)
 {
     Finding *finding = finding_open(kind, SEVERITY_ERROR, step_site(one), other ? step_site(other) : NO_SITE);
     Launch *launch = step_launch(one);
     if (finding) {
         finding_set_hazard(finding);
-        derail(one->warp->block, finding);
-    } else if (!launch->derailed) {
-        findings_blame(launch->derailed = finding_last_repeated());
+        blame_consequences(one->warp->block, finding);
+    } else if (!launch->sync_fault) {
+        findings_blame(launch->sync_fault = finding_last_repeated());
     }
     return finding;
 }
@@ -91,7 +91,7 @@ static SiteId parting_site(SiteId site, SiteId other)
 
 void report_divergent_barrier(Block *block, const Step *one, const Step *other)
 {
-    Finding *finding = open_meeting_fault("divergent-barrier", one, other);
+    Finding *finding = open_sync_fault("divergent-barrier", one, other);
     if (!finding)
         return;
     ThreadName first = thread_name(one->warp, one->lanes), second = thread_name(other->warp, other->lanes);
@@ -114,7 +114,7 @@ void report_divergent_barrier(Block *block, const Step *one, const Step *other)
 void report_early_exit(Block *block, const Step *waiting)
 {
     SiteId site = step_site(waiting);
-    Finding *finding = site_user_line(site) && !block->launch->derailed
+    Finding *finding = site_user_line(site) && !block->launch->sync_fault
                            ? finding_open("divergent-barrier", SEVERITY_NOTE, site, NO_SITE)
                            : NULL;
     if (!finding)
@@ -163,7 +163,7 @@ void note_absent_source(const Step *step, LaneMask mask, unsigned source)
 
 void report_outside_own_mask(const Step *step, LaneMask mask)
 {
-    Finding *finding = open_meeting_fault("warp-mask", step, NULL);
+    Finding *finding = open_sync_fault("warp-mask", step, NULL);
     if (!finding)
         return;
     LaneMask outside = step->lanes & ~mask;
@@ -180,7 +180,7 @@ void report_odd_width(const Step *step, int width)
     // PTX defines every segment mask; only CUDA C++'s functions restrict it.
     if (site_owner(step_site(step)) == OWNER_USER)
         return;
-    Finding *finding = open_meeting_fault("warp-mask", step, NULL);
+    Finding *finding = open_sync_fault("warp-mask", step, NULL);
     if (!finding)
         return;
     finding_say(finding, "message", "A shuffle has a width of %d.", width);
@@ -190,7 +190,7 @@ void report_odd_width(const Step *step, int width)
 
 void report_missing_lanes(const Step *waiting, LaneMask mask, const Step *absent)
 {
-    Finding *finding = open_meeting_fault("warp-mask", waiting, absent);
+    Finding *finding = open_sync_fault("warp-mask", waiting, absent);
     if (!finding)
         return;
     int lane = __builtin_ctz(absent->lanes);

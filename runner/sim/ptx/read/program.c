@@ -1,5 +1,5 @@
 // Programs, and the names that their modules share.
-#include "sim/ptx/module.h"
+#include "sim/ptx/read/module.h"
 
 #include <stdlib.h>
 

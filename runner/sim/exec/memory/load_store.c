@@ -1,23 +1,7 @@
 // Loads and stores. The common ones, plain and of defined values, have loops of their own.
 #include "sim/exec/access.h"
-
-// The toolkit's headers use volatile as a relaxed atomic, as PTX allows.
-static Order order_of(const Step *step, SiteId site)
-{
-    Order order = step->in->order;
-    return order == ORDER_VOLATILE && site_owner(site) == OWNER_TOOLKIT ? ORDER_RELAXED : order;
-}
-
-static void check_strongly(const Batch *batch, unsigned lane, unsigned element, bool silent)
-{
-    const Step *step = batch->step;
-    const Instruction *in = step->in;
-    Access access = {
-        batch->region.allocation, step_site(step), in->size, batch->writes, silent ? UINT32_MAX : 0, false};
-    size_t offset = narrow_access(step, lane, batch->offsets[lane] + (size_t)element * in->size, &access);
-    check_strong(step->warp->checked, &access, 1U << lane, offset, !batch->writes,
-                 order_of(step, access.site), in->order == ORDER_VOLATILE ? SCOPE_SYS : in->scope);
-}
+#include "sim/exec/instructions.h"
+#include "sim/exec/memory/cas_seeds.h"
 
 static uint64_t extend(const Instruction *in, uint64_t bits)
 {
@@ -26,7 +10,7 @@ static uint64_t extend(const Instruction *in, uint64_t bits)
 }
 
 // Gives the lanes that found undefined bits.
-ALWAYS_INLINE LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask gather(uint64_t *restrict to, const AccessBatch *batch, size_t skip, unsigned size)
 {
     const uint8_t *bytes = batch->region.allocation->bytes + skip,
                   *defined = batch->region.allocation->defined + skip;
@@ -41,7 +25,8 @@ ALWAYS_INLINE LaneMask gather(uint64_t *restrict to, const Batch *batch, size_t 
     return all_defined == size_mask(size) ? 0 : batch->lanes;
 }
 
-ALWAYS_INLINE LaneMask gather_local(uint64_t *restrict to, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask gather_local(uint64_t *restrict to, const AccessBatch *batch, size_t skip,
+                                    unsigned size)
 {
     const LocalRow *rows = batch->step->warp->local + batch->region.local_base;
     uint64_t undefined = 0;
@@ -53,7 +38,7 @@ ALWAYS_INLINE LaneMask gather_local(uint64_t *restrict to, const Batch *batch, s
     return undefined & size_mask(size) ? batch->lanes : 0;
 }
 
-static void load_element(const Batch *batch, unsigned element)
+static void load_element(const AccessBatch *batch, unsigned element)
 {
     const Step *step = batch->step;
     const Instruction *in = step->in;
@@ -96,23 +81,23 @@ static bool load_fixed_parameter(const Step *step)
     return true;
 }
 
-static bool is_strong(const Batch *batch)
+static bool is_strong(const AccessBatch *batch)
 {
     return batch->step->in->order != ORDER_WEAK && batch->region.kind == REGION_ALLOCATION;
 }
 
-static bool load_strongly(const Batch *batch)
+static bool load_strongly(const AccessBatch *batch)
 {
     const Instruction *in = batch->step->in;
+    AccessEvent event = batch_event(batch);
+    emit_strong_access(batch->step, &event);
     uint64_t seen = 0;
     EACH_LANE (lane, batch->lanes)
         for (unsigned element = 0; element < in->count; element++) {
             size_t offset = batch->offsets[lane] + (size_t)element * in->size;
-            check_strongly(batch, lane, element, false);
             seen = hash_mix(seen + offset,
                             region_read(batch->step, &batch->region, lane, offset, in->size).bits);
         }
-    batch_tally(batch, step_launch(batch->step)->tally.loads, batch->lanes);
     return after_strong_access(batch, seen, 0);
 }
 
@@ -121,17 +106,17 @@ bool exec_load(const Step *step)
     const Instruction *in = step->in;
     if (load_fixed_parameter(step))
         return false;
-    Batch batch;
+    AccessBatch batch;
     bool yields = false;
     batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, false);
     while (batch_next(&batch)) {
         if (is_strong(&batch))
             yields |= load_strongly(&batch);
         else
-            batch_check_plain(&batch, 0);
-        if (UNLIKELY(step_launch(step)->kernel->can_swap) && batch.region.allocation &&
+            batch_emit_plain(&batch, 0);
+        if (UNLIKELY(step_launch(step)->kernel->has_cas) && batch.region.allocation &&
             in->order <= ORDER_VOLATILE)
-            guesses_note_load(&batch);
+            cas_seeds_note_load(&batch);
         for (unsigned element = 0; element < in->count; element++)
             load_element(&batch, element);
     }
@@ -142,7 +127,7 @@ bool exec_load(const Step *step)
 }
 
 // Gives the lanes that changed memory.
-ALWAYS_INLINE LaneMask scatter(const uint64_t *from, const Batch *batch, size_t skip, unsigned size)
+ALWAYS_INLINE LaneMask scatter(const uint64_t *from, const AccessBatch *batch, size_t skip, unsigned size)
 {
     const Allocation *allocation = batch->region.allocation;
     uint8_t *bytes = allocation->bytes + skip, *defined = allocation->defined + skip;
@@ -160,7 +145,7 @@ ALWAYS_INLINE LaneMask scatter(const uint64_t *from, const Batch *batch, size_t 
     return changed;
 }
 
-static LaneMask store_element(const Batch *batch, unsigned element)
+static LaneMask store_element(const AccessBatch *batch, unsigned element)
 {
     const Step *step = batch->step;
     const Instruction *in = step->in;
@@ -185,7 +170,7 @@ static LaneMask store_element(const Batch *batch, unsigned element)
 bool exec_store(const Step *step)
 {
     const Instruction *in = step->in;
-    Batch batch;
+    AccessBatch batch;
     bool yields = false;
     batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, true);
     while (batch_next(&batch)) {
@@ -194,14 +179,12 @@ bool exec_store(const Step *step)
             changed |= store_element(&batch, element);
         device.changes += changed != 0;
         if (!is_strong(&batch)) {
-            batch_check_plain(&batch, ~changed);
+            batch_emit_plain(&batch, ~changed);
             continue;
         }
-        EACH_LANE (lane, batch.lanes)
-            for (unsigned element = 0; element < in->count; element++)
-                check_strongly(&batch, lane, element, !(changed >> lane & 1));
-        batch_tally(&batch, step_launch(step)->tally.stores, batch.lanes);
-        tally_accesses(step->warp, batch.lanes);
+        AccessEvent event = batch_event(&batch);
+        event.unchanged = ~changed;
+        emit_strong_access(step, &event);
         yields |= after_strong_access(&batch, 0, batch.lanes);
     }
     return yields;

@@ -1,5 +1,5 @@
 // Says who waits where in a launch that cannot go on.
-#include "sim/exec/machine.h"
+#include "sim/exec/sync/sync_faults.h"
 
 #include <stdlib.h>
 
@@ -10,11 +10,11 @@ typedef struct {
     const SourceLine *line;
     bool spins;
     uint64_t threads;
-} Place;
+} WaitingLine;
 
-typedef LIST(Place) Places;
+typedef LIST(WaitingLine) WaitingLines;
 
-static void count_group(Places *places, Warp *warp, const Group *group)
+static void count_group(WaitingLines *places, Warp *warp, const LaneGroup *group)
 {
     Step step = group_step(warp, group);
     bool spins = group->state == GROUP_READY || group->state == GROUP_YIELDED;
@@ -22,24 +22,24 @@ static void count_group(Places *places, Warp *warp, const Group *group)
     if (group->state == GROUP_YIELDED && group->pc)
         step.in--;
     const SourceLine *line = site_user_line(step_site(&step));
-    Place *place = places->items;
+    WaitingLine *place = places->items;
     while (place < places->items + places->count &&
            (place->spins != spins || (place->line ? place->line->line : 0) != (line ? line->line : 0)))
         place++;
     if (place == places->items + places->count)
-        *(place = LIST_ADD(*places)) = (Place){step, line, spins, 0};
+        *(place = LIST_ADD(*places)) = (WaitingLine){step, line, spins, 0};
     place->threads += __builtin_popcount(group->lanes);
 }
 
 static int spinners_first(const void *left, const void *right)
 {
-    const Place *a = left, *b = right;
+    const WaitingLine *a = left, *b = right;
     if (a->spins != b->spins)
         return b->spins - a->spins;
     return (int)(a->line ? a->line->line : 0) - (int)(b->line ? b->line->line : 0);
 }
 
-static void label_place(Finding *finding, const Place *place)
+static void label_place(Finding *finding, const WaitingLine *place)
 {
     const char *how = place->spins ? "spin" : "wait";
     ThreadName name = thread_name(place->first.warp, place->first.lanes);
@@ -50,7 +50,7 @@ static void label_place(Finding *finding, const Place *place)
                       (unsigned long long)place->threads - 1, how);
 }
 
-static void say_cause(Finding *finding, const Launch *launch, const Places *places)
+static void say_cause(Finding *finding, const Launch *launch, const WaitingLines *places)
 {
     if (!places->items[0].spins)
         finding_say(finding, "cause",
@@ -70,7 +70,7 @@ static void say_cause(Finding *finding, const Launch *launch, const Places *plac
 
 void launch_report_deadlock(Launch *launch)
 {
-    Places places = {0};
+    WaitingLines places = {0};
     for (size_t b = 0; b < launch->resident.count; b++)
         for (uint32_t w = 0; w < launch->checked->warps_per_block; w++) {
             Warp *warp = &launch->resident.items[b]->warps[w];
@@ -79,8 +79,8 @@ void launch_report_deadlock(Launch *launch)
         }
     if (!places.count)
         return;
-    qsort(places.items, places.count, sizeof(Place), spinners_first);
-    findings_blame(launch->derailed);
+    qsort(places.items, places.count, sizeof(WaitingLine), spinners_first);
+    findings_blame(launch->sync_fault);
     Finding *finding = finding_open("deadlock", SEVERITY_ERROR, step_site(&places.items[0].first),
                                     places.count > 1 ? step_site(&places.items[1].first) : NO_SITE);
     findings_blame(NULL);

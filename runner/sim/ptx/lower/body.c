@@ -6,10 +6,10 @@
 enum { MAX_SCOPE_DEPTH = 256, MAX_SPELLING = 80 };
 
 // branch targets = ".branchtargets" name ("," name)*
-static bool parse_branch_targets(Decoder *d, Label *label)
+static bool parse_branch_targets(Decoder *d, CodeLabel *label)
 {
     LIST(LabelUse) targets = {0};
-    Text name;
+    TextSpan name;
     while ((targets.count == 0 || lexer_accept(&d->lexer, ',')) && lexer_name(&d->lexer, &name))
         *LIST_ADD(targets) = use_label(d, name);
     label->targets = arena_copy(&d->draft.scratch, targets.items, targets.count * sizeof *targets.items);
@@ -19,10 +19,10 @@ static bool parse_branch_targets(Decoder *d, Label *label)
 }
 
 // labelled = name ":" (branch targets ";" | (".callprototype" | ".calltargets") ... ";")?
-static bool parse_labelled(Decoder *d, Text name)
+static bool parse_labelled(Decoder *d, TextSpan name)
 {
     Lexer *lexer = &d->lexer;
-    Label *label = define_label(d, name);
+    CodeLabel *label = define_label(d, name);
     if (lexer_accept_dotted(lexer, "branchtargets"))
         return parse_branch_targets(d, label);
     if (lexer_accept_dotted(lexer, "callprototype") || lexer_accept_dotted(lexer, "calltargets"))
@@ -56,7 +56,7 @@ static bool parse_statement(Decoder *d, const char **start)
     *start = lexer->text.start;
     if (lexer->kind == TOKEN_DOTTED)
         return parse_body_declaration(d) && !d->refusal && lexer_expect(lexer, ';');
-    Text name;
+    TextSpan name;
     if ((lexer_accept(lexer, '@') && !parse_guard(d)) || !lexer_name(lexer, &name))
         return false;
     *start = name.start;
@@ -72,7 +72,7 @@ static const char *describe_refusal(Decoder *d, const char *start)
     while (start + length < d->lexer.end && length < MAX_SPELLING && start[length] > ' ' &&
            start[length] != ';')
         length++;
-    Text token = d->lexer.problem_at;
+    TextSpan token = d->lexer.problem_at;
     char *text =
         d->refusal ? sim_format("%.*s (%s)", length, start, d->refusal)
                    : sim_format("%.*s (%s at `%.*s`)", length, start, d->lexer.problem,
@@ -98,11 +98,11 @@ static void decode_statement(Decoder *d)
     d->guard_negated = false;
 }
 
-static bool resolve_table(Decoder *d, Instruction *in, const Label *list)
+static bool resolve_table(Decoder *d, Instruction *in, const CodeLabel *list)
 {
     uint32_t *targets = ARENA_ARRAY(d->arena, uint32_t, list->target_count);
     for (uint32_t i = 0; i < list->target_count; i++) {
-        const Label *label = find_label(d, list->targets[i]);
+        const CodeLabel *label = find_label(d, list->targets[i]);
         if (!label)
             return false;
         targets[i] = label->position;
@@ -114,7 +114,7 @@ static bool resolve_table(Decoder *d, Instruction *in, const Label *list)
 
 static void resolve_branch(Decoder *d, Instruction *in)
 {
-    const Label *label = find_label(d, d->label_uses.items[in->target]);
+    const CodeLabel *label = find_label(d, d->label_uses.items[in->target]);
     in->target = label ? label->position : 0;
     if (label && (in->op == OP_BRANCH || resolve_table(d, in, label)))
         return;

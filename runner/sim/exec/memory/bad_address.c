@@ -76,7 +76,7 @@ static void describe_private(const BadAccess *bad, const Region *region)
     finding_label(bad->finding, bad->site, "%s %s %s", bad->who.text, bad->verb, what);
 }
 
-void report_bad_address(const Batch *batch, unsigned lane)
+void report_bad_address(const AccessBatch *batch, unsigned lane)
 {
     const Step *step = batch->step;
     const Region *region = &batch->region;

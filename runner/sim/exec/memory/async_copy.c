@@ -1,6 +1,7 @@
 // cp.async. A copy is outside its thread's program order until the thread waits for it, so it counts as
 // accessing memory both when it begins and when it ends, and its destination is undefined in between.
 #include "sim/exec/access.h"
+#include "sim/exec/instructions.h"
 
 typedef struct {
     Step step;
@@ -30,20 +31,20 @@ static void transfer(const AsyncCopy *copy, bool is_done)
 {
     const Step *step = &copy->step;
     unsigned lane = __builtin_ctz(step->lanes), size = step->in->size;
-    Batch to, from;
+    AccessBatch to, from;
     if (!batch_of_one(&to, step, lane, copy->to, size, true))
         return;
     for (unsigned at = 0, piece = copy->source_bytes % 4 ? 1 : 4; at < size; at += piece) {
         Value value = {0};
         if (at < copy->source_bytes && batch_of_one(&from, step, lane, copy->from + at, piece, false)) {
-            batch_check_plain(&from, 0);
+            batch_emit_plain(&from, 0);
             value = region_read(step, &from.region, lane, from.offsets[lane], piece);
         }
         if (!is_done)
             value = (Value){0, UINT64_MAX, step_site(step)};
         device.changes += region_write(step, &to.region, lane, to.offsets[lane] + at, piece, value);
     }
-    batch_check_plain(&to, 0);
+    batch_emit_plain(&to, 0);
     if (to.region.allocation)
         memory_note_unwritten(step_site(step), to.region.allocation, to.offsets[lane], size);
 }
@@ -51,7 +52,7 @@ static void transfer(const AsyncCopy *copy, bool is_done)
 static void begin_copies(const Step *step)
 {
     const Instruction *in = step->in;
-    Batch to;
+    AccessBatch to;
     batch_begin(&to, step, 0, SPACE_SHARED, in->offset, in->size, true);
     EACH_LANE (lane, to.left & ~require_defined(step, in->sources[1], "it is used as an address")) {
         AsyncCopies *copies = copies_with_room(step->warp);

@@ -1,4 +1,4 @@
-#include "sim/model/support.h"
+#include "sim/base/support.h"
 
 #include "sim/report/findings.h"
 

@@ -1,6 +1,6 @@
 // An instruction as it is written.
 #pragma once
-#include "sim/ptx/module.h"
+#include "sim/ptx/read/module.h"
 
 typedef enum {
     BOUND_REGISTER,         // `first`, and the following ones if it is a vector
@@ -12,7 +12,7 @@ typedef enum {
 } BindingKind;
 
 // What a name means within a body.
-typedef struct Binding {
+typedef struct NameBinding {
     BindingKind kind;
     Declaration declaration;
     Operand first;
@@ -20,8 +20,8 @@ typedef struct Binding {
     const Symbol *symbol;
     uint32_t scope;
     Name *name;
-    struct Binding *shadowed;
-} Binding;
+    struct NameBinding *shadowed;
+} NameBinding;
 
 typedef enum {
     ARGUMENT_NONE, // `_`, or an address with no base
@@ -41,9 +41,9 @@ typedef struct Argument {
     Special special;
     unsigned special_shift;
     Number number;
-    const Binding *binding;
+    const NameBinding *binding;
     int64_t displacement;
-    Text selector; // the "b0" of %r1.b0
+    TextSpan selector; // the "b0" of %r1.b0
     const struct Argument *items;
     unsigned count;
 } Argument;

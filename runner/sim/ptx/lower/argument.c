@@ -1,7 +1,7 @@
 // The operands of an instruction, as they are written.
 #include "sim/ptx/lower/decoder.h"
 
-static int component_named(Text word)
+static int component_named(TextSpan word)
 {
     static const char components[] = "xyzwrgba";
     const char *found = word.length == 1 ? memchr(components, word.start[0], sizeof components - 1) : NULL;
@@ -63,7 +63,7 @@ static bool parse_special(Lexer *lexer, Argument *argument)
 }
 
 // register = name (component | selector)?
-static bool parse_register(Decoder *d, const Binding *binding, Argument *argument)
+static bool parse_register(Decoder *d, const NameBinding *binding, Argument *argument)
 {
     Lexer *lexer = &d->lexer;
     unsigned length = binding->declaration.vector_length;
@@ -102,7 +102,7 @@ static bool parse_scalar(Decoder *d, Argument *argument)
     }
     if (lexer_accept_name(lexer, "_"))
         return true;
-    const Binding *binding = find_binding(d, lexer->text);
+    const NameBinding *binding = find_binding(d, lexer->text);
     if (!binding)
         return parse_special(lexer, argument);
     lexer_advance(lexer);

@@ -1,5 +1,6 @@
 // The functions that the driver supplies to kernels, and the ways in which a kernel crashes.
 #include "sim/exec/access.h"
+#include "sim/exec/instructions.h"
 
 #include <stdlib.h>
 
@@ -81,11 +82,17 @@ static uint64_t call_free(const Step *step, unsigned lane)
     bool is_heap = allocation && allocation->kind == MEMORY_HEAP && allocation->address == address;
     if (is_heap && !allocation->freed) {
         // Freeing conflicts with every access, as a write of all the bytes does.
-        Access access = {
-            .allocation = allocation, .site = step_site(step), .size = allocation->size, .writes = true};
-        check_plain(step->warp->checked, &access, 1U << lane, (uint64_t[WARP_SIZE]){0});
+        AccessEvent event = {
+            .source = step_event_source(step, 1U << lane),
+            .kind = ACCESS_STORE,
+            .allocation = allocation,
+            .offsets = (uint64_t[WARP_SIZE]){0},
+            .size = allocation->size,
+            .by_library = true,
+        };
+        EMIT(access, &event);
         heap_used -= heap_cost(allocation->size) < heap_used ? heap_cost(allocation->size) : heap_used;
-        memory_free(allocation, access.site);
+        memory_free(allocation, event.source.site);
     } else if (address) {
         report_bad_free(step, is_heap ? allocation : NULL);
     }

@@ -49,7 +49,7 @@ typedef struct {
 typedef struct PtxBody {
     PtxModule *module;
     Formals parameters, results;
-    Text text;            // between the braces
+    TextSpan text;        // between the braces
     const PtxType *debug; // the function's entry, or NULL
     uint64_t address;     // 0 until it is taken
 } PtxBody;

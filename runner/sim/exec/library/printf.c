@@ -1,5 +1,6 @@
 // printf in a kernel. The compiler packs the arguments into a buffer, each aligned to its size.
 #include "sim/exec/access.h"
+#include "sim/exec/instructions.h"
 
 #include <stdio.h>
 #include <stdlib.h>

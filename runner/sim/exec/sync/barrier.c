@@ -1,8 +1,11 @@
 // Block barriers (PTX ISA, barrier{.cta}). A warp arrives when all its live lanes have, and counts as 32
 // threads.
+#include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
+#include "sim/exec/scheduling.h"
+#include "sim/exec/sync/sync_faults.h"
 
-static bool waits_at(const Group *group, unsigned number)
+static bool waits_at(const LaneGroup *group, unsigned number)
 {
     return group->state == GROUP_AT_BARRIER && group->awaits == number;
 }
@@ -13,9 +16,9 @@ static bool has_arrived_at(const Warp *warp, unsigned number)
 }
 
 // Gives a group that waits in another instruction or call path than `first`, where that is forbidden.
-static const Group *find_stray(Warp *warp, const Step *first)
+static const LaneGroup *find_stray(Warp *warp, const Step *first)
 {
-    for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+    for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         Step step = group_step(warp, group);
         if ((step.in != first->in || step.frame != first->frame) && (step.in->aligned || first->in->aligned))
             return group;
@@ -30,7 +33,7 @@ static bool check_convergence(Block *block, unsigned number, const Step *first, 
         if (!has_arrived_at(warp, number))
             continue;
         Step own = group_step(warp, &warp->groups[0]);
-        const Group *stray = find_stray(warp, is_counted ? &own : first);
+        const LaneGroup *stray = find_stray(warp, is_counted ? &own : first);
         if (stray) {
             Step other = group_step(warp, stray);
             report_divergent_barrier(block, is_counted ? &own : first, &other);
@@ -42,63 +45,50 @@ static bool check_convergence(Block *block, unsigned number, const Step *first, 
 
 typedef struct {
     unsigned threads, agreeing;
-    Value spoilt;
+    Value tainted;
 } Vote;
 
 static void count_votes(Vote *vote, Warp *warp)
 {
-    for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+    for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         Step step = group_step(warp, group);
         EACH_LANE (lane, step.in->mode >= BARRIER_POPC ? group->lanes : 0) {
             Value predicate = register_read(warp, group->frame, step.in->sources[2], lane);
             vote->threads++;
             vote->agreeing += predicate.bits & 1;
             if (predicate.undefined)
-                vote->spoilt = predicate;
+                vote->tainted = predicate;
         }
     }
 }
 
 static void let_through(Warp *warp, const Vote *vote)
 {
-    for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+    for (LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         const Instruction *in = group_step(warp, group).in;
-        Value result = vote->spoilt;
+        Value result = vote->tainted;
         result.bits = in->mode == BARRIER_POPC  ? vote->agreeing
                       : in->mode == BARRIER_AND ? vote->agreeing == vote->threads
                                                 : vote->agreeing != 0;
         EACH_LANE (lane, in->mode >= BARRIER_POPC ? group->lanes : 0)
             register_write(warp, group->frame, in->results[0], lane, result);
-        *group = (Group){group->frame, group->pc + 1, group->lanes, GROUP_READY, 0};
+        *group = (LaneGroup){group->frame, group->pc + 1, group->lanes, GROUP_READY, 0};
     }
     warp->has_arrived = false;
 }
 
-static void order_whole_block(Block *block, const Step *first)
+// Gives how many threads the whole block's barrier goes without for the first time.
+static unsigned note_exited_threads(Block *block, const Step *waiting)
 {
-    LaneMask live[GPU_THREADS_PER_BLOCK / WARP_SIZE];
-    unsigned exited = 0;
-    for (uint32_t w = 0; w < block->launch->checked->warps_per_block; w++)
-        if ((live[w] = block->warps[w].live) != block->checked.warps[w].present)
-            exited += __builtin_popcount(block->checked.warps[w].present & ~live[w]);
-    if (exited > block->exits_noted) {
-        block->launch->tally.skipped_barriers += exited - block->exits_noted;
-        block->exits_noted = exited;
-        report_early_exit(block, first);
-    }
-    check_block_barrier(&block->checked, live, step_site(first));
-}
-
-static void order_some_warps(Block *block, unsigned number, const Step *first)
-{
-    Barrier *barrier = &block->barriers[number];
-    Warp *end = block->warps + block->launch->checked->warps_per_block;
-    for (Warp *warp = block->warps; warp < end; warp++)
-        if (has_arrived_at(warp, number))
-            check_arrive(warp->checked, warp->live, &barrier->published);
-    for (Warp *warp = block->warps; warp < end; warp++)
-        if (has_arrived_at(warp, number))
-            check_depart(warp->checked, warp->live, barrier->published, step_site(first));
+    unsigned exited = 0, noted = block->exits_noted;
+    for (const Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block;
+         warp++)
+        if (warp->live != warp->checked->present)
+            exited += __builtin_popcount(warp->checked->present & ~warp->live);
+    block->exits_noted = exited;
+    if (exited > noted)
+        report_early_exit(block, waiting);
+    return exited - noted;
 }
 
 // A count that names the whole block excuses exited warps as no count does, unless a warp arrived and went
@@ -106,34 +96,41 @@ static void order_some_warps(Block *block, unsigned number, const Step *first)
 static bool awaits_all_live(const Block *block, const Barrier *barrier)
 {
     return !barrier->expected ||
-           (barrier->expected == block->launch->checked->warps_per_block && !barrier->published);
+           (barrier->expected == block->launch->checked->warps_per_block && !barrier->passing);
 }
 
 static void open_barrier(Block *block, unsigned number)
 {
     Barrier *barrier = &block->barriers[number];
-    Warp *end = block->warps + block->launch->checked->warps_per_block;
+    unsigned warps = block->launch->checked->warps_per_block;
+    LaneMask waiting[MAX_WARPS_PER_BLOCK] = {0};
     Step first = {0};
     Vote vote = {0};
-    unsigned waiting = 0;
-    for (Warp *warp = block->warps; warp < end; warp++)
+    for (Warp *warp = block->warps; warp < block->warps + warps; warp++)
         if (has_arrived_at(warp, number)) {
-            if (!waiting++)
+            waiting[warp->index] = warp->live;
+            if (!first.warp)
                 first = group_step(warp, &warp->groups[0]);
             count_votes(&vote, warp);
         }
-    bool is_whole = awaits_all_live(block, barrier) && !barrier->published;
-    if (waiting && check_convergence(block, number, &first, barrier->expected))
+    if (first.warp && check_convergence(block, number, &first, barrier->expected))
         block->findings_at_barrier = findings_count();
-    if (waiting && is_whole)
-        order_whole_block(block, &first);
-    else if (waiting)
-        order_some_warps(block, number, &first);
-    for (Warp *warp = block->warps; warp < end; warp++)
-        if (has_arrived_at(warp, number))
-            let_through(warp, &vote);
-    clock_drop(barrier->published);
-    block->barriers_passed += barrier->expected != 1;
+    bool is_whole_block = first.warp && awaits_all_live(block, barrier) && !barrier->passing;
+    BarrierEvent event = {
+        .checked = &block->checked,
+        .counts = &block->counts,
+        .site = first.warp ? step_site(&first) : NO_SITE,
+        .waiting = waiting,
+        .expected_warps = barrier->expected,
+        .newly_exited = is_whole_block ? note_exited_threads(block, &first) : 0,
+        .is_whole_block = is_whole_block,
+        .arrivals = &barrier->arrivals,
+    };
+    EMIT(barrier, &event);
+    for (unsigned w = 0; w < warps; w++)
+        if (waiting[w])
+            let_through(&block->warps[w], &vote);
+    clock_drop(barrier->arrivals);
     *barrier = (Barrier){0};
 }
 
@@ -151,7 +148,7 @@ static void arrive_if_complete(Warp *warp)
         return;
     unsigned number = warp->groups[0].awaits;
     LaneMask waiting = 0;
-    for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+    for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++)
         waiting |= waits_at(group, number) ? group->lanes : 0;
     if (waiting != warp->live)
         return;
@@ -164,7 +161,9 @@ static void arrive_if_complete(Warp *warp)
     barrier->arrived++;
     warp->has_arrived = true;
     if (step.in->mode == BARRIER_ARRIVE) {
-        check_arrive(warp->checked, warp->live, &barrier->published);
+        EventSource source = step_event_source(&step, warp->live);
+        barrier->passing |= 1U << warp->index;
+        EMIT(barrier_arrive, &source, &barrier->arrivals);
         let_through(warp, &(Vote){0});
     }
     open_if_complete(warp->block, number);
@@ -195,10 +194,10 @@ void exec_barrier(const Step *step)
     uint32_t pc = step->in - step->frame->function->code;
     if (step->in->sources[0] < 0)
         warp_put(step->warp,
-                 (Group){step->frame, pc, step->lanes, GROUP_AT_BARRIER, numbers[0] % BARRIER_COUNT});
+                 (LaneGroup){step->frame, pc, step->lanes, GROUP_AT_BARRIER, numbers[0] % BARRIER_COUNT});
     else
         EACH_LANE (lane, step->lanes)
-            warp_put(step->warp,
-                     (Group){step->frame, pc, 1U << lane, GROUP_AT_BARRIER, numbers[lane] % BARRIER_COUNT});
+            warp_put(step->warp, (LaneGroup){step->frame, pc, 1U << lane, GROUP_AT_BARRIER,
+                                             numbers[lane] % BARRIER_COUNT});
     arrive_if_complete(step->warp);
 }

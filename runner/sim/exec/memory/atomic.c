@@ -1,0 +1,127 @@
+// Atomic read-modify-writes.
+#include "sim/alu/alu.h"
+#include "sim/exec/access.h"
+#include "sim/exec/instructions.h"
+#include "sim/exec/memory/cas_seeds.h"
+
+// Lanes take their turns in the schedule's order.
+static unsigned next_turn(LaneMask left)
+{
+    if (settings.schedule == SCHEDULE_REVERSED)
+        return 31 - __builtin_clz(left);
+    LaneMask later =
+        settings.schedule > SCHEDULE_FIRST_DRAWN ? left & UINT32_MAX << settings_draw(WARP_SIZE) : 0;
+    return __builtin_ctz(later ? later : left);
+}
+
+static Value source_value(const Step *step, unsigned index, unsigned lane)
+{
+    Operand source = step->in->sources[index];
+    Value value = source == NO_OPERAND ? (Value){0} : register_read(step->warp, step->frame, source, lane);
+    value.undefined &= size_mask(step->in->size);
+    return value;
+}
+
+static Value combined(const Instruction *in, bool is_shared, Value old, Value b, Value c)
+{
+    Value result = {(is_shared ? alu_shared_atomic : alu_atomic)(in, old.bits, b.bits, c.bits) &
+                        size_mask(in->size),
+                    0, NO_SITE};
+    if (alu_atomic_is_exchange(in))
+        return (Value){result.bits, b.undefined, b.origin};
+    // A swap on a word that holds the field beside undefined bytes keeps each as it was.
+    if (alu_atomic_is_compare_and_swap(in) && b.undefined == old.undefined)
+        return result.bits == c.bits ? (Value){result.bits, c.undefined, c.origin} : old;
+    const Value *tainting = old.undefined ? &old : b.undefined ? &b : c.undefined ? &c : NULL;
+    return tainting ? (Value){result.bits, size_mask(in->size), tainting->origin} : result;
+}
+
+typedef struct {
+    uint64_t seen;
+    LaneMask changing;
+} Effect;
+
+static void emit_update(const AccessBatch *batch, AccessKind kind, LaneMask lanes, bool changes)
+{
+    AccessEvent event = batch_event(batch);
+    event.source.lanes = lanes;
+    event.kind = kind;
+    event.unchanged = changes ? 0 : UINT32_MAX;
+    event.returns_nothing = batch->step->in->results[0] == NO_OPERAND;
+    emit_strong_access(batch->step, &event);
+}
+
+static void update(const AccessBatch *batch, unsigned lane, Effect *effect)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    size_t offset = batch->offsets[lane];
+    Value old = region_read(step, &batch->region, lane, offset, in->size), b = source_value(step, 1, lane);
+    Allocation *allocation = batch->region.allocation;
+    Value stored =
+        combined(in, allocation && allocation->kind == MEMORY_SHARED, old, b, source_value(step, 2, lane));
+    bool writes = !alu_atomic_is_compare_and_swap(in) || old.bits == (b.bits & size_mask(in->size));
+    bool changes = region_write(step, &batch->region, lane, offset, in->size, stored);
+    register_write(step->warp, step->frame, in->results[0], lane, old);
+    if (!allocation)
+        return;
+    if (alu_atomic_is_compare_and_swap(in))
+        cas_seeds_note_swap(batch, lane, b.bits & size_mask(in->size));
+    effect->seen += hash_mix(offset + lane, old.bits);
+    effect->changing |= (LaneMask)changes << lane;
+    emit_update(batch, writes ? ACCESS_UPDATE : ACCESS_FAILED_CAS, 1U << lane, changes);
+}
+
+// Lanes that wait for a lock all fail to swap one word, and can fail together. False if they would not.
+static bool fail_together(const AccessBatch *batch, LaneMask lanes, Effect *effect)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    unsigned first = __builtin_ctz(lanes);
+    size_t offset = batch->offsets[first];
+    if (!alu_atomic_is_compare_and_swap(in) || !batch->region.allocation || step->warp->undefined_registers ||
+        step->frame->narrow_atomic)
+        return false;
+    Value old = region_read(step, &batch->region, first, offset, in->size);
+    const uint64_t *expected = step_source(step, 1);
+    EACH_LANE (lane, lanes)
+        if (old.undefined || batch->offsets[lane] != offset ||
+            (expected[lane] & size_mask(in->size)) == old.bits)
+            return false;
+    EACH_LANE (lane, step->warp->cas_seeds ? lanes : 0)
+        cas_seeds_note_swap(batch, lane, expected[lane] & size_mask(in->size));
+    EACH_LANE (lane, lanes)
+        effect->seen += hash_mix(offset + lane, old.bits);
+    if (in->results[0] != NO_OPERAND)
+        register_fill_uniform(&(Step){step->warp, step->frame, in, lanes}, old.bits);
+    emit_update(batch, ACCESS_FAILED_CAS, lanes, false);
+    return true;
+}
+
+static bool finish_batch(const AccessBatch *batch, const Effect *effect)
+{
+    if (!batch->region.allocation)
+        return false;
+    device.changes += effect->changing != 0;
+    return after_strong_access(batch, effect->seen, effect->changing);
+}
+
+bool exec_atomic(const Step *step)
+{
+    const Instruction *in = step->in;
+    AccessBatch batch;
+    bool yields = false;
+    batch_begin(&batch, step, 0, in->space, in->offset, in->size, true);
+    while (batch_next(&batch)) {
+        Effect effect = {0};
+        for (LaneMask left = batch.lanes; left && !fail_together(&batch, left, &effect);) {
+            unsigned lane = next_turn(left);
+            left &= ~(1U << lane);
+            update(&batch, lane, &effect);
+        }
+        yields |= finish_batch(&batch, &effect);
+    }
+    EACH_LANE (lane, batch.failed)
+        register_write(step->warp, step->frame, in->results[0], lane, (Value){0});
+    return yields;
+}

@@ -1,0 +1,164 @@
+// The state of a running launch: its blocks, their warps, and the groups of lanes in a warp.
+#pragma once
+#include "sim/check/check.h"
+#include "sim/exec/kernel.h"
+#include "sim/exec/launch.h"
+#include "sim/measure/counts.h"
+#include "sim/report/findings.h"
+
+enum { BARRIER_COUNT = 16, MAX_WARPS_PER_BLOCK = MAX_THREADS_PER_BLOCK / WARP_SIZE };
+
+// The sticky errors of cudaError_t.
+enum {
+    ERROR_ILLEGAL_ADDRESS = 700,
+    ERROR_ASSERT = 710,
+    ERROR_STACK = 714,
+    ERROR_INVALID_PC = 718,
+    ERROR_TRAP = 719
+};
+
+typedef enum {
+    GROUP_READY,
+    GROUP_YIELDED, // ready, after the others
+    GROUP_AT_BARRIER,
+    GROUP_AT_WARP_OP,
+    GROUP_HELD, // by a replay
+} GroupState;
+
+// Lanes that stand at one instruction with one stack. Those that wait stand at the instruction they wait in.
+typedef struct {
+    const CallFrame *frame;
+    uint32_t pc;
+    LaneMask lanes;
+    GroupState state;
+    uint32_t awaits; // the barrier's number, or the member mask
+} LaneGroup;
+
+typedef struct {
+    uint64_t bits;
+    uint64_t undefined;
+    Origin origin;
+} Value;
+
+typedef struct {
+    uint64_t bits[WARP_SIZE];
+    Origin origin[WARP_SIZE];
+} UndefinedRow;
+
+// Eight bytes of each lane's local memory.
+typedef struct {
+    uint64_t bits[WARP_SIZE];
+    UndefinedRow undefined;
+} LocalRow;
+
+typedef struct {
+    SiteId site;
+    uint64_t seen;
+} Poll;
+
+// The one location that a warp's yielded lanes keep reading.
+typedef struct {
+    const Allocation *allocation;
+    size_t offset, size;
+    uint64_t bits;
+    unsigned turns_missed;
+} Watch;
+
+typedef struct Warp {
+    struct Block *block;
+    CheckedWarp *checked;
+    WarpCounts *counts;
+    uint32_t index;
+    LaneMask live;
+    unsigned group_count;
+    bool has_arrived; // all its live lanes wait at one barrier
+    bool is_traced;
+    uint32_t undefined_registers; // how many have an undefined lane
+
+    Row *registers;
+    LaneMask *undefined_lanes;
+    UndefinedRow *undefined; // made on first need; valid where undefined_lanes says
+    LocalRow *local;
+    uint32_t register_room, local_room;
+
+    Watch watch;
+    Poll polls[8];
+    unsigned slices_used, turns_to_rest;
+    uint64_t state_hash, last_clock;
+    struct AsyncCopies *async_copies;
+    struct CasSeeds *cas_seeds;
+
+    LaneGroup groups[WARP_SIZE];
+} Warp;
+
+typedef struct {
+    unsigned arrived;  // warps
+    unsigned expected; // warps; 0 for all that are live
+    uint32_t passing;  // a bit for each warp that arrived without waiting
+    Clock *arrivals;   // the checker's
+} Barrier;
+
+typedef struct Block {
+    Launch *launch;
+    CheckedBlock checked;
+    BlockCounts counts;
+    uint64_t index;
+    uint32_t place[3];
+    Warp *warps;
+    unsigned live_warps;
+    Allocation **shared; // by slot; NULL where the kernel has no variable
+    Barrier barriers[BARRIER_COUNT];
+    unsigned exits_noted;
+    size_t findings_at_barrier; // how many there were at the block's last correct barrier
+} Block;
+
+// How long a launch has gone without changing anything, and the states that it has passed through since.
+enum { STATES_REMEMBERED = 64 };
+typedef struct {
+    uint64_t changes_seen;
+    uint64_t rounds, polling_work;
+    bool has_loaded, is_stuck;
+    uint64_t state_hash;
+    uint64_t states[STATES_REMEMBERED];
+    unsigned state_count;
+} Stillness;
+
+struct Launch {
+    LaunchRequest request;
+    const KernelCode *kernel;
+    CheckedLaunch *checked;
+    uint8_t *parameters;
+    Row (*thread_places)[3]; // %tid, by warp
+    size_t shared_slots;
+    Allocation *grid_workspace;
+    bool wanted_grid_workspace;
+    LIST(Allocation *) used;
+
+    uint64_t block_count, blocks_started, first_block, resident_limit, long_rounds;
+    bool is_reversed;
+    LIST(Block *) resident, spare;
+    bool polled, expired, switching; // in this round
+    Stillness stillness;
+    uint64_t clock_reads, switches, pauses, rests, stubborn_polls;
+
+    int error;
+    Finding *sync_fault; // after this fault the launch's further ones are its consequences
+    size_t findings_at_start;
+    uint64_t bad_accesses;
+    LaunchCounts counts;
+};
+
+// What is common to all launches.
+typedef struct {
+    uint64_t instructions, slept_nanoseconds;
+    uint64_t changes; // of memory's values or of who is running
+    uint64_t stubborn_polls;
+    bool has_wait_loops;
+} DeviceState;
+extern DeviceState device;
+
+// block.c
+Block *block_start(Launch *launch, uint64_t index);
+void block_finish(Block *block);
+void block_free(Block *block);
+void warp_exit_lanes(Warp *warp, LaneMask lanes);
