@@ -4,12 +4,22 @@ CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
+PKG_CONFIG ?= pkg-config
+
+# Activating a conda environment sets CC to a compiler that cannot see the system's libraries.
+ifeq ($(origin CC) $(findstring -conda,$(CC)),environment -conda)
+CC := env PATH=/usr/bin:/bin cc
+PKG_CONFIG := /usr/bin/pkg-config
+CFLAGS := -O2 -g
+LDFLAGS :=
+endif
+
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 COMMON := -std=gnu11 -D_GNU_SOURCE -Irunner -I$(BUILD)/obj -MMD -MP $(WARNINGS)
 
 RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip libarchive libelf libseccomp
-RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(RUNNER_PACKAGES)))
-RUNNER_LIBS = $(shell pkg-config --libs $(RUNNER_PACKAGES)) -liberty -lm
+RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(RUNNER_PACKAGES)))
+RUNNER_LIBS = $(shell $(PKG_CONFIG) --libs $(RUNNER_PACKAGES)) -liberty -lm
 SIM_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
 SIM_LIBS := -ldw -lelf -ljansson -liberty -lm -ldl -lpthread
 # Libraries bundled in lib/warpbook come first. An RPATH, unlike a RUNPATH, also serves their own needs.
@@ -26,7 +36,7 @@ DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
 .PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm
-.PHONY: test-gradescope fuzz lint bench install uninstall dist clean FORCE
+.PHONY: test-aarch64 test-gradescope fuzz lint bench install uninstall dist clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA)
 sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
@@ -79,21 +89,20 @@ $(DATA):
 
 # These set the machine up first, so they build in a make of their own.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+SETUP = BUILD=$(BUILD) JOBS=$(JOBS) PYTHON=$(PYTHON) scripts/setup
 PYTEST = $(PYTHON) -m pytest -n $(WORKERS) $(TESTS)
 WORKERS ?= 2
 
 setup:
-	@scripts/setup
+	+@$(SETUP) run
 
 run: setup
-	@echo 'Building Warpbook...'
-	@$(MAKE) $(SUBMAKE_FLAGS) --silent all
 	@test -d workspace/.warpbook || $(BUILD)/bin/warpbook init workspace >/dev/null
 	@$(BUILD)/bin/warpbook -C workspace
 
 test:
-	@PYTHON=$(PYTHON) scripts/setup test
-	@$(MAKE) $(SUBMAKE_FLAGS) --silent all unit-tests
+	+@$(SETUP) test
+	@$(MAKE) $(SUBMAKE_FLAGS) --silent unit-tests
 	WARPBOOK_BUILD=$(BUILD) $(PYTEST)
 
 # The simulator's library gets UBSan alone: in the learner's process it replaces malloc, memcpy and
@@ -102,12 +111,18 @@ SANITIZED := $(BUILD)/sanitized
 SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fsanitize=undefined -fno-sanitize-recover=all \
     -Wno-builtin-declaration-mismatch
 test-sanitized:
-	@PYTHON=$(PYTHON) scripts/setup test
+	+@$(SETUP) test
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(SANITIZED) CFLAGS='$(SANITIZED_CFLAGS) -fsanitize=address' runner unit-tests
 	@$(MAKE) $(SUBMAKE_FLAGS) --silent BUILD=$(SANITIZED)/sim CFLAGS='$(SANITIZED_CFLAGS)' sim
 	@cp -R $(SANITIZED)/sim/lib $(SANITIZED)
 	WARPBOOK_BUILD=$(SANITIZED) WARPBOOK_SANITIZED=1 G_SLICE=always-malloc ASAN_OPTIONS=exitcode=99 \
 	    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 $(PYTEST)
+
+# qemu-user has no seccomp, so the sandbox is left out.
+test-aarch64:
+	+@$(SETUP) test aarch64
+	+BUILD=$(BUILD)/aarch64 JOBS=$(JOBS) scripts/with-aarch64 $(PYTHON) -m pytest -n $(WORKERS) \
+	    $(or $(TESTS),tests/unit tests/conformance tests/ptx) --ignore tests/unit/sandbox_test.c
 
 fuzz:
 	BUILD=$(BUILD) tests/fuzz/run
@@ -123,7 +138,7 @@ test-slurm: all
 
 lint: $(BUILD)/obj/commands.def
 	@scripts/setup lint
-	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$(pkg-config --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g') \
+	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$($(PKG_CONFIG) --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g') \
 	    -idirafter $$($(CC) -print-file-name=include)" \
 	    scripts/lint $(ONLY)
 

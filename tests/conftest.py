@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 from pathlib import Path
 
@@ -76,7 +77,9 @@ def build():
 
 @pytest.fixture(scope="session")
 def warpbook(cache, tmp_path_factory):
-    return Warpbook(BUILD / "bin" / "warpbook", tmp_path_factory.mktemp("cwd"))
+    program = Warpbook(BUILD / "bin" / "warpbook", tmp_path_factory.mktemp("cwd"))
+    program("doctor", "--compilers")  # so that no test is the one that builds the sample
+    return program
 
 
 @pytest.fixture
@@ -85,6 +88,26 @@ def workspace(warpbook, tmp_path):
     result = warpbook("init", path)
     assert result.returncode == 0, result.stderr
     return path
+
+
+@pytest.fixture(scope="session")
+def with_tmpfs():
+    """`with_tmpfs(folder, size, *command)` runs a command that sees an empty file system of that size on the folder.
+
+    The shell text `before` runs after the mount, and `then` after the command. Gives a CompletedProcess with the
+    command's status, and skips the test where nothing can be mounted.
+    """
+
+    def run(folder, size, *command, before=":", then=":", **options):
+        private = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+        script = f'mount -t tmpfs -o "size=$1" none "$2" || exit 77; shift 2; {before}; "$@"; s=$?; {then}; exit $s'
+        result = subprocess.run([*private, "sh", "-c", script, "sh", size, folder, *map(str, command)],
+                                capture_output=True, text=True, check=False, **options)
+        if result.returncode == 77 or result.stderr.startswith("unshare:"):
+            pytest.skip("no file system can be mounted here")
+        return result
+
+    return run
 
 
 class UnitProgram(pytest.File):
@@ -125,6 +148,14 @@ class UnitCase(pytest.Item):
 
     def reportinfo(self):
         return self.path, 0, self.name
+
+
+def pytest_configure():
+    # A shell ignores these in a job that it starts in the background, nohup ignores SIGHUP, and children would
+    # inherit that. A handler is not inherited, so with one every child gets the default action.
+    for number in (signal.SIGINT, signal.SIGQUIT, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)
 
 
 def pytest_collect_file(file_path, parent):

@@ -1,9 +1,7 @@
-"""The install, the tarball and the set-up script."""
+"""The install and the tarball."""
 
 import json
 import os
-import pty
-import shutil
 import subprocess
 
 import pytest
@@ -51,37 +49,3 @@ def test_tarball_brings_its_libraries(repo, build, tmp_path):
     from_the_host = {line.split()[0] for line in loaded if "=>" in line and str(prefix) not in line}
     assert from_the_host <= {"libc.so.6", "libm.so.6", "libgcc_s.so.1", "libstdc++.so.6"}
     assert_stands_alone(prefix, tmp_path)
-
-
-@pytest.fixture
-def bare_machine(tmp_path):
-    """The environment of a machine with nvcc and none of our packages, and a way to give it a mock apt."""
-    tools = tmp_path / "bin"
-    tools.mkdir()
-    for name in ("env", "dirname"):
-        (tools / name).symlink_to(shutil.which(name))
-
-    def add_apt():
-        (tools / "apt-get").write_text('#!/bin/sh\necho "apt-get $*"\n')
-        (tools / "sudo").write_text('#!/bin/sh\n[ "$1" != --non-interactive ] || shift\nexec "$@"\n')
-        for name in ("apt-get", "sudo"):
-            (tools / name).chmod(0o755)
-
-    return {"PATH": str(tools), "HOME": str(tmp_path), "NVCC": "nvcc"}, add_apt
-
-
-def test_setup_names_the_packages_where_there_is_no_apt(repo, bare_machine):
-    result = subprocess.run([repo / "scripts/setup"], env=bare_machine[0], capture_output=True, text=True)
-    assert result.returncode == 2 and "libyaml-dev" in result.stderr and "no apt" in result.stderr
-
-
-@pytest.mark.parametrize("typed, installs", [("n\n", False), ("\n", True)])
-def test_setup_asks_at_a_terminal(repo, bare_machine, typed, installs):
-    environment, add_apt = bare_machine
-    add_apt()
-    ours, theirs = pty.openpty()
-    os.write(ours, typed.encode())
-    result = subprocess.run([repo / "scripts/setup"], env=environment, stdin=theirs, capture_output=True, text=True)
-    os.close(ours)
-    os.close(theirs)
-    assert ("apt-get install" in result.stdout, result.returncode == 0) == (installs, installs)

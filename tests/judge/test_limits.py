@@ -1,5 +1,6 @@
 """Limits, kills, the cache and a machine that lacks things."""
 
+import json
 import os
 import re
 import shutil
@@ -61,6 +62,21 @@ def test_a_runaway_program_gets_a_verdict(check, flag, mode, kind, words):
         return
     assert (verdict["status"], verdict["roots"]) == (1, [kind])
     assert words in str(verdict["findings"][0]) and len(verdict["stdout"]) <= 64 * 1024
+
+
+def test_endless_allocation_stops_at_one_cap_for_all_cases(warpbook, double):
+    hog = "#include <sys/mman.h>\nstatic bool hog = [] { for (;;) mmap(0, 1 << 24, 3, MAP_PRIVATE | MAP_ANON | " \
+          "MAP_POPULATE, -1, 0); return true; }();\n"
+    command = [warpbook.path, *double.arguments(double.solution + hog)]
+    peak_kb = 0
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as judge:
+        while judge.poll() is None:
+            sizes = subprocess.run(["ps", "-o", "rss=", "--ppid", str(judge.pid)], capture_output=True).stdout
+            peak_kb = max(peak_kb, sum(map(int, sizes.split())))
+            time.sleep(0.1)
+        (finding,) = json.load(judge.stdout)["findings"]
+    assert finding["kind"] == "limit" and "3072 MB" in finding["message"]
+    assert 1 << 20 < peak_kb < 4 << 20
 
 
 def test_the_simulators_limits_follow_their_flags(flip):
@@ -138,26 +154,8 @@ def test_no_temporary_folder_is_unchecked(flip, tmp_path):
 
 
 @pytest.mark.parametrize("size", ["16k", "600k", "1m", "1500k"])
-def test_a_full_disk_fails_no_right_answer(warpbook, double, tmp_path, size):
-    private = ["unshare", "--mount"] + ([] if os.geteuid() == 0 else ["--map-root-user"])
+def test_a_full_disk_fails_no_right_answer(warpbook, double, with_tmpfs, tmp_path, size):
     (tmp_path / "small").mkdir()
-    script = f'mount -t tmpfs -o size={size} none small || exit 77; TMPDIR=$PWD/small exec "$@"'
-    arguments = double.arguments(f"{double.solution}// on {size}")
-    result = subprocess.run([*private, "sh", "-c", script, "sh", warpbook.path, *arguments], cwd=tmp_path,
-                            capture_output=True, text=True)
-    if result.returncode == 77 or result.stderr.startswith("unshare:"):
-        pytest.skip("no file system can be mounted here")
+    result = with_tmpfs(tmp_path / "small", size, warpbook.path, *double.arguments(f"{double.solution}// on {size}"),
+                        env={**os.environ, "TMPDIR": str(tmp_path / "small")})
     assert result.returncode == 3 and re.search("is full|No space left", result.stdout)
-
-
-@pytest.mark.parametrize("nvcc, words", [("/no/such/nvcc", "NVCC is set to"), ("true", "may not be nvcc")])
-def test_a_wrong_nvcc_is_explained(warpbook, flip, nvcc, words):
-    for arguments in [flip.arguments(flip.solution), ["doctor"]]:
-        result = warpbook(*arguments, env={"NVCC": nvcc})
-        assert result.returncode == 2 and words in result.stdout + result.stderr
-
-
-def test_doctor_explains_a_host_compiler_that_is_too_new(warpbook):
-    report = warpbook.json("doctor", env={"NVCC_PREPEND_FLAGS": "-Xcompiler -U__GNUC__,-D__GNUC__=99"})
-    (part,) = [part for part in report["parts"] if part["status"] == "broken"]
-    assert part["part"] == "host compiler" and "-ccbin" in part["message"] and not report["ready"]

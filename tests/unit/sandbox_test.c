@@ -1,4 +1,4 @@
-#include "judge/sandbox/sandbox.h"
+#include "judge/sandbox/process.h"
 
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -92,6 +92,75 @@ static void test_tasks_are_capped(Fixture *fixture, gconstpointer kind G_GNUC_UN
     g_assert_cmpint(run(fixture, TRUE, "for i in $(seq 300); do sleep 600 & done"), !=, 0);
 }
 
+static void test_a_private_folder_can_be_declared(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    // Outside the scratch folder, so its mode must not be changed.
+    g_autofree char *folder = g_mkdtemp(g_strdup("/tmp/sandbox-test-XXXXXX"));
+    g_autofree char *file = g_build_filename(folder, "file", NULL);
+    g_assert_true(g_file_set_contents_full(file, "text", -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+    g_free(fixture->shown);
+    fixture->shown = g_strdup(folder);
+    g_autofree char *script = g_strconcat("grep -q text ", file, NULL);
+    g_assert_cmpint(run(fixture, TRUE, script), ==, 0);
+    GStatBuf status;
+    g_assert_cmpint(g_stat(folder, &status), ==, 0);
+    g_assert_cmpuint(status.st_mode & ACCESSPERMS, ==, 0700);
+    remove_tree(folder);
+}
+
+// A child that holds some memory for a while, and leaves a line in a file each time that it starts.
+typedef struct {
+    const Supervisor *supervisor;
+    const char *folder;
+    int megabytes;
+    Ending ending;
+} Holder;
+
+static void *hold_memory(void *data)
+{
+    Holder *holder = data;
+    // dd is a grandchild, and blocks on the full pipe until sleep ends. The first start waits for the second.
+    g_autofree char *script =
+        g_strdup_printf("echo >>starts; until [ $(wc -l <starts) -ge 2 ]; do sleep 0.01; done; "
+                        "dd if=/dev/zero bs=%dM count=1 | { head -c 1; sleep 1; }",
+                        holder->megabytes);
+    Process process = {.argv = (const char *[]){"sh", "-c", script, NULL},
+                       .directory = holder->folder,
+                       .cpu_seconds = 60,
+                       .wall_seconds = 60,
+                       .output_bytes = 1000};
+    g_auto(Finished) finished = {0};
+    g_assert_true(supervisor_run(holder->supervisor, &process, &finished, NULL));
+    holder->ending = finished.ending;
+    return NULL;
+}
+
+// Runs two holders together under a cap of 100 MB, and gives the number of starts.
+static size_t hold_together(int megabytes, Ending expected)
+{
+    g_autoptr(MemoryCap) cap = memory_cap_new(100);
+    Supervisor supervisor = {.cleanup = cleanup_new(g_get_tmp_dir()), .memory = cap};
+    g_autofree char *folder = cleanup_make_folder(supervisor.cleanup, NULL);
+    Holder first = {&supervisor, folder, megabytes, ENDED_SIGNAL}, second = first;
+    GThread *thread = g_thread_new("holder", hold_memory, &first);
+    hold_memory(&second);
+    g_thread_join(thread);
+    g_assert_cmpint(first.ending, ==, expected);
+    g_assert_cmpint(second.ending, ==, expected);
+    g_autofree char *path = g_build_filename(folder, "starts", NULL);
+    GStatBuf status;
+    g_assert_cmpint(g_stat(path, &status), ==, 0);
+    cleanup_free(supervisor.cleanup);
+    return (size_t)status.st_size;
+}
+
+static void test_only_a_child_that_exceeds_the_cap_alone_runs_out(void)
+{
+    g_assert_cmpuint(hold_together(20, ENDED_EXIT), ==, 2);
+    g_assert_cmpuint(hold_together(70, ENDED_EXIT), ==, 3);
+    g_assert_cmpuint(hold_together(150, ENDED_MEMORY_LIMIT), ==, 2);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -107,5 +176,8 @@ int main(int argc, char **argv)
     g_test_add("/sandbox/isolated/needs", Fixture, isolated, set_up, test_declared_needs_are_met, tear_down);
     g_test_add("/sandbox/isolated/statuses", Fixture, isolated, set_up, test_statuses_come_through,
                tear_down);
+    g_test_add("/sandbox/bubblewrap/private-folder", Fixture, bubblewrap, set_up,
+               test_a_private_folder_can_be_declared, tear_down);
+    g_test_add_func("/sandbox/memory-cap", test_only_a_child_that_exceeds_the_cap_alone_runs_out);
     return g_test_run();
 }

@@ -107,7 +107,7 @@ void cache_put(Cache *cache, const char *key, const CacheEntry *entry)
     g_mkdir_with_parents(cache->folder, 0700);
     g_file_set_contents_full(path, bytes->str, (gssize)bytes->len,
                              G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0600, NULL);
-    // Listing the folder is slow, so the chance of it goes with the share of the cache just written.
+    // Listing the folder is slow, so it is done with a probability proportional to the bytes just written.
     if (g_random_double() * (double)cache->max_bytes < (double)bytes->len * TRIMS_PER_FILL)
         cache_trim(cache);
 }
@@ -143,34 +143,34 @@ void cache_release(Cache *cache, const char *key)
 typedef struct {
     char *path;
     gint64 used, size;
-} Stored;
+} CacheFile;
 
 static int newest_first(const void *a, const void *b)
 {
-    const Stored *left = a, *right = b;
+    const CacheFile *left = a, *right = b;
     return (left->used < right->used) - (left->used > right->used);
 }
 
 void cache_trim(Cache *cache)
 {
     g_autoptr(GDir) listing = g_dir_open(cache->folder, 0, NULL);
-    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Stored));
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(CacheFile));
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        Stored stored = {g_build_filename(cache->folder, name, NULL), 0, 0};
+        CacheFile file = {g_build_filename(cache->folder, name, NULL), 0, 0};
         GStatBuf status;
-        if (g_lstat(stored.path, &status) == 0) {
-            stored.used = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
-            stored.size = status.st_size;
+        if (g_lstat(file.path, &status) == 0) {
+            file.used = status.st_mtim.tv_sec * G_USEC_PER_SEC + status.st_mtim.tv_nsec / 1000;
+            file.size = status.st_size;
         }
-        g_array_append_val(all, stored);
+        g_array_append_val(all, file);
     }
     g_array_sort(all, newest_first);
     gint64 total = 0;
     for (guint i = 0; i < all->len; i++) {
-        Stored *stored = &g_array_index(all, Stored, i);
-        total += stored->size;
+        CacheFile *file = &g_array_index(all, CacheFile, i);
+        total += file->size;
         if (total > cache->max_bytes / 4 * 3)
-            g_unlink(stored->path);
-        g_free(stored->path);
+            g_unlink(file->path);
+        g_free(file->path);
     }
 }

@@ -1,7 +1,7 @@
 // Built things by the hash of what went into them. An entry is one file, written atomically and checked when
 // read, so any number of processes may share the folder; a damaged or unwritable cache only costs time.
 #pragma once
-#include "judge/support.h"
+#include "judge/base/support.h"
 
 typedef struct Cache Cache;
 
@@ -13,6 +13,7 @@ typedef struct {
 
 Cache *cache_new(const char *folder, gint64 max_bytes);
 void cache_free(Cache *cache);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cache, cache_free)
 
 // False if it is absent or damaged, or one of its inputs has changed.
 bool cache_get(Cache *cache, const char *key, CacheEntry *entry);

@@ -33,6 +33,8 @@ static bool add_simulator(Words *argv, GError **error)
     g_auto(GStrv) lines = g_strsplit(g_strstrip(flags), "\n", -1);
     words_extend(argv, (const char *const *)lines);
     add_search_path(argv, paths_lib());
+    // A linker with its own sysroot, as in conda, cannot see the libraries that the simulator needs.
+    words_add(argv, "-Wl,--allow-shlib-undefined", NULL);
     // Even a program that calls nothing of CUDA's must report.
     words_add(argv, "-Wl,--push-state,--no-as-needed", "-lwarpbook-sim", "-Wl,--pop-state", NULL);
     return true;
@@ -100,6 +102,7 @@ static bool run_device_link(Job *job, const Link *link, const char *path, Finish
     g_autofree char *folder = g_path_get_dirname(path);
     g_autoptr(Words) argv = words_new();
     words_add(argv, job->judge->toolchain->nvcc, "-dlink", "-o", path, NULL);
+    words_extend(argv, words_list(job->judge->toolchain->nvcc_flags));
     words_printf(argv, "-arch=sm_%d", link->units->architecture);
     // nvcc knows an object by its suffix.
     for (size_t i = 0; i < link->unit_count; i++) {
@@ -112,7 +115,7 @@ static bool run_device_link(Job *job, const Link *link, const char *path, Finish
     return toolchain_run(job, &step, finished, error);
 }
 
-// Adds what stands for the device link, or else a finding.
+// Adds the device link's output, or for the simulator the source that replaces it; or else a finding.
 static bool add_device_link(Job *job, const Link *link, const char *program, Words *argv, json_t *findings,
                             GError **error)
 {
@@ -148,12 +151,14 @@ bool link_program(Job *job, const Link *link, const char *program, json_t *findi
         return false;
 
     words_add(objects, paths_lib(), NULL);
+    if (link->unit_count > 0)
+        words_extend(objects, words_list(link->units->flags->paths));
     g_autofree char *folder = g_path_get_dirname(program);
     BuildStep step = {
         .argv = words_list(argv),
         .folder = folder,
         .reads = words_list(objects),
-        .in_users_directory = link->unit_count > 0 && link->units->file->home,
+        .in_users_directory = link->unit_count > 0 && !link->units->file->is_answer,
     };
     g_auto(Finished) finished = {0};
     if (!toolchain_run(job, &step, &finished, error))
@@ -161,9 +166,10 @@ bool link_program(Job *job, const Link *link, const char *program, json_t *findi
     if (finished_well(&finished))
         return true;
     char *log = finished.streams[STREAM_ERROR]->str;
-    if (link->unit_count == 0 || strstr(log, "libwarpbook-sim.so: undefined reference") ||
-        strstr(log, "reference to `__wrap_") || strstr(log, "reference to `warpbook_sim_"))
-        return judge_fail(error, JUDGE_SETUP, "the judge's own code does not link: %.2000s", g_strchomp(log));
+    g_autofree char *reason = toolchain_first_error(log);
+    if (link->unit_count == 0 || strstr(log, "reference to `__wrap_") ||
+        strstr(log, "reference to `warpbook_sim_"))
+        return judge_fail(error, JUDGE_SETUP, "the judge's own code does not link: %.300s", reason);
     diagnose_linker(link->units, link->unit_count, &finished, findings);
     return true;
 }

@@ -1,4 +1,4 @@
-// Objects to a program, for one judge or the other.
+// Objects to a program, for the simulator or for a GPU.
 #pragma once
 #include "judge/build/unit.h"
 

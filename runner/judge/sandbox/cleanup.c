@@ -1,7 +1,7 @@
 #include "judge/sandbox/cleanup.h"
 
+#include "judge/base/support.h"
 #include "judge/sandbox/process.h"
-#include "judge/support.h"
 
 #include <errno.h>
 #include <fcntl.h>

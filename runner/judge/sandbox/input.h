@@ -1,5 +1,5 @@
 // Our standard input, kept so that every run of a program gets the same bytes. It is read only as a running
-// program has room for it, so a terminal or a pipe that never closes holds nothing up.
+// program has room for it, so a terminal or a pipe that never closes delays nothing.
 #pragma once
 #include <glib.h>
 #include <poll.h>
@@ -10,7 +10,7 @@ typedef struct Input Input;
 Input *input_new(void);
 void input_free(Input *input);
 
-// One program's place in it.
+// How far one program has read it.
 typedef struct {
     Input *input;
     int pipe; // non-blocking; closed and -1 once all is sent

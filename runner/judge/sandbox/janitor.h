@@ -1,7 +1,7 @@
 // The former names of cleanup.h, until their users have moved.
 #pragma once
+#include "judge/base/support.h"
 #include "judge/sandbox/cleanup.h"
-#include "judge/support.h"
 
 #define Janitor Cleanup
 #define janitor_new cleanup_new

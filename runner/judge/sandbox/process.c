@@ -1,6 +1,6 @@
 #include "judge/sandbox/process.h"
 
-#include "judge/support.h"
+#include "judge/base/support.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -303,12 +303,6 @@ bool supervisor_run(const Supervisor *supervisor, const Process *process, Finish
     }
     return ran && !g_cancellable_set_error_if_cancelled(supervisor->cancellable, error) &&
            !sandbox_failed(supervisor, finished, error);
-}
-
-bool process_run(Job *job, const Process *process, Finished *finished, GError **error)
-{
-    Supervisor supervisor = {job->judge->janitor, job->judge->options.sandbox, job->cancellable, NULL};
-    return supervisor_run(&supervisor, process, finished, error);
 }
 
 bool finished_well(const Finished *finished)

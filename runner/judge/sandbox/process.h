@@ -1,6 +1,6 @@
 // The one way that the judge starts a child: within limits, in its sandbox, and killed with its whole group.
 #pragma once
-#include "judge/job.h"
+#include "judge/build/job.h"
 #include "judge/sandbox/cleanup.h"
 #include "judge/sandbox/input.h"
 #include "judge/sandbox/memory_cap.h"
@@ -46,7 +46,6 @@ typedef struct {
 
 // False if it could not be started or was cancelled. It may be started twice: see memory_cap.h.
 bool supervisor_run(const Supervisor *supervisor, const Process *process, Finished *finished, GError **error);
-bool process_run(Job *job, const Process *process, Finished *finished, GError **error);
 
 bool finished_well(const Finished *finished);
 void finished_clear(Finished *finished);

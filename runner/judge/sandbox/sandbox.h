@@ -15,7 +15,7 @@ typedef struct Sandbox Sandbox;
 
 // What one child needs. Paths are absolute, name files or folders, and keep their names inside.
 typedef struct {
-    const char *const *reads;  // NULL-terminated, or NULL. The system's folders go without saying.
+    const char *const *reads;  // NULL-terminated, or NULL. The system's folders are always readable.
     const char *const *writes; // folders that no other running child uses
     gboolean spawns;           // it starts other programs; if not, trying ends it with SIGSYS
     gboolean gpu;
@@ -23,10 +23,10 @@ typedef struct {
 
 typedef struct {
     char **argv; // what to execute in place of the original; argv[0] is searched for in PATH
-    char **envp; // the original, less whatever is private to the grader
+    char **envp; // the original, without the grader's private variables
 } SandboxChild;
 
-// Tries the sandbox once, and says how to mend it if that fails. `scratch` is the folder, or NULL, below
+// Tries the sandbox once, and says how to fix it if that fails. `scratch` is the folder, or NULL, below
 // which the sandbox may change owners and modes so that its unprivileged user reaches declared paths.
 Sandbox *sandbox_new(SandboxKind kind, const char *scratch, GError **error);
 void sandbox_free(Sandbox *sandbox);

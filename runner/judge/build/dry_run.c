@@ -1,7 +1,10 @@
-#include "judge/build/recipe.h"
+#include "judge/build/dry_run.h"
 
 #include "judge/build/toolchain.h"
 #include "judge/sandbox/process.h"
+
+// Stands for the build folder in the listed commands.
+#define PLACEHOLDER_FOLDER "/WARPBOOK_UNIT"
 
 // Words are stored escaped, since paths need not be UTF-8.
 static json_t *stored(const char *word)
@@ -46,56 +49,58 @@ static json_t *parse(const char *listing)
     return json_pack("{so so}", "environment", environment, "steps", steps);
 }
 
-json_t *recipe_ask(Job *job, const char *nvcc, const char *const *flags, const char *extension,
-                   GError **error)
+json_t *dry_run_ask(Job *job, const char *nvcc, const char *const *flags, const char *extension,
+                    GError **error)
 {
     const char *folder = job_folder(job, error);
     if (!folder)
         return NULL;
     g_autoptr(Words) argv = words_new();
-    words_add(argv, nvcc, "--dryrun", "--keep", "--keep-dir", RECIPE_FOLDER, NULL);
+    words_add(argv, nvcc, "--dryrun", "--keep", "--keep-dir", PLACEHOLDER_FOLDER, NULL);
     words_extend(argv, flags);
-    words_printf(argv, RECIPE_FOLDER "/unit.%s", extension);
-    words_add(argv, "-o", RECIPE_FOLDER "/product", NULL);
+    words_printf(argv, PLACEHOLDER_FOLDER "/unit.%s", extension);
+    words_add(argv, "-o", PLACEHOLDER_FOLDER "/product", NULL);
 
     g_auto(Finished) finished = {0};
     if (!toolchain_ask(job, words_list(argv), folder, &finished, error))
         return NULL;
     char *listing = finished.streams[STREAM_ERROR]->str;
-    json_auto_t *recipe = parse(listing);
-    if (finished_well(&finished) && json_array_size(json_object_get(recipe, "steps")) > 0)
-        return json_incref(recipe);
-    if (strstr(listing, "Failed to preprocess host compiler properties") || strstr(listing, "No such file")) {
+    json_auto_t *dry_run = parse(listing);
+    if (finished_well(&finished) && json_array_size(json_object_get(dry_run, "steps")) > 0)
+        return json_incref(dry_run);
+    g_autofree char *reason = toolchain_first_error(listing);
+    if (strstr(listing, "Failed to preprocess host compiler properties"))
         judge_fail(error, JUDGE_SETUP,
                    "%s cannot run its host compiler. Install g++, or name one in NVCC_CCBIN. It said: %s",
-                   nvcc, g_strstrip(listing));
-        return NULL;
-    }
-    g_autofree char *complaint = text_match("^nvcc (fatal|error) *: *(.*)", listing, 2);
-    judge_fail(error, JUDGE_SETUP, "%s failed: %s", nvcc,
-               complaint              ? complaint
-               : *g_strstrip(listing) ? listing
-                                      : "it listed no steps, so it may not be nvcc");
+                   nvcc, reason);
+    else
+        judge_fail(error, JUDGE_SETUP, "%s failed: %s", nvcc,
+                   *reason ? reason : "it listed no steps, so it may not be nvcc");
     return NULL;
 }
 
-json_t *recipe_get(Job *job, const char *const *flags, const char *extension, GError **error)
+json_t *dry_run_get(Job *job, const char *const *flags, const char *extension, GError **error)
 {
-    g_autoptr(Words) key = job_key(job, "recipe");
-    words_add(key, extension, job->judge->toolchain->surroundings, NULL);
-    words_extend(key, flags);
+    const Toolchain *toolchain = job->judge->toolchain;
+    g_autoptr(Words) all_flags = words_new();
+    words_extend(all_flags, words_list(toolchain->nvcc_flags));
+    words_extend(all_flags, flags);
+    g_autofree char *environment = toolchain_environment_hash(toolchain->nvcc);
+    g_autoptr(Words) key = job_key(job, "dry run");
+    words_add(key, extension, environment, NULL);
+    words_extend(key, words_list(all_flags));
     g_autofree char *hash = hash_words(key);
-    json_t *recipe = cache_get_json(job->judge->cache, hash);
-    if (!recipe && (recipe = recipe_ask(job, job->judge->toolchain->nvcc, flags, extension, error)))
-        cache_put_json(job->judge->cache, hash, recipe, NULL);
-    return recipe;
+    json_t *dry_run = cache_get_json(job->judge->cache, hash);
+    if (!dry_run && (dry_run = dry_run_ask(job, toolchain->nvcc, words_list(all_flags), extension, error)))
+        cache_put_json(job->judge->cache, hash, dry_run, NULL);
+    return dry_run;
 }
 
-void recipe_environment(const json_t *recipe, Words *environment)
+void dry_run_environment(const json_t *dry_run, Words *environment)
 {
     const char *name;
     json_t *escaped;
-    json_object_foreach(json_object_get(recipe, "environment"), name, escaped)
+    json_object_foreach(json_object_get(dry_run, "environment"), name, escaped)
     {
         g_autofree char *value = g_strcompress(json_string_value(escaped));
         // nvcc leaves an empty entry, which would load libraries from the current directory.
@@ -105,19 +110,20 @@ void recipe_environment(const json_t *recipe, Words *environment)
     }
 }
 
-Words *recipe_step(const json_t *step, const char *folder, const char *source)
+Words *dry_run_step(const json_t *step, const char *folder, const char *source)
 {
-    g_autofree char *stand_in = g_strconcat(RECIPE_FOLDER "/unit", source ? strrchr(source, '.') : "", NULL);
+    g_autofree char *placeholder =
+        g_strconcat(PLACEHOLDER_FOLDER "/unit", source ? strrchr(source, '.') : "", NULL);
     Words *words = words_new();
     for (size_t i = 0; i < json_array_size(step); i++) {
         g_autofree char *word = g_strcompress(json_string_value(json_array_get(step, i)));
-        g_autofree char *placed = text_replace(word, RECIPE_FOLDER, folder);
-        words_add(words, source && g_str_equal(word, stand_in) ? source : placed, NULL);
+        g_autofree char *placed = text_replace(word, PLACEHOLDER_FOLDER, folder);
+        words_add(words, source && g_str_equal(word, placeholder) ? source : placed, NULL);
     }
     return words;
 }
 
-bool recipe_step_has(const json_t *step, const char *suffix)
+bool dry_run_step_has(const json_t *step, const char *suffix)
 {
     for (size_t i = 1; i < json_array_size(step); i++)
         if (g_str_has_suffix(json_string_value(json_array_get(step, i)), suffix))
