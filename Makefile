@@ -6,8 +6,10 @@ PYTHON ?= /usr/bin/python3
 JOBS ?= $(shell nproc)
 PKG_CONFIG ?= pkg-config
 
-# Activating a conda environment sets CC to a compiler that cannot see the system's libraries.
+# Activating a conda environment sets CC to a compiler that cannot see the system's libraries, and BUILD to
+# the name of a platform.
 ifeq ($(origin CC) $(findstring -conda,$(CC)),environment -conda)
+BUILD := build
 CC := env PATH=/usr/bin:/bin cc
 PKG_CONFIG := /usr/bin/pkg-config
 CFLAGS := -O2 -g

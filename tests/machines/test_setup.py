@@ -82,10 +82,11 @@ def test_fetch_replaces_only_its_own_outdated_toolkit(repo, tools, bare_machine)
     assert "13.0.88" not in run(old).stdout and "13.0.88" in run(foreign).stdout
 
 
-def test_the_build_ignores_the_compiler_of_a_conda_environment(repo, tmp_path):
-    conda = {"PATH": os.environ["PATH"], "CC": "/envs/x/bin/x86_64-conda-linux-gnu-cc", "LDFLAGS": "-L/envs/x/lib"}
-    commands = run("make", "--dry-run", f"BUILD={tmp_path}", "sim", cwd=repo, env=conda, check=True).stdout
-    assert "libwarpbook-sim.so" in commands and "/envs/x" not in commands
+def test_the_build_ignores_the_compiler_of_a_conda_environment(repo):
+    conda = {"PATH": os.environ["PATH"], "CC": "x86_64-conda-linux-gnu-cc", "BUILD": "x86_64-conda-linux-gnu",
+             "LDFLAGS": "-L/x86_64-conda/lib"}
+    commands = run("make", "--dry-run", "--always-make", "sim", cwd=repo, env=conda, check=True).stdout
+    assert "build/lib/warpbook/libwarpbook-sim.so" in commands and "x86_64-conda" not in commands
 
 
 def test_a_child_of_the_tests_can_be_interrupted():

@@ -32,7 +32,13 @@ static char *find_compiler(const json_t *dry_run)
 {
     const json_t *steps = json_object_get(dry_run, "steps");
     g_autoptr(Words) link = dry_run_step(json_array_get(steps, json_array_size(steps) - 1), "", NULL);
-    return find_tool(dry_run, words_list(link)[0]);
+    g_autofree char *path = find_tool(dry_run, words_list(link)[0]);
+    if (!path)
+        return NULL;
+    // Only the folder is resolved, because a compiler's behaviour depends on the name that it is called by.
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real_folder = realpath(folder, NULL);
+    return real_folder ? g_build_filename(real_folder, strrchr(path, '/'), NULL) : NULL;
 }
 
 static char *stamp_tools(const json_t *dry_run)
