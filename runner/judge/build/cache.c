@@ -2,6 +2,7 @@
 #include "judge/build/cache.h"
 
 #include <glib/gstdio.h>
+#include <utime.h>
 
 enum { SUM_LENGTH = 64, TRIMS_PER_FILL = 16 };
 
