@@ -37,6 +37,9 @@ typedef struct {
     int round; // of the loop that both sides are in, from 1; 0 if there is none, or it is not known
 } FindingParty;
 
+// How far apart the two threads of a race within a launch are. A fix must cover the widest pair.
+typedef enum { SPAN_NONE, SPAN_LANES, SPAN_WARPS, SPAN_BLOCKS } RaceSpan;
+
 // The last synchronisation that both sides of a race passed.
 typedef struct {
     const char *what; // "__syncthreads()"
@@ -53,6 +56,16 @@ typedef struct {
     FindingSite *site;
     bool missing; // the program lacks this step, or has it with too narrow a scope
 } ChainLink;
+
+// A thread of a deadlock that polls a word.
+typedef struct {
+    const char *who;
+    FindingSite *site;
+    const char *word, *value; // "locks[3]", and what it holds
+    const char *writer;       // who holds the lock, or last wrote the word; or NULL
+    FindingSite *written_at;
+    bool is_lock;
+} FindingWait;
 
 typedef struct {
     char mark;

@@ -43,11 +43,14 @@ typedef struct Finding {
     FindingObject *object;
     FindingParty *parties; // the two sides of a race, earlier first
     size_t party_count;
+    RaceSpan between;
     FindingSync *last_sync;
     bool same_value; // the racing write stores what was already there
     ChainLink *chain;
     size_t chain_length;
-    bool one_order; // the later access runs only after its thread has seen the signal in `chain`
+    bool one_order;     // the later access runs only after its thread has seen the signal in `chain`
+    FindingWait *waits; // where they form a cycle, each one's writer is the next one's `who`
+    size_t wait_count;
     FindingMap *map;
     FindingTimeline *timeline;
     json_t *witness; // an order of steps that goes wrong (docs/json.md); the finding owns this reference

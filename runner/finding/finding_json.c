@@ -7,12 +7,12 @@
     }
 #define NAMED(list)                                                                                          \
     {                                                                                                        \
-        SCHEMA_NAME, sizeof(int), list, sizeof(list) / sizeof *(list), NULL                                   \
+        SCHEMA_NAME, sizeof(int), list, sizeof(list) / sizeof *(list), NULL                                  \
     }
 #define NAMES(...) NAMED(((const char *const[]){__VA_ARGS__}))
 #define STRUCT(Type, ...)                                                                                    \
     {                                                                                                        \
-        SCHEMA_STRUCT, sizeof(Type), NULL, 0, (const SchemaMember[])                                          \
+        SCHEMA_STRUCT, sizeof(Type), NULL, 0, (const SchemaMember[])                                         \
         {                                                                                                    \
             __VA_ARGS__,                                                                                     \
             {                                                                                                \
@@ -54,6 +54,7 @@ static const Schema SEVERITY = NAMES("error", "note");
 static const Schema FOUND_BY = NAMES(NULL, "gpu", "sanitizer");
 static const Schema BUDGET = NAMED(budget_names);
 static const Schema ACTION = NAMES("read", "write", "atomic");
+static const Schema SPAN = NAMES(NULL, "lanes", "warps", "blocks");
 static const Schema ROLE = NAMES("access", "barrier", "release", "signal", "observe", "acquire");
 
 // clang-format off
@@ -92,6 +93,15 @@ static const Schema LINK = STRUCT(ChainLink,
     ALWAYS("what", ChainLink, what, TEXT),
     POINTER("site", ChainLink, site, SITE),
     ALWAYS("missing", ChainLink, missing, BOOL));
+
+static const Schema WAIT = STRUCT(FindingWait,
+    ALWAYS("who", FindingWait, who, TEXT),
+    POINTER("site", FindingWait, site, SITE),
+    ALWAYS("word", FindingWait, word, TEXT),
+    ALWAYS("value", FindingWait, value, TEXT),
+    OPTIONAL("writer", FindingWait, writer, TEXT),
+    POINTER("written_at", FindingWait, written_at, SITE),
+    ALWAYS("is_lock", FindingWait, is_lock, BOOL));
 
 static const Schema LEGEND = STRUCT(MapLegend,
     ALWAYS("mark", MapLegend, mark, MARK),
@@ -160,10 +170,12 @@ static const Schema FINDING = STRUCT(Finding,
     POINTER("run", Finding, run, RUN),
     POINTER("object", Finding, object, OBJECT),
     OPTIONAL_LIST("parties", Finding, parties, party_count, PARTY),
+    OPTIONAL("between", Finding, between, SPAN),
     POINTER("last_sync", Finding, last_sync, SYNC),
     OPTIONAL("same_value", Finding, same_value, BOOL),
     OPTIONAL_LIST("chain", Finding, chain, chain_length, LINK),
     OPTIONAL("one_order", Finding, one_order, BOOL),
+    OPTIONAL_LIST("waits", Finding, waits, wait_count, WAIT),
     POINTER("map", Finding, map, MAP),
     POINTER("timeline", Finding, timeline, TIMELINE),
     OPTIONAL("replay_key", Finding, replay_key, TEXT),

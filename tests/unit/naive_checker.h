@@ -1,6 +1,6 @@
 // The ordering rules with no shortcuts: a full vector clock for every thread, and every access kept for ever.
 #pragma once
-#include "sim/ptx/instruction.h"
+#include "sim/base/instruction.h"
 
 #include <glib.h>
 

@@ -5,6 +5,16 @@
 static LIST(Activity) activities;
 static uint64_t next_actor = 1;
 
+// Agents take one number at a time, and each costs memory, so this many will not run out.
+enum { NUMBERS_FOR_AGENTS = 1 << 28 };
+
+bool check_has_room(const uint32_t grid[3], const uint32_t block[3])
+{
+    double warps_per_block = (block[0] * block[1] * block[2] + WARP_SIZE - 1) / WARP_SIZE;
+    return (double)next_actor + warps_per_block * grid[0] * grid[1] * grid[2] <=
+           UINT32_MAX - NUMBERS_FOR_AGENTS;
+}
+
 uint32_t activity_begin(Agent *agent, uint64_t actor_count, CheckedLaunch *launch)
 {
     if (actor_count > UINT32_MAX - next_actor)

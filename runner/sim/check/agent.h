@@ -1,9 +1,9 @@
 // Agents are the sequential actors outside kernels: host threads, streams and the branches of a graph.
 // A stream's task is: acquire what it follows, do the work, release.
 #pragma once
+#include "sim/base/instruction.h"
 #include "sim/check/clock.h"
 #include "sim/model/sites.h"
-#include "sim/ptx/instruction.h"
 
 #include <stddef.h>
 
@@ -17,6 +17,7 @@ typedef struct Agent {
     SiteId volatile_read;           // the last one
     uint32_t actor, actor_time;     // the checker's number for its accesses at that time
     size_t activities_covered;      // so many of the first activities are ordered before it
+    SiteId call_site;               // the runtime's: the call that it is in, or that queued its task
     void *owner;                    // the runtime's thread or stream
 } Agent;
 
@@ -47,7 +48,8 @@ typedef struct {
     uint32_t time; // the agent's time, which tells the task
     SiteId site;
     bool writes;
-    Order order; // weak, volatile or relaxed
+    bool updates; // a read-modify-write at system scope
+    Order order;  // weak, volatile or relaxed
     Scope scope;
     bool in_kernel;
     uint32_t block[3], thread[3];

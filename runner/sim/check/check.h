@@ -5,9 +5,9 @@
 // block's last barrier, its warp's last __syncwarp, and clocks, which exist only where a release met an
 // acquire.
 #pragma once
+#include "sim/base/support.h"
 #include "sim/check/agent.h"
 #include "sim/model/memory.h"
-#include "sim/model/support.h"
 
 // What the launch's threads have tried, which tells a race's cause.
 enum {
@@ -21,9 +21,17 @@ enum {
 typedef struct {
     Agent *agent;
     uint32_t grid[3], block[3];
-    bool can_release; // its code holds a fence or a release
-    bool can_meet;    // ... a barrier or a __syncwarp
-    bool can_swap;    // ... a compare-and-swap
+    const PtxFunction *kernel;
+    unsigned dynamic_arrays; // how many extern __shared__ arrays its code names
+    union {
+        bool has_release, can_release; // its code holds a fence or a release
+    };
+    union {
+        bool has_barrier, can_meet; // ... a barrier or a __syncwarp
+    };
+    union {
+        bool has_cas, can_swap; // ... a compare-and-swap
+    };
     bool in_toolkit;
 
     uint32_t serial, time;
@@ -70,6 +78,9 @@ typedef struct CheckedBlock {
     Table releases; // by address: what this block's threads released there
     SiteId last_barrier;
 } CheckedBlock;
+
+// Whether the checker can number the warps of one more launch.
+bool check_has_room(const uint32_t grid[3], const uint32_t block[3]);
 
 // The fields down to `in_toolkit` are the caller's. The result is never freed: accesses refer to it.
 CheckedLaunch *check_launch_begin(CheckedLaunch description);

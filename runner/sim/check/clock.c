@@ -2,7 +2,7 @@
 // can, and skip the parts that two trees share.
 #include "sim/check/clock.h"
 
-#include "sim/model/support.h"
+#include "sim/base/support.h"
 
 #include <stdlib.h>
 

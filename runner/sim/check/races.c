@@ -158,8 +158,7 @@ static const Party *possible_guess(const Race *race)
 {
     const Party *load = race->earlier.writes ? &race->later : &race->earlier;
     const Party *other = race->earlier.writes ? &race->earlier : &race->later;
-    bool fits =
-        !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
+    bool fits = !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
     return fits && check_load_use(load->site) != LOAD_TRUSTED ? load : NULL;
 }
 
@@ -212,8 +211,7 @@ static void finish(void)
         if (pair->always_same_value) {
             json_object_set_new(json, "same_value", json_true());
             finding_say(pair->finding, "message",
-                        "%s The write stores the same value that was already there.",
-                        pair->finding->message);
+                        "%s The write stores the same value that was already there.", pair->finding->message);
         }
     }
 }

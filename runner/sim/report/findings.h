@@ -2,7 +2,7 @@
 #pragma once
 #include "finding/schema.h"
 #include "sim/model/memory.h"
-#include "sim/model/support.h"
+#include "sim/base/support.h"
 
 // There is one finding per kind, severity and pair of the user's lines: a repeat is counted and gives NULL.
 Finding *finding_open(FindingKind kind, Severity severity, SiteId first, SiteId second);
