@@ -1,5 +1,5 @@
 // CUB's device algorithms and Thrust.
-#include "scenario.h"
+#include "launch.h"
 #include <algorithm>
 #include <cub/device/device_merge_sort.cuh>
 #include <cub/device/device_radix_sort.cuh>
@@ -45,7 +45,7 @@ SCENARIO(radix_sort, "clean")
         cub::DeviceRadixSort::SortKeys(scratch, bytes, in, out, KEYS);
     });
     std::sort(keys.begin(), keys.end());
-    return sorted == keys;
+    REQUIRE(sorted == keys);
 }
 
 SCENARIO(scan, "clean")
@@ -55,7 +55,7 @@ SCENARIO(scan, "clean")
         cub::DeviceScan::InclusiveSum(scratch, bytes, in, out, KEYS);
     });
     std::partial_sum(values.begin(), values.end(), values.begin());
-    return sums == values;
+    REQUIRE(sums == values);
 }
 
 struct Descends {
@@ -68,7 +68,7 @@ SCENARIO(merge_sort, "clean")
         cub::DeviceMergeSort::SortKeysCopy(scratch, bytes, in, out, KEYS, Descends());
     });
     std::sort(keys.rbegin(), keys.rend());
-    return sorted == keys;
+    REQUIRE(sorted == keys);
 }
 
 struct IsOdd {
@@ -80,7 +80,7 @@ SCENARIO(thrust_pipeline, "clean")
     thrust::sequence(numbers.begin(), numbers.end());
     thrust::copy_if(numbers.begin(), numbers.end(), odd.begin(), IsOdd());
     thrust::transform(odd.begin(), odd.end(), odd.begin(), thrust::negate<int>());
-    return thrust::reduce(odd.begin(), odd.end()) == -2500 * 2500 && odd[7] == -15;
+    REQUIRE(thrust::reduce(odd.begin(), odd.end()) == -2500 * 2500 && odd[7] == -15);
 }
 
 struct AddTo {
@@ -91,5 +91,4 @@ SCENARIO(racy_functor, "global-race")
 {
     thrust::device_vector<int> numbers(100, 1);
     thrust::for_each(numbers.begin(), numbers.end(), AddTo{zeroed(1)});
-    return true;
 }

@@ -1,5 +1,5 @@
 // Right programs as people write them, each a trap for a false alarm, and faulty ones that look like them.
-#include "scenario.h"
+#include "launch.h"
 #include <cmath>
 #include <cuComplex.h>
 #include <cuda_bf16.h>
@@ -17,14 +17,14 @@ __device__ void add_by_swapping(double *address, double value)
     } while (assumed != old);
 }
 __global__ void swaps(double *out) { add_by_swapping(out, threadIdx.x); }
-SCENARIO(guess_then_swap, "note:global-race") { return launch(swaps, 4, 64) == 4 * 2016; }
+SCENARIO(guess_then_swap, "note:global-race") { REQUIRE(launch(swaps, 4, 64) == 4 * 2016); }
 
 __global__ void swaps_once(int *out)
 {
     int old = *out;
     atomicCAS(out, old, old + 1);
 }
-SCENARIO(swap_without_a_loop, "global-race") { return launch(swaps_once, 2, 32); }
+SCENARIO(swap_without_a_loop, "global-race") { REQUIRE(launch(swaps_once, 2, 32)); }
 
 __global__ void trusts_its_guess(int *out)
 {
@@ -33,7 +33,7 @@ __global__ void trusts_its_guess(int *out)
     do old = atomicCAS(out, assumed = old, old + 1);
     while (assumed != old);
 }
-SCENARIO(guess_that_decides, "global-race") { return launch(trusts_its_guess, 8, 32); }
+SCENARIO(guess_that_decides, "global-race") { REQUIRE(launch(trusts_its_guess, 8, 32)); }
 
 __global__ void reloads(int *out)
 {
@@ -41,7 +41,7 @@ __global__ void reloads(int *out)
     do old = *(volatile int *)out;
     while (atomicCAS(out, old, old + 2) != old);
 }
-SCENARIO(guess_on_every_turn, "note:global-race") { return launch(reloads, 3, 40) == 240; }
+SCENARIO(guess_on_every_turn, "note:global-race") { REQUIRE(launch(reloads, 3, 40) == 240); }
 
 template <class T> __device__ T block_sum(T value)
 {
@@ -59,9 +59,9 @@ template <class T> __global__ void sums(float *out)
     T sum = block_sum(T(1));
     if (!threadIdx.x) atomicAdd(out, float(sum));
 }
-SCENARIO(sum_of_doubles, "clean") { return launch(sums<double>, 3, 160) == 480; }
-SCENARIO(sum_of_halves, "clean") { return launch(sums<__half>, 3, 160) == 480; }
-SCENARIO(sum_of_bfloats, "clean") { return launch(sums<__nv_bfloat16>, 3, 128) == 384; }
+SCENARIO(sum_of_doubles, "clean") { REQUIRE(launch(sums<double>, 3, 160) == 480); }
+SCENARIO(sum_of_halves, "clean") { REQUIRE(launch(sums<__half>, 3, 160) == 480); }
+SCENARIO(sum_of_bfloats, "clean") { REQUIRE(launch(sums<__nv_bfloat16>, 3, 128) == 384); }
 
 __global__ void half_atomics(float *out)
 {
@@ -72,7 +72,7 @@ __global__ void half_atomics(float *out)
     __syncthreads();
     if (!threadIdx.x) *out = __half2float(bins[1]);
 }
-SCENARIO(atomics_on_halves, "clean") { return launch(half_atomics, 1, 64) == 32; }
+SCENARIO(atomics_on_halves, "clean") { REQUIRE(launch(half_atomics, 1, 64) == 32); }
 
 __global__ void softmax(float *out, int count)
 {
@@ -89,7 +89,7 @@ SCENARIO(math_library, "clean")
     float peak = -3, sum = 0;
     for (int t = 0; t < 100; t++) peak = fmaxf(peak, sinf(t) * 3);
     for (int t = 0; t < 100; t++) sum += expf(sinf(t) * 3 - peak) * sqrtf(2);
-    return fabsf(launch(softmax, 1, 128, 100) - sum) < 1e-3;
+    REQUIRE(fabsf(launch(softmax, 1, 128, 100) - sum) < 1e-3);
 }
 
 __global__ void monte_carlo(int *out)
@@ -101,7 +101,7 @@ __global__ void monte_carlo(int *out)
         if (cuCabsf(point) < 1) atomicAdd(out, 1);
     }
 }
-SCENARIO(random_numbers, "clean") { return abs(launch(monte_carlo, 2, 64) - 5027) < 150; }
+SCENARIO(random_numbers, "clean") { REQUIRE(abs(launch(monte_carlo, 2, 64) - 5027) < 150); }
 
 __global__ void bitonic(int *out)
 {
@@ -124,7 +124,7 @@ SCENARIO(warp_and_block_barriers, "clean")
 {
     int *out = zeroed(1);
     bitonic<<<1, 256, 1024>>>(out);
-    return fetch(out) == 256;
+    REQUIRE(fetch(out) == 256);
 }
 
 struct Particle {
@@ -147,7 +147,7 @@ SCENARIO(partly_set_structs, "clean")
 {
     Particle *all;
     cudaMalloc(&all, 32 * sizeof *all);
-    return launch(particles, 1, 32, all) == 34 && fetch(all + 5).position.x == 5;
+    REQUIRE(launch(particles, 1, 32, all) == 34 && fetch(all + 5).position.x == 5);
 }
 
 __global__ void hash_table(int *out)
@@ -159,7 +159,7 @@ __global__ void hash_table(int *out)
         if (!found || found == key) return;
     }
 }
-SCENARIO(open_addressing, "clean") { return launch(hash_table, 8, 128) == 300; }
+SCENARIO(open_addressing, "clean") { REQUIRE(launch(hash_table, 8, 128) == 300); }
 
 __global__ void __launch_bounds__(128) chained_scan(int *out)
 {
@@ -175,7 +175,7 @@ __global__ void __launch_bounds__(128) chained_scan(int *out)
     __threadfence();
     atomicExch(ready + ticket, 1);
 }
-SCENARIO(blocks_in_ticket_order, "clean") { return launch(chained_scan, 2500, 128) == 2500; }
+SCENARIO(blocks_in_ticket_order, "clean") { REQUIRE(launch(chained_scan, 2500, 128) == 2500); }
 
 __global__ void three_dimensions(long long *out, const int *__restrict__ table)
 {
@@ -195,7 +195,7 @@ SCENARIO(switches_in_three_dimensions, "clean")
     const long long by_kind[] = {1LL << 33, 39, 4, 1, -3};
     long long want = 0;
     for (int i = 0; i < 3 * 2 * 3; i++) want += by_kind[(i % 3 + i / 3 % 2 * 2 + i / 6) % 5] * 10;
-    return launch(three_dimensions, dim3(1, 3, 2), dim3(5, 2, 3), (const int *)zeroed(5)) == want;
+    REQUIRE(launch(three_dimensions, dim3(1, 3, 2), dim3(5, 2, 3), (const int *)zeroed(5)) == want);
 }
 
 __global__ void aggregated_filter(int *out)
@@ -208,4 +208,4 @@ __global__ void aggregated_filter(int *out)
         out[1 + first + __popc(active & ((1U << lane) - 1))] = 1;
     }
 }
-SCENARIO(warp_aggregated_atomics, "clean") { return launch(aggregated_filter, 2, 96) == 64; }
+SCENARIO(warp_aggregated_atomics, "clean") { REQUIRE(launch(aggregated_filter, 2, 96) == 64); }

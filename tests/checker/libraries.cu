@@ -1,5 +1,5 @@
 // Cooperative groups, cuda::barrier, asynchronous copies and CUB's block algorithms.
-#include "scenario.h"
+#include "launch.h"
 #include <cooperative_groups.h>
 #include <cooperative_groups/memcpy_async.h>
 #include <cooperative_groups/reduce.h>
@@ -24,10 +24,10 @@ template <int SIZE> __global__ void tiles(int *out, int distance)
     tile.sync();
     out[threadIdx.x] = slot[threadIdx.x ^ distance];
 }
-SCENARIO(small_tiles, "clean") { return launch(tiles<8>, 1, 128, 7) == 16; }
-SCENARIO(across_small_tiles, "shared-race") { return launch(tiles<8>, 1, 128, 8); }
-SCENARIO(tiles_of_two_warps, "clean") { return launch(tiles<64>, 1, 128, 63) == 128; }
-SCENARIO(across_large_tiles, "shared-race") { return launch(tiles<64>, 1, 128, 64); }
+SCENARIO(small_tiles, "clean") { REQUIRE(launch(tiles<8>, 1, 128, 7) == 16); }
+SCENARIO(across_small_tiles, "shared-race") { REQUIRE(launch(tiles<8>, 1, 128, 8)); }
+SCENARIO(tiles_of_two_warps, "clean") { REQUIRE(launch(tiles<64>, 1, 128, 63) == 128); }
+SCENARIO(across_large_tiles, "shared-race") { REQUIRE(launch(tiles<64>, 1, 128, 64)); }
 
 __global__ void aggregated(int *out)
 {
@@ -37,7 +37,7 @@ __global__ void aggregated(int *out)
     if (!active.thread_rank()) first = atomicAdd(out, active.size());
     out[1 + active.shfl(first, 0) + active.thread_rank()] = 1;
 }
-SCENARIO(coalesced_group, "clean") { return launch(aggregated, 2, 96) == 64; }
+SCENARIO(coalesced_group, "clean") { REQUIRE(launch(aggregated, 2, 96) == 64); }
 
 __global__ void grid_rounds(int *out)
 {
@@ -55,9 +55,9 @@ SCENARIO(grid_sync, "clean")
     int *out = zeroed(108 * 64);
     void *arguments[] = {&out};
     cudaLaunchCooperativeKernel((void *)grid_rounds, 108, 64, arguments);
-    return fetch(out) == 3;
+    REQUIRE(fetch(out) == 3);
 }
-SCENARIO(grid_sync_in_a_plain_launch, "crash", "cudaLaunchCooperativeKernel") { return launch(grid_rounds, 1, 32); }
+SCENARIO(grid_sync_in_a_plain_launch, "crash", "cudaLaunchCooperativeKernel") { REQUIRE(launch(grid_rounds, 1, 32)); }
 
 __global__ void split_barrier(int *out, bool waits)
 {
@@ -87,9 +87,9 @@ __global__ void one_phase_a_round(int *out)
         out[threadIdx.x] = slot[63 - threadIdx.x];
     }
 }
-SCENARIO(second_phase_missing, "shared-race") { return launch(one_phase_a_round, 1, 64); }
-SCENARIO(arrive_and_wait, "clean") { return launch(split_barrier, 1, 64, true) == 4; }
-SCENARIO(read_before_the_wait, "shared-race") { return launch(split_barrier, 1, 64, false); }
+SCENARIO(second_phase_missing, "shared-race") { REQUIRE(launch(one_phase_a_round, 1, 64)); }
+SCENARIO(arrive_and_wait, "clean") { REQUIRE(launch(split_barrier, 1, 64, true) == 4); }
+SCENARIO(read_before_the_wait, "shared-race") { REQUIRE(launch(split_barrier, 1, 64, false)); }
 
 __global__ void group_copy(int *out, bool waits)
 {
@@ -99,8 +99,8 @@ __global__ void group_copy(int *out, bool waits)
     waits ? cg::wait(block) : block.sync();
     out[threadIdx.x] = staged[255 - threadIdx.x] + 1;
 }
-SCENARIO(async_copy_awaited, "clean") { return launch(group_copy, 1, 64, true) == 1; }
-SCENARIO(async_copy_not_awaited, "shared-race") { return launch(group_copy, 1, 64, false) == 1; }
+SCENARIO(async_copy_awaited, "clean") { REQUIRE(launch(group_copy, 1, 64, true) == 1); }
+SCENARIO(async_copy_not_awaited, "shared-race") { REQUIRE(launch(group_copy, 1, 64, false) == 1); }
 
 __global__ void own_copy(int *out, int spared)
 {
@@ -110,8 +110,8 @@ __global__ void own_copy(int *out, int spared)
     __pipeline_wait_prior(spared);
     out[threadIdx.x] = staged[threadIdx.x] + 1;
 }
-SCENARIO(own_copy_awaited, "clean") { return launch(own_copy, 1, 32, 0) == 1; }
-SCENARIO(own_copy_pending, "uninitialized-read", "asynchronous copy") { return launch(own_copy, 1, 32, 1) == 1; }
+SCENARIO(own_copy_awaited, "clean") { REQUIRE(launch(own_copy, 1, 32, 0) == 1); }
+SCENARIO(own_copy_pending, "uninitialized-read", "asynchronous copy") { REQUIRE(launch(own_copy, 1, 32, 1) == 1); }
 
 __global__ void barrier_copy(int *out)
 {
@@ -124,7 +124,7 @@ __global__ void barrier_copy(int *out)
     barrier.arrive_and_wait();
     out[threadIdx.x] = staged[127 - threadIdx.x] + 1;
 }
-SCENARIO(async_copy_on_a_barrier, "clean") { return launch(barrier_copy, 1, 64) == 1; }
+SCENARIO(async_copy_on_a_barrier, "clean") { REQUIRE(launch(barrier_copy, 1, 64) == 1); }
 
 __global__ void staged_pipeline(int *out)
 {
@@ -145,7 +145,7 @@ __global__ void staged_pipeline(int *out)
     }
     out[threadIdx.x] = sum;
 }
-SCENARIO(two_stage_pipeline, "clean") { return launch(staged_pipeline, 1, 64) == 5; }
+SCENARIO(two_stage_pipeline, "clean") { REQUIRE(launch(staged_pipeline, 1, 64) == 5); }
 
 __device__ cuda::binary_semaphore<cuda::thread_scope_device> turn(1);
 __global__ void in_turn(int *out)
@@ -154,7 +154,7 @@ __global__ void in_turn(int *out)
     ++*out;
     turn.release();
 }
-SCENARIO(semaphore, "clean") { return launch(in_turn, 4, 8) == 32; }
+SCENARIO(semaphore, "clean") { REQUIRE(launch(in_turn, 4, 8) == 32); }
 
 __global__ void block_algorithms(int *out, int valid)
 {
@@ -174,7 +174,7 @@ __global__ void block_algorithms(int *out, int valid)
     int sum = Reduce(scratch.reduce).Sum(partial, valid);
     if (!threadIdx.x) *out = sum;
 }
-SCENARIO(cub_in_a_block, "clean") { return launch(block_algorithms, 1, 64, 3) == 127 + 125 + 123 + 6; }
+SCENARIO(cub_in_a_block, "clean") { REQUIRE(launch(block_algorithms, 1, 64, 3) == 127 + 125 + 123 + 6); }
 
 __global__ void everyone_reads_the_peak(int *out, int late_block)
 {
@@ -191,5 +191,5 @@ static bool launch_peak(int blocks, int late_block)
     cudaLaunchCooperativeKernel((void *)everyone_reads_the_peak, blocks, 128, arguments);
     return fetch(out) == blocks * 128 - 1;
 }
-SCENARIO(wide_grid_reads_one_word, "clean") { return launch_peak(200, -1); }
-SCENARIO(one_update_after_the_grid_barrier, "global-race") { return launch_peak(12, 6); }
+SCENARIO(wide_grid_reads_one_word, "clean") { REQUIRE(launch_peak(200, -1)); }
+SCENARIO(one_update_after_the_grid_barrier, "global-race") { REQUIRE(launch_peak(12, 6)); }

@@ -1,5 +1,5 @@
 // Barriers, warp operations and forward progress.
-#include "scenario.h"
+#include "launch.h"
 
 constexpr unsigned ALL = 0xffffffff;
 
@@ -12,7 +12,7 @@ __global__ void helper_from_two_arms(int *out)
         wait_in_helper();
     out[threadIdx.x] = 1;
 }
-SCENARIO(two_call_paths, "divergent-barrier", "through another call") { return launch(helper_from_two_arms, 1, 64); }
+SCENARIO(two_call_paths, "divergent-barrier", "through another call") { REQUIRE(launch(helper_from_two_arms, 1, 64)); }
 
 __global__ void exits_early(int *out, bool leaver_writes)
 {
@@ -23,8 +23,8 @@ __global__ void exits_early(int *out, bool leaver_writes)
     __syncthreads();
     out[t] = slot[leaver_writes ? 63 - t : 39 - t];
 }
-SCENARIO(early_exit, "note:divergent-barrier", "have exited") { return launch(exits_early, 1, 64, false) == 39; }
-SCENARIO(exited_writer, "shared-race", "exits without reaching") { return launch(exits_early, 1, 64, true); }
+SCENARIO(early_exit, "note:divergent-barrier", "have exited") { REQUIRE(launch(exits_early, 1, 64, false) == 39); }
+SCENARIO(exited_writer, "shared-race", "exits without reaching") { REQUIRE(launch(exits_early, 1, 64, true)); }
 
 __global__ void leaver_hands_over(int *out)
 {
@@ -35,14 +35,14 @@ __global__ void leaver_hands_over(int *out)
     __syncthreads();
     out[threadIdx.x] = slot;
 }
-SCENARIO(exited_writer_seen_by_its_warp, "note:divergent-barrier") { return launch(leaver_hands_over, 1, 64) == 7; }
+SCENARIO(exited_writer_seen_by_its_warp, "note:divergent-barrier") { REQUIRE(launch(leaver_hands_over, 1, 64) == 7); }
 
 __global__ void counts(int *out)
 {
     int odd = __syncthreads_count(threadIdx.x % 2), all = __syncthreads_and(threadIdx.x < 69), any = __syncthreads_or(threadIdx.x == 69);
     if (!threadIdx.x) *out = odd * 100 + all * 10 + any;
 }
-SCENARIO(predicates, "clean") { return launch(counts, 1, 70) == 3501; }
+SCENARIO(predicates, "clean") { REQUIRE(launch(counts, 1, 70) == 3501); }
 
 __global__ void producer_arrives(int *out, bool reads_back)
 {
@@ -58,8 +58,8 @@ __global__ void producer_arrives(int *out, bool reads_back)
         out[lane] = item[31 - lane];
     }
 }
-SCENARIO(arrive_publishes, "clean") { return launch(producer_arrives, 1, 64, false) == 32; }
-SCENARIO(arrive_acquires_nothing, "shared-race") { return launch(producer_arrives, 1, 64, true); }
+SCENARIO(arrive_publishes, "clean") { REQUIRE(launch(producer_arrives, 1, 64, false) == 32); }
+SCENARIO(arrive_acquires_nothing, "shared-race") { REQUIRE(launch(producer_arrives, 1, 64, true)); }
 
 __global__ void different_numbers(int *)
 {
@@ -68,7 +68,7 @@ __global__ void different_numbers(int *)
     else
         asm volatile("bar.sync 2, 64;");
 }
-SCENARIO(barriers_wait_for_each_other, "deadlock", "Each barrier lacks") { return launch(different_numbers, 1, 64); }
+SCENARIO(barriers_wait_for_each_other, "deadlock", "Each barrier lacks") { REQUIRE(launch(different_numbers, 1, 64)); }
 
 __global__ void halves(int *out, int distance)
 {
@@ -78,8 +78,8 @@ __global__ void halves(int *out, int distance)
     __syncwarp(t < 16 ? 0xffff : 0xffff0000);
     out[t] = slot[t ^ distance];
 }
-SCENARIO(half_warps, "clean") { return launch(halves, 1, 32, 8) == 8; }
-SCENARIO(across_half_warps, "shared-race", "need not run in step") { return launch(halves, 1, 32, 16); }
+SCENARIO(half_warps, "clean") { REQUIRE(launch(halves, 1, 32, 8) == 8); }
+SCENARIO(across_half_warps, "shared-race", "need not run in step") { REQUIRE(launch(halves, 1, 32, 16)); }
 
 __global__ void shuffle_as_barrier(int *out)
 {
@@ -87,14 +87,14 @@ __global__ void shuffle_as_barrier(int *out)
     slot[threadIdx.x] = 1;
     out[threadIdx.x] = __shfl_sync(ALL, 1, 0) + slot[threadIdx.x ^ 1];
 }
-SCENARIO(shuffle_orders_nothing, "shared-race") { return launch(shuffle_as_barrier, 1, 32); }
+SCENARIO(shuffle_orders_nothing, "shared-race") { REQUIRE(launch(shuffle_as_barrier, 1, 32)); }
 
 __global__ void shuffle_in_both_arms(int *out)
 {
     int t = threadIdx.x;
     out[t] = t % 2 ? __shfl_xor_sync(ALL, t * 10, 1) : __shfl_xor_sync(ALL, t + 1, 1);
 }
-SCENARIO(arms_meet, "clean") { return launch(shuffle_in_both_arms, 1, 32) == 10; }
+SCENARIO(arms_meet, "clean") { REQUIRE(launch(shuffle_in_both_arms, 1, 32) == 10); }
 
 __global__ void eight_lanes(int *out, int keeper)
 {
@@ -103,21 +103,21 @@ __global__ void eight_lanes(int *out, int keeper)
     for (int d = 4; d; d /= 2) v += __shfl_down_sync(0xff, v, d);
     if (threadIdx.x == keeper) *out = v;
 }
-SCENARIO(unused_absent_lanes, "clean") { return launch(eight_lanes, 1, 32, 0) == 28; }
-SCENARIO(used_absent_lanes, "warp-mask", "takes no part") { return launch(eight_lanes, 1, 32, 1) > 0; }
+SCENARIO(unused_absent_lanes, "clean") { REQUIRE(launch(eight_lanes, 1, 32, 0) == 28); }
+SCENARIO(used_absent_lanes, "warp-mask", "takes no part") { REQUIRE(launch(eight_lanes, 1, 32, 1) > 0); }
 
 __global__ void not_in_mask(int *out) { out[threadIdx.x] = __ballot_sync(0xffff, 1); }
-SCENARIO(outside_own_mask, "warp-mask", "leaves it out") { return launch(not_in_mask, 1, 32); }
+SCENARIO(outside_own_mask, "warp-mask", "leaves it out") { REQUIRE(launch(not_in_mask, 1, 32)); }
 
 __global__ void unequal_masks(int *) { __syncwarp(threadIdx.x < 16 ? ALL : 0xffff0001); }
-SCENARIO(masks_differ, "warp-mask", "different mask") { return !launch(unequal_masks, 1, 32); }
+SCENARIO(masks_differ, "warp-mask", "different mask") { REQUIRE(!launch(unequal_masks, 1, 32)); }
 
 __global__ void short_warp(int *out)
 {
     int sum = __reduce_add_sync(ALL, 1) + __popc(__match_any_sync(ALL, threadIdx.x / 4));
     if (threadIdx.x == 32) *out = sum;
 }
-SCENARIO(full_mask_in_short_warp, "clean") { return launch(short_warp, 1, 40) == 12; }
+SCENARIO(full_mask_in_short_warp, "clean") { REQUIRE(launch(short_warp, 1, 40) == 12); }
 
 __global__ void mask_by_snapshot(int *out)
 {
@@ -126,7 +126,7 @@ __global__ void mask_by_snapshot(int *out)
         if (!threadIdx.x) *out = votes;
     }
 }
-SCENARIO(active_mask_is_a_snapshot, "wrong-result") { return launch(mask_by_snapshot, 1, 32) == 0xfffff; }
+SCENARIO(active_mask_is_a_snapshot, "wrong-result") { REQUIRE(launch(mask_by_snapshot, 1, 32) == 0xfffff); }
 
 __global__ void home_made_grid_barrier(int *out)
 {
@@ -137,8 +137,8 @@ __global__ void home_made_grid_barrier(int *out)
     }
     __syncthreads();
 }
-SCENARIO(grid_that_fits, "clean") { return launch(home_made_grid_barrier, 216, 1024) == 216; }
-SCENARIO(grid_too_large, "deadlock", "Only 216 of the 217") { return launch(home_made_grid_barrier, 217, 1024); }
+SCENARIO(grid_that_fits, "clean") { REQUIRE(launch(home_made_grid_barrier, 216, 1024) == 216); }
+SCENARIO(grid_too_large, "deadlock", "Only 216 of the 217") { REQUIRE(launch(home_made_grid_barrier, 217, 1024)); }
 
 __global__ void patient(int *out, int tries)
 {
@@ -146,8 +146,8 @@ __global__ void patient(int *out, int tries)
     while (!atomicAdd(out + 1, 0) && ++tried != tries) {}
     *out = tried;
 }
-SCENARIO(gives_up_in_time, "clean") { return launch(patient, 1, 1, 100000) == 100000; }
-SCENARIO(counts_for_ever, "deadlock") { return launch(patient, 1, 1, -1); }
+SCENARIO(gives_up_in_time, "clean") { REQUIRE(launch(patient, 1, 1, 100000) == 100000); }
+SCENARIO(counts_for_ever, "deadlock") { REQUIRE(launch(patient, 1, 1, -1)); }
 
 __global__ void plain_wait(int *out, bool is_set)
 {
@@ -158,8 +158,8 @@ __global__ void plain_wait(int *out, bool is_set)
     while (!threadIdx.x && !flag) {}
     if (!threadIdx.x) *out = 1;
 }
-SCENARIO(plain_spin, "shared-race", "hazard") { return launch(plain_wait, 1, 2, true); }
-SCENARIO(plain_spin_in_vain, "deadlock") { return launch(plain_wait, 1, 2, false); }
+SCENARIO(plain_spin, "shared-race", "hazard") { REQUIRE(launch(plain_wait, 1, 2, true)); }
+SCENARIO(plain_spin_in_vain, "deadlock") { REQUIRE(launch(plain_wait, 1, 2, false)); }
 
 __global__ void endless(int *out, int step)
 {
@@ -167,7 +167,7 @@ __global__ void endless(int *out, int step)
     while (i < 10) i += step;
     *out = i;
 }
-SCENARIO(endless_loop, "limit", "never ends") { return launch(endless, 1000, 256, 0); }
+SCENARIO(endless_loop, "limit", "never ends") { REQUIRE(launch(endless, 1000, 256, 0)); }
 
 __global__ void delay(int *out)
 {
@@ -175,7 +175,7 @@ __global__ void delay(int *out)
     __nanosleep(1000);
     *out = 1;
 }
-SCENARIO(delay_loop, "clean") { return launch(delay, 1, 1); }
+SCENARIO(delay_loop, "clean") { REQUIRE(launch(delay, 1, 1)); }
 
 __global__ void racy_counter(int *out)
 {
@@ -184,7 +184,7 @@ __global__ void racy_counter(int *out)
     __syncthreads();
     out[threadIdx.x] = 1;
 }
-SCENARIO(race_comes_before_divergence, "shared-race") { return launch(racy_counter, 1, 64); }
+SCENARIO(race_comes_before_divergence, "shared-race") { REQUIRE(launch(racy_counter, 1, 64)); }
 
 __global__ void largest_of_eight(int *out, int keeper)
 {
@@ -195,9 +195,9 @@ __global__ void largest_of_eight(int *out, int keeper)
     }
     if (threadIdx.x == keeper) *out = value;
 }
-SCENARIO(absent_lanes_in_a_dropped_choice, "clean") { return launch(largest_of_eight, 1, 8, 0) == 7; }
-SCENARIO(absent_lanes_in_a_kept_choice, "warp-mask") { return launch(largest_of_eight, 1, 8, 7); }
+SCENARIO(absent_lanes_in_a_dropped_choice, "clean") { REQUIRE(launch(largest_of_eight, 1, 8, 0) == 7); }
+SCENARIO(absent_lanes_in_a_kept_choice, "warp-mask") { REQUIRE(launch(largest_of_eight, 1, 8, 7)); }
 
 __global__ void shuffles_in_groups(int *out, int width) { out[threadIdx.x] = __shfl_down_sync(~0U, 7, 1, width); }
-SCENARIO(width_of_eight, "clean") { return launch(shuffles_in_groups, 1, 32, 8) == 7; }
-SCENARIO(width_of_six, "warp-mask", "power of two") { return launch(shuffles_in_groups, 1, 32, 6) == 7; }
+SCENARIO(width_of_eight, "clean") { REQUIRE(launch(shuffles_in_groups, 1, 32, 8) == 7); }
+SCENARIO(width_of_six, "warp-mask", "power of two") { REQUIRE(launch(shuffles_in_groups, 1, 32, 6) == 7); }

@@ -1,5 +1,5 @@
 // Fences, atomics, scopes and volatile.
-#include "scenario.h"
+#include "launch.h"
 #include <cuda/atomic>
 
 enum Fence { NONE, BLOCK, DEVICE };
@@ -21,13 +21,13 @@ __global__ void message(int *out, Fence writer, Fence reader)
         out[0] = out[1];
     }
 }
-SCENARIO(fenced, "clean") { return launch(message, 2, 1, DEVICE, DEVICE) == 42; }
-SCENARIO(block_fences_in_a_block, "clean") { return launch(message, 1, 2, BLOCK, DEVICE) == 42; }
-SCENARIO(no_fences, "global-race", "relaxed") { return launch(message, 2, 1, NONE, NONE); }
-SCENARIO(writer_only, "global-race", "writer's side only") { return launch(message, 2, 1, DEVICE, NONE); }
-SCENARIO(reader_only, "global-race", "reader's side only") { return launch(message, 2, 1, NONE, DEVICE); }
-SCENARIO(narrow_writer, "global-race", "too narrow") { return launch(message, 2, 1, BLOCK, DEVICE); }
-SCENARIO(narrow_reader, "global-race", "reader's fence has block scope") { return launch(message, 2, 1, DEVICE, BLOCK); }
+SCENARIO(fenced, "clean") { REQUIRE(launch(message, 2, 1, DEVICE, DEVICE) == 42); }
+SCENARIO(block_fences_in_a_block, "clean") { REQUIRE(launch(message, 1, 2, BLOCK, DEVICE) == 42); }
+SCENARIO(no_fences, "global-race", "relaxed") { REQUIRE(launch(message, 2, 1, NONE, NONE)); }
+SCENARIO(writer_only, "global-race", "writer's side only") { REQUIRE(launch(message, 2, 1, DEVICE, NONE)); }
+SCENARIO(reader_only, "global-race", "reader's side only") { REQUIRE(launch(message, 2, 1, NONE, DEVICE)); }
+SCENARIO(narrow_writer, "global-race", "too narrow") { REQUIRE(launch(message, 2, 1, BLOCK, DEVICE)); }
+SCENARIO(narrow_reader, "global-race", "reader's fence has block scope") { REQUIRE(launch(message, 2, 1, DEVICE, BLOCK)); }
 
 __global__ void volatile_message(int *out, Fence writer, Fence reader)
 {
@@ -42,9 +42,9 @@ __global__ void volatile_message(int *out, Fence writer, Fence reader)
         out[0] = out[1];
     }
 }
-SCENARIO(volatile_flag, "note:global-race", "flag") { return launch(volatile_message, 2, 1, DEVICE, DEVICE) == 42; }
-SCENARIO(volatile_flag_half_fenced, "global-race") { return launch(volatile_message, 2, 1, DEVICE, NONE); }
-SCENARIO(volatile_flag_narrowly_fenced, "global-race") { return launch(volatile_message, 2, 1, BLOCK, BLOCK); }
+SCENARIO(volatile_flag, "note:global-race", "flag") { REQUIRE(launch(volatile_message, 2, 1, DEVICE, DEVICE) == 42); }
+SCENARIO(volatile_flag_half_fenced, "global-race") { REQUIRE(launch(volatile_message, 2, 1, DEVICE, NONE)); }
+SCENARIO(volatile_flag_narrowly_fenced, "global-race") { REQUIRE(launch(volatile_message, 2, 1, BLOCK, BLOCK)); }
 
 __global__ void fenced_volatile_tail(int *out)
 {
@@ -60,7 +60,7 @@ __global__ void fenced_volatile_tail(int *out)
     }
     if (!t) *out = 1;
 }
-SCENARIO(fences_make_no_flag_of_data, "shared-race", "volatile") { return launch(fenced_volatile_tail, 1, 32); }
+SCENARIO(fences_make_no_flag_of_data, "shared-race", "volatile") { REQUIRE(launch(fenced_volatile_tail, 1, 32)); }
 
 using Atomic = cuda::atomic_ref<int, cuda::thread_scope_device>;
 __global__ void relay(int *out, bool stores)
@@ -78,8 +78,8 @@ __global__ void relay(int *out, bool stores)
         out[0] = out[1];
     }
 }
-SCENARIO(release_sequence, "clean") { return launch(relay, 3, 1, false) == 42; }
-SCENARIO(store_ends_the_sequence, "global-race") { return launch(relay, 3, 1, true); }
+SCENARIO(release_sequence, "clean") { REQUIRE(launch(relay, 3, 1, false) == 42); }
+SCENARIO(store_ends_the_sequence, "global-race") { REQUIRE(launch(relay, 3, 1, true)); }
 
 __global__ void lock_in_turn(int *out)
 {
@@ -89,7 +89,7 @@ __global__ void lock_in_turn(int *out)
     __threadfence();
     atomicExch(out + 1, 0);
 }
-SCENARIO(many_take_one_lock, "clean") { return launch(lock_in_turn, 16, 256) == 4096; }
+SCENARIO(many_take_one_lock, "clean") { REQUIRE(launch(lock_in_turn, 16, 256) == 4096); }
 
 __global__ void two_locks(int *out)
 {
@@ -99,26 +99,26 @@ __global__ void two_locks(int *out)
     atomicExch(second, 0);
     atomicExch(first, 0);
 }
-SCENARIO(lock_order_between_blocks, "deadlock") { return !launch(two_locks, 2, 1); }
+SCENARIO(lock_order_between_blocks, "deadlock") { REQUIRE(!launch(two_locks, 2, 1)); }
 
 __global__ void claim(int *out)
 {
     // Only the thread that comes first touches the word, and only if it is not thread 0 does that race.
     if (!atomicAdd(out + 1, 1) || blockIdx.x == 0) out[0] = 1;
 }
-SCENARIO(race_in_one_order_only, "global-race") { return launch(claim, 8, 1); }
+SCENARIO(race_in_one_order_only, "global-race") { REQUIRE(launch(claim, 8, 1)); }
 
 __global__ void same_value(int *out) { *out = 0; }
-SCENARIO(equal_writes, "global-race", "same value") { return !launch(same_value, 1, 2); }
+SCENARIO(equal_writes, "global-race", "same value") { REQUIRE(!launch(same_value, 1, 2)); }
 
 __global__ void mixed_sizes(unsigned long long *out)
 {
     threadIdx.x ? atomicAdd(out, 1ULL) : atomicAdd((unsigned *)out, 1U);
 }
-SCENARIO(atomics_of_two_sizes, "global-race", "different sizes") { return launch(mixed_sizes, 1, 2); }
+SCENARIO(atomics_of_two_sizes, "global-race", "different sizes") { REQUIRE(launch(mixed_sizes, 1, 2)); }
 
 __global__ void neighbouring_bytes(unsigned char *out) { out[threadIdx.x * gridDim.x + blockIdx.x] += 1; }
-SCENARIO(bytes_of_one_word, "clean") { return launch(neighbouring_bytes, 4, 64) == 1; }
+SCENARIO(bytes_of_one_word, "clean") { REQUIRE(launch(neighbouring_bytes, 4, 64) == 1); }
 
 __global__ void many_readers(int *out)
 {
@@ -126,7 +126,7 @@ __global__ void many_readers(int *out)
     __syncthreads();
     if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) out[0] = seen + 1;
 }
-SCENARIO(write_after_many_reads, "global-race", "only its own block") { return launch(many_readers, 300, 128); }
+SCENARIO(write_after_many_reads, "global-race", "only its own block") { REQUIRE(launch(many_readers, 300, 128)); }
 
 __global__ void signal_other_stream(int *out, bool is_reader, Fence kind)
 {
@@ -149,8 +149,8 @@ static bool between_streams(Fence kind)
     }
     return cudaDeviceSynchronize() == cudaSuccess;
 }
-SCENARIO(fenced_between_streams, "clean") { return between_streams(DEVICE); }
-SCENARIO(unfenced_between_streams, "stream-race") { return between_streams(NONE); }
+SCENARIO(fenced_between_streams, "clean") { REQUIRE(between_streams(DEVICE)); }
+SCENARIO(unfenced_between_streams, "stream-race") { REQUIRE(between_streams(NONE)); }
 
 __global__ void back_off(int *out)
 {
@@ -163,15 +163,15 @@ __global__ void back_off(int *out)
     atomicExch(second, 0);
     atomicExch(first, 0);
 }
-SCENARIO(blocks_back_off, "clean") { return !launch(back_off, 2, 1); }
-SCENARIO(lanes_back_off, "clean") { return !launch(back_off, 1, 2); }
+SCENARIO(blocks_back_off, "clean") { REQUIRE(!launch(back_off, 2, 1)); }
+SCENARIO(lanes_back_off, "clean") { REQUIRE(!launch(back_off, 1, 2)); }
 
 __global__ void plain_store_meets_failed_swaps(int *out)
 {
     if (threadIdx.x == 63) out[1] = 0;
     if (threadIdx.x < 32) atomicCAS(out + 1, 5, 6);
 }
-SCENARIO(failed_swaps_still_read, "global-race") { return !launch(plain_store_meets_failed_swaps, 1, 64); }
+SCENARIO(failed_swaps_still_read, "global-race") { REQUIRE(!launch(plain_store_meets_failed_swaps, 1, 64)); }
 
 // Every thread writes, thread 0 draws the ticket, and the last block sums and resets the counter.
 __global__ void last_block(int *out, Fence before, Fence after, int resets_at)
@@ -191,17 +191,17 @@ __global__ void last_block(int *out, Fence before, Fence after, int resets_at)
     fence(after);
     for (int i = threadIdx.x; i < 256; i += 64) atomicAdd(out, out[64 + i]);
 }
-SCENARIO(last_block_resets_the_counter, "clean") { return launch(last_block, 4, 64, NONE, NONE, 3) == 256; }
-SCENARIO(release_beyond_a_barrier, "global-race", "fence") { return launch(last_block, 4, 64, DEVICE, NONE, 3); }
-SCENARIO(acquire_beyond_a_barrier, "global-race", "fence") { return launch(last_block, 4, 64, NONE, DEVICE, 3); }
-SCENARIO(counter_reset_too_soon, "global-race") { return launch(last_block, 4, 64, NONE, NONE, 2); }
+SCENARIO(last_block_resets_the_counter, "clean") { REQUIRE(launch(last_block, 4, 64, NONE, NONE, 3) == 256); }
+SCENARIO(release_beyond_a_barrier, "global-race", "fence") { REQUIRE(launch(last_block, 4, 64, DEVICE, NONE, 3)); }
+SCENARIO(acquire_beyond_a_barrier, "global-race", "fence") { REQUIRE(launch(last_block, 4, 64, NONE, DEVICE, 3)); }
+SCENARIO(counter_reset_too_soon, "global-race") { REQUIRE(launch(last_block, 4, 64, NONE, NONE, 2)); }
 
 __global__ void load_then_store(int *out)
 {
     cuda::atomic_ref<int> count(*out);
     count = count + 1;
 }
-SCENARIO(two_atomics_are_no_update, "wrong-result") { return launch(load_then_store, 2, 1) == 2; }
+SCENARIO(two_atomics_are_no_update, "wrong-result") { REQUIRE(launch(load_then_store, 2, 1) == 2); }
 
 __global__ void tries_for_a_while(int *out)
 {
@@ -211,7 +211,7 @@ __global__ void tries_for_a_while(int *out)
     __threadfence();
     atomicExch(out + 1, 0);
 }
-SCENARIO(lock_that_gives_up, "global-race") { return launch(tries_for_a_while, 2, 1); }
+SCENARIO(lock_that_gives_up, "global-race") { REQUIRE(launch(tries_for_a_while, 2, 1)); }
 
 __global__ void one_barrier_a_round(int *out)
 {
@@ -222,7 +222,7 @@ __global__ void one_barrier_a_round(int *out)
         out[16 + blockIdx.x] = out[11 - blockIdx.x];
     }
 }
-SCENARIO(second_grid_barrier_missing, "global-race") { return !launch(one_barrier_a_round, 4, 1); }
+SCENARIO(second_grid_barrier_missing, "global-race") { REQUIRE(!launch(one_barrier_a_round, 4, 1)); }
 
 // Each block waits for the byte before its own, and the word's last byte is written plainly.
 __global__ void byte_flags(int *out, int plain_byte)
@@ -239,5 +239,5 @@ __global__ void byte_flags(int *out, int plain_byte)
     if (plain_byte < 3) flags[plain_byte] = 1;
 #endif
 }
-SCENARIO(atomic_bytes_of_one_word, "clean") { return launch(byte_flags, 3, 1, 3) == 3; }
-SCENARIO(plain_store_to_an_atomic_byte, "global-race") { return launch(byte_flags, 3, 1, 2); }
+SCENARIO(atomic_bytes_of_one_word, "clean") { REQUIRE(launch(byte_flags, 3, 1, 3) == 3); }
+SCENARIO(plain_store_to_an_atomic_byte, "global-race") { REQUIRE(launch(byte_flags, 3, 1, 2)); }

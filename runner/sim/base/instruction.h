@@ -173,9 +173,10 @@ struct Instruction {
     uint8_t space, order, scope;
     uint8_t size, count, result_size; // sizes in bytes
     bool is_signed;
-    bool aligned;       // a barrier that the whole block must reach by the same instruction
-    bool guard_negated; //
-    uint8_t flow;       // of a load, atomic, call or mbarrier: a set of FLOW_ values
+    bool aligned;         // a barrier that the whole block must reach by the same instruction
+    bool is_non_coherent; // ld.global.nc
+    bool guard_negated;
+    uint8_t flow; // of a load, atomic, call or mbarrier: a set of FLOW_ values
     uint8_t type, source_type, rounding, comparison; // for OP_ALU and OP_ATOMIC; see exec/alu_operation.h
     uint16_t flags;                                  // likewise
     Operand guard;

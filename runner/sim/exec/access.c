@@ -92,17 +92,35 @@ static bool is_usable(const AccessBatch *batch)
            !(batch->writes && allocation->kind == MEMORY_CONSTANT);
 }
 
-static void note_use(Launch *launch, Allocation *allocation)
+static size_t find_use(Launch *launch, Allocation *allocation)
 {
-    launch->stillness.has_loaded = true;
-    if (allocation->last_user == launch->checked || allocation->kind == MEMORY_SHARED ||
-        allocation->kind == MEMORY_HEAP)
-        return;
-    allocation->last_user = launch->checked;
-    for (size_t i = 0; i < launch->used.count; i++)
-        if (launch->used.items[i] == allocation)
-            return;
+    for (size_t i = 0; i < launch->uses.count; i++)
+        if (launch->uses.items[i].allocation == allocation)
+            return i;
     *LIST_ADD(launch->used) = allocation;
+    LIST_ADD(launch->uses)->allocation = allocation;
+    return launch->uses.count - 1;
+}
+
+static void note_use(const AccessBatch *batch)
+{
+    Launch *launch = step_launch(batch->step);
+    Allocation *allocation = batch->region.allocation;
+    launch->stillness.has_loaded = true;
+    if (allocation->kind == MEMORY_SHARED || allocation->kind == MEMORY_HEAP)
+        return;
+    if (allocation->last_user != launch->checked) {
+        allocation->last_user = launch->checked;
+        allocation->last_use = find_use(launch, allocation);
+    }
+    AllocationUse *use = &launch->uses.items[allocation->last_use];
+    use->reads |= !batch->writes || batch->step->in->op == OP_ATOMIC;
+    use->writes |= batch->writes;
+}
+
+const AllocationUse *launch_use(const Launch *launch, size_t index)
+{
+    return index < launch->uses.count ? &launch->uses.items[index] : NULL;
 }
 
 bool batch_next(AccessBatch *batch)
@@ -120,7 +138,7 @@ bool batch_next(AccessBatch *batch)
         if (LIKELY(batch->lanes >> first & 1)) {
             batch->left &= ~batch->lanes;
             if (region->allocation)
-                note_use(step_launch(batch->step), region->allocation);
+                note_use(batch);
             return true;
         }
         report_bad_address(batch, first);

@@ -53,6 +53,7 @@ static inline AccessEvent batch_event(const AccessBatch *batch)
         .offsets = batch->offsets,
         .size = batch->size,
         .element_size = batch->size,
+        .is_non_coherent = batch->step->in->is_non_coherent,
     };
 }
 

@@ -60,12 +60,9 @@ static void call_function(const Step *step, PtxFunction *callee)
         put_after(step->warp, step->frame, step->in, step->lanes);
         return;
     }
-    if (step->frame->depth == DEEPEST_CALL) {
-        launch_crash(step, ERROR_STACK, "calls too deep",
-                     "A thread's stack overflows. Does a recursion never end?");
-        return;
-    }
     const CallFrame *frame = frame_of_call(step->frame, step->in, callee);
+    if (!stack_has_room(step, frame))
+        return;
     warp_enter_frame(step->warp, frame, step->lanes);
     const Call *call = step->in->call;
     for (uint32_t i = 0; i < call->argument_count && i < callee->register_count; i++)

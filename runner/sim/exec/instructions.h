@@ -7,6 +7,9 @@ void warp_enter_frame(Warp *warp, const CallFrame *frame, LaneMask lanes);
 void exec_call(const Step *step); // puts the lanes back, in the callee or after the call
 void exec_return(const Step *step);
 
+// stack.c: false if the call overflows the stack, which ends the launch.
+bool stack_has_room(const Step *step, const CallFrame *frame);
+
 // library/builtins.c
 void exec_builtin(const Step *step, const PtxFunction *callee);
 void exec_trap(const Step *step);

@@ -22,6 +22,8 @@ typedef struct CallFrame {
     const PtxFunction *function;
     SiteId site; // of the call
     uint32_t depth, register_base, local_base;
+    size_t stack_bytes; // the least that the recursions on this path take on a GPU
+    bool closes_cycle;
     const struct CallFrame
         *narrow_atomic;   // the innermost call that may stand for an atomic of one or two bytes
     unsigned narrow_size; // in that call's own frame
@@ -49,3 +51,4 @@ typedef struct {
 const KernelCode *kernel_of(PtxFunction *function);
 const CallFrame *frame_of_call(const CallFrame *caller, const Instruction *call, PtxFunction *callee);
 void frame_note_narrow_atomic(CallFrame *frame);
+void frame_measure_stack(CallFrame *frame);

@@ -23,6 +23,10 @@ void device_set_managed_allocator(Allocation *(*allocate)(size_t size));
 // The size of the heap behind malloc in kernels (8 MiB at first).
 void device_set_heap_size(size_t bytes);
 
+// Each thread's stack (1 KiB at first), and the size of a function's frame in the optimised build.
+void device_set_stack_limit(size_t bytes);
+void device_set_stack_frame(const char *symbol, size_t bytes);
+
 // Virtual time, which advances with instructions and sleeps.
 uint64_t device_nanoseconds(void);
 
@@ -56,7 +60,13 @@ Launch *launch_start(const LaunchRequest *request);
 LaunchState launch_advance(Launch *launch); // runs for a bounded while
 int launch_error(const Launch *launch);     // a cudaError_t
 
+typedef struct {
+    Allocation *allocation;
+    bool reads, writes; // an atomic does both
+} AllocationUse;
+
 // The global allocations that it has touched so far; NULL past the last.
+const AllocationUse *launch_use(const Launch *launch, size_t index);
 Allocation *launch_used(const Launch *launch, size_t index);
 
 void launch_free(Launch *launch);

@@ -168,5 +168,6 @@ const CallFrame *frame_of_call(const CallFrame *caller, const Instruction *call,
         .local_base = caller->local_base + caller->function->local_bytes / 8,
     };
     frame_note_narrow_atomic(frame);
+    frame_measure_stack(frame);
     return frame;
 }

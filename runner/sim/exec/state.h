@@ -133,6 +133,7 @@ struct Launch {
     Allocation *grid_workspace;
     bool wanted_grid_workspace;
     LIST(Allocation *) used;
+    LIST(AllocationUse) uses;
 
     uint64_t block_count, blocks_started, first_block, resident_limit, long_rounds;
     bool is_reversed;

@@ -34,9 +34,11 @@ typedef struct Allocation {
     const PtxVariable *variable;   // if it is one
     const PtxParameter *parameter; // a kernel parameter that last pointed into it, which lends it a name
     size_t parameter_offset;
-    struct Shadow *shadow;
+    struct Shadow *shadow; // the checker's history of accesses, with its way to empty or free that
+    void (*forget_history)(struct Allocation *allocation, bool keep_storage);
     void *owner;           // the runtime's
     const void *last_user; // the checker's launch that touched it last
+    size_t last_use;       // its index among that launch's uses
 } Allocation;
 
 static inline Origin *allocation_origin(const Allocation *allocation, size_t offset)
@@ -71,6 +73,8 @@ bool memory_word_is_undefined(const Allocation *allocation, size_t offset); // i
 
 // For messages. `element` is like "tile[3][17]" or "byte 12 of an allocation of 4096 bytes".
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room);
+const char *memory_name(const Allocation *allocation, int64_t offset); // "tile", or NULL
+const char *memory_space_name(const Allocation *allocation);
 json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t size);
 void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room);
 

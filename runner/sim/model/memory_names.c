@@ -31,6 +31,16 @@ static SourceName source_name_of(const Allocation *allocation, int64_t offset)
     return (SourceName){0};
 }
 
+const char *memory_name(const Allocation *allocation, int64_t offset)
+{
+    return source_name_of(allocation, offset).name;
+}
+
+const char *memory_space_name(const Allocation *allocation)
+{
+    return SPACE_NAMES[allocation->kind];
+}
+
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room)
 {
     SourceName named = source_name_of(allocation, (int64_t)offset);

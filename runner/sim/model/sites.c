@@ -75,7 +75,7 @@ unsigned site_flow(SiteId site)
     return site ? sites.items[site].flow : 0;
 }
 
-static const SourceLine *site_line(SiteId id)
+const SourceLine *site_line(SiteId id)
 {
     if (!id)
         return NULL;

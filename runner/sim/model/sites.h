@@ -24,6 +24,9 @@ Owner site_owner(SiteId site);                    // of its innermost line
 // Where the value that a device site yields can go: Instruction.flow, followed out through the callers.
 unsigned site_flow(SiteId site);
 
+// Its own line, with the inlined calls that led there; NULL if unknown.
+const SourceLine *site_line(SiteId site);
+
 // The innermost line of the user's own source on the path, or NULL.
 const SourceLine *site_user_line(SiteId site);
 

@@ -13,15 +13,16 @@ void device_set_heap_size(size_t bytes)
     heap_size = bytes;
 }
 
-void launch_crash(const Step *step, int error, const char *label, const char *message)
+Finding *launch_crash(const Step *step, int error, const char *label, const char *message)
 {
     step_launch(step)->error = error;
-    Finding *finding = finding_open("crash", SEVERITY_ERROR, step_site(step), NO_SITE);
+    Finding *finding = finding_open(KIND_CRASH, SEVERITY_ERROR, step_site(step), NO_SITE);
     if (!finding)
-        return;
-    finding_say(finding, "message", "%s", message);
+        return NULL;
+    finding_set_message(finding, "%s", message);
     finding_label(finding, step_site(step), "%s %s", thread_name(step->warp, step->lanes).text, label);
-    finding_set_hazard(finding);
+    finding->hazard = true;
+    return finding;
 }
 
 void exec_trap(const Step *step)

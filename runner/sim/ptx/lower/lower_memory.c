@@ -15,8 +15,9 @@ static void take_ordering(Statement *st, Instruction *in, Order order, Scope sco
                           : in->order == ORDER_VOLATILE ? SCOPE_SYS
                                                         : (int)scope);
     take(st, MOD_MMIO);
+    in->is_non_coherent = take(st, MOD_NC);
     // Cache operators order nothing.
-    while (take_among(st, MOD_NC, MOD_WT) >= 0)
+    while (take_among(st, MOD_CA, MOD_WT) >= 0)
         continue;
 }
 
