@@ -53,10 +53,11 @@ static size_t limited(const Node *node, size_t count, size_t limit)
 
 static Goal read_goal(const Node *node)
 {
-    node_is_map(node, KEYS("measure", "at_least", "at_most", "message"));
+    node_is_map(node, KEYS("measure", "counts", "at_least", "at_most", "message"));
     const Node *measure = node_required(node, "measure");
     Goal goal = {.line = node->line};
     goal.measure = g_strdup(node_line(measure, ""));
+    goal.counts = g_strdup(node_line(node_optional(node, "counts"), NULL));
     goal.at_least = node_integer(node_optional(node, "at_least"), G_MININT64);
     goal.at_most = node_integer(node_optional(node, "at_most"), G_MAXINT64);
     goal.message = g_strchomp(g_strdup(node_text(node_required(node, "message"), "")));
@@ -72,6 +73,7 @@ static Goal read_goal(const Node *node)
 static void goal_clear(Goal *goal)
 {
     g_free(goal->measure);
+    g_free(goal->counts);
     g_free(goal->message);
 }
 

@@ -13,6 +13,7 @@ typedef struct {
     char *measure;
     gint64 at_least; // G_MININT64 where not given
     gint64 at_most;  // G_MAXINT64 where not given
+    char *counts;    // what the measure counts, as a plural noun phrase; or NULL
     char *message;   // what was given up
     int line;        // in exercise.yaml, for reporting a measure that no run produced
 } Goal;

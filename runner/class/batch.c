@@ -113,7 +113,7 @@ static Judge *judge_for(const Batch *batch, GError **error)
 static Verdict *judge_surely(Judge *judge, const Attempt *attempt, GError **error)
 {
     g_autoptr(Verdict) first = judge_attempt(judge, attempt, error);
-    if (!first || !(verdict_may_be_bad_luck(first) || (first->problem && first->schedules == 0)))
+    if (!first || !(verdict_may_be_transient(first) || (first->problem && first->schedules == 0)))
         return g_steal_pointer(&first);
     return judge_attempt(judge, attempt, error);
 }

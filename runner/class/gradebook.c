@@ -98,7 +98,7 @@ bool student_total(const Gradebook *gradebook, const Student *student, double *t
 
 static const Finding *deciding_finding(const Verdict *verdict)
 {
-    for (guint i = 0; i < verdict->findings->len; i++) {
+    for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         bool unsupported = finding->kind == KIND_UNSUPPORTED;
         if (verdict->outcome == OUTCOME_PASS        ? finding->review
@@ -137,7 +137,7 @@ static char *summary_of(const Verdict *verdict)
     json_t *summary = with_keys(
         whole, (const char *[]){"verdict", "seed", "source_hash", "toolchain", "judges", "gpu", NULL});
     json_t *findings = json_array();
-    for (guint i = 0; i < verdict->findings->len; i++) {
+    for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         json_t *brief =
             with_keys(finding->json, (const char *[]){"kind", "severity", "message", "consequence_of", NULL});
@@ -166,7 +166,7 @@ void mark_from_verdict(Mark *mark, const Task *task, const Verdict *verdict)
     mark->points = mark->status == MARK_PASS      ? task->points
                    : mark->status == MARK_PARTIAL ? task->partial
                                                   : 0;
-    mark->review |= verdict_needs_review(verdict) || verdict_may_be_bad_luck(verdict);
+    mark->review |= verdict_needs_review(verdict) || verdict_may_be_transient(verdict);
     mark->reason = verdict_reason(verdict);
     mark->summary = summary_of(verdict);
 }

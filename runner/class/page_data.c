@@ -51,7 +51,7 @@ static json_t *pooled(Pool *pool, const Text *text)
 static json_t *annotations(const Verdict *verdict)
 {
     json_t *list = json_array();
-    for (guint i = 0; i < verdict->findings->len; i++) {
+    for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         for (size_t j = 0; finding->consequence_of < 0 && j < finding->site_count; j++) {
             const FindingSite *site = &finding->sites[j];

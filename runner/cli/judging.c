@@ -40,7 +40,7 @@ void judging_print_json(const json_t *json)
 
 static const Finding *first_race(const Verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->findings->len; i++)
+    for (size_t i = 0; i < verdict->findings.count; i++)
         if (verdict_finding(verdict, i)->replay_key)
             return verdict_finding(verdict, i);
     return NULL;

@@ -39,6 +39,8 @@ typedef struct Finding {
     bool review;        // a grader should look at it
     FoundBy found_by;
     FindingRun *run;
+    bool has_seed; // it is on a run on the GPU, whose inputs had this seed
+    int64_t seed;
 
     FindingObject *object;
     FindingParty *parties; // the two sides of a race, earlier first

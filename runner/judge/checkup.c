@@ -34,9 +34,9 @@ static const char *failure_reason(const Verdict *verdict, const GError *error)
 {
     if (!verdict)
         return error->message;
-    return verdict->problem         ? verdict->problem
-           : verdict->findings->len ? verdict_finding(verdict, 0)->message
-                                    : "no reason was given";
+    return verdict->problem          ? verdict->problem
+           : verdict->findings.count ? verdict_finding(verdict, 0)->message
+                                     : "no reason was given";
 }
 
 bool checkup_sample_passes(Judge *judge, GError **error)

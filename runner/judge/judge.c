@@ -6,7 +6,6 @@
 #include "judge/gpu/gpu.h"
 #include "judge/simulate/run.h"
 #include "judge/simulate/simulate.h"
-#include "judge/verdict/merge.h"
 
 enum { CACHE_BYTES = 512 << 20, MAX_CITED_FILES = 32 };
 
@@ -19,7 +18,7 @@ Judge *judge_new(const JudgeOptions *options, GError **error)
     g_autofree char *temporary = g_build_filename(home, "tmp", NULL);
     judge->options = *options;
     judge->cache = cache_new(built, CACHE_BYTES);
-    judge->janitor = cleanup_new(options->cache_dir ? temporary : g_get_tmp_dir());
+    judge->cleanup = cleanup_new(options->cache_dir ? temporary : g_get_tmp_dir());
     judge->input = input_new();
     g_mutex_init(&judge->survey_lock);
     g_autoptr(Job) job = job_new(judge, NULL);
@@ -31,7 +30,7 @@ void judge_free(Judge *judge)
 {
     if (!judge)
         return;
-    cleanup_free(judge->janitor);
+    cleanup_free(judge->cleanup);
     cache_free(judge->cache);
     input_free(judge->input);
     devices_survey_free(judge->survey);
@@ -88,7 +87,9 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
     }
     verdict->source_hash = g_strdup(g_checksum_get_string(sum));
     verdict->exercise = g_strdup(subject->id);
-    verdict->cases = subject->id ? (int)subject->case_count : 0;
+    verdict->cases = subject->has_reference ? (int)subject->case_count : 0;
+    verdict->results_compared = subject->has_reference;
+    verdict->architecture = DEFAULT_ARCHITECTURE;
     verdict->seed = subject->attempt->seed;
     verdict->toolchain = g_strdup(judge->toolchain->description);
     return verdict;
@@ -97,7 +98,7 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
 // The user's headers that findings point into.
 static void add_cited_sources(Verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->findings->len && verdict->sources->len < MAX_CITED_FILES; i++) {
+    for (size_t i = 0; i < verdict->findings.count && verdict->sources->len < MAX_CITED_FILES; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         for (const FindingSite *site = finding->sites; site < finding->sites + finding->site_count; site++) {
             g_autoptr(SourceFile) file = verdict_source(verdict, site->file)
@@ -127,7 +128,7 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
         attempt_announce(subject->attempt, STAGE_SIMULATING);
         simulate(job, &program, verdict, &failure);
     } else if (!failure) {
-        merge_into_verdict(verdict, program.findings);
+        verdict_add_findings(verdict, &program.findings);
     }
     json_object_update(inputs, program.inputs);
     if (!subject->self_contained)
@@ -161,7 +162,7 @@ static Verdict *recall(const Judge *judge, const char *key, json_t *inputs)
 // A missing header may turn up.
 static void remember(const Judge *judge, const char *key, const Verdict *verdict, json_t *inputs)
 {
-    const char *first = verdict->findings->len ? verdict_finding(verdict, 0)->message : "";
+    const char *first = verdict->findings.count ? verdict_finding(verdict, 0)->message : "";
     if (!key || verdict->problem || verdict_may_be_transient(verdict) || strstr(first, "No such file"))
         return;
     json_auto_t *json = verdict_to_json(verdict);
@@ -240,13 +241,13 @@ json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, 
     g_auto(BuiltProgram) program = {.subject = &subject};
     if (!program_build(job, &program, error))
         return NULL;
-    const json_t *origin = json_object_get(race->json, "run");
+    FindingRun origin = race->run ? *race->run : (FindingRun){0};
     json_auto_t *setting = json_pack("{s{ss si}}", "replay", "key", race->replay_key, "first", first);
     g_auto(SimulatorRun) run = {
-        .case_index = (size_t)json_integer_value(json_object_get(origin, "case")),
-        .schedule = (int)json_integer_value(json_object_get(origin, "schedule")),
+        .case_index = (size_t)origin.case_index,
+        .schedule = origin.schedule,
         .settings = setting,
-        .whole = subject.seeds > 0 && json_is_true(json_object_get(origin, "whole")),
+        .whole = subject.seeds > 0 && origin.whole,
     };
     bool possible = setting && program.executable && run.case_index < subject.case_count;
     if (possible && !simulator_run(job, &program, &run, error))

@@ -26,7 +26,7 @@ const char *role_name(Role role)
 static KindSet error_kinds(const Verdict *verdict, bool roots_only)
 {
     KindSet kinds = 0;
-    for (size_t i = 0; i < verdict->findings->len; i++) {
+    for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         if (finding->severity == SEVERITY_ERROR && (!roots_only || finding->consequence_of < 0))
             kinds |= KIND_BIT(finding->kind);
@@ -50,7 +50,7 @@ char *error_kinds_text(const Verdict *verdict, bool roots_only)
 
 static char *first_words(const Verdict *verdict)
 {
-    if (verdict->problem || verdict->findings->len == 0)
+    if (verdict->problem || verdict->findings.count == 0)
         return g_strdup(verdict->problem ? verdict->problem : "");
     const Finding *first = verdict_finding(verdict, 0);
     g_autofree char *line =

@@ -173,7 +173,7 @@ static int root_of(const Verdict *verdict, guint index)
 void report_consequences(Text *text, const Verdict *verdict, guint cause)
 {
     int count = 0;
-    for (guint i = 0; i < verdict->findings->len && count < MOST_CONSEQUENCES; i++) {
+    for (guint i = 0; i < verdict->findings.count && count < MOST_CONSEQUENCES; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         if (i == cause || root_of(verdict, i) != (int)cause)
             continue;

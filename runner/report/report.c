@@ -25,7 +25,7 @@ static bool from_simulator(const Finding *finding)
 static void add_root_kinds(Text *text, const Verdict *verdict, Style style)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < verdict->findings->len; i++) {
+    for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         if (is_root_error(finding) && g_hash_table_add(seen, (void *)kind_name(finding->kind)))
             text_addf(text, style, "%s%s", g_hash_table_size(seen) == 1 ? ": " : ", ",
@@ -51,7 +51,7 @@ void report_add_outcome(Text *text, const Verdict *verdict)
 static void add_simulator(Text *line, const Verdict *verdict)
 {
     int faults = 0;
-    for (guint i = 0; i < verdict->findings->len; i++) {
+    for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         faults += is_root_error(finding) && from_simulator(finding) && finding->kind != KIND_UNSUPPORTED;
     }
@@ -181,7 +181,7 @@ static void add_whole_output(Text *text, const Verdict *verdict)
 static void add_findings(Text *text, const Verdict *verdict)
 {
     int in_full = 0;
-    for (guint i = 0; i < MIN(verdict->findings->len, MOST_FINDINGS); i++) {
+    for (guint i = 0; i < MIN(verdict->findings.count, MOST_FINDINGS); i++) {
         const Finding *finding = verdict_finding(verdict, i);
         if (finding->consequence_of >= 0)
             continue;
@@ -191,9 +191,9 @@ static void add_findings(Text *text, const Verdict *verdict)
             report_pictures(text, verdict, finding);
         report_consequences(text, verdict, i);
     }
-    if (verdict->findings->len > MOST_FINDINGS) {
+    if (verdict->findings.count > MOST_FINDINGS) {
         text_gap(text);
-        text_addf(text, STYLE_FAINT, "and %u more findings\n", verdict->findings->len - MOST_FINDINGS);
+        text_addf(text, STYLE_FAINT, "and %zu more findings\n", verdict->findings.count - MOST_FINDINGS);
     }
 }
 

@@ -154,7 +154,7 @@ static void add_findings(Text *text, const Session *session, int height)
     report_consequences(text, verdict, session->fault);
 
     int others = 0;
-    for (guint i = 0; i < verdict->findings->len && others < MOST_OTHER_FINDINGS; i++) {
+    for (guint i = 0; i < verdict->findings.count && others < MOST_OTHER_FINDINGS; i++) {
         const Finding *other = verdict_finding(verdict, i);
         if (other == fault || other->consequence_of >= 0)
             continue;

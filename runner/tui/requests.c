@@ -99,7 +99,7 @@ static void hint(Session *session)
 static void show_replay(Session *session)
 {
     const Finding *fault = session_fault(session);
-    for (guint i = 0; fault && !fault->replay_key && i < session->verdict->findings->len; i++) {
+    for (guint i = 0; fault && !fault->replay_key && i < session->verdict->findings.count; i++) {
         const Finding *other = verdict_finding(session->verdict, i);
         if (other->replay_key && other->consequence_of < 0) {
             session->fault = i;

@@ -198,7 +198,7 @@ static void add_body(Text *text, Session *session, Size size, int height)
 static void add_finding_count(Text *text, const Session *session)
 {
     int roots = 0, position = 0;
-    for (guint i = 0; i < session->verdict->findings->len; i++) {
+    for (guint i = 0; i < session->verdict->findings.count; i++) {
         roots += verdict_finding(session->verdict, i)->consequence_of < 0;
         position = i == session->fault ? roots : position;
     }

@@ -92,13 +92,13 @@ bool session_has_passed(const Session *session)
 const Finding *session_fault(const Session *session)
 {
     const Verdict *verdict = session->verdict;
-    return verdict && session->fault < verdict->findings->len ? verdict_finding(verdict, session->fault)
-                                                              : NULL;
+    return verdict && session->fault < verdict->findings.count ? verdict_finding(verdict, session->fault)
+                                                               : NULL;
 }
 
 void session_move_fault(Session *session, int direction)
 {
-    guint count = session->verdict ? session->verdict->findings->len : 0;
+    guint count = session->verdict ? session->verdict->findings.count : 0;
     for (guint tried = 0; tried < count; tried++) {
         session->fault = (session->fault + (direction > 0 ? 1 : count - 1)) % count;
         if (session_fault(session)->consequence_of < 0)

@@ -12,7 +12,7 @@ def test_a_right_answer_passes_and_says_what_ran(flip):
     verdict = flip(flip.solution)
     assert (verdict["schema"], verdict["verdict"], verdict["status"], verdict["findings"]) == (1, "pass", 0, [])
     assert verdict["gpu"] is None
-    assert verdict["judges"]["simulator"] == {"schedules": 1, "cases": 2}
+    assert verdict["judges"]["simulator"].items() >= {"schedules": 1, "cases": 2, "architecture": "compute_80"}.items()
     assert verdict["source_hash"] == hashlib.sha256(flip.solution.encode()).hexdigest()
 
 

@@ -3,7 +3,7 @@
 #include "judge/gpu/sanitizer.h"
 #include "judge/sandbox/cleanup.h"
 #include "judge/subject/results.h"
-#include "judge/verdict/merge.h"
+#include "judge/verdict/verdict.h"
 
 #include <math.h>
 
@@ -20,14 +20,14 @@ static json_t *parse(const char *text)
 
 static Verdict *merged_verdict(const char *first_run, const char *second_run)
 {
-    json_auto_t *merged = json_array();
-    json_auto_t *first = parse(first_run);
-    json_auto_t *second = parse(second_run);
-    merge_findings(merged, first);
-    merge_findings(merged, second);
     Verdict *verdict = verdict_new();
     verdict->schedules = 2;
-    merge_into_verdict(verdict, merged);
+    for (const char *const *run = (const char *[]){first_run, second_run, NULL}; *run; run++) {
+        json_auto_t *json = parse(*run);
+        g_auto(FindingList) findings = {0};
+        g_assert_true(finding_list_read(&findings, json));
+        verdict_add_findings(verdict, &findings);
+    }
     verdict_decide(verdict);
     return verdict;
 }
@@ -39,7 +39,7 @@ static void test_merge_keeps_one_for_each_pair_of_lines(void)
                                                                                                      2) "}]",
         "[{'kind': 'shared-race', 'severity': 'error', 'hazard': true, " AT(
             2, 1) "}, {'kind': 'crash', 'consequence_of': 0, " AT(3, 3) "}]");
-    g_assert_cmpuint(verdict->findings->len, ==, 3);
+    g_assert_cmpuint(verdict->findings.count, ==, 3);
     g_assert_cmpint(verdict_finding(verdict, 0)->kind, ==, KIND_SHARED_RACE);
     g_assert_true(verdict_finding(verdict, 0)->hazard &&
                   verdict_finding(verdict, 0)->severity == SEVERITY_ERROR);
@@ -52,7 +52,7 @@ static void test_merge_loses_nothing_where_runs_disagree_on_the_cause(void)
     g_autoptr(Verdict) verdict = merged_verdict(
         "[{'kind': 'shared-race', " AT(1, 2) "}, {'kind': 'deadlock', 'consequence_of': 0, " AT(3, 4) "}]",
         "[{'kind': 'deadlock', " AT(3, 4) "}, {'kind': 'shared-race', 'consequence_of': 0, " AT(1, 2) "}]");
-    g_assert_cmpuint(verdict->findings->len, ==, 2);
+    g_assert_cmpuint(verdict->findings.count, ==, 2);
     g_assert_cmpint(verdict->outcome, ==, OUTCOME_FAIL);
 }
 
@@ -79,6 +79,8 @@ static void test_verdict_survives_json(void)
         (GpuPart){GPU_RAN, NULL, g_strdup("card"), 20, 3, SANITIZER_REPORTED, g_strdup("racecheck")};
     verdict->seed = G_MAXUINT32;
     verdict->results_right = true;
+    verdict->architecture = 80;
+    verdict_add_output(verdict, "small", "out", "error");
     g_autoptr(Verdict) copy = verdict_copy(verdict);
     json_auto_t *before = verdict_to_json(verdict);
     json_auto_t *after = verdict_to_json(copy);
@@ -103,7 +105,7 @@ static bool agree(const float *expected, const float *actual, bool any_order)
     g_autoptr(GBytes) second = channel_of(actual, any_order);
     g_autoptr(Results) reference = results_parse(first);
     g_autoptr(Results) attempt = results_parse(second);
-    json_auto_t *finding =
+    g_autoptr(Finding) finding =
         results_compare(&exercise, results_round(reference, 1, 0), results_round(attempt, 1, 0));
     return !finding;
 }
@@ -163,12 +165,9 @@ static void test_sanitizer_notes_are_merged_and_name_the_caller(void)
     g_autofree char *log = recording("mask", "log");
     SanitizerRun run = {.tool = "synccheck"};
     sanitizer_read(&run, xml, log, true);
-    g_assert_cmpuint(json_array_size(run.notes), ==, 1);
-    const json_t *note = json_array_get(run.notes, 0);
-    g_assert_true(finding_is(note, "warp-mask"));
-    g_assert_cmpint(
-        json_integer_value(json_object_get(json_array_get(json_object_get(note, "sites"), 1), "line")), ==,
-        23);
+    g_assert_cmpuint(run.notes.count, ==, 1);
+    g_assert_cmpint(run.notes.items[0]->kind, ==, KIND_WARP_MASK);
+    g_assert_cmpint(run.notes.items[0]->sites[1].line, ==, 23);
     sanitizer_run_clear(&run);
 }
 
@@ -176,7 +175,7 @@ static bool counts_as_run(const char *xml, const char *log, bool ended_well)
 {
     SanitizerRun run = {.tool = "memcheck"};
     sanitizer_read(&run, xml, log, ended_well);
-    bool ran = run.notes && !run.refusal;
+    bool ran = !run.refusal;
     sanitizer_run_clear(&run);
     return ran;
 }

@@ -273,7 +273,7 @@ static void test_any_verdict_at_any_width(void)
         if (!sound)
             damage(json, random);
         g_autoptr(Verdict) verdict = verdict_from_json(json);
-        if (!verdict || verdict->findings->len == 0)
+        if (!verdict || verdict->findings.count == 0)
             continue;
         g_autoptr(Text) text = text_new(round % 200 + 1, round % 2);
         Replay replay = replay_of(json, verdict);

@@ -1,5 +1,7 @@
 #include "judge/base/support.h"
 
+#include "finding/schema.h"
+
 #include <sys/stat.h>
 
 bool judge_fail(GError **error, int code, const char *format, ...)
@@ -112,8 +114,7 @@ char *text_match(const char *pattern, const char *text, int group)
 
 json_t *json_text(const char *text)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_string(valid);
+    return text ? text_json(text) : json_null();
 }
 
 const char *json_text_at(const json_t *object, const char *key)
@@ -121,47 +122,7 @@ const char *json_text_at(const json_t *object, const char *key)
     return json_string_value(json_object_get(object, key));
 }
 
-json_t *finding_new(const char *kind, const char *format, ...)
+json_int_t json_integer_at(const json_t *object, const char *key)
 {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return json_pack("{ss ss so s[]}", "kind", kind, "severity", "error", "message", json_text(message),
-                     "sites");
-}
-
-void finding_add_site(json_t *finding, const char *file, int line, int column)
-{
-    json_t *site = json_pack("{so si}", "file", json_text(file), "line", line);
-    if (column > 0)
-        json_object_set_new(site, "column", json_integer(column));
-    json_array_append_new(json_object_get(finding, "sites"), site);
-}
-
-bool finding_is(const json_t *finding, const char *kind)
-{
-    return g_strcmp0(json_text_at(finding, "kind"), kind) == 0;
-}
-
-bool finding_is_error(const json_t *finding)
-{
-    return g_strcmp0(json_text_at(finding, "severity"), "note") != 0;
-}
-
-bool findings_have_error(const json_t *findings, const char *kind)
-{
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        if (finding_is_error(finding) && (!kind || finding_is(finding, kind)))
-            return true;
-    }
-    return false;
-}
-
-bool findings_add_hazard(json_t *findings, json_t *finding)
-{
-    json_object_set_new(finding, "hazard", json_true());
-    json_array_append_new(findings, finding);
-    return true;
+    return json_integer_value(json_object_get(object, key));
 }

@@ -1,8 +1,13 @@
-// Small helpers for the judge's own files: errors, word lists, hashes and findings as JSON.
+// Small helpers for the judge's own files: errors, word lists, hashes and JSON.
 #pragma once
+#include "finding/list.h"
+
 #include <gio/gio.h>
 #include <jansson.h>
 #include <stdbool.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Finding, finding_free)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FindingList, finding_list_clear)
 
 // What keeps us from judging. What is wrong with the judged program is a finding instead.
 #define JUDGE_ERROR g_quark_from_static_string("warpbook-judge")
@@ -39,15 +44,8 @@ char *text_of_bytes(const GString *bytes);
 // That group of the pattern's first match, or NULL. ^ and $ match at each line.
 char *text_match(const char *pattern, const char *text, int group);
 
+// Null for NULL. The text need not be valid UTF-8.
 json_t *json_text(const char *text);
+// NULL or 0 if the key is missing, or its value has another type.
 const char *json_text_at(const json_t *object, const char *key);
-
-// An error with no sites yet.
-json_t *finding_new(const char *kind, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void finding_add_site(json_t *finding, const char *file, int line, int column);
-bool finding_is(const json_t *finding, const char *kind);
-bool finding_is_error(const json_t *finding);
-
-// Of that kind, or of any if it is NULL.
-bool findings_have_error(const json_t *findings, const char *kind);
-bool findings_add_hazard(json_t *findings, json_t *finding);
+json_int_t json_integer_at(const json_t *object, const char *key);

@@ -15,34 +15,33 @@ static int number_in(const GMatchInfo *match, int group)
     return digits ? (int)strtol(digits, NULL, 10) : 0;
 }
 
-static json_t *error_finding(const char *words)
+static Finding *error_finding(const char *words)
 {
-    // What is right on a GPU but needs a newer one than we model, or a launch from a kernel, is not the
-    // user's fault.
-    static const char beyond_us[] =
-        "requires separate compilation|requires \\.target sm_(8[1-9]|9\\d|\\d{3})";
     g_autofree char *library = text_match(
         "^((?:cu(?:blas|fft|rand|solver|sparse|dnn|tensor)|nccl|npp)\\w*\\.h): No such file", words, 1);
     if (library)
-        return finding_new("unsupported", "This toolkit lacks %s, so the program could not be checked.",
-                           library);
-    bool unsupported = g_regex_match_simple(beyond_us, words, G_REGEX_RAW, 0);
-    return finding_new(
-        unsupported ? "unsupported" : "compile-error", "%s%.*s",
-        unsupported ? "The simulator builds for compute_80, without launches from the device, but here: "
-                    : "",
-        MAX_MESSAGE_BYTES, words);
+        return finding_error(KIND_UNSUPPORTED, "This toolkit lacks %s, so the program could not be checked.",
+                             library);
+    // Code that needs a newer GPU than the simulated one, or a launch from a kernel, is not the user's fault.
+    g_autofree char *needed = text_match("requires \\.target sm_(\\d+)", words, 1);
+    if (strstr(words, "requires separate compilation") ||
+        (needed && strtol(needed, NULL, 10) > DEFAULT_ARCHITECTURE))
+        return finding_error(
+            KIND_UNSUPPORTED,
+            "The simulator builds for compute_%d, without launches from the device, but here: %.*s",
+            DEFAULT_ARCHITECTURE, MAX_MESSAGE_BYTES, words);
+    return finding_error(KIND_COMPILE_ERROR, "%.*s", MAX_MESSAGE_BYTES, words);
 }
 
-static void attach_log(json_t *finding, const char *log)
+static void attach_log(Finding *finding, const char *log)
 {
     g_autofree char *start = g_strndup(log, MAX_LOG_BYTES);
-    json_object_set_new(finding, "log", json_text(g_strchomp(start)));
+    finding->log = finding_text(finding, "%s", g_strchomp(start));
 }
 
 // An error inside a toolkit header is charged to the user's line that the compiler names next, or last
 // before.
-static void cite_users_line(const Toolchain *toolchain, const char *log, int from, json_t *finding)
+static void cite_users_line(const Toolchain *toolchain, const char *log, int from, Finding *finding)
 {
     g_autoptr(GRegex) regex =
         line_pattern("(?|at line (?<n>\\d+) of (?<f>.+)$)|(?:^|from )(/[^:\n]+):(\\d+)[:,]");
@@ -61,33 +60,32 @@ static void cite_users_line(const Toolchain *toolchain, const char *log, int fro
         line = number_in(match, instantiation ? 1 : 4);
     }
     if (best)
-        finding_add_site(finding, best, line, 0);
+        finding_cite(finding, best, line, 0);
 }
 
 // nvcc's front end: FILE "(" LINE "): error" ...; the host compiler: FILE ":" LINE ":" COLUMN ": error" ...
-static void add_source_errors(const Toolchain *toolchain, const char *log, json_t *findings)
+static void add_source_errors(const Toolchain *toolchain, const char *log, FindingList *findings)
 {
     g_autoptr(GRegex) regex = line_pattern("^(\\S.*?)(?|\\((\\d+)\\)()|:(\\d+)(?::(\\d+))?): "
                                            "(?:catastrophic |fatal |internal )?[Ee]rror(?: #[\\w-]+)?: (.*)");
     g_autoptr(GMatchInfo) match = NULL;
-    for (g_regex_match(regex, log, 0, &match);
-         g_match_info_matches(match) && json_array_size(findings) < MAX_ERRORS;
+    for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match) && findings->count < MAX_ERRORS;
          g_match_info_next(match, NULL)) {
         g_autofree char *file = g_match_info_fetch(match, 1);
         g_autofree char *words = g_match_info_fetch(match, 4);
-        json_t *finding = error_finding(words);
+        Finding *finding = error_finding(words);
         int start = 0;
         g_match_info_fetch_pos(match, 0, &start, NULL);
         if (toolchain_owns(toolchain, file))
             cite_users_line(toolchain, log, start, finding);
         else if (!strstr(file, "/unit.cudafe1."))
-            finding_add_site(finding, file, number_in(match, 2), number_in(match, 3));
-        json_array_append_new(findings, finding);
+            finding_cite(finding, file, number_in(match, 2), number_in(match, 3));
+        finding_list_add(findings, finding);
     }
 }
 
 // The source line that the PTX's last ".loc" before that line names.
-static void cite_ptx_line(const Toolchain *toolchain, const char *ptx_path, long line, json_t *finding)
+static void cite_ptx_line(const Toolchain *toolchain, const char *ptx_path, long line, Finding *finding)
 {
     g_autofree char *ptx = NULL;
     if (!g_file_get_contents(ptx_path, &ptx, NULL, NULL))
@@ -102,7 +100,7 @@ static void cite_ptx_line(const Toolchain *toolchain, const char *ptx_path, long
     g_autofree char *pattern = g_strdup_printf("^\\s*\\.file\\s+%ld \"(.*?)\"", strtol(location, &rest, 10));
     g_autofree char *file = text_match(pattern, ptx, 1);
     if (file && !toolchain_owns(toolchain, file))
-        finding_add_site(finding, file, (int)strtol(rest, NULL, 10), 0);
+        finding_cite(finding, file, (int)strtol(rest, NULL, 10), 0);
 }
 
 // "scale" from "_Z5scalePii" or "_ZN2ns5scaleEv".
@@ -131,57 +129,56 @@ static void add_assembler_errors(const Toolchain *toolchain, Unit *unit, const c
         line_pattern("^ptxas (?:.*, line (\\d+); )?(?:error|fatal) *: (?!Ptx assembly aborted)(.*)");
     g_autoptr(GMatchInfo) match = NULL;
     for (g_regex_match(regex, log, 0, &match);
-         g_match_info_matches(match) && json_array_size(unit->findings) < MAX_ERRORS;
-         g_match_info_next(match, NULL)) {
+         g_match_info_matches(match) && unit->findings.count < MAX_ERRORS; g_match_info_next(match, NULL)) {
         g_autofree char *words = g_match_info_fetch(match, 2);
         g_autofree char *symbol = text_match("(?:function|variable|symbol) '(\\w+)'", words, 1);
         g_autofree char *name = symbol ? plain_name(symbol) : NULL;
         g_autofree char *readable = symbol ? text_replace(words, symbol, name) : g_strdup(words);
-        json_t *finding = error_finding(readable);
+        Finding *finding = error_finding(readable);
         if (number_in(match, 1) > 0)
             cite_ptx_line(toolchain, ptx_path, number_in(match, 1), finding);
         else if (name)
             source_file_cite(unit->file, name, finding);
-        json_array_append_new(unit->findings, finding);
+        finding_list_add(&unit->findings, finding);
     }
 }
 
-static json_t *exhaustion(const Finished *step, const char *log)
+static Finding *exhaustion(const Finished *step, const char *log)
 {
     if (step->ending == ENDED_CPU_LIMIT || strstr(log, "CPU time limit exceeded"))
-        return finding_new("limit", "The compiler ran out of time on this file.");
+        return finding_error(KIND_LIMIT, "The compiler ran out of time on this file.");
     if (strstr(log, "File size limit exceeded") || (step->ending == ENDED_SIGNAL && step->code == SIGXFSZ))
-        return finding_new("limit", "This file expands to more than the compiler may write.");
+        return finding_error(KIND_LIMIT, "This file expands to more than the compiler may write.");
     if (g_regex_match_simple("out of memory|memory exhausted|bad_alloc|Killed signal", log,
                              G_REGEX_RAW | G_REGEX_CASELESS, 0) ||
         step->ending == ENDED_MEMORY_LIMIT || (step->ending == ENDED_SIGNAL && step->code == SIGKILL))
-        return finding_new("limit", "The compiler ran out of memory on this file.");
+        return finding_error(KIND_LIMIT, "The compiler ran out of memory on this file.");
     return NULL;
 }
 
-static json_t *unexplained(const Finished *step, const char *log, const char *tool)
+static Finding *unexplained(const Finished *step, const char *log, const char *tool)
 {
-    json_t *finding = exhaustion(step, log);
+    Finding *finding = exhaustion(step, log);
     if (finding)
         return finding;
     if (step->ending == ENDED_SIGNAL)
-        return finding_new("compile-error", "The %s crashed on this file (%s).", tool,
-                           g_strsignal(step->code));
+        return finding_error(KIND_COMPILE_ERROR, "The %s crashed on this file (%s).", tool,
+                             g_strsignal(step->code));
     g_autofree char *words = text_match("^.*\\S.*", log, 0);
-    return finding_new("compile-error", "The %s failed: %.*s", tool, MAX_MESSAGE_BYTES,
-                       words ? words : "it gave no reason.");
+    return finding_error(KIND_COMPILE_ERROR, "The %s failed: %.*s", tool, MAX_MESSAGE_BYTES,
+                         words ? words : "it gave no reason.");
 }
 
 void diagnose_compiler(const Toolchain *toolchain, Unit *unit, const Finished *step, const char *ptx_path)
 {
     g_autofree char *log =
         g_strconcat(step->streams[STREAM_ERROR]->str, step->streams[STREAM_OUT]->str, NULL);
-    add_source_errors(toolchain, log, unit->findings);
+    add_source_errors(toolchain, log, &unit->findings);
     add_assembler_errors(toolchain, unit, log, ptx_path);
-    if (json_array_size(unit->findings) == 0)
-        json_array_append_new(unit->findings, unexplained(step, log, "compiler"));
+    if (unit->findings.count == 0)
+        finding_list_add(&unit->findings, unexplained(step, log, "compiler"));
     if (*log)
-        attach_log(json_array_get(unit->findings, 0), log);
+        attach_log(unit->findings.items[0], log);
 }
 
 static bool belongs_to_cuda(const char *symbol)
@@ -193,33 +190,32 @@ static bool belongs_to_cuda(const char *symbol)
     return g_regex_match_simple(families, symbol, G_REGEX_RAW, 0);
 }
 
-static json_t *undefined_symbol(const Unit *units, const char *symbol, bool cited)
+static Finding *undefined_symbol(const Unit *units, const char *symbol, bool cited)
 {
     g_autofree char *shown = text_match("^(\\w+?)(?:_v\\d)?(?:_ptsz|_ptds)?$", symbol, 1);
     if (belongs_to_cuda(symbol) && shown)
-        return finding_new("unsupported", "The simulator does not have %s, so this program was not checked.",
-                           shown);
+        return finding_error(KIND_UNSUPPORTED,
+                             "The simulator does not have %s, so this program was not checked.", shown);
     if (g_str_equal(symbol, "main"))
-        return finding_new(
-            "compile-error",
+        return finding_error(
+            KIND_COMPILE_ERROR,
             "There is no main function. `warpbook check` takes a whole program: name all its source files.");
     if (units[0].file->is_answer && !cited)
-        return finding_new("compile-error",
-                           "The exercise calls %s, which this file does not define. Keep its name and "
-                           "parameters as they were.",
-                           symbol);
-    return finding_new("compile-error", "%s is used but never defined.", symbol);
+        return finding_error(KIND_COMPILE_ERROR,
+                             "The exercise calls %s, which this file does not define. Keep its name and "
+                             "parameters as they were.",
+                             symbol);
+    return finding_error(KIND_COMPILE_ERROR, "%s is used but never defined.", symbol);
 }
 
 // [FILE ":" LINE ":"] ... "undefined reference to `" SYMBOL "'"
-static void add_undefined(const Unit *units, size_t count, const char *log, json_t *findings)
+static void add_undefined(const Unit *units, size_t count, const char *log, FindingList *findings)
 {
     g_autoptr(GRegex) regex =
         line_pattern("^(?:\\S*ld\\S*: )?(?:(/[^\n]*?):(\\d+))?.*?: undefined reference to `(.*)'");
     g_autoptr(GMatchInfo) match = NULL;
     g_autoptr(Words) seen = words_new();
-    for (g_regex_match(regex, log, 0, &match);
-         g_match_info_matches(match) && json_array_size(findings) < MAX_ERRORS;
+    for (g_regex_match(regex, log, 0, &match); g_match_info_matches(match) && findings->count < MAX_ERRORS;
          g_match_info_next(match, NULL)) {
         g_autofree char *file = g_match_info_fetch(match, 1);
         g_autofree char *symbol = g_match_info_fetch(match, 3);
@@ -229,38 +225,38 @@ static void add_undefined(const Unit *units, size_t count, const char *log, json
         bool cited = false;
         for (size_t i = 0; i < count; i++)
             cited |= g_str_has_prefix(file, units[i].built_in) && !strstr(file, "/unit.cudafe1.");
-        json_t *finding = undefined_symbol(units, symbol, cited);
+        Finding *finding = undefined_symbol(units, symbol, cited);
         g_autofree char *name = text_match("(\\w+)(?:\\(|$)", symbol, 1);
         if (cited)
-            finding_add_site(finding, file, number_in(match, 2), 0);
+            finding_cite(finding, file, number_in(match, 2), 0);
         else if (name)
             source_file_cite(units[0].file, name, finding);
-        json_array_append_new(findings, finding);
+        finding_list_add(findings, finding);
     }
 }
 
-void diagnose_linker(const Unit *units, size_t count, const Finished *link, json_t *findings)
+void diagnose_linker(const Unit *units, size_t count, const Finished *link, FindingList *findings)
 {
     const char *log = link->streams[STREAM_ERROR]->str;
     g_autofree char *twice = text_match("multiple definition of `(.*?)'", log, 1);
     g_autofree char *library = text_match("cannot find (-l[^:\n]*)", log, 1);
     if (twice) {
-        json_t *finding = finding_new("compile-error", "%s is defined twice%s.", twice,
-                                      units[0].file->is_answer ? ": the exercise brings its own" : "");
+        Finding *finding = finding_error(KIND_COMPILE_ERROR, "%s is defined twice%s.", twice,
+                                         units[0].file->is_answer ? ": the exercise brings its own" : "");
         g_autofree char *name = text_match("(\\w+)(?:\\(|$)", twice, 1);
         for (size_t i = 0; name && i < count; i++)
             source_file_cite(units[i].file, name, finding);
-        json_array_append_new(findings, finding);
+        finding_list_add(findings, finding);
     } else if (library) {
-        json_array_append_new(
-            findings, finding_new("compile-error", "The linker cannot find the library %s.", library));
+        finding_list_add(
+            findings, finding_error(KIND_COMPILE_ERROR, "The linker cannot find the library %s.", library));
     } else {
         add_undefined(units, count, log, findings);
     }
-    if (json_array_size(findings) == 0) {
-        json_array_append_new(findings, unexplained(link, log, "linker"));
-        attach_log(json_array_get(findings, 0), log);
+    if (findings->count == 0) {
+        finding_list_add(findings, unexplained(link, log, "linker"));
+        attach_log(findings->items[0], log);
     }
     for (size_t i = 0; i < count; i++)
-        unit_rename_json(&units[i], findings);
+        unit_rename_findings(&units[i], findings);
 }

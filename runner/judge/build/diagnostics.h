@@ -7,4 +7,4 @@
 void diagnose_compiler(const Toolchain *toolchain, Unit *unit, const Finished *step, const char *ptx_path);
 
 // Adds at least one finding, for a link that failed.
-void diagnose_linker(const Unit *units, size_t count, const Finished *link, json_t *findings);
+void diagnose_linker(const Unit *units, size_t count, const Finished *link, FindingList *findings);

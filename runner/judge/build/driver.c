@@ -208,7 +208,7 @@ static bool run_reference(Job *job, const void *data, const char *path, json_t *
         .output_bytes = 1 << 20,
     };
     g_auto(Finished) finished = {0};
-    if (!job_run(job, &process, &finished, error))
+    if (!supervisor_run(&job->supervisor, &process, &finished, error))
         return false;
     const GString *results = finished.streams[STREAM_RESULTS];
     if (finished_well(&finished))

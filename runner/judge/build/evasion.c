@@ -69,25 +69,26 @@ static bool code_matches(const Reader *reader, const char *pattern)
     return g_regex_match_simple(outside_strings, line, G_REGEX_RAW, 0);
 }
 
-static json_t *evasion(const SourceFile *file, const char *what)
+static Finding *evasion(const SourceFile *file, const char *what)
 {
     if (!file->is_answer)
-        return finding_new("unsupported", "This program %s, so it cannot be checked.", what);
-    return finding_new("compile-error",
-                       "This file %s. An answer must leave all of its code open to the checker.", what);
+        return finding_error(KIND_UNSUPPORTED, "This program %s, so it cannot be checked.", what);
+    return finding_error(KIND_COMPILE_ERROR,
+                         "This file %s. An answer must leave all of its code open to the checker.", what);
 }
 
-static json_t *evasion_at(const Toolchain *toolchain, const SourceFile *file, const Reader *reader,
-                          const char *what)
+static Finding *evasion_at(const Toolchain *toolchain, const SourceFile *file, const Reader *reader,
+                           const char *what)
 {
-    json_t *finding = evasion(file, what);
+    Finding *finding = evasion(file, what);
     if (reader->file && !toolchain_owns(toolchain, reader->file))
-        finding_add_site(finding, reader->file, reader->line, 0);
+        finding_cite(finding, reader->file, reader->line, 0);
     return finding;
 }
 
 // nvcc leaves device code in the host's copy, between "#if 0" and "#endif".
-static json_t *find_in_host_code(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence)
+static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *file,
+                                  const Evidence *evidence)
 {
     g_auto(Reader) reader = {.next = evidence->host_code};
     bool skipped = false;
@@ -114,8 +115,8 @@ static json_t *find_in_host_code(const Toolchain *toolchain, const SourceFile *f
 }
 
 // The preprocessor indents a directive that a macro wrote, and later stages may obey it.
-static json_t *find_written_directive(const Toolchain *toolchain, const SourceFile *file,
-                                      const char *preprocessed)
+static Finding *find_written_directive(const Toolchain *toolchain, const SourceFile *file,
+                                       const char *preprocessed)
 {
     g_auto(Reader) reader = {.next = preprocessed};
     while (read_line(&reader)) {
@@ -127,7 +128,7 @@ static json_t *find_written_directive(const Toolchain *toolchain, const SourceFi
     return NULL;
 }
 
-static json_t *find_forged_location(const SourceFile *file, const char *ptx)
+static Finding *find_forged_location(const SourceFile *file, const char *ptx)
 {
     for (const char *begin = ptx; begin && (begin = strstr(begin, "// begin inline asm")); begin++) {
         const char *end = strstr(begin, "// end inline asm");
@@ -184,7 +185,7 @@ static char *reserved_symbol(const char *object)
     return NULL;
 }
 
-static json_t *find_reserved(const SourceFile *file, const Evidence *evidence)
+static Finding *find_reserved(const SourceFile *file, const Evidence *evidence)
 {
     g_autofree char *symbol = reserved_symbol(evidence->object);
     // The compiler writes calls to these hooks; the source must not.
@@ -193,14 +194,14 @@ static json_t *find_reserved(const SourceFile *file, const Evidence *evidence)
     if (!symbol)
         return NULL;
     g_autofree char *what = g_strdup_printf("reaches into the judge, through %s", symbol);
-    json_t *finding = evasion(file, what);
+    Finding *finding = evasion(file, what);
     source_file_cite(file, symbol, finding);
     return finding;
 }
 
-json_t *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence)
+Finding *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence)
 {
-    json_t *finding = find_in_host_code(toolchain, file, evidence);
+    Finding *finding = find_in_host_code(toolchain, file, evidence);
     if (finding || !file->is_answer)
         return finding;
     if ((finding = find_written_directive(toolchain, file, evidence->device)) ||

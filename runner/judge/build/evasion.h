@@ -19,4 +19,4 @@ typedef struct {
 char *evasion_disarm(const char *code);
 
 // NULL if there is none. In an answer it is an error; a user's own program is merely beyond checking.
-json_t *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence);
+Finding *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence);

@@ -17,7 +17,9 @@ Job *job_new(Judge *judge, GCancellable *cancellable)
     Job *job = g_new0(Job, 1);
     job->judge = judge;
     job->cancellable = cancellable;
-    job->memory = memory_cap_new(DEFAULT_MEMORY_CAP_MB + SHADOW_FACTOR * judge->options.limits.memory_mb);
+    MemoryCap *memory =
+        memory_cap_new(DEFAULT_MEMORY_CAP_MB + SHADOW_FACTOR * judge->options.limits.memory_mb);
+    job->supervisor = (Supervisor){judge->cleanup, judge->options.sandbox, cancellable, memory};
     g_mutex_init(&job->lock);
     job->folders = g_ptr_array_new_with_free_func(remove_folder);
     return job;
@@ -26,14 +28,14 @@ Job *job_new(Judge *judge, GCancellable *cancellable)
 void job_free(Job *job)
 {
     g_ptr_array_unref(job->folders);
-    memory_cap_free(job->memory);
+    memory_cap_free(job->supervisor.memory);
     g_mutex_clear(&job->lock);
     g_free(job);
 }
 
 const char *job_folder(Job *job, GError **error)
 {
-    char *folder = cleanup_make_folder(job->judge->janitor, error);
+    char *folder = cleanup_make_folder(job->judge->cleanup, error);
     if (folder) {
         g_mutex_lock(&job->lock);
         g_ptr_array_add(job->folders, folder);

@@ -2,10 +2,7 @@
 #pragma once
 #include "judge/base/options.h"
 #include "judge/build/cache.h"
-#include "judge/sandbox/cleanup.h"
-#include "judge/sandbox/input.h"
-#include "judge/sandbox/memory_cap.h"
-#include "judge/sandbox/sandbox.h"
+#include "judge/sandbox/process.h"
 
 typedef struct Judge Judge;
 typedef struct Toolchain Toolchain;
@@ -13,7 +10,7 @@ typedef struct GpuSurvey GpuSurvey;
 
 struct Judge {
     JudgeOptions options;
-    Cleanup *janitor;
+    Cleanup *cleanup;
     Cache *cache;
     Toolchain *toolchain;
     Input *input;
@@ -25,7 +22,7 @@ struct Judge {
 typedef struct {
     Judge *judge;
     GCancellable *cancellable;
-    MemoryCap *memory;
+    Supervisor supervisor; // for its child processes
     GMutex lock;
     GPtrArray *folders;
 } Job;
@@ -33,12 +30,6 @@ typedef struct {
 Job *job_new(Judge *judge, GCancellable *cancellable);
 void job_free(Job *job);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
-
-// Runs a child to its end. False if it could not be started or the job was cancelled.
-#define job_run(job, process, finished, error) /* TRANSITIONAL */                                            \
-    supervisor_run(&(Supervisor){(job)->judge->janitor, (job)->judge->options.sandbox, (job)->cancellable,   \
-                                 (job)->memory},                                                             \
-                   process, finished, error)
 
 // A new empty folder that lasts as long as the job; NULL on failure.
 const char *job_folder(Job *job, GError **error);

@@ -116,8 +116,8 @@ static bool run_device_link(Job *job, const Link *link, const char *path, Finish
 }
 
 // Adds the device link's output, or for the simulator the source that replaces it; or else a finding.
-static bool add_device_link(Job *job, const Link *link, const char *program, Words *argv, json_t *findings,
-                            GError **error)
+static bool add_device_link(Job *job, const Link *link, const char *program, Words *argv,
+                            FindingList *findings, GError **error)
 {
     bool for_gpu = link->runtime == RUNTIME_GPU;
     g_autofree char *path = g_strconcat(program, for_gpu ? "-device.o" : "-device.cpp", NULL);
@@ -132,7 +132,7 @@ static bool add_device_link(Job *job, const Link *link, const char *program, Wor
     return true;
 }
 
-bool link_program(Job *job, const Link *link, const char *program, json_t *findings, GError **error)
+bool link_program(Job *job, const Link *link, const char *program, FindingList *findings, GError **error)
 {
     g_autoptr(Words) objects = words_new();
     words_extend(objects, link->objects);
@@ -144,7 +144,7 @@ bool link_program(Job *job, const Link *link, const char *program, json_t *findi
     if (link->unit_count > 0 && flags_are_relocatable(link->units->flags)) {
         if (!add_device_link(job, link, program, argv, findings, error))
             return false;
-        if (json_array_size(findings) > 0)
+        if (findings->count > 0)
             return true;
     }
     if (!add_runtime(job, link, argv, error))

@@ -16,7 +16,7 @@ typedef struct {
 } Link;
 
 // Makes `program`, or else adds to `findings`. With no units, a failure is a set-up error instead.
-bool link_program(Job *job, const Link *link, const char *program, json_t *findings, GError **error);
+bool link_program(Job *job, const Link *link, const char *program, FindingList *findings, GError **error);
 
 // The simulator's library and its link flags.
 char *link_simulator_path(void);

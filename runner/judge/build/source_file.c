@@ -55,21 +55,21 @@ void source_file_free(SourceFile *file)
     g_free(file);
 }
 
-json_t *source_file_refusal(const SourceFile *file)
+Finding *source_file_refusal(const SourceFile *file)
 {
     if (file->raw->len > size_limit(file))
-        return finding_new("limit", "%s is larger than the limit of %zu MB on a source file.", file->name,
-                           size_limit(file) >> 20);
+        return finding_error(KIND_LIMIT, "%s is larger than the limit of %zu MB on a source file.",
+                             file->name, size_limit(file) >> 20);
     if (strlen(file->raw->str) < file->raw->len)
-        return finding_new(
-            "compile-error",
+        return finding_error(
+            KIND_COMPILE_ERROR,
             "%s holds zero bytes: it was saved as UTF-16 (\"Unicode\" in Notepad), or is not text. "
             "nvcc cannot read that. Save it as UTF-8.",
             file->name);
     return NULL;
 }
 
-void source_file_cite(const SourceFile *file, const char *word, json_t *finding)
+void source_file_cite(const SourceFile *file, const char *word, Finding *finding)
 {
     g_autofree char *escaped = g_regex_escape_string(word, -1);
     g_autofree char *pattern = g_strdup_printf("^(?:(?!//).)*?\\b%s\\b", escaped);
@@ -82,7 +82,7 @@ void source_file_cite(const SourceFile *file, const char *word, json_t *finding)
     int line = 1;
     for (int i = 0; i < start; i++)
         line += file->code[i] == '\n';
-    finding_add_site(finding, file->name, line, 0);
+    finding_cite(finding, file->name, line, 0);
 }
 
 Source *source_file_text(const SourceFile *file)

@@ -17,9 +17,9 @@ void source_file_free(SourceFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SourceFile, source_file_free)
 
 // A finding if no compiler should be given it, else NULL.
-json_t *source_file_refusal(const SourceFile *file);
+Finding *source_file_refusal(const SourceFile *file);
 
 // Adds the line where that word first stands as a site, if there is one.
-void source_file_cite(const SourceFile *file, const char *word, json_t *finding);
+void source_file_cite(const SourceFile *file, const char *word, Finding *finding);
 
 Source *source_file_text(const SourceFile *file);

@@ -72,13 +72,12 @@ bool toolchain_run(Job *job, const BuildStep *step, Finished *finished, GError *
         .memory_mb = step->in_users_directory ? 0 : ANSWER_COMPILER_MB,
         .output_bytes = LOG_BYTES,
     };
-    Supervisor supervisor = {job->judge->janitor, job->judge->options.sandbox, job->cancellable, job->memory};
-    return run_tool(&supervisor, &process, step->folder, finished, error);
+    return run_tool(&job->supervisor, &process, step->folder, finished, error);
 }
 
 bool toolchain_ask(Job *job, const char *const *argv, const char *folder, Finished *finished, GError **error)
 {
-    Supervisor unconfined = {job->judge->janitor, NULL, job->cancellable, job->memory};
+    Supervisor unconfined = {job->judge->cleanup, NULL, job->cancellable, job->supervisor.memory};
     Process process = {
         .argv = argv,
         // A relative name keeps the folder's path out of the shell that nvcc uses.

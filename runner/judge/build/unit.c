@@ -1,9 +1,9 @@
 #include "judge/build/unit.h"
 
 #include "judge/build/diagnostics.h"
+#include "judge/build/dry_run.h"
 #include "judge/build/evasion.h"
 #include "judge/build/future.h"
-#include "judge/build/recipe.h"
 #include "judge/build/toolchain.h"
 
 #include <errno.h>
@@ -11,7 +11,7 @@
 
 typedef struct {
     Unit *unit;
-    json_t *recipe;
+    json_t *dry_run;
     Words *environment;
     char *copy;
 } Build;
@@ -68,6 +68,14 @@ void unit_rename_json(const Unit *unit, json_t *value)
         unit_rename_json(unit, json_object_iter_value(entry));
 }
 
+void unit_rename_findings(const Unit *unit, FindingList *findings)
+{
+    json_auto_t *json = finding_list_to_json(findings);
+    unit_rename_json(unit, json);
+    finding_list_clear(findings);
+    finding_list_read(findings, json);
+}
+
 static bool for_simulator(const Unit *unit)
 {
     return !unit->architecture && !unit->as_asked;
@@ -84,7 +92,9 @@ static Words *nvcc_flags(const Job *job, const Unit *unit)
         if (!g_strv_contains(words_list(flags), "-G"))
             words_add(flags, "-lineinfo", NULL);
     } else {
-        words_add(flags, "-gencode=arch=compute_80,code=compute_80", "-G", "-U__CUDACC_DEBUG__", NULL);
+        words_printf(flags, "-gencode=arch=compute_%d,code=compute_%d", DEFAULT_ARCHITECTURE,
+                     DEFAULT_ARCHITECTURE);
+        words_add(flags, "-G", "-U__CUDACC_DEBUG__", NULL);
     }
     if (for_simulator(unit) && !unit->device_only) {
         // Optimised or fortified host code copies memory where the instrumentation does not look.
@@ -114,9 +124,9 @@ static gboolean is_word(const void *word, const void *wanted)
     return g_strcmp0(word, wanted) == 0;
 }
 
-static Step recipe_command(const Build *build, const json_t *recipe_words)
+static Step dry_run_command(const Build *build, const json_t *dry_run_words)
 {
-    Step step = {.build = build, .argv = recipe_step(recipe_words, build->unit->folder, build->copy)};
+    Step step = {.build = build, .argv = dry_run_step(dry_run_words, build->unit->folder, build->copy)};
     const char *const *words = words_list(step.argv);
     if (build->unit->file->home && (g_strv_contains(words, "-E") || g_strv_contains(words, "-c")))
         words_printf(step.argv, "-iquote%s/home", build->unit->folder);
@@ -151,7 +161,9 @@ static Step assembly_check(const Job *job, const Build *build)
 {
     g_autofree char *ptx = ptx_path(build->unit);
     Step step = {.build = build, .argv = words_new()};
-    words_add(step.argv, job->judge->toolchain->ptxas, "-arch=sm_80", "-O0", ptx, "-o", NULL);
+    words_add(step.argv, job->judge->toolchain->ptxas, "-O0", ptx, NULL);
+    words_printf(step.argv, "-arch=sm_%d", DEFAULT_ARCHITECTURE);
+    words_add(step.argv, "-o", NULL);
     words_printf(step.argv, "%s/check.cubin", build->unit->folder);
     if (flags_are_relocatable(build->unit->flags))
         words_add(step.argv, "--compile-only", NULL);
@@ -217,17 +229,17 @@ static bool write_module_id(const Build *build, GError **error)
 
 //     host:   preprocess, cudafe++  \   /  the rest: fat binary, host compiler
 //     device: preprocess, cicc      /   \  ptxas, as a check
-static bool run_recipe(Job *job, const Build *build, GError **error)
+static bool run_dry_run(Job *job, const Build *build, GError **error)
 {
     g_auto(Chain) host = chain_new();
     g_auto(Chain) device = chain_new();
     g_auto(Chain) rest = chain_new();
     g_auto(Chain) check = chain_new();
-    const json_t *steps = json_object_get(build->recipe, "steps");
+    const json_t *steps = json_object_get(build->dry_run, "steps");
     for (size_t i = 0; i < json_array_size(steps); i++) {
         const json_t *words = json_array_get(steps, i);
-        bool on_host = recipe_step_has(words, ".cpp4.ii"), on_device = recipe_step_has(words, ".cpp1.ii");
-        Step step = recipe_command(build, words);
+        bool on_host = dry_run_step_has(words, ".cpp4.ii"), on_device = dry_run_step_has(words, ".cpp1.ii");
+        Step step = dry_run_command(build, words);
         g_array_append_val(on_host ? host.steps : on_device ? device.steps : rest.steps, step);
     }
     if (device.steps->len > 0 && for_simulator(build->unit)) {
@@ -236,7 +248,7 @@ static bool run_recipe(Job *job, const Build *build, GError **error)
     }
     Unit *unit = build->unit;
     return write_module_id(build, error) && run_pair(job, unit, &device, &host, error) &&
-           (json_array_size(unit->findings) > 0 || run_pair(job, unit, &rest, &check, error));
+           (unit->findings.count > 0 || run_pair(job, unit, &rest, &check, error));
 }
 
 static char *read_intermediate(const Unit *unit, const char *name)
@@ -279,26 +291,26 @@ static void inspect(const Job *job, const Build *build)
         unit->file->is_answer ? read_intermediate(unit, unit->device_only ? "product" : "unit.ptx") : NULL;
     g_autofree char *object = unit->device_only ? NULL : g_build_filename(unit->folder, "product", NULL);
     Evidence evidence = {build->copy, device, host, host_code, ptx, object};
-    json_t *finding = evasion_find(job->judge->toolchain, unit->file, &evidence);
+    Finding *finding = evasion_find(job->judge->toolchain, unit->file, &evidence);
     if (finding)
-        json_array_append_new(unit->findings, finding);
+        finding_list_add(&unit->findings, finding);
 }
 
 static bool build_unit(Job *job, Unit *unit, const Words *flags, GError **error)
 {
-    json_auto_t *recipe = recipe_get(job, words_list(flags), extension_of(unit->file), error);
+    json_auto_t *dry_run = dry_run_get(job, words_list(flags), extension_of(unit->file), error);
     g_autoptr(Words) environment = words_new();
     g_autofree char *copy = copy_path(unit, unit->folder);
-    Build build = {unit, recipe, environment, copy};
+    Build build = {unit, dry_run, environment, copy};
     unit->built_in = g_strdup(unit->folder);
-    if (!recipe || !write_copy(&build, error))
+    if (!dry_run || !write_copy(&build, error))
         return false;
-    recipe_environment(recipe, environment);
-    if (!run_recipe(job, &build, error))
+    dry_run_environment(dry_run, environment);
+    if (!run_dry_run(job, &build, error))
         return false;
-    if (json_array_size(unit->findings) == 0)
+    if (unit->findings.count == 0)
         inspect(job, &build);
-    unit_rename_json(unit, unit->findings);
+    unit_rename_findings(unit, &unit->findings);
     return true;
 }
 
@@ -348,24 +360,23 @@ static bool make_product(Job *job, Unit *unit, const char *product, GError **err
         return true;
     if (!build_unit(job, unit, flags, error))
         return false;
-    if (cacheable && json_array_size(unit->findings) == 0)
+    if (cacheable && unit->findings.count == 0)
         remember(job, unit, hash, product);
     return true;
 }
 
 bool unit_compile(Job *job, Unit *unit, GError **error)
 {
-    unit->findings = json_array();
     unit->inputs = json_object();
-    json_t *refusal = source_file_refusal(unit->file);
+    Finding *refusal = source_file_refusal(unit->file);
     if (refusal)
-        return json_array_append_new(unit->findings, refusal) == 0;
+        return finding_list_add(&unit->findings, refusal) != NULL;
     if (!(unit->folder = job_folder(job, error)))
         return false;
     g_autofree char *product = g_build_filename(unit->folder, "product", NULL);
     if (!make_product(job, unit, product, error))
         return false;
-    if (json_array_size(unit->findings) == 0) {
+    if (unit->findings.count == 0) {
         unit->product = g_steal_pointer(&product);
         unit->ptx = unit->device_only ? ptx_path(unit) : NULL;
     }
@@ -377,6 +388,6 @@ void unit_clear(Unit *unit)
     g_free(unit->built_in);
     g_free(unit->product);
     g_free(unit->ptx);
-    json_decref(unit->findings);
+    finding_list_clear(&unit->findings);
     json_decref(unit->inputs);
 }

@@ -4,6 +4,7 @@
 #include "judge/build/flags.h"
 #include "judge/build/job.h"
 #include "judge/build/source_file.h"
+#include "sim/model/target.h"
 
 typedef struct {
     const SourceFile *file;
@@ -14,11 +15,11 @@ typedef struct {
 
     // Set by unit_compile.
     const char *folder;
-    char *built_in;   // the folder that it was compiled in, which a cached product still names
-    char *product;    // an object; for device code alone, PTX or a GPU's cubin. NULL if it did not build
-    char *ptx;        // for device code alone
-    json_t *findings; // why it did not build
-    json_t *inputs;   // the user's headers, for the cache
+    char *built_in;       // the folder that it was compiled in, which a cached product still names
+    char *product;        // an object; for device code alone, PTX or a GPU's cubin. NULL if it did not build
+    char *ptx;            // for device code alone
+    FindingList findings; // why it did not build
+    json_t *inputs;       // the user's headers, for the cache
 } Unit;
 
 // False only for trouble of ours.
@@ -29,3 +30,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
 // The text, or every string in the value, with the user's paths in place of the copy's.
 char *unit_rename(const Unit *unit, const char *text);
 void unit_rename_json(const Unit *unit, json_t *value);
+void unit_rename_findings(const Unit *unit, FindingList *findings);

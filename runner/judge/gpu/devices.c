@@ -31,7 +31,7 @@ static char *probe(Job *job, const char *argument, const char *variable, GError 
         .output_bytes = 1 << 20,
     };
     g_auto(Finished) finished = {0};
-    if (!job_run(job, &process, &finished, error))
+    if (!supervisor_run(&job->supervisor, &process, &finished, error))
         return NULL;
     g_autofree char *failure = text_match("^failed (.*)", finished.streams[STREAM_OUT]->str, 1);
     if (finished_well(&finished) && !failure)

@@ -24,7 +24,6 @@ void devices_forget(Judge *judge);
 
 // Why the first device cannot be used, and how to fix that; NULL if it can.
 char *devices_refusal(const GpuSurvey *survey, const Toolchain *toolchain, int min_compute_capability);
-#define devices_objection(s, t, e) devices_refusal(s, t, (e)->min_compute_capability) // TRANSITIONAL
 
 // Changes when the GPU that would be used may have, without starting the driver.
 char *devices_identity(void);

@@ -68,7 +68,7 @@ static const char *why_not_launched(const Verdict *verdict)
 {
     if (verdict_has_error(verdict, KIND_COMPILE_ERROR))
         return "It did not build.";
-    for (size_t i = 0; i < verdict->findings->len; i++)
+    for (size_t i = 0; i < verdict->findings.count; i++)
         if (is_hazard(verdict_finding(verdict, i)))
             return "It could hang or fault there.";
     if (verdict->problem || verdict_has_error(verdict, KIND_UNSUPPORTED))
@@ -112,7 +112,7 @@ static char *why_unbuilt(const GpuWork *work, const Verdict *verdict, const GErr
     if (work->program.executable)
         return NULL;
     return g_strdup_printf("It does not build for the %s: %s", verdict->gpu.device,
-                           json_text_at(json_array_get(work->program.findings, 0), "message"));
+                           work->program.findings.items[0]->message);
 }
 
 static bool launch(GpuWork *work, const GpuSurvey *survey, Verdict *verdict, GError **error)

@@ -3,14 +3,13 @@
 #include "judge/build/future.h"
 #include "judge/build/toolchain.h"
 #include "judge/gpu/sanitizer.h"
-#include "judge/verdict/merge.h"
 
 typedef struct {
     Job *job;
     const BuiltProgram *program;
     const Turn *turn;
     Verdict *verdict;
-    json_t *findings; // the GPU's own
+    FindingList *findings; // the GPU's own
 } Native;
 
 typedef struct {
@@ -33,7 +32,7 @@ static void launch_prepare(NativeProcess *launch, const Native *native, bool for
     *launch = (NativeProcess){words_new(), words_new(), .process = subject_limits(native->job, subject)};
     const char **variable = launch->environment;
     // Making work queues is a third of CUDA's start, and one stream needs only one.
-    if (json_integer_value(json_object_get(native->verdict->measures, "streams_used")) == 1)
+    if (json_integer_at(native->verdict->measures, "streams_used") == 1)
         *variable++ = "CUDA_DEVICE_MAX_CONNECTIONS=1";
     *variable = native->turn->variable;
     launch->plan = (RunPlan){.seed = subject->attempt->seed,
@@ -50,13 +49,11 @@ static void launch_prepare(NativeProcess *launch, const Native *native, bool for
     process->output_bytes *= subject->native_runs;
 }
 
-static void add_fault(const Native *native, json_t *finding)
+static void add_fault(const Native *native, Finding *finding)
 {
-    json_auto_t *message =
-        json_sprintf("%s That was on the %s.", json_text_at(finding, "message"), native->turn->device->name);
-    json_object_set(finding, "message", message);
-    json_object_set_new(finding, "judge", json_string("gpu"));
-    json_array_append_new(native->findings, finding);
+    finding_set_message(finding, "%s That was on the %s.", finding->message, native->turn->device->name);
+    finding->found_by = FOUND_BY_GPU;
+    finding_list_add(native->findings, finding);
 }
 
 static bool run_plainly(const Native *native, GError **error)
@@ -64,7 +61,7 @@ static bool run_plainly(const Native *native, GError **error)
     g_auto(NativeProcess) launch;
     launch_prepare(&launch, native, false);
     g_auto(Finished) finished = {0};
-    if (!job_run(native->job, &launch.process, &finished, error))
+    if (!supervisor_run(&native->job->supervisor, &launch.process, &finished, error))
         return false;
     // With nothing found that could explain it, a slow run says more of the GPU's other users.
     if (finished.ending == ENDED_WALL_LIMIT && native->verdict->outcome == OUTCOME_PASS)
@@ -82,16 +79,15 @@ static bool run_plainly(const Native *native, GError **error)
     return true;
 }
 
-static void keep_users_sites(const Native *native, json_t *note)
+static void add_note(const Native *native, const Finding *given)
 {
-    json_t *sites = json_object_get(note, "sites");
-    for (size_t i = json_array_size(sites); i-- > 0;)
-        if (toolchain_owns(native->job->judge->toolchain, json_text_at(json_array_get(sites, i), "file")))
-            json_array_remove(sites, i);
+    Finding *note = finding_list_add(native->findings, finding_copy(given));
     // A race has two sides; any other note's further sites are callers.
-    while (json_array_size(sites) > (finding_is(note, "shared-race") ? 2U : 1U))
-        json_array_remove(sites, json_array_size(sites) - 1);
-    program_rename_json(native->program, note);
+    size_t kept = 0, most = note->kind == KIND_SHARED_RACE ? 2 : 1;
+    for (size_t i = 0; i < note->site_count && kept < most; i++)
+        if (!toolchain_owns(native->job->judge->toolchain, note->sites[i].file))
+            note->sites[kept++] = note->sites[i];
+    note->site_count = kept;
 }
 
 static void add_notes(const Native *native, const SanitizerRun *runs)
@@ -102,16 +98,11 @@ static void add_notes(const Native *native, const SanitizerRun *runs)
     for (const SanitizerRun *run = runs; run < runs + SANITIZER_TOOLS; run++) {
         if (run->refusal && !refused)
             refused = run;
-        if (json_array_size(run->notes) > 0)
+        if (run->notes.count > 0)
             words_add(reporters, run->tool, NULL);
-        for (size_t i = 0; i < json_array_size(run->notes); i++) {
-            json_t *note = json_array_get(run->notes, i);
-            keep_users_sites(native, note);
-            FindingKind kind = 0;
-            if (!kind_from_name(json_text_at(note, "kind"), &kind) ||
-                !verdict_has_error(native->verdict, kind))
-                json_array_append(native->findings, note);
-        }
+        for (size_t i = 0; i < run->notes.count; i++)
+            if (!verdict_has_error(native->verdict, run->notes.items[i]->kind))
+                add_note(native, run->notes.items[i]);
     }
     gpu->sanitizer = words_list(reporters)[0] ? SANITIZER_REPORTED
                      : refused                ? SANITIZER_NOT_RUN
@@ -127,19 +118,14 @@ static void add_notes(const Native *native, const SanitizerRun *runs)
 static void join_findings(const Native *native)
 {
     Verdict *verdict = native->verdict;
-    json_auto_t *all = json_array();
-    for (size_t i = 0; i < verdict->findings->len; i++)
-        json_array_append(all, verdict_finding(verdict, i)->json);
     bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, KIND_GOAL_MISSED);
-    for (size_t i = 0; i < json_array_size(native->findings); i++) {
-        json_t *finding = json_array_get(native->findings, i);
-        if (explained && finding_is_error(finding))
-            json_object_set_new(finding, "consequence_of", json_integer(0));
-        json_array_append(all, finding);
-    }
-    json_auto_t *merged = json_array();
-    merge_findings(merged, all);
-    merge_into_verdict(verdict, merged);
+    for (size_t i = 0; i < native->program->subject->files->len; i++)
+        unit_rename_findings(&native->program->units[i], native->findings);
+    size_t simulated = verdict->findings.count;
+    finding_list_merge(&verdict->findings, native->findings);
+    for (size_t i = simulated; explained && i < verdict->findings.count; i++)
+        finding_list_fold(&verdict->findings, verdict->findings.items[i], verdict->findings.items[0]);
+    finding_list_arrange(&verdict->findings);
 }
 
 // Runs at once would spoil one another's files. The names of the calls are in an object as plain text.
@@ -191,8 +177,8 @@ static bool device_is_in_doubt(const Native *native)
 
 bool native_judge(Job *job, const BuiltProgram *program, const Turn *turn, Verdict *verdict, GError **error)
 {
-    json_auto_t *findings = json_array();
-    Native native = {job, program, turn, verdict, findings};
+    g_auto(FindingList) findings = {0};
+    Native native = {job, program, turn, verdict, &findings};
     SanitizerRun runs[SANITIZER_TOOLS] = {0};
     const char *skipped = !job->judge->toolchain->sanitizer              ? "it is not installed"
                           : program->subject->attempt->without_sanitizer ? "it was not asked for"

@@ -1,7 +1,6 @@
 #include "judge/gpu/sanitizer.h"
 
 #include "judge/build/toolchain.h"
-#include "judge/verdict/merge.h"
 
 enum { MAX_NOTES = 20, SLOWDOWN = 4 };
 
@@ -11,52 +10,54 @@ const char *const sanitizer_tools[SANITIZER_TOOLS] = {"memcheck", "racecheck", "
 // then perhaps the callers, each a <frame>.
 typedef struct {
     const char *tool;
-    json_t *notes;
+    FindingList *notes;
     bool opened;
     char *kind, *text, *path;
-    json_t *sites;
-} Reader;
+    Finding *note; // for the record that is being read
+} SanitizerReader;
 
-static const char *kind_of(const Reader *reader)
+static FindingKind kind_of(const SanitizerReader *reader)
 {
     if (g_strcmp0(reader->kind, "Api") == 0)
-        return "api-error";
+        return KIND_API_ERROR;
     if (g_str_equal(reader->tool, "racecheck"))
-        return "shared-race";
+        return KIND_SHARED_RACE;
     if (g_str_equal(reader->tool, "initcheck"))
-        return "uninitialized-read";
+        return KIND_UNINITIALIZED_READ;
     if (g_str_equal(reader->tool, "synccheck"))
-        return strstr(reader->text, "Divergent thread(s) in block") ? "divergent-barrier" : "warp-mask";
-    return strstr(reader->text, "after-free") || strstr(reader->text, "after free") ? "use-after-free"
-                                                                                    : "out-of-bounds";
+        return strstr(reader->text, "Divergent thread(s) in block") ? KIND_DIVERGENT_BARRIER : KIND_WARP_MASK;
+    return strstr(reader->text, "after-free") || strstr(reader->text, "after free") ? KIND_USE_AFTER_FREE
+                                                                                    : KIND_OUT_OF_BOUNDS;
 }
 
-static void clear_record(Reader *reader)
+static void reset_record(SanitizerReader *reader)
 {
     g_clear_pointer(&reader->kind, g_free);
     g_clear_pointer(&reader->text, g_free);
     g_clear_pointer(&reader->path, g_free);
-    json_array_clear(reader->sites);
+    finding_free(reader->note);
+    reader->note = finding_create(KIND_OUT_OF_BOUNDS, SEVERITY_NOTE);
+    reader->note->found_by = FOUND_BY_SANITIZER;
+    reader->note->review = true;
 }
 
-static void end_record(Reader *reader)
+static void end_record(SanitizerReader *reader)
 {
     if (!reader->text)
         reader->text = g_strdup("a fault");
-    json_t *note = finding_new(kind_of(reader), "compute-sanitizer's %s reports: %s%s", reader->tool,
-                               reader->text, g_str_has_suffix(reader->text, ".") ? "" : ".");
-    json_object_update_new(note, json_pack("{ss ss sb so}", "severity", "note", "judge", "sanitizer",
-                                           "review", true, "sites", json_deep_copy(reader->sites)));
-    json_auto_t *one = json_pack("[o]", note);
-    if (json_array_size(reader->notes) < MAX_NOTES)
-        merge_findings(reader->notes, one);
-    clear_record(reader);
+    Finding *note = reader->note;
+    note->kind = kind_of(reader);
+    finding_set_message(note, "compute-sanitizer's %s reports: %s%s", reader->tool, reader->text,
+                        g_str_has_suffix(reader->text, ".") ? "" : ".");
+    if (reader->notes->count < MAX_NOTES && !finding_list_twin(reader->notes, note))
+        finding_list_add(reader->notes, g_steal_pointer(&reader->note));
+    reset_record(reader);
 }
 
 static void on_end(GMarkupParseContext *context, const char *name, void *data, GError **error)
 {
     (void)context, (void)error;
-    Reader *reader = data;
+    SanitizerReader *reader = data;
     reader->opened |= g_str_equal(name, "ComputeSanitizerOutput");
     if (g_str_equal(name, "record"))
         end_record(reader);
@@ -71,7 +72,7 @@ static void replace(char **field, char *value)
 static void on_text(GMarkupParseContext *context, const char *text, gsize length, void *data, GError **error)
 {
     (void)error;
-    Reader *reader = data;
+    SanitizerReader *reader = data;
     const GSList *open = g_markup_parse_context_get_element_stack(context);
     if (!open || !open->next)
         return;
@@ -86,24 +87,22 @@ static void on_text(GMarkupParseContext *context, const char *text, gsize length
     else if (g_str_equal(place, "where/path") || g_str_equal(place, "frame/path"))
         replace(&reader->path, g_strdup(value));
     else if (g_str_equal(open->data, "line") && reader->path) {
-        json_array_append_new(reader->sites, json_pack("{so si}", "file", json_text(reader->path), "line",
-                                                       (int)strtol(value, NULL, 10)));
+        finding_cite(reader->note, reader->path, (int)strtol(value, NULL, 10), 0);
         replace(&reader->path, NULL);
     }
 }
 
-static json_t *parse_notes(const char *tool, const char *xml)
+static bool parse_notes(const char *tool, const char *xml, FindingList *notes)
 {
     static const GMarkupParser parser = {.end_element = on_end, .text = on_text};
-    Reader reader = {.tool = tool, .notes = json_array(), .sites = json_array()};
+    SanitizerReader reader = {.tool = tool, .notes = notes};
+    reset_record(&reader);
     g_autoptr(GMarkupParseContext) context = g_markup_parse_context_new(&parser, 0, &reader, NULL);
     bool whole = g_markup_parse_context_parse(context, xml, -1, NULL) &&
                  g_markup_parse_context_end_parse(context, NULL);
-    clear_record(&reader);
-    json_decref(reader.sites);
-    if (!whole || !reader.opened)
-        g_clear_pointer(&reader.notes, json_decref);
-    return reader.notes;
+    reset_record(&reader);
+    finding_free(reader.note);
+    return whole && reader.opened;
 }
 
 void sanitizer_read(SanitizerRun *run, const char *xml, const char *log, bool target_ended_well)
@@ -115,15 +114,14 @@ void sanitizer_read(SanitizerRun *run, const char *xml, const char *log, bool ta
         "Sanitizer|"
         "Sanitizer does not|GPU debugging)[^.\n]*)",
         log, 1);
-    json_auto_t *notes = run->refusal ? NULL : parse_notes(run->tool, xml);
     if (run->refusal)
         return;
-    if (!notes || !strstr(log, " SUMMARY: "))
+    if (!parse_notes(run->tool, xml, &run->notes) || !strstr(log, " SUMMARY: "))
         run->refusal = g_strdup("it left no report");
-    else if (json_array_size(notes) == 0 && !target_ended_well)
+    else if (run->notes.count == 0 && !target_ended_well)
         run->refusal = g_strdup("the program did not end well under it");
-    else
-        run->notes = json_incref(notes);
+    if (run->refusal)
+        finding_list_clear(&run->notes);
 }
 
 static char *read_or_empty(const char *path)
@@ -160,7 +158,7 @@ static bool run_in(Job *job, SanitizerRun *run, const char *folder, GError **err
     process.cpu_seconds *= SLOWDOWN;
     process.wall_seconds *= SLOWDOWN;
     g_auto(Finished) finished = {0};
-    if (!job_run(job, &process, &finished, error))
+    if (!supervisor_run(&job->supervisor, &process, &finished, error))
         return false;
     if (finished.ending != ENDED_EXIT && finished.ending != ENDED_SIGNAL)
         return judge_fail(error, JUDGE_TROUBLE, "it passed its limits");
@@ -182,6 +180,6 @@ bool sanitizer_run(Job *job, void *data, GError **error)
 
 void sanitizer_run_clear(SanitizerRun *run)
 {
-    json_decref(run->notes);
+    finding_list_clear(&run->notes);
     g_free(run->refusal);
 }

@@ -1,5 +1,6 @@
 // compute-sanitizer's tools. They are a second opinion: what they report becomes notes, never errors.
 #pragma once
+#include "judge/build/job.h"
 #include "judge/sandbox/process.h"
 
 enum { SANITIZER_TOOLS = 4 };
@@ -10,7 +11,7 @@ typedef struct {
     const Process *target; // the run to repeat under it
 
     // Set by sanitizer_run: one or the other.
-    json_t *notes;
+    FindingList notes;
     char *refusal; // why it did not run
 } SanitizerRun;
 

@@ -1,6 +1,5 @@
 // The one way that the judge starts a child: within limits, in its sandbox, and killed with its whole group.
 #pragma once
-#include "judge/build/job.h"
 #include "judge/sandbox/cleanup.h"
 #include "judge/sandbox/input.h"
 #include "judge/sandbox/memory_cap.h"

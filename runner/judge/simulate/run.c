@@ -39,14 +39,12 @@ static char *settings_variable(const Job *job, const Subject *subject, const Sim
     return g_strconcat("WARPBOOK_SIM=", text, NULL);
 }
 
-static void name_budget_flags(json_t *findings)
+static void name_budget_flags(const FindingList *findings)
 {
-    for (size_t i = 0; i < json_array_size(findings); i++) {
-        json_t *finding = json_array_get(findings, i);
-        const char *budget = json_text_at(finding, "budget");
-        if (budget)
-            json_object_set_new(finding, "cause",
-                                json_sprintf("If it does need more, raise --max-%s.", budget));
+    for (size_t i = 0; i < findings->count; i++) {
+        Finding *finding = findings->items[i];
+        if (finding->budget != BUDGET_NONE && !finding->cause)
+            finding_set_cause(finding, (Cause){CAUSE_BUDGET_SPENT, .call = budget_names[finding->budget]});
     }
 }
 
@@ -54,32 +52,32 @@ static void read_report(const BuiltProgram *program, SimulatorRun *run)
 {
     const GString *text = run->finished.streams[STREAM_REPORT];
     json_auto_t *report = json_loadb(text->str, text->len, 0, NULL);
-    json_t *findings = json_object_get(report, "findings");
-    if (!json_text_at(report, "ended") || !json_is_array(findings))
-        return;
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (!json_text_at(json_array_get(findings, i), "kind") ||
-            !json_text_at(json_array_get(findings, i), "message"))
-            return;
     program_rename_json(program, report);
-    name_budget_flags(findings);
-    json_array_extend(run->findings, findings);
-    run->report = json_incref(report);
+    if (json_text_at(report, "ended") &&
+        finding_list_read(&run->findings, json_object_get(report, "findings")))
+        run->report = json_incref(report);
+    else
+        finding_list_clear(&run->findings);
+    name_budget_flags(&run->findings);
+}
+
+static bool add_hazard(SimulatorRun *run, Finding *finding)
+{
+    finding_list_add(&run->findings, finding)->hazard = true;
+    return true;
 }
 
 // The simulator knows where the program was when we stopped it, but only we know why.
-static bool add_limit(SimulatorRun *run, json_t *finding)
+static bool add_limit(SimulatorRun *run, Finding *finding)
 {
-    for (size_t i = 0; i < json_array_size(run->findings); i++) {
-        json_t *reported = json_array_get(run->findings, i);
-        if (finding_is(reported, "limit")) {
-            json_object_set(reported, "message", json_object_get(finding, "message"));
-            json_object_del(reported, "cause");
-            json_decref(finding);
-            return true;
-        }
-    }
-    return findings_add_hazard(run->findings, finding);
+    Finding *reported = finding_list_twin(&run->findings, finding);
+    if (!reported)
+        return add_hazard(run, finding);
+    finding_set_message(reported, "%s", finding->message);
+    if (reported->cause_id == CAUSE_BUDGET_SPENT)
+        finding_set_cause(reported, (Cause){.id = CAUSE_NONE});
+    finding_free(finding);
+    return true;
 }
 
 static const char *last_words(const SimulatorRun *run)
@@ -92,20 +90,21 @@ static bool judge_signal(const Subject *subject, SimulatorRun *run, GError **err
 {
     int number = run->finished.code;
     if (number == SIGKILL)
-        return add_limit(run,
-                         finding_new("limit", "The program was killed, as happens when memory runs out."));
+        return add_limit(
+            run, finding_error(KIND_LIMIT, "The program was killed, as happens when memory runs out."));
     if (number == SIGSYS)
-        return add_limit(run, finding_new("limit", "The program tried to start another process, or made a "
+        return add_limit(run,
+                         finding_error(KIND_LIMIT, "The program tried to start another process, or made a "
                                                    "system call that is not allowed here."));
-    if (findings_have_error(run->findings, "crash") || findings_have_error(run->findings, "limit") ||
-        findings_have_error(run->findings, "out-of-bounds") ||
-        findings_have_error(run->findings, "use-after-free"))
+    if (finding_list_has_error(&run->findings, KIND_BIT(KIND_CRASH) | KIND_BIT(KIND_LIMIT) |
+                                                   KIND_BIT(KIND_OUT_OF_BOUNDS) |
+                                                   KIND_BIT(KIND_USE_AFTER_FREE)))
         return true;
     if (subject->device_only)
         return judge_fail(error, JUDGE_TROUBLE, "the simulator or the driver crashed (%s). %s",
                           g_strsignal(number), last_words(run));
-    return findings_add_hazard(
-        run->findings, finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(number)));
+    return add_hazard(
+        run, finding_error(KIND_CRASH, "The program was ended by a signal: %s.", g_strsignal(number)));
 }
 
 // For a run that we or a signal ended.
@@ -115,25 +114,25 @@ static bool judge_interruption(const Job *job, const Subject *subject, const Pro
     switch (run->finished.ending) {
     case ENDED_CPU_LIMIT:
         return add_limit(
-            run, finding_new(
-                     "limit",
+            run, finding_error(
+                     KIND_LIMIT,
                      "The program was stopped after %" G_GINT64_FORMAT
                      " s of processor time. Look for an endless loop; if there is none, raise --max-seconds.",
                      limits->cpu_seconds));
     case ENDED_OUTPUT_LIMIT:
         return add_limit(run,
-                         finding_new("limit",
-                                     "The program was stopped after printing %" G_GINT64_FORMAT
-                                     " KB. Look for an endless loop; if there is none, raise --max-output.",
-                                     limits->output_bytes / 1024));
+                         finding_error(KIND_LIMIT,
+                                       "The program was stopped after printing %" G_GINT64_FORMAT
+                                       " KB. Look for an endless loop; if there is none, raise --max-output.",
+                                       limits->output_bytes / 1024));
     case ENDED_MEMORY_LIMIT:
         return add_limit(
-            run,
-            finding_new("limit",
-                        "The program was stopped when it and its checking needed more than %" G_GINT64_FORMAT
-                        " MB of memory. Look for a loop that allocates without end; if there is none, raise "
-                        "--max-memory.",
-                        memory_cap_megabytes(job->memory)));
+            run, finding_error(
+                     KIND_LIMIT,
+                     "The program was stopped when it and its checking needed more than %" G_GINT64_FORMAT
+                     " MB of memory. Look for a loop that allocates without end; if there is none, raise "
+                     "--max-memory.",
+                     memory_cap_megabytes(job->supervisor.memory)));
     case ENDED_WALL_LIMIT:
         return judge_fail(error, JUDGE_TROUBLE,
                           "the program had not ended after %" G_GINT64_FORMAT
@@ -148,9 +147,9 @@ static bool judge_silence(const Subject *subject, SimulatorRun *run, GError **er
 {
     bool started = run->finished.streams[STREAM_RESULTS]->len > 0;
     if (started && !subject->device_only)
-        return findings_add_hazard(
-            run->findings,
-            finding_new("crash", "The program ended in a way that kept the checker from reporting on it."));
+        return add_hazard(
+            run, finding_error(KIND_CRASH,
+                               "The program ended in a way that kept the checker from reporting on it."));
     return judge_fail(error, JUDGE_TROUBLE,
                       "the program exited with status %d and no report from the simulator. %s",
                       run->finished.code, last_words(run));
@@ -173,10 +172,10 @@ static bool judge_run(const Job *job, const BuiltProgram *program, const Process
     if (!run->report)
         return judge_silence(subject, run, error);
     if (!g_str_equal(json_text_at(run->report, "ended"), "exit"))
-        return findings_have_error(run->findings, NULL) ||
+        return finding_list_has_error(&run->findings, ALL_KINDS) ||
                judge_fail(error, JUDGE_TROUBLE, "the simulator was stopped before the program ended");
     RunPlan plan = plan_of(subject, run);
-    SimulatedResults results = {json_object_get(run->report, "measures"), run->findings, run->missed_goals,
+    SimulatedResults results = {json_object_get(run->report, "measures"), &run->findings, &run->missed_goals,
                                 false};
     bool checked = subject->methods->check_simulated(program, &plan, &run->finished, &results, error);
     run->right = results.right;
@@ -185,23 +184,22 @@ static bool judge_run(const Job *job, const BuiltProgram *program, const Process
 
 static void mark_origin(const Subject *subject, const SimulatorRun *run)
 {
-    json_auto_t *origin = json_pack("{si}", "schedule", run->schedule);
-    const char *case_name = subject->methods->case_name(subject, run->case_index);
-    if (run->whole) {
-        json_object_set_new(origin, "whole", json_true());
-    } else if (case_name) {
-        json_object_set_new(origin, "case", json_integer((json_int_t)run->case_index));
-        json_object_set_new(origin, "case_name", json_text(case_name));
+    const char *case_name = run->whole ? NULL : subject->methods->case_name(subject, run->case_index);
+    for (size_t i = 0; i < run->findings.count; i++) {
+        Finding *finding = run->findings.items[i];
+        *FINDING_NEW(finding, finding->run) = (FindingRun){
+            .schedule = run->schedule,
+            .whole = run->whole,
+            .of_case = case_name != NULL,
+            .case_index = (int)run->case_index,
+            .case_name = case_name ? finding_text(finding, "%s", case_name) : NULL,
+        };
     }
-    for (size_t i = 0; i < json_array_size(run->findings); i++)
-        json_object_set(json_array_get(run->findings, i), "run", origin);
 }
 
 bool simulator_run(Job *job, const BuiltProgram *program, SimulatorRun *run, GError **error)
 {
     const Subject *subject = program->subject;
-    run->findings = json_array();
-    run->missed_goals = json_array();
     g_autoptr(Words) argv = words_new();
     g_autoptr(Words) reads = words_new();
     RunPlan plan = plan_of(subject, run);
@@ -214,7 +212,7 @@ bool simulator_run(Job *job, const BuiltProgram *program, SimulatorRun *run, GEr
     process.argv = words_list(argv);
     process.environment = environment;
     process.access = (SandboxAccess){.reads = words_list(reads)};
-    if (!job_run(job, &process, &run->finished, error))
+    if (!supervisor_run(&job->supervisor, &process, &run->finished, error))
         return false;
     read_report(program, run);
     bool judged = judge_run(job, program, &process, run, error);
@@ -226,6 +224,6 @@ void simulator_run_clear(SimulatorRun *run)
 {
     finished_clear(&run->finished);
     json_decref(run->report);
-    json_decref(run->findings);
-    json_decref(run->missed_goals);
+    finding_list_clear(&run->findings);
+    finding_list_clear(&run->missed_goals);
 }

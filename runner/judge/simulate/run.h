@@ -10,10 +10,10 @@ typedef struct {
 
     // Set by simulator_run.
     Finished finished;
-    json_t *report;       // NULL if there was none
-    json_t *findings;     // the report's, and ours on how it ended and what it gave
-    json_t *missed_goals; // findings that count only if nothing else is wrong
-    bool right;           // it ran to its end, with the right results
+    json_t *report;           // NULL if there was none
+    FindingList findings;     // the report's, and ours on how it ended and what it gave
+    FindingList missed_goals; // findings that count only if nothing else is wrong
+    bool right;               // it ran to its end, with the right results
 } SimulatorRun;
 
 // False if nothing can be said.

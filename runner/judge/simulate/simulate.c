@@ -2,7 +2,6 @@
 
 #include "judge/build/future.h"
 #include "judge/simulate/run.h"
-#include "judge/verdict/merge.h"
 
 enum { MAX_SCHEDULES = 64 };
 
@@ -16,7 +15,7 @@ typedef struct {
     Verdict *verdict;
     size_t case_count;
     CaseProgress *progress; // for each case
-    json_t *findings, *missed_goals;
+    FindingList *findings, *missed_goals;
     bool cut_short;
 
     // The runs that are known to be needed. They are read in order, however they were run.
@@ -28,13 +27,8 @@ typedef struct {
 // After these the verdict is settled, and further runs would each cost as much again.
 static bool ends_the_search(const SimulatorRun *trial)
 {
-    for (size_t i = 0; i < json_array_size(trial->findings); i++) {
-        const json_t *finding = json_array_get(trial->findings, i);
-        if (finding_is(finding, "limit") || finding_is(finding, "unsupported") ||
-            finding_is(finding, "compile-error"))
-            return true;
-    }
-    return false;
+    return finding_list_has_error(&trial->findings, KIND_BIT(KIND_LIMIT) | KIND_BIT(KIND_UNSUPPORTED) |
+                                                        KIND_BIT(KIND_COMPILE_ERROR));
 }
 
 static void run_trial(size_t index, void *data)
@@ -50,28 +44,27 @@ static void run_trial(size_t index, void *data)
         g_atomic_int_compare_and_exchange(&simulation->last_needed, last, (gint)index);
 }
 
-static void append_output(char **output, const BuiltProgram *program, const GString *more)
+static void add_output(Verdict *verdict, const BuiltProgram *program, const SimulatorRun *run)
 {
-    g_autofree char *before = *output;
-    g_autofree char *renamed = program_rename(program, more);
-    *output = g_strconcat(before, renamed, NULL);
+    const Subject *subject = program->subject;
+    g_autofree char *output = program_rename(program, run->finished.streams[STREAM_OUT]);
+    g_autofree char *error_output = program_rename(program, run->finished.streams[STREAM_ERROR]);
+    verdict_add_output(verdict, subject->methods->case_name(subject, run->case_index), output, error_output);
 }
 
 static void absorb(Simulation *simulation, const SimulatorRun *trial)
 {
     Verdict *verdict = simulation->verdict;
-    merge_findings(simulation->findings, trial->findings);
-    merge_findings(simulation->missed_goals, trial->missed_goals);
+    finding_list_merge(simulation->findings, &trial->findings);
+    finding_list_merge(simulation->missed_goals, &trial->missed_goals);
     verdict->results_right &= trial->right;
     verdict->schedules = MAX(verdict->schedules, trial->schedule + 1);
-    if (trial->schedule == 0) {
-        append_output(&verdict->output, simulation->program, trial->finished.streams[STREAM_OUT]);
-        append_output(&verdict->error_output, simulation->program, trial->finished.streams[STREAM_ERROR]);
-    }
+    if (trial->schedule == 0)
+        add_output(verdict, simulation->program, trial);
     if (trial->schedule == 0 && trial->case_index == 0)
         verdict->measures = json_incref(json_object_get(trial->report, "measures"));
     CaseProgress *progress = &simulation->progress[trial->case_index];
-    json_int_t asked = json_integer_value(json_object_get(trial->report, "schedules"));
+    json_int_t asked = json_integer_at(trial->report, "schedules");
     progress->wanted = (int)CLAMP(asked, progress->wanted, MAX_SCHEDULES);
     simulation->cut_short = ends_the_search(trial);
 }
@@ -117,14 +110,6 @@ static bool run_trials(Simulation *simulation, GArray *trials, GError **error)
     return !failure;
 }
 
-static bool any_error(const json_t *findings)
-{
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        if (finding_is_error(json_array_get(findings, i)))
-            return true;
-    return false;
-}
-
 // On a GPU one process calls a program exercise's code again and again. What that would show must show here
 // too, or marks would depend on the machine.
 static bool try_repeated_calls(Simulation *simulation, GError **error)
@@ -132,13 +117,10 @@ static bool try_repeated_calls(Simulation *simulation, GError **error)
     g_auto(SimulatorRun) trial = {.whole = true};
     if (!simulator_run(simulation->job, simulation->program, &trial, error))
         return false;
-    for (size_t i = 0; i < json_array_size(trial.findings); i++)
-        if (finding_is(json_array_get(trial.findings, i), "wrong-result"))
-            json_object_set_new(
-                json_array_get(trial.findings, i), "cause",
-                json_string("The first call in a process is right and a later one is not: something, such as "
-                            "a static or __device__ variable, keeps its value from the call before."));
-    merge_findings(simulation->findings, trial.findings);
+    for (size_t i = 0; i < trial.findings.count; i++)
+        if (trial.findings.items[i]->kind == KIND_WRONG_RESULT)
+            finding_set_cause(trial.findings.items[i], (Cause){.id = CAUSE_STATE_KEPT_BETWEEN_CALLS});
+    finding_list_merge(simulation->findings, &trial.findings);
     simulation->verdict->results_right &= trial.right;
     return true;
 }
@@ -149,10 +131,10 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
     g_autofree CaseProgress *progress = g_new(CaseProgress, case_count);
     for (size_t i = 0; i < case_count; i++)
         progress[i] = (CaseProgress){0, 1};
-    json_auto_t *findings = json_array();
-    json_auto_t *missed_goals = json_array();
-    Simulation simulation = {job,      program,  verdict,      case_count,
-                             progress, findings, missed_goals, .cut_short = false};
+    g_auto(FindingList) findings = {0};
+    g_auto(FindingList) missed_goals = {0};
+    Simulation simulation = {job,      program,   verdict,       case_count,
+                             progress, &findings, &missed_goals, .cut_short = false};
 
     verdict->results_right = true;
     bool untroubled = true;
@@ -161,11 +143,12 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
         more = trials->len > 0;
         untroubled = !more || run_trials(&simulation, trials, error);
     }
-    if (untroubled && program->subject->seeds > 0 && !any_error(findings) && !any_error(missed_goals))
+    if (untroubled && program->subject->seeds > 0 && !finding_list_has_error(&findings, ALL_KINDS) &&
+        missed_goals.count == 0)
         untroubled = try_repeated_calls(&simulation, error);
     verdict->results_right &= untroubled && !simulation.cut_short;
-    if (!any_error(findings))
-        merge_findings(findings, missed_goals);
-    merge_into_verdict(verdict, findings);
+    if (!finding_list_has_error(&findings, ALL_KINDS))
+        finding_list_merge(&findings, &missed_goals);
+    verdict_add_findings(verdict, &findings);
     return untroubled;
 }

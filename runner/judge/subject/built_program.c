@@ -42,21 +42,22 @@ static void compile_one(size_t index, void *data)
 // A file that builds only for the architecture that its flags ask for is not at fault.
 static void excuse_other_target(Job *job, Unit *unit)
 {
-    const json_t *first = json_array_get(unit->findings, 0);
-    if (!finding_is(first, "compile-error") || unit->architecture || !words_list(unit->flags->target)[0] ||
-        unit->file->is_answer)
+    const Finding *first = unit->findings.count ? unit->findings.items[0] : NULL;
+    if (!first || first->kind != KIND_COMPILE_ERROR || unit->architecture ||
+        !words_list(unit->flags->target)[0] || unit->file->is_answer)
         return;
     g_auto(Unit) asked = {.file = unit->file, .flags = unit->flags, .as_asked = true};
     if (!unit_compile(job, &asked, NULL) || !asked.product)
         return;
 
     g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
-    json_t *finding = finding_new("unsupported", "This needs %s, and the simulator builds for compute_80: %s",
-                                  target, json_text_at(first, "message"));
-    json_object_set(finding, "sites", json_object_get(first, "sites"));
-
-    json_array_clear(unit->findings);
-    json_array_append_new(unit->findings, finding);
+    Finding *finding =
+        finding_error(KIND_UNSUPPORTED, "This needs %s, and the simulator builds for compute_%d: %s", target,
+                      DEFAULT_ARCHITECTURE, first->message);
+    if (first->site_count > 0)
+        finding_cite(finding, first->sites->file, first->sites->line, first->sites->column);
+    finding_list_clear(&unit->findings);
+    finding_list_add(&unit->findings, finding);
 }
 
 static bool compile_all(Job *job, BuiltProgram *program, GError **error)
@@ -78,7 +79,7 @@ static bool compile_all(Job *job, BuiltProgram *program, GError **error)
             continue;
         }
         excuse_other_target(job, &program->units[i]);
-        json_array_extend(program->findings, program->units[i].findings);
+        finding_list_merge(&program->findings, &program->units[i].findings);
         json_object_update(program->inputs, program->units[i].inputs);
     }
     return untroubled;
@@ -113,9 +114,9 @@ static bool link_all(Job *job, BuiltProgram *program, const Words *objects, GErr
     g_auto(CacheEntry) entry = {0};
     bool found = key && cache_get(job->judge->cache, key, &entry);
     if (found ? !process_write_file(executable, entry.content, error)
-              : !link_program(job, &link, executable, program->findings, error))
+              : !link_program(job, &link, executable, &program->findings, error))
         return false;
-    if (json_array_size(program->findings) > 0)
+    if (program->findings.count > 0)
         return true;
     if (key && !found && (entry.content = file_bytes(executable, NULL)))
         cache_put(job->judge->cache, key, &entry);
@@ -127,12 +128,11 @@ bool program_build(Job *job, BuiltProgram *program, GError **error)
 {
     const Subject *subject = program->subject;
     program->units = g_new0(Unit, subject->files->len);
-    program->findings = json_array();
     program->inputs = json_object();
     g_auto(Fixture) fixture = fixture_for(subject, runtime_of(program));
     Future *beside = future_start(job, build_fixture, &fixture);
     bool untroubled = compile_all(job, program, error);
-    if (!untroubled || json_array_size(program->findings) > 0) {
+    if (!untroubled || program->findings.count > 0) {
         future_drop(beside);
         return untroubled;
     }
@@ -150,7 +150,7 @@ void program_clear(BuiltProgram *program)
         unit_clear(&program->units[i]);
     g_free(program->units);
     g_free(program->executable);
-    json_decref(program->findings);
+    finding_list_clear(&program->findings);
     results_free(program->reference);
     json_decref(program->inputs);
 }

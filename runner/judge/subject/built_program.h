@@ -7,9 +7,9 @@ struct BuiltProgram {
     int architecture; // 0 for the simulator
 
     // Set by program_build.
-    Unit *units;      // one for each file
-    char *executable; // NULL if it did not build
-    json_t *findings; // and why not
+    Unit *units;          // one for each file
+    char *executable;     // NULL if it did not build
+    FindingList findings; // and why not
     Results *reference;
     json_t *inputs; // the files that all this was made from, for the cache
 };

@@ -99,22 +99,24 @@ static bool cell_is_right(const Comparison *c, size_t index)
     return fabs(got - want) <= c->tolerance.absolute + c->tolerance.relative * fabs(want);
 }
 
-// Null for a cell that was never written.
-static json_t *cell_json(const Output *shape, const guint8 *cells, size_t index, const char *real_format)
+// NULL for a cell that was never written.
+static const char *cell_text(Finding *owner, const Output *shape, const guint8 *cells, size_t index,
+                             const char *real_format)
 {
     const guint8 *cell = cells + index * shape->lane_size;
     char text[G_ASCII_DTOSTR_BUF_SIZE];
     if (is_poison(shape, cell))
-        return json_null();
+        return NULL;
     if (shape->lane_size >= sizeof(int) && is_filled_with(shape, cell, UNDEFINED))
-        return json_string("undefined");
+        return "undefined";
     if (shape->kind == 'f')
-        return json_string(isnan(real_of(shape, cell))
-                               ? "NaN"
-                               : g_ascii_formatd(text, sizeof text, real_format, real_of(shape, cell)));
+        return finding_text(owner, "%s",
+                            isnan(real_of(shape, cell))
+                                ? "NaN"
+                                : g_ascii_formatd(text, sizeof text, real_format, real_of(shape, cell)));
     if (shape->kind == 'u')
-        return json_sprintf("%" G_GUINT64_FORMAT, bits_of(shape, cell));
-    return json_sprintf("%" G_GINT64_FORMAT, integer_of(shape, cell));
+        return finding_text(owner, "%" G_GUINT64_FORMAT, bits_of(shape, cell));
+    return finding_text(owner, "%" G_GINT64_FORMAT, integer_of(shape, cell));
 }
 
 // The first of `span` places out of `total` that has `wanted` a little way in.
@@ -123,24 +125,28 @@ static size_t window_start(size_t wanted, size_t span, size_t total)
     return MIN(wanted - MIN(wanted, span / 4), total - span);
 }
 
-static json_t *mismatch_json(const Comparison *c, size_t first_wrong)
+static FindingMismatch *add_mismatch(Finding *finding, const Comparison *c, size_t first_wrong)
 {
     size_t rows = MIN(c->rows, WINDOW_ROWS),
            columns = MIN(c->columns, c->rows == 1 ? WINDOW_LENGTH : WINDOW_COLUMNS);
     size_t top = window_start(first_wrong / c->columns, rows, c->rows);
     size_t left = window_start(first_wrong % c->columns, columns, c->columns);
-    json_t *expected = json_array(), *actual = json_array(), *cells = json_array();
+    FindingMismatch *table = FINDING_NEW(finding, finding->mismatch);
+    *table = (FindingMismatch){.output = finding_text(finding, "%s", c->shape->name),
+                               .rows = (int)c->rows,
+                               .columns = (int)c->columns,
+                               .any_order = c->any_order,
+                               .window = {(int)top, (int)left, (int)rows, (int)columns}};
     for (size_t i = 0; i < rows * columns; i++) {
         size_t index = (top + i / columns) * c->columns + left + i % columns;
-        json_array_append_new(expected, cell_json(c->shape, c->expected, index, "%.6g"));
-        json_array_append_new(actual, cell_json(c->shape, c->actual, index, "%.6g"));
+        *FINDING_APPEND(finding, table->expected, table->expected_count) =
+            cell_text(finding, c->shape, c->expected, index, "%.6g");
+        *FINDING_APPEND(finding, table->actual, table->actual_count) =
+            cell_text(finding, c->shape, c->actual, index, "%.6g");
         if (!cell_is_right(c, index))
-            json_array_append_new(cells, json_integer((json_int_t)i));
+            *FINDING_APPEND(finding, table->cells, table->cell_count) = (int)i;
     }
-    return json_pack("{ss si si sb s{si si si si} so so so}", "output", c->shape->name, "rows", (int)c->rows,
-                     "columns", (int)c->columns, "any_order", c->any_order, "window", "row", (int)top,
-                     "column", (int)left, "rows", (int)rows, "columns", (int)columns, "expected", expected,
-                     "actual", actual, "cells", cells);
+    return table;
 }
 
 static char *cell_name(const Comparison *c, size_t index)
@@ -159,12 +165,12 @@ static char *cell_name(const Comparison *c, size_t index)
     return g_string_free(name, FALSE);
 }
 
-static json_t *describe(const Comparison *c, const char *case_name, size_t first_wrong, size_t wrong)
+static Finding *describe(const Comparison *c, const char *case_name, size_t first_wrong, size_t wrong)
 {
     const char *format = c->shape->lane_size == sizeof(float) ? "%.9g" : "%.17g";
-    json_auto_t *expected = cell_json(c->shape, c->expected, first_wrong, format);
-    json_auto_t *actual = cell_json(c->shape, c->actual, first_wrong, format);
-    const char *want = json_string_value(expected), *got = json_string_value(actual);
+    Finding *finding = finding_create(KIND_WRONG_RESULT, SEVERITY_ERROR);
+    const char *want = cell_text(finding, c->shape, c->expected, first_wrong, format);
+    const char *got = cell_text(finding, c->shape, c->actual, first_wrong, format);
     g_autofree char *name = cell_name(c, first_wrong);
     g_autoptr(GString) message = g_string_new(NULL);
     g_string_printf(message, "In case \"%s\", %s%s ", case_name, name, c->any_order ? ", once sorted," : "");
@@ -174,25 +180,24 @@ static json_t *describe(const Comparison *c, const char *case_name, size_t first
         g_string_append_printf(message, " %zu of its %zu values %s wrong.", wrong, c->rows * c->columns,
                                wrong == 1 ? "is" : "are");
 
-    json_t *finding = finding_new("wrong-result", "%s", message->str);
-    json_t *mismatch = mismatch_json(c, first_wrong);
-    json_object_set_new(mismatch, "case", json_text(case_name));
-    json_object_set_new(mismatch, "wrong", json_integer((json_int_t)wrong));
-    json_object_set_new(finding, "mismatch", mismatch);
+    finding_set_message(finding, "%s", message->str);
+    FindingMismatch *table = add_mismatch(finding, c, first_wrong);
+    table->case_name = finding_text(finding, "%s", case_name);
+    table->wrong = (int64_t)wrong;
     return finding;
 }
 
-static json_t *compare_output(const Exercise *exercise, const char *case_name, const Output *expected,
-                              const Output *actual)
+static Finding *compare_output(const Exercise *exercise, const char *case_name, const Output *expected,
+                               const Output *actual)
 {
     if (!actual || !g_str_equal(expected->name, actual->name) || expected->lanes != actual->lanes ||
         expected->lane_size != actual->lane_size)
-        return finding_new("wrong-result", "In case \"%s\", the program gave no %s.", case_name,
-                           expected->name);
+        return finding_error(KIND_WRONG_RESULT, "In case \"%s\", the program gave no %s.", case_name,
+                             expected->name);
     if (expected->rows * expected->columns != actual->rows * actual->columns)
-        return finding_new("wrong-result", "In case \"%s\", %s has %zu values, but should have %zu.",
-                           case_name, expected->name, actual->rows * actual->columns,
-                           expected->rows * expected->columns);
+        return finding_error(KIND_WRONG_RESULT, "In case \"%s\", %s has %zu values, but should have %zu.",
+                             case_name, expected->name, actual->rows * actual->columns,
+                             expected->rows * expected->columns);
 
     bool any_order =
         expected->any_order || g_strv_contains((const char *const *)exercise->any_order, expected->name);
@@ -210,19 +215,19 @@ static json_t *compare_output(const Exercise *exercise, const char *case_name, c
     return wrong ? describe(&c, case_name, first_wrong, wrong) : NULL;
 }
 
-json_t *results_compare(const Exercise *exercise, const Round *expected, const Round *actual)
+Finding *results_compare(const Exercise *exercise, const Round *expected, const Round *actual)
 {
     const char *case_name = exercise->cases[expected->case_index].name;
     for (guint i = 0; i < expected->outputs->len; i++) {
-        json_t *finding =
+        Finding *finding =
             compare_output(exercise, case_name, &g_array_index(expected->outputs, Output, i),
                            i < actual->outputs->len ? &g_array_index(actual->outputs, Output, i) : NULL);
         if (finding)
             return finding;
     }
     if (actual->outputs->len > expected->outputs->len)
-        return finding_new("wrong-result",
-                           "In case \"%s\", the program gave %s, which the reference does not.", case_name,
-                           g_array_index(actual->outputs, Output, expected->outputs->len).name);
+        return finding_error(KIND_WRONG_RESULT,
+                             "In case \"%s\", the program gave %s, which the reference does not.", case_name,
+                             g_array_index(actual->outputs, Output, expected->outputs->len).name);
     return NULL;
 }

@@ -62,8 +62,8 @@ static Results *sent_results(const Finished *finished)
 
 // A finding on the first wrong case with that seed, or NULL. It stops at a case that has no results, and
 // then sets `*missing` to its name.
-static json_t *compare_cases(const BuiltProgram *program, const RunPlan *plan, const Results *sent,
-                             guint32 seed, const char **missing)
+static Finding *compare_cases(const BuiltProgram *program, const RunPlan *plan, const Results *sent,
+                              guint32 seed, const char **missing)
 {
     const Exercise *exercise = exercise_of(program->subject);
     for (size_t i = plan->first_case; i < plan->first_case + plan->case_count; i++) {
@@ -72,33 +72,34 @@ static json_t *compare_cases(const BuiltProgram *program, const RunPlan *plan, c
             *missing = exercise->cases[i].name;
             return NULL;
         }
-        json_t *mismatch = results_compare(exercise, results_round(program->reference, seed, i), actual);
+        Finding *mismatch = results_compare(exercise, results_round(program->reference, seed, i), actual);
         if (mismatch)
             return mismatch;
     }
     return NULL;
 }
 
-static json_t *compare_simulated(const BuiltProgram *program, const RunPlan *plan, const Results *sent)
+static Finding *compare_simulated(const BuiltProgram *program, const RunPlan *plan, const Results *sent)
 {
     if (sent->garbled || sent->rounds->len > (size_t)plan->runs * plan->case_count)
-        return finding_new("wrong-result", "The program wrote into the channel that carries its results.");
-    json_t *fault = NULL;
+        return finding_error(KIND_WRONG_RESULT,
+                             "The program wrote into the channel that carries its results.");
+    Finding *fault = NULL;
     const char *missing = NULL;
     for (int run = 0; run < plan->runs && !fault && !missing; run++)
         fault = compare_cases(program, plan, sent, plan->seed + (guint32)run, &missing);
-    return missing
-               ? finding_new("wrong-result",
-                             "In case \"%s\", the program exited before its results were collected.", missing)
-               : fault;
+    return missing ? finding_error(KIND_WRONG_RESULT,
+                                   "In case \"%s\", the program exited before its results were collected.",
+                                   missing)
+                   : fault;
 }
 
 // message = KERNEL " " WORDS
-static json_t *wrong_kernel(const Subject *subject, const char *message)
+static Finding *wrong_kernel(const Subject *subject, const char *message)
 {
     g_autofree char *name = g_strndup(message, strcspn(message, " "));
-    json_t *finding =
-        finding_new("compile-error", "%s", message + strlen(name) + (message[strlen(name)] != '\0'));
+    Finding *finding =
+        finding_error(KIND_COMPILE_ERROR, "%s", message + strlen(name) + (message[strlen(name)] != '\0'));
     source_file_cite(subject->files->pdata[0], name, finding);
     return finding;
 }
@@ -111,16 +112,18 @@ static bool check_simulated(const BuiltProgram *program, const RunPlan *plan, co
     if (g_strcmp0(sent->stop, "author") == 0)
         return judge_fail(error, JUDGE_SETUP, "%s: %s", exercise->driver_path, sent->message);
     if (g_strcmp0(sent->stop, "kernel") == 0)
-        return findings_add_hazard(results->findings, wrong_kernel(program->subject, sent->message));
+        finding_list_add(results->findings, wrong_kernel(program->subject, sent->message))->hazard = true;
+    else if (sent->stop && !finding_list_has_error(results->findings, ALL_KINDS))
+        finding_list_add(
+            results->findings,
+            finding_error(KIND_API_ERROR, "The results could not be collected: %s.", sent->message))
+            ->hazard = true;
     if (sent->stop)
-        return findings_have_error(results->findings, NULL) ||
-               findings_add_hazard(
-                   results->findings,
-                   finding_new("api-error", "The results could not be collected: %s.", sent->message));
+        return true;
 
-    json_t *fault = compare_simulated(program, plan, sent);
+    Finding *fault = compare_simulated(program, plan, sent);
     if (fault)
-        return json_array_append_new(results->findings, fault) == 0;
+        return finding_list_add(results->findings, fault) != NULL;
     results->right = true;
     // Measures are totals over a process, so goals apply only where it ran one case once.
     return (size_t)plan->runs * plan->case_count > 1 ||
@@ -128,14 +131,15 @@ static bool check_simulated(const BuiltProgram *program, const RunPlan *plan, co
                        error);
 }
 
-static json_t *early_end(const Finished *finished, const Results *sent)
+static Finding *early_end(const Finished *finished, const Results *sent)
 {
     if (sent->stop)
-        return finding_new("crash", "CUDA reported: %s.", sent->message);
+        return finding_error(KIND_CRASH, "CUDA reported: %s.", sent->message);
     if (finished->ending != ENDED_EXIT)
         return native_interruption(finished);
-    return finding_new("wrong-result", "The program exited with status %d before its results were collected.",
-                       finished->code);
+    return finding_error(KIND_WRONG_RESULT,
+                         "The program exited with status %d before its results were collected.",
+                         finished->code);
 }
 
 static bool check_native(const BuiltProgram *program, const RunPlan *plan, const Finished *finished,
@@ -151,14 +155,14 @@ static bool check_native(const BuiltProgram *program, const RunPlan *plan, const
                           finished->streams[STREAM_ERROR]->str);
     for (const char *missing = NULL; !missing && results->runs < plan->runs; results->runs++) {
         guint32 seed = plan->seed + (guint32)results->runs;
-        json_auto_t *fault = compare_cases(program, plan, sent, seed, &missing);
-        if (fault)
-            json_object_set_new(fault, "seed", json_integer(seed));
+        g_autoptr(Finding) fault = compare_cases(program, plan, sent, seed, &missing);
         if (missing)
             fault = early_end(finished, sent);
-        results->wrong_runs += fault != NULL;
-        if (!results->fault)
-            results->fault = json_incref(fault);
+        if (!fault || results->wrong_runs++ > 0)
+            continue;
+        fault->has_seed = true;
+        fault->seed = seed;
+        results->fault = g_steal_pointer(&fault);
     }
     return true;
 }
@@ -178,7 +182,6 @@ Subject exercise_subject(const Attempt *attempt)
     Subject subject = {
         .methods = &methods,
         .attempt = attempt,
-        .exercise = exercise, // TRANSITIONAL
         .id = exercise->id,
         .foreign = words_new(),
         .identity = words_new(),
@@ -187,6 +190,7 @@ Subject exercise_subject(const Attempt *attempt)
         .native_runs = NATIVE_RUNS,
         .device_only = exercise->form == FORM_KERNEL,
         .self_contained = true,
+        .has_reference = true,
         .simulator_only = exercise->simulator_only,
         .min_compute_capability = exercise->min_compute_capability,
         .seconds = 30,

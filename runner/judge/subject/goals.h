@@ -4,5 +4,5 @@
 #include "judge/base/support.h"
 
 // Adds a finding to `missed` for each goal that is not met. False if a goal's measure was not taken.
-bool goals_check(const Exercise *exercise, const Case *c, const json_t *measures, json_t *missed,
+bool goals_check(const Exercise *exercise, const Case *c, const json_t *measures, FindingList *missed,
                  GError **error);

@@ -19,9 +19,9 @@ static const char *case_name(const Subject *subject, size_t index)
     return NULL;
 }
 
-static json_t *failed_exit(const Finished *finished)
+static Finding *failed_exit(const Finished *finished)
 {
-    return finding_new("wrong-result", "The program exited with status %d.", finished->code);
+    return finding_error(KIND_WRONG_RESULT, "The program exited with status %d.", finished->code);
 }
 
 static bool check_simulated(const BuiltProgram *program, const RunPlan *plan, const Finished *finished,
@@ -29,8 +29,8 @@ static bool check_simulated(const BuiltProgram *program, const RunPlan *plan, co
 {
     (void)program, (void)plan, (void)error;
     results->right = finished->code == 0;
-    if (!results->right && !findings_have_error(results->findings, "unsupported"))
-        json_array_append_new(results->findings, failed_exit(finished));
+    if (!results->right && !finding_list_has_error(results->findings, KIND_BIT(KIND_UNSUPPORTED)))
+        finding_list_add(results->findings, failed_exit(finished));
     return true;
 }
 

@@ -36,4 +36,4 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 const Round *results_round(const Results *results, guint32 seed, size_t case_index);
 
 // A wrong-result finding, or NULL if they agree.
-json_t *results_compare(const Exercise *exercise, const Round *expected, const Round *actual);
+Finding *results_compare(const Exercise *exercise, const Round *expected, const Round *actual);

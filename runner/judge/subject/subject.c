@@ -58,11 +58,12 @@ void fixture_clear(Fixture *fixture)
     json_decref(fixture->inputs);
 }
 
-json_t *native_interruption(const Finished *finished)
+Finding *native_interruption(const Finished *finished)
 {
     if (finished->ending == ENDED_SIGNAL)
-        return finding_new("crash", "The program was ended by a signal: %s.", g_strsignal(finished->code));
+        return finding_error(KIND_CRASH, "The program was ended by a signal: %s.",
+                             g_strsignal(finished->code));
     return finished->ending == ENDED_EXIT
                ? NULL
-               : finding_new("limit", "The program did not end within its limits.");
+               : finding_error(KIND_LIMIT, "The program did not end within its limits.");
 }

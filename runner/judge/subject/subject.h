@@ -24,16 +24,16 @@ typedef struct {
 
 // What the results of a simulated run that exited by itself show.
 typedef struct {
-    const json_t *measures; // given
-    json_t *findings;       // the simulator's, to be added to
-    json_t *missed_goals;   // to be added to
+    const json_t *measures;    // given
+    FindingList *findings;     // the simulator's, to be added to
+    FindingList *missed_goals; // to be added to
     bool right;
 } SimulatedResults;
 
 // What the results of a process on the GPU show.
 typedef struct {
     int runs, wrong_runs;
-    json_t *fault; // a finding on the first wrong run, or NULL
+    Finding *fault; // a finding on the first wrong run, or NULL
 } NativeResults;
 
 // Those that give a bool give false for trouble of ours, with `error` set.
@@ -52,9 +52,8 @@ typedef struct {
 struct Subject {
     const SubjectMethods *methods;
     const Attempt *attempt;
-    const Exercise *exercise; // TRANSITIONAL
-    const char *id;           // for the verdict; or NULL
-    GPtrArray *files;         // of SourceFile
+    const char *id;   // for the verdict; or NULL
+    GPtrArray *files; // of SourceFile
     Flags flags;
     Words *foreign;  // path prefixes of code in the program that is not the user's
     Words *identity; // what else decides its verdict, for the cache; NULL if that cannot be known
@@ -64,6 +63,7 @@ struct Subject {
     int native_runs;     // in its one process on the GPU
     bool device_only;    // none of the user's host code is compiled or run
     bool self_contained; // it reads and writes no files, so its runs may overlap
+    bool has_reference;  // its results are compared with one
     bool simulator_only;
     int min_compute_capability;
 
@@ -88,4 +88,4 @@ void fixture_clear(Fixture *fixture);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Fixture, fixture_clear)
 
 // The finding for a process on the GPU that a signal or a limit ended; NULL if it exited.
-json_t *native_interruption(const Finished *finished);
+Finding *native_interruption(const Finished *finished);

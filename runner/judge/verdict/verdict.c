@@ -1,8 +1,11 @@
 #include "judge/verdict/verdict.h"
 
-static void free_finding(void *data)
+static void clear_case_output(void *data)
 {
-    finding_free(data);
+    CaseOutput *printed = data;
+    g_free(printed->name);
+    g_free(printed->output);
+    g_free(printed->error_output);
 }
 
 static void free_source(void *data)
@@ -17,7 +20,8 @@ Verdict *verdict_new(void)
 {
     Verdict *verdict = g_new0(Verdict, 1);
     verdict->outcome = OUTCOME_UNCHECKED;
-    verdict->findings = g_ptr_array_new_with_free_func(free_finding);
+    verdict->case_outputs = g_array_new(FALSE, FALSE, sizeof(CaseOutput));
+    g_array_set_clear_func(verdict->case_outputs, clear_case_output);
     verdict->sources = g_ptr_array_new_with_free_func(free_source);
     verdict->output = g_strdup("");
     verdict->error_output = g_strdup("");
@@ -34,7 +38,8 @@ void verdict_free(Verdict *verdict)
 {
     if (!verdict)
         return;
-    g_ptr_array_unref(verdict->findings);
+    finding_list_clear(&verdict->findings);
+    g_array_unref(verdict->case_outputs);
     g_ptr_array_unref(verdict->sources);
     json_decref(verdict->measures);
     g_free(verdict->problem);
@@ -66,45 +71,46 @@ int verdict_exit_status(const Verdict *verdict)
     return outcome_exit_status(verdict->outcome);
 }
 
-bool verdict_add(Verdict *verdict, json_t *json)
+void verdict_add_findings(Verdict *verdict, const FindingList *findings)
 {
-    Finding *finding = finding_from_json(json);
-    json_decref(json);
-    if (!finding)
-        return false;
-    if (finding->consequence_of >= (int)verdict->findings->len)
-        finding->consequence_of = NO_ROOT;
-    g_ptr_array_add(verdict->findings, finding);
-    return true;
+    finding_list_merge(&verdict->findings, findings);
+    finding_list_arrange(&verdict->findings);
+}
+
+static void append_text(char **text, const char *more)
+{
+    g_autofree char *before = *text;
+    *text = g_strconcat(before, more, NULL);
+}
+
+void verdict_add_output(Verdict *verdict, const char *case_name, const char *output, const char *error_output)
+{
+    append_text(&verdict->output, output);
+    append_text(&verdict->error_output, error_output);
+    if (!case_name || !(*output || *error_output))
+        return;
+    CaseOutput printed = {g_strdup(case_name), g_strdup(output), g_strdup(error_output)};
+    g_array_append_val(verdict->case_outputs, printed);
 }
 
 void verdict_decide(Verdict *verdict)
 {
-    bool incomplete = verdict->problem || verdict->schedules == 0;
-    verdict->outcome = OUTCOME_FAIL;
-    for (size_t i = 0; i < verdict->findings->len; i++) {
-        const Finding *finding = verdict_finding(verdict, i);
-        if (finding->kind == KIND_UNSUPPORTED)
-            incomplete = true;
-        else if (finding->severity == SEVERITY_ERROR)
-            return;
-    }
-    verdict->outcome = incomplete ? OUTCOME_UNCHECKED : OUTCOME_PASS;
+    if (finding_list_has_error(&verdict->findings, ALL_KINDS & ~KIND_BIT(KIND_UNSUPPORTED)))
+        verdict->outcome = OUTCOME_FAIL;
+    else if (verdict->problem || verdict->schedules == 0 || verdict_has_error(verdict, KIND_UNSUPPORTED))
+        verdict->outcome = OUTCOME_UNCHECKED;
+    else
+        verdict->outcome = OUTCOME_PASS;
 }
 
 bool verdict_has_error(const Verdict *verdict, FindingKind kind)
 {
-    for (size_t i = 0; i < verdict->findings->len; i++) {
-        const Finding *finding = verdict_finding(verdict, i);
-        if (finding->severity == SEVERITY_ERROR && finding->kind == kind)
-            return true;
-    }
-    return false;
+    return finding_list_has_error(&verdict->findings, KIND_BIT(kind));
 }
 
 bool verdict_right_but_racy(const Verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->findings->len; i++) {
+    for (size_t i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         if (finding->severity == SEVERITY_ERROR && finding->consequence_of < 0 && !finding_is_race(finding))
             return false;
@@ -114,7 +120,7 @@ bool verdict_right_but_racy(const Verdict *verdict)
 
 bool verdict_needs_review(const Verdict *verdict)
 {
-    for (size_t i = 0; i < verdict->findings->len; i++)
+    for (size_t i = 0; i < verdict->findings.count; i++)
         if (verdict_finding(verdict, i)->review)
             return true;
     return verdict->outcome == OUTCOME_UNCHECKED;

@@ -16,6 +16,12 @@ typedef struct {
     char *text;
 } Source;
 
+// What one case of an exercise printed.
+typedef struct {
+    char *name;
+    char *output, *error_output;
+} CaseOutput;
+
 typedef enum {
     GPU_OFF,          // --gpu=off, or a simulator-only exercise
     GPU_ABSENT,       // this machine has none
@@ -38,19 +44,22 @@ typedef struct {
 
 typedef struct {
     Outcome outcome;
-    GPtrArray *findings; // of Finding; root errors first, each consequence after its cause
-    char *problem;       // why it is unchecked when no finding says so (no nvcc, a full disk), or NULL
-    bool broken_setup;   // the problem lies in the exercise or the toolchain: trying again will not help
+    FindingList findings; // root errors first, each consequence after its cause
+    char *problem;        // why it is unchecked when no finding says so (no nvcc, a full disk), or NULL
+    bool broken_setup;    // the problem lies in the exercise or the toolchain: trying again will not help
 
-    char *exercise;     // its id; NULL under `check`
-    GPtrArray *sources; // of Source; the judged file first
-    char *output;       // the program's stdout and stderr on the first schedule: valid UTF-8, never NULL,
-    char *error_output; // but they may hold control characters
+    char *exercise;       // its id; NULL under `check`
+    GPtrArray *sources;   // of Source; the judged file first
+    char *output;         // the program's stdout and stderr on the first schedule: valid UTF-8, never NULL,
+    char *error_output;   // but they may hold control characters
+    GArray *case_outputs; // of CaseOutput: the same text, for each case that printed any
 
-    int schedules;      // how many the simulator ran; 0 if it did not run
-    int cases;          // of the exercise
-    bool results_right; // every result on the simulator matched the reference, racy or not
-    json_t *measures;   // name to integer, on the first schedule; or NULL
+    int schedules;         // how many the simulator ran; 0 if it did not run
+    int cases;             // of the exercise
+    int architecture;      // that the simulator's code was built for: 80 for compute_80
+    bool results_compared; // with a reference; otherwise only the exit status was looked at
+    bool results_right;    // every result on the simulator matched the reference, racy or not
+    json_t *measures;      // name to integer, on the first schedule; or NULL
     GpuPart gpu;
 
     guint32 seed;
@@ -74,11 +83,15 @@ int verdict_exit_status(const Verdict *verdict);
 
 static inline const Finding *verdict_finding(const Verdict *verdict, size_t index)
 {
-    return g_ptr_array_index(verdict->findings, index);
+    return verdict->findings.items[index];
 }
 
-// Appends a finding, taking the reference. False if it lacks a kind or a message.
-bool verdict_add(Verdict *verdict, json_t *finding);
+// Adds copies of the findings, and puts all of the verdict's in their order.
+void verdict_add_findings(Verdict *verdict, const FindingList *findings);
+
+// Adds what one run printed. `case_name` may be NULL.
+void verdict_add_output(Verdict *verdict, const char *case_name, const char *output,
+                        const char *error_output);
 
 // Sets `outcome` from the findings and the problem.
 void verdict_decide(Verdict *verdict);
@@ -89,7 +102,6 @@ bool verdict_has_error(const Verdict *verdict, FindingKind kind);
 // Whether judging again could give another verdict. Slurm's time limit, a shutdown and the out-of-memory
 // killer all signal our children, and a compiler or program that dies of that looks like the student's fault.
 bool verdict_may_be_transient(const Verdict *verdict);
-#define verdict_may_be_bad_luck verdict_may_be_transient // TRANSITIONAL
 
 // The results were right, and races are the only root causes: what partial credit is for.
 bool verdict_right_but_racy(const Verdict *verdict);

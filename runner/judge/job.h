@@ -1,2 +1,0 @@
-#include "judge/build/job.h" // TRANSITIONAL
-#include "judge/judge.h"

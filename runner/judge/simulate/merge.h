@@ -1,1 +1,0 @@
-#include "judge/verdict/merge.h" // TRANSITIONAL

@@ -1,1 +1,0 @@
-#include "judge/base/support.h" // TRANSITIONAL
