@@ -169,6 +169,8 @@ static bool drain(RunningProcess *child, Finished *finished, OutputStream stream
         return false;
     size_t room = room_in(child, finished, stream);
     g_string_append_len(finished->streams[stream], chunk, (gssize)MIN((size_t)size, room));
+    if (stream < STREAM_REPORT && child->process->on_output)
+        child->process->on_output(chunk, MIN((size_t)size, room), child->process->output_data);
     if ((size_t)size > room)
         stop(child, finished, ENDED_OUTPUT_LIMIT);
     return (size_t)size <= room;

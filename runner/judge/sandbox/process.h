@@ -26,6 +26,10 @@ typedef struct {
     gint64 cpu_seconds, wall_seconds;
     gint64 memory_mb;    // past this, its allocations fail. 0: the supervisor's cap is enough
     gint64 output_bytes; // stdout and stderr together
+
+    // Optional: called with each piece of stdout or stderr as it arrives.
+    void (*on_output)(const char *bytes, size_t size, const void *data);
+    const void *output_data;
 } Process;
 
 typedef enum {

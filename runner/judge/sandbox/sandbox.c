@@ -216,7 +216,9 @@ Sandbox *sandbox_new(SandboxKind kind, const char *scratch, GError **error)
     g_autoptr(GError) failure = NULL;
     if (try_sandbox(sandbox, &failure))
         return g_steal_pointer(&sandbox);
-    g_autofree char *remedy = kind == SANDBOX_BUBBLEWRAP ? bubblewrap_remedy(bubblewrap) : NULL;
+    gboolean bubblewrap_failed =
+        kind == SANDBOX_BUBBLEWRAP && g_error_matches(failure, G_IO_ERROR, G_IO_ERROR_FAILED);
+    g_autofree char *remedy = bubblewrap_failed ? bubblewrap_remedy(bubblewrap) : NULL;
     g_set_error(error, failure->domain, failure->code, "%s%s%s", failure->message, remedy ? "\n" : "",
                 remedy ? remedy : "");
     return NULL;
