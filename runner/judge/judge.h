@@ -1,5 +1,6 @@
 // Source files in, one Verdict out. Calls block; any number of threads may share one Judge.
 #pragma once
+#include "finding/probe.h"
 #include "judge/base/options.h"
 #include "judge/sandbox/sandbox.h"
 #include "judge/subject/attempt.h"
@@ -18,6 +19,10 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error);
 // Runs the attempt again with that party's access of a race first. Gives the "replay" object of
 // docs/simulator-protocol.md, plus "results_right" (a bool, for an exercise); the caller owns it.
 json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, int first, GError **error);
+
+// Runs the attempt again to see how the accesses made through two lines of its first file are related, over
+// all cases. The lines may be the same. False if it does not build or cannot be run.
+bool judge_probe(Judge *judge, const Attempt *attempt, int line_a, int line_b, Probe *probe, GError **error);
 
 // Builds what the exercise needs apart from the learner's file, so that the first verdict comes sooner.
 void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancellable);

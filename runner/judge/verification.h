@@ -11,19 +11,23 @@ typedef struct {
     Role role;
     char *name;
     guint32 seed;
+    KindSet fails_with;
+    char **causes; // the cause ids stated for it
+    bool is_model;
     Verdict *verdict; // NULL if it could not be read
     char *complaint;  // NULL if it is as claimed
 } Claim;
 
 typedef struct {
     const Exercise *exercise;
-    GArray *claims;  // the starter first
+    GArray *claims;  // the starter first, unless it is left out
     char *complaint; // about the exercise as a whole, or NULL
 } Verification;
 
 typedef struct {
     int seeds; // for each right answer; only the first goes to the GPU
     int jobs;
+    const char *answer; // the name of the only answer to try, which may be "starter"; or NULL for all
     // Called in the exercises' order, on the caller's thread. The verification is only lent.
     void (*on_verification)(const Verification *verification, void *data);
     void *data;
@@ -36,3 +40,5 @@ const char *role_name(Role role);
 
 // The kinds of a verdict's errors, as a list for people.
 char *error_kinds_text(const Verdict *verdict, bool roots_only);
+// The ids of those errors' causes, each once.
+Words *error_causes(const Verdict *verdict, bool roots_only);

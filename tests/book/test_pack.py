@@ -33,6 +33,7 @@ def test_list_json_is_the_contract(warpbook, pack):
         "starter": f"{pack}/exercises/one/alpha/alpha.cu",
         "solution": f"{pack}/solutions/one/alpha/alpha.cu",
         "fails_with": ["shared-race"],
+        "cause": [],
         "done": False,
     }
 

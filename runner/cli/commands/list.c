@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include "judge/base/support.h"
 #include "report/text.h"
 
 #include <jansson.h>
@@ -19,12 +20,6 @@ static bool is_done(const Workspace *workspace, const Exercise *exercise)
     return workspace && workspace_is_done(workspace, exercise);
 }
 
-static json_t *path_to_json(const char *path)
-{
-    g_autofree char *valid = path ? g_utf8_make_valid(path, -1) : NULL;
-    return valid ? json_string(valid) : json_null();
-}
-
 static json_t *exercise_to_json(const Workspace *workspace, const Exercise *exercise)
 {
     json_t *kinds = json_array();
@@ -33,12 +28,12 @@ static json_t *exercise_to_json(const Workspace *workspace, const Exercise *exer
             json_array_append_new(kinds, json_string(kind_name(kind)));
     g_autofree char *file = workspace_file(workspace, exercise);
     bool withheld = !workspace_offers_solution(workspace, exercise, NULL);
-    return json_pack("{ss ss ss ss ss ss so so so sb}", "id", exercise->id, "chapter", exercise->chapter->id,
-                     "title", exercise->title, "form", exercise_form_name(exercise->form), "task",
-                     exercise_task_name(exercise->task), "file", file, "starter",
-                     path_to_json(exercise->starter_path), "solution",
-                     path_to_json(withheld ? NULL : exercise->solution_path), "fails_with", kinds, "done",
-                     is_done(workspace, exercise));
+    return json_pack("{ss ss ss ss ss ss so so so so sb}", "id", exercise->id, "chapter",
+                     exercise->chapter->id, "title", exercise->title, "form",
+                     exercise_form_name(exercise->form), "task", exercise_task_name(exercise->task), "file",
+                     file, "starter", json_text(exercise->starter_path), "solution",
+                     json_text(withheld ? NULL : exercise->solution_path), "fails_with", kinds, "cause",
+                     json_texts((const char *const *)exercise->causes), "done", is_done(workspace, exercise));
 }
 
 static void print_json(const Workspace *workspace, const GPtrArray *exercises)

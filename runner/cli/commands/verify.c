@@ -6,12 +6,15 @@ enum { MAX_JOBS = 1024, MAX_SEEDS = 1000 };
 
 static gboolean as_json, verbose;
 static int jobs, seeds = 3;
+static char *only_answer;
 
 static const GOptionEntry options[] = {
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &jobs,
      "how many answers to judge at once (default: one for each core)", "N"},
     {"seeds", 0, 0, G_OPTION_ARG_INT, &seeds, "how many seeds each right answer must pass on (default 3)",
      "N"},
+    {"answer", 0, 0, G_OPTION_ARG_STRING, &only_answer,
+     "try only this answer: starter, model or a name in answers.yaml", "NAME"},
     {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "show what each answer got", NULL},
     {"json", 0, 0, G_OPTION_ARG_NONE, &as_json,
      "print a report as JSON, with what the GPU and the sanitizer saw", NULL},
@@ -58,19 +61,23 @@ static void print_claim(const Claim *claim)
     } else if (verbose && claim->seed == JUDGE_DEFAULT_SEED) {
         g_autofree char *kinds = error_kinds_text(claim->verdict, false);
         g_autofree char *gpu = gpu_words(&claim->verdict->gpu);
-        print_line("      %s: %s%s (%.2f s)", claim->name, *kinds ? kinds : "pass", gpu,
-                   claim->verdict->seconds);
+        g_autoptr(Words) ids = error_causes(claim->verdict, false);
+        g_autofree char *causes = g_strjoinv(", ", (char **)words_list(ids));
+        print_line("      %s: %s%s%s%s (%.2f s)", claim->name, *kinds ? kinds : "pass",
+                   *causes ? "; cause " : "", causes, gpu, claim->verdict->seconds);
     }
 }
 
 static void print_verification(const Verification *verification)
 {
     int counts[ROLE_WRONG + 1] = {0};
-    const Claim *claims = &g_array_index(verification->claims, Claim, 0),
-                *end = claims + verification->claims->len;
+    const Claim *claims = (const Claim *)verification->claims->data;
+    const Claim *end = claims ? claims + verification->claims->len : NULL;
     for (const Claim *claim = claims; claim < end; claim++)
         counts[claim->role] += claim->seed == JUDGE_DEFAULT_SEED;
-    g_autofree char *gpu = claims->verdict ? gpu_words(&claims->verdict->gpu) : g_strdup("");
+    g_autofree char *gpu = claims && claims->role == ROLE_STARTER && claims->verdict
+                               ? gpu_words(&claims->verdict->gpu)
+                               : g_strdup("");
     print_line("%-5s %-24s %d right, %d wrong%s%s", verification_holds(verification) ? "ok" : "FAIL",
                verification->exercise->id, counts[ROLE_RIGHT], counts[ROLE_WRONG], *gpu ? "; starter" : "",
                gpu + (*gpu != '\0'));
@@ -98,9 +105,9 @@ static json_t *claim_json(const Claim *claim)
         json_object_set(json, *key, json_object_get(verdict, *key));
     g_autofree char *roots = claim->verdict ? error_kinds_text(claim->verdict, true) : g_strdup("");
     g_auto(GStrv) kinds = g_strsplit(roots, ", ", -1);
-    json_object_set_new(json, "root_causes", json_array());
-    for (char **kind = kinds; *kind; kind++)
-        json_array_append_new(json_object_get(json, "root_causes"), json_string(*kind));
+    g_autoptr(Words) causes = claim->verdict ? error_causes(claim->verdict, true) : words_new();
+    json_object_set_new(json, "root_causes", json_texts((const char *const *)kinds));
+    json_object_set_new(json, "causes", json_texts(words_list(causes)));
     return json;
 }
 
@@ -169,9 +176,9 @@ static ExitStatus run(Invocation *invocation)
 
     json_auto_t *report = json_array();
     VerifyTotals totals = {report, 0, 0, 0};
-    verify_exercises(
-        judge, exercises,
-        &(VerifyOptions){seeds, jobs ? jobs : (int)g_get_num_processors(), take_verification, &totals});
+    verify_exercises(judge, exercises,
+                     &(VerifyOptions){seeds, jobs ? jobs : (int)g_get_num_processors(), only_answer,
+                                      take_verification, &totals});
     json_auto_t *whole =
         json_pack("{si ss sO}", "schema", 1, "toolchain", judge_toolchain(judge), "exercises", report);
     if (as_json)
@@ -184,9 +191,10 @@ static ExitStatus run(Invocation *invocation)
 
 const Command command_verify = {
     .summary = "prove that exercises do what they claim (for authors)",
-    .usage = "[ID...] [-j N] [--seeds N] [--json]",
+    .usage = "[ID...] [-j N] [--seeds N] [--answer NAME] [--json]",
     .description =
-        "For each exercise, or those named: the starter's root causes are exactly its stated kinds, every "
+        "For each exercise, or those named: the starter's root causes are exactly its stated kinds and "
+        "causes, every "
         "right answer passes on several seeds, and every wrong answer fails with the kinds stated for it.\n\n"
         "Where there is a GPU, the starter and the right answers also run there.",
     .examples = {{"warpbook verify", "every exercise"},

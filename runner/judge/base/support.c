@@ -117,6 +117,14 @@ json_t *json_text(const char *text)
     return text ? text_json(text) : json_null();
 }
 
+json_t *json_texts(const char *const *texts)
+{
+    json_t *array = json_array();
+    for (; *texts; texts++)
+        json_array_append_new(array, json_text(*texts));
+    return array;
+}
+
 const char *json_text_at(const json_t *object, const char *key)
 {
     return json_string_value(json_object_get(object, key));

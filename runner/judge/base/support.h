@@ -46,6 +46,7 @@ char *text_match(const char *pattern, const char *text, int group);
 
 // Null for NULL. The text need not be valid UTF-8.
 json_t *json_text(const char *text);
+json_t *json_texts(const char *const *texts); // an array
 // NULL or 0 if the key is missing, or its value has another type.
 const char *json_text_at(const json_t *object, const char *key);
 json_int_t json_integer_at(const json_t *object, const char *key);

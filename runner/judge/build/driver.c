@@ -13,6 +13,7 @@ char *driver_harness_folder(void)
 typedef struct {
     const char *source;
     Words *flags;
+    const Words *reads; // beyond the harness and the pack; or NULL
 } HostSource;
 
 // rule = TARGET ":" {PATH}, with make's escapes
@@ -52,9 +53,10 @@ static bool build_host_source(Job *job, const void *data, const char *product, j
     words_extend(argv, words_list(host->flags));
 
     bool ours = g_str_equal(home, harness);
-    BuildStep step = {.argv = words_list(argv),
-                      .folder = folder,
-                      .reads = (const char *[]){harness, ours ? NULL : chapters, NULL}};
+    g_autoptr(Words) reads = words_new();
+    words_add(reads, harness, ours ? NULL : chapters, NULL);
+    words_extend(reads, host->reads ? words_list(host->reads) : NULL);
+    BuildStep step = {.argv = words_list(argv), .folder = folder, .reads = words_list(reads)};
     g_auto(Finished) finished = {0};
     if (!toolchain_run(job, &step, &finished, error))
         return false;
@@ -81,7 +83,7 @@ static char *harness_product(Job *job, const char *name, const char *last_flag, 
     g_autoptr(Words) flags = words_new();
     // The simulator learns of the harness's copies only through real calls of memcpy.
     words_add(flags, "-O1", "-fno-builtin", last_flag, NULL);
-    return host_product(job, &(HostSource){source, flags}, inputs, error);
+    return host_product(job, &(HostSource){source, flags, NULL}, inputs, error);
 }
 
 char *driver_tool(Job *job, const char *source_name, GError **error)
@@ -102,7 +104,7 @@ static char *driver_object(Job *job, const Exercise *exercise, Runtime runtime, 
         words_extend(flags, words_list(instrumentation));
         words_add(flags, "-DWARPBOOK_WITHOUT_REFERENCE", NULL);
     }
-    return host_product(job, &(HostSource){exercise->driver_path, flags}, inputs, error);
+    return host_product(job, &(HostSource){exercise->driver_path, flags, given.paths}, inputs, error);
 }
 
 static bool add_object(Words *objects, char *path)

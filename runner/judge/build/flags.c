@@ -93,19 +93,21 @@ static void sort_option(Flags *flags, const char *name, const char *value, const
         add_host_options(flags, value);
     else if (is_one_of(name, "-D|--define-macro"))
         words_printf(flags->driver, "-D%s", value);
+    else if (is_one_of(name, "-I|--include-path"))
+        words_printf(flags->driver, "-I%s", value);
     else if (is_one_of(name, "-?-default-stream") && g_str_equal(value, "per-thread"))
         words_add(flags->driver, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", NULL);
 }
 
-static void add_paths(Flags *flags, const char *name, const char *value)
+// Paths stand alone, or after an option such as -I or --include-path=, also in a list for another tool.
+static void add_paths(Flags *flags, const char *word)
 {
-    if (!is_one_of(name,
-                   "-I|--include-path|-isystem|--system-include|-include|--pre-include|-L|--library-path"))
-        return;
-    g_auto(GStrv) paths = g_strsplit(value, ",", -1);
-    for (char **path = paths; *path; path++)
-        if (g_path_is_absolute(*path) && g_file_test(*path, G_FILE_TEST_EXISTS))
-            words_add(flags->paths, *path, NULL);
+    g_auto(GStrv) parts = g_strsplit(word, ",", -1);
+    for (char **part = parts; *part; part++) {
+        g_autofree char *path = text_match("^(?:-[-\\w]+[= ]?){0,2}(/.+)", *part, 1);
+        if (path && g_file_test(path, G_FILE_TEST_EXISTS))
+            words_add(flags->paths, path, NULL);
+    }
 }
 
 void flags_sort(Flags *flags, const char *const *given)
@@ -117,7 +119,8 @@ void flags_sort(Flags *flags, const char *const *given)
         const char *value = NULL;
         int count = split_option(given, &name, &value);
         sort_option(flags, name, value, given, count);
-        add_paths(flags, name, value);
+        for (int i = 0; i < count && !is_one_of(name, "-D|--define-macro"); i++)
+            add_paths(flags, given[i]);
         given += count;
     }
 }

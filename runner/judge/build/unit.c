@@ -35,12 +35,12 @@ static const char *extension_of(const SourceFile *file)
     return host ? dot + 1 : "cu";
 }
 
-static char *copy_path(const Unit *unit, const char *folder)
+char *unit_compiled_path(const Unit *unit)
 {
     g_autofree char *name = g_path_get_basename(unit->file->name);
     g_autofree char *suffix = g_strconcat(".", extension_of(unit->file), NULL);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".-", '_');
-    return g_strconcat(folder, "/copy/", name, g_str_has_suffix(name, suffix) ? "" : suffix, NULL);
+    return g_strconcat(unit->built_in, "/copy/", name, g_str_has_suffix(name, suffix) ? "" : suffix, NULL);
 }
 
 char *unit_rename(const Unit *unit, const char *text)
@@ -48,7 +48,7 @@ char *unit_rename(const Unit *unit, const char *text)
     if (!unit->built_in)
         return g_strdup(text);
     const char *name = unit->file->name;
-    g_autofree char *copy = copy_path(unit, unit->built_in);
+    g_autofree char *copy = unit_compiled_path(unit);
     g_autofree char *link = g_strconcat(unit->built_in, "/home/", NULL);
     g_autofree char *home = g_strndup(name, strrchr(name, '/') ? (size_t)(strrchr(name, '/') + 1 - name) : 0);
     g_autofree char *renamed = text_replace(text, copy, name);
@@ -300,9 +300,9 @@ static bool build_unit(Job *job, Unit *unit, const Words *flags, GError **error)
 {
     json_auto_t *dry_run = dry_run_get(job, words_list(flags), extension_of(unit->file), error);
     g_autoptr(Words) environment = words_new();
-    g_autofree char *copy = copy_path(unit, unit->folder);
-    Build build = {unit, dry_run, environment, copy};
     unit->built_in = g_strdup(unit->folder);
+    g_autofree char *copy = unit_compiled_path(unit);
+    Build build = {unit, dry_run, environment, copy};
     if (!dry_run || !write_copy(&build, error))
         return false;
     dry_run_environment(dry_run, environment);

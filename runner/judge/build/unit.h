@@ -27,6 +27,9 @@ bool unit_compile(Job *job, Unit *unit, GError **error);
 void unit_clear(Unit *unit);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Unit, unit_clear)
 
+// The path of the copy, by which the product's debug information knows the file.
+char *unit_compiled_path(const Unit *unit);
+
 // The text, or every string in the value, with the user's paths in place of the copy's.
 char *unit_rename(const Unit *unit, const char *text);
 void unit_rename_json(const Unit *unit, json_t *value);

@@ -20,20 +20,13 @@ static json_t *limits_json(const Limits *limits)
     return json;
 }
 
-static json_t *words_json(const Words *words)
-{
-    json_t *array = json_array();
-    for (const char *const *word = words_list(words); *word; word++)
-        json_array_append_new(array, json_text(*word));
-    return array;
-}
-
 static char *settings_variable(const Job *job, const Subject *subject, const SimulatorRun *run)
 {
-    json_auto_t *settings = json_pack(
-        "{si si sI so so so}", "report_fd", REPORT_FD, "schedule", run->schedule, "seed",
-        (json_int_t)subject->attempt->seed, "toolkit", words_json(job->judge->toolchain->headers), "foreign",
-        words_json(subject->foreign), "limits", limits_json(&job->judge->options.limits));
+    json_auto_t *settings = json_pack("{si si sI so so so}", "report_fd", REPORT_FD, "schedule",
+                                      run->schedule, "seed", (json_int_t)subject->attempt->seed, "toolkit",
+                                      json_texts(words_list(job->judge->toolchain->headers)), "foreign",
+                                      json_texts(words_list(subject->foreign)), "limits",
+                                      limits_json(&job->judge->options.limits));
     json_object_update(settings, run->settings);
     g_autofree char *text = json_dumps(settings, JSON_COMPACT);
     return g_strconcat("WARPBOOK_SIM=", text, NULL);

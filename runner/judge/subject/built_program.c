@@ -155,6 +155,36 @@ void program_clear(BuiltProgram *program)
     json_decref(program->inputs);
 }
 
+static bool is_under_any(const char *path, const Words *folders)
+{
+    g_autoptr(GFile) file = g_file_new_for_path(path);
+    for (const char *const *name = words_list(folders); *name; name++) {
+        g_autoptr(GFile) folder = g_file_new_for_path(*name);
+        if (g_file_equal(file, folder) || g_file_has_prefix(file, folder))
+            return true;
+    }
+    return false;
+}
+
+static const char *first_outside(json_t *inputs, const Words *folders)
+{
+    for (void *entry = json_object_iter(inputs); entry; entry = json_object_iter_next(inputs, entry))
+        if (!is_under_any(json_object_iter_key(entry), folders))
+            return json_object_iter_key(entry);
+    return NULL;
+}
+
+const char *program_undeclared_input(const BuiltProgram *program)
+{
+    g_autoptr(Words) readable = words_new();
+    words_add(readable, "/usr", paths_lib(), NULL);
+    words_extend(readable, words_list(program->subject->flags.paths));
+    const char *header = first_outside(program->units->inputs, readable);
+    // Only the driver may read the pack.
+    words_extend(readable, words_list(program->subject->foreign));
+    return header ? header : first_outside(program->inputs, readable);
+}
+
 void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,
                      Words *reads)
 {

@@ -22,6 +22,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BuiltProgram, program_clear)
 // Builds the fixture alone, so that it is in the cache.
 bool program_prefetch(Job *job, const Subject *subject, GError **error);
 
+// A header that it was built from and that a sandbox would hide, or NULL.
+const char *program_undeclared_input(const BuiltProgram *program);
+
 // Its command line, and what a confined run must see.
 void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,
                      Words *reads);
