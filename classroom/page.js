@@ -4,7 +4,7 @@ const { results, lines } = JSON.parse(document.getElementById("data").textConten
 const body = document.querySelector("tbody");
 const rows = [...body.rows]; // in the order of `results`, however the table is sorted
 const headings = [...document.querySelectorAll("thead th")];
-const tasks = headings.slice(1, -1).map((heading) => heading.querySelector("span").textContent);
+const exercises = headings.slice(1, -1).map((heading) => heading.querySelector("span").textContent);
 const dialog = document.querySelector("dialog");
 const [search, flagged, faultChip] = ["search", "flagged", "fault"].map((id) => document.getElementById(id));
 let fault = null;
@@ -20,11 +20,11 @@ function filter() {
   const wanted = search.value.trim().normalize().toLowerCase();
   for (const row of rows) {
     const named = row.cells[0].textContent.normalize().toLowerCase().includes(wanted);
-    const faulty = !fault || row.cells[fault.task + 1].dataset.kinds.split(" ").includes(fault.kind);
+    const faulty = !fault || row.cells[fault.exercise + 1].dataset.kinds.split(" ").includes(fault.kind);
     row.hidden = !named || !faulty || (flagged.checked && !row.querySelector(".review"));
   }
   faultChip.hidden = !fault;
-  faultChip.textContent = fault ? `${fault.kind} in ${tasks[fault.task]} \u00d7` : "";
+  faultChip.textContent = fault ? `${fault.kind} in ${exercises[fault.exercise]} \u00d7` : "";
 }
 
 function sortBy(column) {
@@ -53,20 +53,20 @@ function annotatedSource(result) {
 }
 
 // Moves go by the table as it is now filtered and sorted.
-function navigation(student, task) {
+function navigation(student, exercise) {
   const shown = [...body.rows].filter((row) => !row.hidden);
   const beside = (step) => rows.indexOf(shown[shown.indexOf(rows[student]) + step]);
   const moves = [
-    ["\u2191", "Previous student (k)", "k", beside(-1), task],
-    ["\u2193", "Next student (j)", "j", beside(1), task],
-    ["\u2190", "Previous exercise (h)", "h", student, task - 1],
-    ["\u2192", "Next exercise (l)", "l", student, task + 1],
+    ["\u2191", "Previous student (k)", "k", beside(-1), exercise],
+    ["\u2193", "Next student (j)", "j", beside(1), exercise],
+    ["\u2190", "Previous exercise (h)", "h", student, exercise - 1],
+    ["\u2192", "Next exercise (l)", "l", student, exercise + 1],
   ];
-  const buttons = moves.map(([sign, title, key, toStudent, toTask]) => {
+  const buttons = moves.map(([sign, title, key, toStudent, toExercise]) => {
     const button = Object.assign(element("button", "", sign), { title, ariaLabel: title });
     button.dataset.key = key;
-    button.disabled = toStudent < 0 || !tasks[toTask];
-    button.onclick = () => location.replace(`#${toStudent}.${toTask}`);
+    button.disabled = toStudent < 0 || !exercises[toExercise];
+    button.onclick = () => location.replace(`#${toStudent}.${toExercise}`);
     return button;
   });
   const close = Object.assign(element("button", "", "Close"), { onclick: () => dialog.close() });
@@ -74,17 +74,17 @@ function navigation(student, task) {
 }
 
 function show() {
-  const [student, task] = location.hash.slice(1).split(".").map(Number);
-  if (!rows[student] || !tasks[task]) return dialog.close();
-  const result = results[student * tasks.length + task];
-  const cell = rows[student].cells[task + 1];
+  const [student, exercise] = location.hash.slice(1).split(".").map(Number);
+  if (!rows[student] || !exercises[exercise]) return dialog.close();
+  const result = results[student * exercises.length + exercise];
+  const cell = rows[student].cells[exercise + 1];
   const status = cell.classList[0];
-  const possible = headings[task + 1].querySelector("small").textContent;
+  const possible = headings[exercise + 1].querySelector("small").textContent;
   const mark = status === "ungraded" ? "not graded" : `${status}: ${cell.textContent} ${possible}`;
   const name = element("bdi", "", rows[student].querySelector("bdi").textContent);
-  const header = element("header", "", element("h2", "", name, ` \u00b7 ${tasks[task]}`), element("span", `badge ${status}`, mark));
+  const header = element("header", "", element("h2", "", name, ` \u00b7 ${exercises[exercise]}`), element("span", `badge ${status}`, mark));
   if (cell.classList.contains("review")) header.append(element("span", "badge ungraded", "to review"));
-  header.append(navigation(student, task));
+  header.append(navigation(student, exercise));
   dialog.replaceChildren(header);
   if (result.why) dialog.append(element("p", "", result.why));
   if (result.source) {
@@ -106,7 +106,7 @@ faultChip.onclick = () => {
 };
 for (const button of document.querySelectorAll("article button"))
   button.onclick = () => {
-    fault = { task: Number(button.closest("article").dataset.task), kind: button.dataset.kind };
+    fault = { exercise: Number(button.closest("article").dataset.exercise), kind: button.dataset.kind };
     filter();
     document.getElementById("marks").scrollIntoView();
   };

@@ -10,28 +10,29 @@ root=$(dirname "$source")
 chmod -R go+rX,go-w "$source"
 chmod a+x "$root" "$source/bin/warpbook" "$source/run_autograder"
 
-missing=()
-command -v g++ >/dev/null || missing+=(g++)
-if ! command -v nvcc >/dev/null && [[ ! -x /usr/local/cuda/bin/nvcc ]]; then
-    fetch=true
-    python3 -m pip --version >/dev/null 2>&1 || missing+=(python3-pip)
-fi
-if ((${#missing[@]})); then
+install_packages() {
     apt-get update
-    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
-fi
-if [[ ${fetch-} ]]; then
-    bash "$source/share/warpbook/scripts/fetch-nvcc" "$root/cuda"
-fi
+    DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "$@"
+}
 
-# Grading the starters shows now, and not at the deadline, whether this image can grade at all.
+# Grading the starters shows now, and not at the deadline, whether this image can grade. `grade` fails unless
+# each one is built and run in the sandbox.
 trial=$(mktemp -d)
 trap 'rm -rf "$trial"' EXIT
 mkdir "$trial/submission"
 find "$source/share/warpbook/exercises" -name '*.cu' ! -name driver.cu -exec cp -t "$trial/submission" {} +
-if ! "$source/run_autograder" "$root" "$trial" || grep -q 'NOT GRADED' "$trial/results/results.json"; then
-    cat "$trial/results/results.json" || true
-    echo 'setup.sh: the starters could not be graded on this image.' >&2
-    exit 1
+can_grade() {
+    "$source/run_autograder" "$root" "$trial" && ! grep 'NOT GRADED' "$trial/results/results.json"
+}
+
+command -v g++ >/dev/null || install_packages g++
+if ! can_grade; then
+    echo "setup.sh: this image has no nvcc that works; fetching one."
+    python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip
+    bash "$source/share/warpbook/scripts/fetch-nvcc" "$root/cuda"
+    if ! can_grade; then
+        echo 'setup.sh: the starters could not be graded on this image.' >&2
+        exit 1
+    fi
 fi
 echo "The starters were graded; that took $SECONDS s with the set-up."

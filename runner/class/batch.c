@@ -2,84 +2,122 @@
 
 #include "book/error.h"
 #include "class/choose.h"
-#include "class/meter.h"
+#include "class/grader.h"
+#include "class/progress_bar.h"
 
 #include <signal.h>
 #include <unistd.h>
 
 enum { TICK_MICROSECONDS = 200000 };
 
+// One distinct file to judge or, without a key, the test of an exercise's set-up.
 typedef struct {
     const Exercise *exercise;
     const char *key;
     char *source_path;
     GError *error;
-} Job;
+} QueuedFile;
 
 typedef struct {
-    Batch *batch;
+    GradingBatch *batch;
     Gradebook *gradebook;
-    GPtrArray *exercises, *identities; // one of each for each task
+    Grader grader;
+    GPtrArray *exercises, *identities; // one of each for each graded exercise
     GHashTable *keys;                  // of the files met so far
-    GPtrArray *jobs;
+    GPtrArray *setup_tests, *answers;  // of QueuedFile
     GAsyncQueue *ended;
-    GCancellable *stop;
-    Judge *judge;
-} Plan;
+} GradingQueue;
 
-static void job_free(Job *job)
+static void queued_file_free(QueuedFile *file)
 {
-    g_clear_error(&job->error);
-    g_free(job->source_path);
-    g_free(job);
+    g_clear_error(&file->error);
+    g_free(file->source_path);
+    g_free(file);
 }
 
-static void plan_clear(Plan *plan)
+static void queue_clear(GradingQueue *queue)
 {
-    g_ptr_array_unref(plan->exercises);
-    g_ptr_array_unref(plan->identities);
-    g_hash_table_unref(plan->keys);
-    g_ptr_array_unref(plan->jobs);
-    g_async_queue_unref(plan->ended);
-    g_object_unref(plan->stop);
-    g_clear_pointer(&plan->judge, judge_free);
+    g_ptr_array_unref(queue->exercises);
+    g_ptr_array_unref(queue->identities);
+    g_hash_table_unref(queue->keys);
+    g_ptr_array_unref(queue->setup_tests);
+    g_ptr_array_unref(queue->answers);
+    g_async_queue_unref(queue->ended);
+    g_object_unref(queue->grader.cancellable);
+    g_clear_pointer(&queue->grader.judge, judge_free);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plan, plan_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(GradingQueue, queue_clear)
 
-static char *key_of(const Plan *plan, size_t task, GBytes *source)
+// Shards share nothing but the submissions, so the seed is a digest of those. No student can compute it
+// without all the others' files. A single student could, and gets a random one.
+static guint32 new_hidden_seed(const Roster *roster, Shard shard)
 {
+    if (roster->submissions->len == 1 && shard.count == 1)
+        return g_random_int();
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < roster->submissions->len; i++) {
+        g_autoptr(Inventory) inventory = inventory_take(roster->submissions->pdata[i]);
+        inventory_add_to_checksum(inventory, sum);
+    }
+    g_autofree char *digits = g_strndup(g_checksum_get_string(sum), 2 * sizeof(guint32));
+    return (guint32)g_ascii_strtoull(digits, NULL, 16);
+}
+
+static bool choose_hidden_seed(const MarksFolder *output, const Roster *roster, Gradebook *gradebook,
+                               GError **error)
+{
+    gint64 *seed = &gradebook->seeds.hidden;
+    if (*seed == NO_SEED && !marks_folder_get_hidden_seed(output, seed, error))
+        return false;
+    if (*seed == NO_SEED)
+        *seed = new_hidden_seed(roster, gradebook->shard);
+    return marks_folder_put_hidden_seed(output, *seed, error);
+}
+
+static char *key_of(const GradingQueue *queue, size_t exercise, GBytes *source)
+{
+    const Gradebook *gradebook = queue->gradebook;
     g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, source);
-    g_autofree char *all =
-        g_strdup_printf("%s %s %u %s", plan->gradebook->tasks[task].id, (char *)plan->identities->pdata[task],
-                        plan->gradebook->seed, hash);
+    g_autofree char *all = g_strdup_printf("%s %s %u %u %s", gradebook->exercises[exercise].id,
+                                           (char *)queue->identities->pdata[exercise], gradebook->seeds.open,
+                                           (guint32)gradebook->seeds.hidden, hash);
     return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
 }
 
-static bool queue_unless_known(Plan *plan, const Exercise *exercise, char *key, GBytes *source,
+static void queue_setup_test(GradingQueue *queue, const Exercise *exercise)
+{
+    for (guint i = 0; i < queue->setup_tests->len; i++)
+        if (((QueuedFile *)queue->setup_tests->pdata[i])->exercise == exercise)
+            return;
+    g_ptr_array_add(queue->setup_tests, g_memdup2(&(QueuedFile){.exercise = exercise}, sizeof(QueuedFile)));
+}
+
+static bool queue_unless_known(GradingQueue *queue, const Exercise *exercise, char *key, GBytes *source,
                                GError **error)
 {
-    if (!g_hash_table_add(plan->keys, key))
+    if (!g_hash_table_add(queue->keys, key))
         return true;
-    g_autoptr(Verdict) stored = ledger_get_verdict(plan->batch->ledger->path, key);
+    g_autoptr(Verdict) stored = marks_folder_get_verdict(queue->batch->output->path, key);
     if (stored && stored->outcome != OUTCOME_UNCHECKED) {
-        plan->batch->reused++;
+        queue->batch->reused++;
         return true;
     }
-    g_autofree char *folder = g_build_filename(plan->batch->ledger->scratch, "sources", NULL);
-    Job *job = g_new(Job, 1);
-    *job = (Job){exercise, key, g_build_filename(folder, key, NULL), NULL};
-    g_ptr_array_add(plan->jobs, job);
+    queue_setup_test(queue, exercise);
+    g_autofree char *folder = g_build_filename(queue->batch->output->scratch, "sources", NULL);
+    QueuedFile *file = g_new(QueuedFile, 1);
+    *file = (QueuedFile){exercise, key, g_build_filename(folder, key, NULL), NULL};
+    g_ptr_array_add(queue->answers, file);
     gsize size = 0;
     const char *bytes = g_bytes_get_data(source, &size);
     g_mkdir_with_parents(folder, 0700);
-    unlink(job->source_path);
-    return g_file_set_contents_full(job->source_path, size ? bytes : "", (gssize)size,
+    unlink(file->source_path);
+    return g_file_set_contents_full(file->source_path, size ? bytes : "", (gssize)size,
                                     G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
-static bool take_in(Plan *plan, const Submission *submission, int position, GError **error)
+static bool queue_submission(GradingQueue *queue, const Submission *submission, int position, GError **error)
 {
-    Student *student = gradebook_add_student(plan->gradebook, submission->name);
+    Student *student = gradebook_add_student(queue->gradebook, submission->name);
     student->given_name = g_strdup(submission->given_name);
     student->system = g_strdup(submission->system);
     student->id = g_strdup(submission->id);
@@ -87,55 +125,47 @@ static bool take_in(Plan *plan, const Submission *submission, int position, GErr
     student->position = position;
 
     g_autoptr(Inventory) inventory = inventory_take(submission);
-    g_autoptr(Chooser) chooser = chooser_new(plan->batch->book, inventory, plan->exercises->len == 1);
-    for (guint i = 0; i < plan->exercises->len; i++) {
+    g_autoptr(Chooser) chooser = chooser_new(queue->batch->book, inventory, queue->exercises->len == 1);
+    for (guint i = 0; i < queue->exercises->len; i++) {
         Mark *mark = &student->marks[i];
-        g_autoptr(GBytes) source = chooser_pick(chooser, plan->exercises->pdata[i], mark);
+        g_autoptr(GBytes) source = chooser_pick(chooser, queue->exercises->pdata[i], mark);
         if (!source)
             continue;
-        mark->record = key_of(plan, i, source);
-        if (!queue_unless_known(plan, plan->exercises->pdata[i], mark->record, source, error))
+        mark->record = key_of(queue, i, source);
+        if (!queue_unless_known(queue, queue->exercises->pdata[i], mark->record, source, error))
             return false;
     }
     return true;
 }
 
-static Judge *judge_for(const Batch *batch, GError **error)
+static Judge *judge_for(const GradingBatch *batch, GError **error)
 {
-    g_autofree char *cache = g_build_filename(batch->ledger->scratch, "cache", NULL);
+    g_autofree char *cache = g_build_filename(batch->output->scratch, "cache", NULL);
     JudgeOptions options = batch->judging;
     options.cache_dir = cache;
     options.one_at_a_time = true;
     return judge_new(&options, error);
 }
 
-// The judge caches none of the verdicts that get a second try.
-static Verdict *judge_surely(Judge *judge, const Attempt *attempt, GError **error)
+static void judge_answer(const GradingQueue *queue, QueuedFile *file)
 {
-    g_autoptr(Verdict) first = judge_attempt(judge, attempt, error);
-    if (!first || !(verdict_may_be_transient(first) || (first->problem && first->schedules == 0)))
-        return g_steal_pointer(&first);
-    return judge_attempt(judge, attempt, error);
+    g_autoptr(Verdict) verdict =
+        grader_judge(&queue->grader, file->exercise, file->source_path, &file->error);
+    if (verdict)
+        marks_folder_put_verdict(queue->batch->output, file->key, verdict, &file->error);
+    unlink(file->source_path);
 }
 
-static void run_job(gpointer task, gpointer data)
+static void judge_queued(gpointer item, gpointer data)
 {
-    Job *job = task;
-    const Plan *plan = data;
-    Attempt attempt = {
-        .exercise = job->exercise,
-        .file = job->source_path,
-        .name = job->exercise->file,
-        .seed = plan->gradebook->seed,
-        .cancellable = plan->stop,
-    };
-    if (!g_cancellable_set_error_if_cancelled(plan->stop, &job->error)) {
-        g_autoptr(Verdict) verdict = judge_surely(plan->judge, &attempt, &job->error);
-        if (verdict)
-            ledger_put_verdict(plan->batch->ledger, job->key, verdict, &job->error);
-    }
-    unlink(job->source_path);
-    g_async_queue_push(plan->ended, job);
+    QueuedFile *file = item;
+    const GradingQueue *queue = data;
+    bool stopped = g_cancellable_set_error_if_cancelled(queue->grader.cancellable, &file->error);
+    if (!stopped && file->key)
+        judge_answer(queue, file);
+    else if (!stopped)
+        grader_test_setup(&queue->grader, file->exercise, &file->error);
+    g_async_queue_push(queue->ended, file);
 }
 
 static volatile sig_atomic_t caught;
@@ -154,52 +184,54 @@ static void handle_signals(void (*handler)(int))
 }
 
 // Returns the first error that is not the result of stopping.
-static GError *await_jobs(Plan *plan)
+static GError *judge_all(GradingQueue *queue, GThreadPool *pool, const GPtrArray *files)
 {
-    Batch *batch = plan->batch;
+    GradingBatch *batch = queue->batch;
     GError *first = NULL;
-    Meter meter = meter_start(plan->jobs->len);
-    for (guint ended = 0; ended < plan->jobs->len;) {
-        Job *job = g_async_queue_timeout_pop(plan->ended, TICK_MICROSECONDS);
-        ended += job != NULL;
-        batch->judged += job && !job->error;
-        if (job && job->error && !g_cancellable_is_cancelled(plan->stop))
-            first = g_steal_pointer(&job->error);
+    for (guint i = 0; i < files->len; i++)
+        g_thread_pool_push(pool, files->pdata[i], NULL);
+    ProgressBar bar = progress_bar_start(queue->answers->len);
+    for (guint ended = 0; ended < files->len;) {
+        QueuedFile *file = g_async_queue_timeout_pop(queue->ended, TICK_MICROSECONDS);
+        ended += file != NULL;
+        batch->judged += file && file->key && !file->error;
+        if (file && file->error && !g_cancellable_is_cancelled(queue->grader.cancellable))
+            first = g_steal_pointer(&file->error);
         if (first || caught || (batch->deadline && g_get_monotonic_time() > batch->deadline))
-            g_cancellable_cancel(plan->stop);
-        meter_show(&meter, batch->judged);
+            g_cancellable_cancel(queue->grader.cancellable);
+        progress_bar_show(&bar, batch->judged);
     }
-    meter_end(&meter);
+    progress_bar_end(&bar);
     return first;
 }
 
-static bool run_jobs(Plan *plan, GError **error)
+static bool run_queue(GradingQueue *queue, GError **error)
 {
-    GThreadPool *pool = g_thread_pool_new(run_job, plan, plan->batch->jobs, false, error);
+    GThreadPool *pool = g_thread_pool_new(judge_queued, queue, queue->batch->jobs, false, error);
     if (!pool)
         return false;
     handle_signals(catch_signal);
-    for (guint i = 0; i < plan->jobs->len; i++)
-        g_thread_pool_push(pool, plan->jobs->pdata[i], NULL);
-    GError *problem = await_jobs(plan);
+    GError *problem = judge_all(queue, pool, queue->setup_tests);
+    if (!problem)
+        problem = judge_all(queue, pool, queue->answers);
     g_thread_pool_free(pool, false, true);
     handle_signals(SIG_DFL);
-    plan->batch->signal = caught;
+    queue->batch->signal = caught;
     if (problem)
         g_propagate_error(error, problem);
     else if (caught)
-        book_fail(error, "stopped after %u of %u files", plan->batch->judged, plan->jobs->len);
+        book_fail(error, "stopped after %u of %u files", queue->batch->judged, queue->answers->len);
     return !problem && !caught;
 }
 
-// Marks come from the ledger even for what was just judged, so a resumed run cannot differ from a whole one.
-static void read_marks(const Ledger *ledger, const Gradebook *gradebook, const Student *student)
+// Marks come from the stored verdicts even for what was just judged, so a resumed run equals a whole one.
+static void read_marks(const MarksFolder *output, const Gradebook *gradebook, const Student *student)
 {
-    for (size_t i = 0; i < gradebook->task_count; i++) {
+    for (size_t i = 0; i < gradebook->exercise_count; i++) {
         Mark *mark = &student->marks[i];
-        g_autoptr(Verdict) verdict = ledger_get_verdict(ledger->path, mark->record);
+        g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
         if (verdict) {
-            mark_from_verdict(mark, &gradebook->tasks[i], verdict);
+            mark_from_verdict(mark, gradebook, i, verdict);
         } else if (mark->record) {
             g_clear_pointer(&mark->record, g_free);
             mark->reason = g_strdup("The time allowed for grading ran out before this file was judged.");
@@ -208,36 +240,38 @@ static void read_marks(const Ledger *ledger, const Gradebook *gradebook, const S
     }
 }
 
-bool batch_grade(Batch *batch, const Roster *roster, Gradebook *gradebook, GError **error)
+bool batch_grade(GradingBatch *batch, const Roster *roster, Gradebook *gradebook, GError **error)
 {
-    g_auto(Plan) plan = {
+    if (!choose_hidden_seed(batch->output, roster, gradebook, error))
+        return false;
+    g_auto(GradingQueue) queue = {
         .batch = batch,
         .gradebook = gradebook,
+        .grader = {judge_for(batch, error), gradebook->seeds, g_cancellable_new()},
         .exercises = g_ptr_array_new(),
         .identities = g_ptr_array_new_with_free_func(g_free),
         .keys = g_hash_table_new(g_str_hash, g_str_equal),
-        .jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free),
+        .setup_tests = g_ptr_array_new_with_free_func((GDestroyNotify)queued_file_free),
+        .answers = g_ptr_array_new_with_free_func((GDestroyNotify)queued_file_free),
         .ended = g_async_queue_new(),
-        .stop = g_cancellable_new(),
-        .judge = judge_for(batch, error),
     };
-    if (!plan.judge)
+    if (!queue.grader.judge)
         return false;
-    for (size_t i = 0; i < gradebook->task_count; i++) {
-        const Exercise *exercise = book_find(batch->book, gradebook->tasks[i].id, NULL);
-        g_ptr_array_add(plan.exercises, (gpointer)exercise);
-        g_ptr_array_add(plan.identities, judge_identity(plan.judge, exercise));
+    for (size_t i = 0; i < gradebook->exercise_count; i++) {
+        const Exercise *exercise = book_find(batch->book, gradebook->exercises[i].id, NULL);
+        g_ptr_array_add(queue.exercises, (gpointer)exercise);
+        g_ptr_array_add(queue.identities, judge_identity(queue.grader.judge, exercise));
     }
     gradebook->roster = roster_digest(roster);
     g_ptr_array_extend(gradebook->ignored, roster->ignored, (GCopyFunc)(void (*)(void))g_strdup, NULL);
 
     Shard shard = gradebook->shard;
     for (int i = shard.index - 1; i < (int)roster->submissions->len; i += shard.count)
-        if (!take_in(&plan, roster->submissions->pdata[i], i, error))
+        if (!queue_submission(&queue, roster->submissions->pdata[i], i, error))
             return false;
-    if (!run_jobs(&plan, error))
+    if (!run_queue(&queue, error))
         return false;
     for (guint i = 0; i < gradebook->students->len; i++)
-        read_marks(batch->ledger, gradebook, gradebook_student(gradebook, i));
+        read_marks(batch->output, gradebook, gradebook_student(gradebook, i));
     return true;
 }

@@ -3,6 +3,8 @@
 #include "book/error.h"
 #include "book/files.h"
 #include "book/paths.h"
+#include "judge/build/flags.h"
+#include "report/text.h"
 
 #include <jansson.h>
 #include <link.h>
@@ -134,7 +136,7 @@ static GString *yaml_without(const char *yaml, size_t size, const char *const *k
     return text;
 }
 
-// A debrief gives the fix away as surely as the last hint does, so the two are withheld together.
+// A debrief explains the fix, as the last hint does, so the two are withheld together.
 static bool add_description(Package *package, const char *folder, const Exercise *exercise, bool hints,
                             GError **error)
 {
@@ -154,9 +156,22 @@ static bool add_description(Package *package, const char *folder, const Exercise
     return true;
 }
 
+static void warn_of_outside_paths(const Exercise *exercise)
+{
+    g_auto(Flags) flags = {0};
+    flags_sort(&flags, (const char *const *)exercise->nvcc_flags);
+    for (const char *const *path = words_list(flags.paths); *path; path++) {
+        g_autofree char *shown = text_visible(*path);
+        g_printerr("warpbook: warning: %s is not in this bundle, but the nvcc_flags of '%s' name it. It must "
+                   "exist wherever the bundle is used.\n",
+                   shown, exercise->id);
+    }
+}
+
 // Only the starter, the driver and its headers: an author's other files may well be answers.
 static bool add_exercise(Package *package, const Exercise *exercise, bool hints, GError **error)
 {
+    warn_of_outside_paths(exercise);
     g_autofree char *folder = g_build_filename(SHARE, "exercises", exercise->chapter->id, exercise->id, NULL);
     g_autofree char *beside_driver = g_path_get_dirname(exercise->driver_path);
     g_autoptr(GDir) listing = g_dir_open(beside_driver, 0, NULL);

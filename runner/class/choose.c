@@ -1,6 +1,7 @@
 #include "class/choose.h"
 
 #include "book/files.h"
+#include "class/answer_text.h"
 
 enum { MAX_CANDIDATES = 50, MAX_NAMED = 3 };
 
@@ -11,17 +12,17 @@ typedef struct {
     Closeness closeness;
     guint64 copy; // the 2 of "name (2).cu"
     bool cuda;    // it ends in .cu
-} Match;
+} NameMatch;
 
 struct Chooser {
     const Inventory *inventory;
-    Match *matches; // one for each item
-    bool only;
+    NameMatch *matches; // one for each item
+    bool lone;          // one exercise is graded, and there is one source file apart from headers
 };
 
 // In order of weight. A candidate that scores higher on one beats any score on those after it.
 enum { OWN_WORK, EDITED, NAMED, CURRENT, UPLOADED, COPIED, SPELT, SHALLOW, CRITERIA };
-static const char *const grounds[CRITERIA + 1] = {
+static const char *const choice_reasons[CRITERIA + 1] = {
     "the other is a pack's model answer",
     "the other is the unchanged starter",
     "its name is the exercise's",
@@ -34,12 +35,12 @@ static const char *const grounds[CRITERIA + 1] = {
 };
 
 typedef struct {
-    const Item *item;
+    const SubmittedFile *item;
     Closeness closeness;
     GBytes *source; // NULL if `error` is set
     GError *error;
     guint64 scores[CRITERIA];
-} Candidate;
+} AnswerCandidate;
 
 static char *plain_spelling(const char *name)
 {
@@ -64,10 +65,10 @@ static Closeness closeness_of_ending(const char *ending, guint64 *copy)
     return g_str_equal(ending, ".cu") ? MATCH_SPELLING : MATCH_COPY;
 }
 
-static Match match_name(const Book *book, const char *name)
+static NameMatch match_name(const Book *book, const char *name)
 {
     g_autofree char *plain = plain_spelling(name);
-    Match best = {.cuda = g_str_has_suffix(plain, ".cu")};
+    NameMatch best = {.cuda = g_str_has_suffix(plain, ".cu")};
     size_t longest = 0;
     for (guint i = 0; i < book->exercises->len; i++) {
         const Exercise *exercise = book->exercises->pdata[i];
@@ -75,7 +76,7 @@ static Match match_name(const Book *book, const char *name)
         const char *place = strstr(plain, stem);
         size_t length = strlen(stem);
         if (g_str_equal(name, exercise->file))
-            return (Match){exercise, MATCH_EXACT, 0, true};
+            return (NameMatch){exercise, MATCH_EXACT, 0, true};
         if (!place || length <= longest || (place > plain && g_ascii_isalpha(place[-1])) ||
             g_ascii_isalpha(place[length]))
             continue;
@@ -83,7 +84,7 @@ static Match match_name(const Book *book, const char *name)
         Closeness closeness = closeness_of_ending(place + length, &copy);
         if (closeness == MATCH_NONE)
             continue;
-        best = (Match){exercise, place == plain ? closeness : MATCH_PART, copy, true};
+        best = (NameMatch){exercise, place == plain ? closeness : MATCH_PART, copy, true};
         longest = length;
     }
     return best;
@@ -92,9 +93,14 @@ static Match match_name(const Book *book, const char *name)
 Chooser *chooser_new(const Book *book, const Inventory *inventory, bool only)
 {
     Chooser *chooser = g_new(Chooser, 1);
-    *chooser = (Chooser){inventory, g_new(Match, inventory->items->len), only};
-    for (guint i = 0; i < inventory->items->len; i++)
-        chooser->matches[i] = match_name(book, g_array_index(inventory->items, Item, i).name);
+    *chooser = (Chooser){inventory, g_new(NameMatch, inventory->items->len), false};
+    guint sources = 0;
+    for (guint i = 0; i < inventory->items->len; i++) {
+        const char *name = g_array_index(inventory->items, SubmittedFile, i).name;
+        chooser->matches[i] = match_name(book, name);
+        sources += !g_str_has_suffix(name, ".cuh");
+    }
+    chooser->lone = only && sources == 1;
     return chooser;
 }
 
@@ -104,55 +110,23 @@ void chooser_free(Chooser *chooser)
     g_free(chooser);
 }
 
-static GString *without_spacing(GBytes *source)
-{
-    gsize size = 0;
-    const char *bytes = g_bytes_get_data(source, &size);
-    GString *text = g_string_sized_new(size);
-    for (size_t i = size >= 3 && memcmp(bytes, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0; i < size; i++)
-        if (!g_ascii_isspace(bytes[i]))
-            g_string_append_c(text, bytes[i]);
-    return text;
-}
-
-static bool same_text(GBytes *first, GBytes *second)
-{
-    g_autoptr(GString) one = without_spacing(first);
-    g_autoptr(GString) other = without_spacing(second);
-    return g_string_equal(one, other);
-}
-
-bool is_starter(const Exercise *exercise, GBytes *source)
-{
-    size_t size = 0;
-    char *text = files_read(exercise->starter_path, &size, NULL);
-    if (!text)
-        return false;
-    g_autoptr(GBytes) starter = g_bytes_new_take(text, size);
-    return same_text(starter, source);
-}
-
-static bool is_model_answer(const Item *item, const Exercise *exercise)
+static bool is_model_answer(const SubmittedFile *item, const Exercise *exercise)
 {
     g_autofree char *place =
         g_strjoin("/", "solutions", exercise->chapter->id, exercise->id, exercise->file, NULL);
     return g_str_has_suffix(item->path, place);
 }
 
-static bool is_old_copy(const Item *item)
+static bool is_old_copy(const SubmittedFile *item)
 {
     return g_regex_match_simple("/(old|bak|backups?|orig|originals?|archive)/", item->path, G_REGEX_CASELESS,
                                 0);
 }
 
-static Candidate examine(const Item *item, const Match *match, const Exercise *exercise)
+static AnswerCandidate examine(const SubmittedFile *item, const NameMatch *match, const Exercise *exercise)
 {
-    Candidate candidate = {.item = item, .closeness = match->closeness};
-    if (item->node->kind == NODE_SPECIAL)
-        g_set_error_literal(&candidate.error, TREE_ERROR, TREE_TOO_BIG,
-                            "it is a link or a device, not a file");
-    else
-        candidate.source = tree_read(item->node, FILE_SIZE_LIMIT, &candidate.error);
+    AnswerCandidate candidate = {.item = item, .closeness = match->closeness};
+    candidate.source = tree_read(item->node, FILE_SIZE_LIMIT, &candidate.error);
     candidate.scores[OWN_WORK] = !is_model_answer(item, exercise);
     candidate.scores[EDITED] = !candidate.source || !is_starter(exercise, candidate.source);
     candidate.scores[NAMED] = match->closeness > MATCH_PART;
@@ -166,13 +140,13 @@ static Candidate examine(const Item *item, const Match *match, const Exercise *e
     return candidate;
 }
 
-static void candidate_clear(Candidate *candidate)
+static void candidate_clear(AnswerCandidate *candidate)
 {
     g_clear_pointer(&candidate->source, g_bytes_unref);
     g_clear_error(&candidate->error);
 }
 
-static int deciding_criterion(const Candidate *first, const Candidate *second)
+static int deciding_criterion(const AnswerCandidate *first, const AnswerCandidate *second)
 {
     int criterion = 0;
     while (criterion < CRITERIA && first->scores[criterion] == second->scores[criterion])
@@ -182,8 +156,8 @@ static int deciding_criterion(const Candidate *first, const Candidate *second)
 
 static int best_first(gconstpointer a, gconstpointer b)
 {
-    const Candidate *first = a;
-    const Candidate *second = b;
+    const AnswerCandidate *first = a;
+    const AnswerCandidate *second = b;
     int criterion = deciding_criterion(first, second);
     return criterion == CRITERIA ? 0 : first->scores[criterion] > second->scores[criterion] ? -1 : 1;
 }
@@ -191,13 +165,13 @@ static int best_first(gconstpointer a, gconstpointer b)
 static GArray *candidates_for(const Chooser *chooser, const Exercise *exercise)
 {
     const GArray *items = chooser->inventory->items;
-    GArray *candidates = g_array_new(false, false, sizeof(Candidate));
+    GArray *candidates = g_array_new(false, false, sizeof(AnswerCandidate));
     g_array_set_clear_func(candidates, (GDestroyNotify)candidate_clear);
     for (guint i = 0; i < items->len && candidates->len <= MAX_CANDIDATES; i++) {
-        const Match *match = &chooser->matches[i];
-        bool lone = chooser->only && items->len == 1 && match->cuda && !match->exercise;
+        const NameMatch *match = &chooser->matches[i];
+        bool lone = chooser->lone && match->cuda && !match->exercise;
         if (match->exercise == exercise || lone) {
-            Candidate candidate = examine(&g_array_index(items, Item, i), match, exercise);
+            AnswerCandidate candidate = examine(&g_array_index(items, SubmittedFile, i), match, exercise);
             g_array_append_val(candidates, candidate);
         }
     }
@@ -205,7 +179,7 @@ static GArray *candidates_for(const Chooser *chooser, const Exercise *exercise)
     return candidates;
 }
 
-static void settle(Mark *mark, MarkStatus status, bool review, char *reason)
+static void set_status(Mark *mark, MarkStatus status, bool review, char *reason)
 {
     mark->status = status;
     mark->review = review;
@@ -213,7 +187,7 @@ static void settle(Mark *mark, MarkStatus status, bool review, char *reason)
 }
 
 // Flags the mark, and adds a sentence to its note.
-G_GNUC_PRINTF(2, 3) static void doubt(Mark *mark, const char *format, ...)
+G_GNUC_PRINTF(2, 3) static void flag_with_note(Mark *mark, const char *format, ...)
 {
     GString *note = g_string_new(mark->note);
     if (note->len > 0)
@@ -228,19 +202,20 @@ G_GNUC_PRINTF(2, 3) static void doubt(Mark *mark, const char *format, ...)
 }
 
 // Where there is no answer, or only the starter, the work may be under another name.
-static void name_strays(const Chooser *chooser, Mark *mark)
+static void note_unmatched_files(const Chooser *chooser, Mark *mark)
 {
     const GArray *items = chooser->inventory->items;
-    g_autoptr(GString) strays = g_string_new(NULL);
+    g_autoptr(GString) names = g_string_new(NULL);
     int count = 0;
     for (guint i = 0; i < items->len; i++) {
-        const Item *item = &g_array_index(items, Item, i);
-        bool stray = !chooser->matches[i].exercise && g_strcmp0(item->path, mark->file) != 0;
-        if (stray && count++ < MAX_NAMED)
-            g_string_append_printf(strays, "%s%s", count > 1 ? ", " : "", item->path);
+        const SubmittedFile *item = &g_array_index(items, SubmittedFile, i);
+        bool unmatched = !chooser->matches[i].exercise && g_strcmp0(item->path, mark->file) != 0;
+        if (unmatched && count++ < MAX_NAMED)
+            g_string_append_printf(names, "%s%s", count > 1 ? ", " : "", item->path);
     }
     if (count > 0)
-        doubt(mark, "Named for no exercise: %s%s.", strays->str, count > MAX_NAMED ? " and more" : "");
+        flag_with_note(mark, "Named for no exercise: %s%s.", names->str,
+                       count > MAX_NAMED ? " and more" : "");
 }
 
 static void explain_absence(const Chooser *chooser, const Exercise *exercise, Mark *mark)
@@ -248,24 +223,24 @@ static void explain_absence(const Chooser *chooser, const Exercise *exercise, Ma
     const char *obstacle =
         chooser->inventory->obstacle ? chooser->inventory->obstacle : chooser->inventory->text;
     if (obstacle) {
-        settle(mark, MARK_UNGRADED, true,
-               g_strdup_printf("No %s was found, but %s", exercise->file, obstacle));
+        set_status(mark, MARK_UNGRADED, true,
+                   g_strdup_printf("No %s was found, but %s", exercise->file, obstacle));
         return;
     }
-    settle(mark, MARK_MISSING, false, g_strdup_printf("No file named %s was handed in.", exercise->file));
-    name_strays(chooser, mark);
+    set_status(mark, MARK_MISSING, false, g_strdup_printf("No file named %s was handed in.", exercise->file));
+    note_unmatched_files(chooser, mark);
 }
 
 static void explain_choice(const GArray *candidates, const Exercise *exercise, Mark *mark)
 {
-    const Candidate *taken = &g_array_index(candidates, Candidate, 0);
+    const AnswerCandidate *taken = &g_array_index(candidates, AnswerCandidate, 0);
     for (guint i = 1; i < candidates->len; i++) {
-        const Candidate *rival = &g_array_index(candidates, Candidate, i);
-        if (rival->source && same_text(taken->source, rival->source))
+        const AnswerCandidate *rival = &g_array_index(candidates, AnswerCandidate, i);
+        if (rival->source && same_code(taken->source, rival->source))
             continue;
         int criterion = deciding_criterion(taken, rival);
         mark->note = g_strdup_printf("Took %s rather than %s%s: %s.", taken->item->path, rival->item->path,
-                                     i + 1 < candidates->len ? " or another" : "", grounds[criterion]);
+                                     i + 1 < candidates->len ? " or another" : "", choice_reasons[criterion]);
         mark->review = criterion > EDITED;
         break;
     }
@@ -273,14 +248,41 @@ static void explain_choice(const GArray *candidates, const Exercise *exercise, M
         mark->note = g_strdup_printf("Took %s for %s.", taken->item->path, exercise->file);
     if (!taken->scores[OWN_WORK]) {
         g_clear_pointer(&mark->note, g_free);
-        doubt(mark, "Took %s, which lies where a pack keeps its model answer.", taken->item->path);
+        flag_with_note(mark, "Took %s, which lies where a pack keeps its model answer.", taken->item->path);
     }
+}
+
+static GBytes *explain_unreadable(Mark *mark, const GError *error)
+{
+    bool refused = error->code == READ_TOO_BIG;
+    set_status(mark, refused ? MARK_REFUSED : MARK_UNGRADED, true,
+               g_strdup_printf("%s %s: %s.", mark->file, refused ? "was refused" : "could not be read",
+                               error->message));
+    return NULL;
+}
+
+static GBytes *with_own_headers(const Chooser *chooser, const AnswerCandidate *taken, Mark *mark)
+{
+    g_autoptr(GPtrArray) included = g_ptr_array_new();
+    g_autoptr(GError) error = NULL;
+    GBytes *source = expand_own_headers(chooser->inventory, taken->item, taken->source, included, &error);
+    if (!source)
+        return explain_unreadable(mark, error);
+    if (included->len > 0) {
+        g_ptr_array_add(included, NULL);
+        g_autofree char *paths = g_strjoinv(", ", (char **)included->pdata);
+        flag_with_note(mark,
+                       "An answer is judged as one file, so the text of %s was put in place of its #include. "
+                       "Line numbers count that text too.",
+                       paths);
+    }
+    return source;
 }
 
 GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mark)
 {
     if (chooser->inventory->refusal) {
-        settle(mark, MARK_REFUSED, true, g_strdup(chooser->inventory->refusal));
+        set_status(mark, MARK_REFUSED, true, g_strdup(chooser->inventory->refusal));
         return NULL;
     }
     g_autoptr(GArray) candidates = candidates_for(chooser, exercise);
@@ -289,24 +291,19 @@ GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mar
         return NULL;
     }
     if (candidates->len > MAX_CANDIDATES) {
-        settle(mark, MARK_REFUSED, true,
-               g_strdup_printf("More than %d files could be %s.", MAX_CANDIDATES, exercise->file));
+        set_status(mark, MARK_REFUSED, true,
+                   g_strdup_printf("More than %d files could be %s.", MAX_CANDIDATES, exercise->file));
         return NULL;
     }
-    const Candidate *taken = &g_array_index(candidates, Candidate, 0);
+    const AnswerCandidate *taken = &g_array_index(candidates, AnswerCandidate, 0);
     mark->file = g_strdup(taken->item->path);
-    if (taken->error) {
-        bool refused = taken->error->code == TREE_TOO_BIG;
-        settle(mark, refused ? MARK_REFUSED : MARK_UNGRADED, true,
-               g_strdup_printf("%s %s: %s.", mark->file, refused ? "was refused" : "could not be read",
-                               taken->error->message));
-        return NULL;
-    }
+    if (taken->error)
+        return explain_unreadable(mark, taken->error);
     mark->starter = !taken->scores[EDITED];
     explain_choice(candidates, exercise, mark);
     if (mark->starter)
-        name_strays(chooser, mark);
+        note_unmatched_files(chooser, mark);
     if (chooser->inventory->obstacle)
-        doubt(mark, "There may be another answer: %s", chooser->inventory->obstacle);
-    return g_bytes_ref(taken->source);
+        flag_with_note(mark, "There may be another answer: %s", chooser->inventory->obstacle);
+    return with_own_headers(chooser, taken, mark);
 }

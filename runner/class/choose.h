@@ -13,6 +13,3 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
 
 // The text to judge. Fills in where `mark` came from or, when it returns NULL, why there is none.
 GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mark);
-
-// Whether that is the exercise's starter, give or take white space and a byte order mark.
-bool is_starter(const Exercise *exercise, GBytes *source);

@@ -5,10 +5,10 @@ typedef struct {
     size_t at;
     int line;
     char separator;
-} Reader;
+} CsvReader;
 
 // quoted = '"' (not-a-quote | '""')* '"'
-static bool read_quoted(Reader *reader, GString *text)
+static bool read_quoted(CsvReader *reader, GString *text)
 {
     for (reader->at++; reader->bytes[reader->at]; reader->at++) {
         const char *here = reader->bytes + reader->at;
@@ -24,7 +24,7 @@ static bool read_quoted(Reader *reader, GString *text)
 }
 
 // cell = " "* quoted? plain
-static void read_cell(Reader *reader, CsvRow *row)
+static void read_cell(CsvReader *reader, CsvRow *row)
 {
     CsvCell cell = {.start = reader->at};
     g_autoptr(GString) text = g_string_new(NULL);
@@ -51,7 +51,7 @@ static void row_clear(CsvRow *row)
 }
 
 // row = cell (separator cell)* "\r"* "\n"?
-static CsvRow read_row(Reader *reader)
+static CsvRow read_row(CsvReader *reader)
 {
     CsvRow row = {.cells = g_array_new(false, false, sizeof(CsvCell)), .line = reader->line++};
     g_array_set_clear_func(row.cells, (GDestroyNotify)cell_clear);
@@ -64,7 +64,7 @@ static CsvRow read_row(Reader *reader)
 
 GArray *csv_read(const char *bytes, char separator, guint limit)
 {
-    Reader reader = {bytes, g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0, 1, separator};
+    CsvReader reader = {bytes, g_str_has_prefix(bytes, "\xEF\xBB\xBF") ? 3 : 0, 1, separator};
     GArray *rows = g_array_new(false, false, sizeof(CsvRow));
     g_array_set_clear_func(rows, (GDestroyNotify)row_clear);
     while (bytes[reader.at] && rows->len < limit) {

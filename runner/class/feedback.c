@@ -2,7 +2,7 @@
 
 #include "report/report.h"
 
-void feedback_explain(Text *text, const Ledger *ledger, const Mark *mark)
+void feedback_explain(Text *text, const MarksFolder *output, const Gradebook *gradebook, const Mark *mark)
 {
     if (mark->status == MARK_UNGRADED)
         text_paragraph(text, STYLE_PLAIN,
@@ -12,11 +12,12 @@ void feedback_explain(Text *text, const Ledger *ledger, const Mark *mark)
         text_paragraph(text, STYLE_PLAIN,
                        "Partial credit: the results were right, but the program still races.");
     if (mark->starter)
-        text_paragraph(text, STYLE_PLAIN, "This file is the starter, unchanged.");
+        text_paragraph(text, STYLE_PLAIN,
+                       "This file is the starter: apart from comments and spacing, nothing was changed.");
     if (mark->note)
         text_paragraph(text, STYLE_PLAIN, mark->note);
-    g_autoptr(Verdict) verdict = ledger_get_verdict(ledger->path, mark->record);
-    if (!verdict) {
+    g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
+    if (!verdict || verdict_has_hidden_seed(verdict, gradebook)) {
         text_paragraph(text, STYLE_PLAIN, mark->reason ? mark->reason : "");
         return;
     }
@@ -37,7 +38,7 @@ static void add_score(Text *text, bool graded, double points, double possible)
         text_add(text, STYLE_PLAIN, "not graded yet\n");
 }
 
-char *feedback_render(const Ledger *ledger, const Gradebook *gradebook, const Student *student)
+char *feedback_render(const MarksFolder *output, const Gradebook *gradebook, const Student *student)
 {
     g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, false);
     g_autofree char *name = text_visible(student->name);
@@ -46,15 +47,15 @@ char *feedback_render(const Ledger *ledger, const Gradebook *gradebook, const St
     double total = 0;
     bool complete = student_total(gradebook, student, &total);
     add_score(text, complete, total, gradebook_possible(gradebook));
-    for (size_t i = 0; i < gradebook->task_count; i++) {
-        const Task *task = &gradebook->tasks[i];
+    for (size_t i = 0; i < gradebook->exercise_count; i++) {
+        const GradedExercise *exercise = &gradebook->exercises[i];
         const Mark *mark = &student->marks[i];
         text_gap(text);
         text_repeat(text, STYLE_FAINT, "=", FEEDBACK_WIDTH);
-        text_addf(text, STYLE_HEADING, "\n%s (%s): ", task->id, task->title);
-        add_score(text, mark->status != MARK_UNGRADED, mark->points, task->points);
+        text_addf(text, STYLE_HEADING, "\n%s (%s): ", exercise->id, exercise->title);
+        add_score(text, mark->status != MARK_UNGRADED, mark->points, exercise->points);
         text_gap(text);
-        feedback_explain(text, ledger, mark);
+        feedback_explain(text, output, gradebook, mark);
     }
     return text_to_string(text, false);
 }

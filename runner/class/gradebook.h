@@ -1,6 +1,6 @@
 // A class's marks: what results.json holds, and all that the other outputs are drawn from.
 #pragma once
-#include "judge/verdict.h"
+#include "judge/verdict/verdict.h"
 
 #define GRADEBOOK_FORMAT 1
 
@@ -24,15 +24,15 @@ typedef struct {
     char *note;   // which file was taken, and why
     bool review;
     char *file;
-    bool starter;  // handed in unchanged
-    char *record;  // the verdict's key in the ledger
-    char *summary; // the verdict in brief, as a JSON object: text takes a tenth of the room of a tree
+    bool starter;  // handed in with the same code
+    char *record;  // the verdict's key in the marks folder
+    char *summary; // the verdict in brief, as JSON text, which needs a tenth of the memory of a json_t
 } Mark;
 
 typedef struct {
     char *id, *title, *file;
     double points, partial;
-} Task;
+} GradedExercise;
 
 typedef struct {
     char *name;
@@ -41,25 +41,32 @@ typedef struct {
     char *id;         // in that system, or NULL
     bool late;
     int position; // in the whole class
-    Mark *marks;  // one for each task
+    Mark *marks;  // one for each exercise
 } Student;
 
 typedef struct {
     int index, count; // from 1; the whole class is 1 of 1
 } Shard;
 
+enum { NO_SEED = -1 };
+
+typedef struct {
+    guint32 open;  // the one that students are told
+    gint64 hidden; // NO_SEED until it is chosen, and in results that were graded without one
+} GradingSeeds;
+
 typedef struct {
     char *title;
-    guint32 seed;
-    Task *tasks;
-    size_t task_count;
+    GradingSeeds seeds;
+    GradedExercise *exercises;
+    size_t exercise_count;
     GPtrArray *students; // of Student
     GPtrArray *ignored;  // of char: entries that were nobody's work
     char *roster;        // a digest of the whole class's names
     Shard shard;
 } Gradebook;
 
-Gradebook *gradebook_new(const char *title, size_t task_count);
+Gradebook *gradebook_new(const char *title, size_t exercise_count);
 void gradebook_free(Gradebook *gradebook);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Gradebook, gradebook_free)
 
@@ -79,8 +86,10 @@ bool student_total(const Gradebook *gradebook, const Student *student, double *t
 
 // Why it did not pass, or what a grader should look at, in a line; NULL for a plain pass.
 char *verdict_reason(const Verdict *verdict);
-// The marking rule.
-void mark_from_verdict(Mark *mark, const Task *task, const Verdict *verdict);
+// Students must see nothing of such a verdict: its values and output could reveal the seed.
+bool verdict_has_hidden_seed(const Verdict *verdict, const Gradebook *gradebook);
+// The marking rule, for the gradebook's exercise at `index`.
+void mark_from_verdict(Mark *mark, const Gradebook *gradebook, size_t index, const Verdict *verdict);
 // The reason and the note together; never NULL.
 char *mark_explanation(const Mark *mark);
 

@@ -2,26 +2,30 @@
 #pragma once
 #include "class/roster.h"
 
-enum { INVENTORY_MAX_EXPANSION = 500 << 20, INVENTORY_MAX_ZIP_DEPTH = 3, INVENTORY_MAX_SOURCES = 2000 };
+enum { INVENTORY_MAX_ARCHIVE_DEPTH = 3, INVENTORY_MAX_SOURCES = 2000 };
 
 typedef struct {
     TreeNode *node;
     char *name; // without a course system's prefix
     char *path; // for people to read
     guint64 upload;
-} Item;
+} SubmittedFile;
 
 typedef struct {
     const Submission *submission;
-    GArray *items;  // of Item
-    char *refusal;  // why none of it may be graded, or NULL
-    char *obstacle; // a part that could not be looked into, or NULL
-    char *text;     // what was typed into the course system, or NULL
+    GArray *items;      // of SubmittedFile
+    GArray *includable; // of SubmittedFile: those again, and headers
+    char *refusal;      // why none of it may be graded, or NULL
+    char *obstacle;     // a part that could not be looked into, or NULL
+    char *text;         // what was typed into the course system, or NULL
     guint64 expansion;
     guint entries;
 } Inventory;
 
-// The submission's zips stay open until it is freed.
+// The submission's archives stay open until it is freed.
 Inventory *inventory_take(const Submission *submission);
 void inventory_free(Inventory *inventory);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Inventory, inventory_free)
+
+// Adds the student's name and the bytes of each source file.
+void inventory_add_to_checksum(const Inventory *inventory, GChecksum *sum);

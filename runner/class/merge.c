@@ -5,7 +5,7 @@
 
 static Gradebook *read_shard(const char *folder, GError **error)
 {
-    g_autofree char *work = g_build_filename(folder, LEDGER_WORK, NULL);
+    g_autofree char *work = g_build_filename(folder, MARKS_WORK, NULL);
     if (g_file_test(work, G_FILE_TEST_EXISTS)) {
         book_fail(error, "%s is not finished; if its run has stopped, the same `grade` command resumes it",
                   folder);
@@ -20,13 +20,17 @@ static const char *difference(const Gradebook *first, const Gradebook *second)
 {
     json_t *one = results_assignment(first);
     json_t *other = results_assignment(second);
+    json_object_del(one, "hidden_seed");
+    json_object_del(other, "hidden_seed");
     bool same_assignment = json_equal(one, other);
     json_decref(one);
     json_decref(other);
     return !same_assignment                              ? "assignments or seeds"
            : first->shard.count != second->shard.count   ? "numbers of shards"
            : !g_str_equal(first->roster, second->roster) ? "lists of students"
-                                                         : NULL;
+           : first->seeds.hidden != second->seeds.hidden
+               ? "hidden seeds; grade every shard again with the same --hidden-seed N"
+               : NULL;
 }
 
 static int by_position(gconstpointer a, gconstpointer b)
@@ -69,26 +73,27 @@ Gradebook *merge_read(char *const *folders, GError **error)
     return g_steal_pointer(&whole);
 }
 
-static bool copy_verdict(const Mark *mark, char *const *folders, const Ledger *ledger, GError **error)
+static bool copy_verdict(const Mark *mark, char *const *folders, const MarksFolder *output, GError **error)
 {
     for (; *folders; folders++) {
-        g_autoptr(Verdict) verdict = ledger_get_verdict(*folders, mark->record);
+        g_autoptr(Verdict) verdict = marks_folder_get_verdict(*folders, mark->record);
         // Two shards may have met the same file, and only one of them have had a free GPU.
         if (verdict && (verdict->outcome == OUTCOME_UNCHECKED) == (mark->status == MARK_UNGRADED))
-            return ledger_put_verdict(ledger, mark->record, verdict, error);
+            return marks_folder_put_verdict(output, mark->record, verdict, error);
     }
-    return book_fail(error, "no shard holds " LEDGER_VERDICTS "/%s.json; run the shards again", mark->record);
+    return book_fail(error, "no shard holds " MARKS_VERDICTS "/%s.json; run the shards again", mark->record);
 }
 
-bool merge_verdicts(const Gradebook *gradebook, char *const *folders, const Ledger *ledger, GError **error)
+bool merge_verdicts(const Gradebook *gradebook, char *const *folders, const MarksFolder *output,
+                    GError **error)
 {
     g_autoptr(GHashTable) settled = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < gradebook->students->len; i++) {
-        for (size_t j = 0; j < gradebook->task_count; j++) {
+        for (size_t j = 0; j < gradebook->exercise_count; j++) {
             const Mark *mark = &gradebook_student(gradebook, i)->marks[j];
             if (!mark->record || g_hash_table_contains(settled, mark->record))
                 continue;
-            if (!copy_verdict(mark, folders, ledger, error))
+            if (!copy_verdict(mark, folders, output, error))
                 return false;
             if (mark->status != MARK_UNGRADED)
                 g_hash_table_add(settled, mark->record);

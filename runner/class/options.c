@@ -27,11 +27,18 @@ bool check_visibility(const char *visibility, GError **error)
            book_fail(error, "the visibility '%s' is not one of " VISIBILITIES, visibility);
 }
 
-bool parse_seed(const char *text, guint32 *seed, GError **error)
+static bool parse_seed(const char *flag, const char *text, gint64 *seed, GError **error)
 {
-    guint64 value = JUDGE_DEFAULT_SEED;
-    if (text && !g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT32, &value, NULL))
-        return book_fail(error, "--seed takes a whole number from 0 to %u, not '%s'", G_MAXUINT32, text);
-    *seed = (guint32)value;
-    return true;
+    return !text || g_ascii_string_to_signed(text, 10, 0, G_MAXUINT32, seed, NULL) ||
+           book_fail(error, "%s takes a whole number from 0 to %u, not '%s'", flag, G_MAXUINT32, text);
+}
+
+bool parse_seeds(const char *open, const char *hidden, GradingSeeds *seeds, GError **error)
+{
+    gint64 value = JUDGE_DEFAULT_SEED;
+    seeds->hidden = NO_SEED;
+    bool valid = parse_seed("--seed", open, &value, error) &&
+                 parse_seed("--hidden-seed", hidden, &seeds->hidden, error);
+    seeds->open = (guint32)value;
+    return valid;
 }

@@ -17,5 +17,5 @@ bool load_given_sheet(const char *title, Sheet **sheet, GError **error);
 // Whether Gradescope knows that visibility. NULL is allowed.
 bool check_visibility(const char *visibility, GError **error);
 
-// NULL gives the judge's default.
-bool parse_seed(const char *text, guint32 *seed, GError **error);
+// The values of --seed and --hidden-seed. NULL gives the judge's default for the first, and NO_SEED.
+bool parse_seeds(const char *open, const char *hidden, GradingSeeds *seeds, GError **error);

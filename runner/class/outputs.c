@@ -1,14 +1,11 @@
 #include "class/outputs.h"
 
 #include "class/csv.h"
+#include "class/options.h"
 #include "class/results.h"
+#include "class/review.h"
 
-enum { MAX_FILE_NAME = 200, MAX_IGNORED_SHOWN = 10 };
-
-typedef struct {
-    const Gradebook *gradebook;
-    const GPtrArray *unplaced; // or NULL
-} Reviews;
+enum { MAX_FILE_NAME = 200 };
 
 static void write_cell(FILE *file, const char *text, char end)
 {
@@ -21,13 +18,13 @@ static void write_grades(FILE *file, const void *data)
 {
     const Gradebook *gradebook = data;
     write_cell(file, "student", ',');
-    for (size_t i = 0; i < gradebook->task_count; i++)
-        write_cell(file, gradebook->tasks[i].id, ',');
+    for (size_t i = 0; i < gradebook->exercise_count; i++)
+        write_cell(file, gradebook->exercises[i].id, ',');
     write_cell(file, "total", '\n');
     for (guint i = 0; i < gradebook->students->len; i++) {
         const Student *student = gradebook_student(gradebook, i);
         write_cell(file, student->name, ',');
-        for (const Mark *mark = student->marks; mark < student->marks + gradebook->task_count; mark++)
+        for (const Mark *mark = student->marks; mark < student->marks + gradebook->exercise_count; mark++)
             write_cell(file, mark->status == MARK_UNGRADED ? "" : points_of(mark->points).text, ',');
         double total = 0;
         bool complete = student_total(gradebook, student, &total);
@@ -46,25 +43,12 @@ static void write_review(FILE *file, const char *student, const char *exercise, 
 
 static void write_reviews(FILE *file, const void *data)
 {
-    const Reviews *reviews = data;
-    const Gradebook *gradebook = reviews->gradebook;
+    const GArray *rows = data;
     write_review(file, "student", "exercise", "status", "reason");
-    for (guint i = 0; i < gradebook->students->len; i++) {
-        const Student *student = gradebook_student(gradebook, i);
-        for (size_t j = 0; j < gradebook->task_count; j++) {
-            const Mark *mark = &student->marks[j];
-            g_autofree char *reason = mark_explanation(mark);
-            if (mark->review)
-                write_review(file, student->name, gradebook->tasks[j].id, mark_status_names[mark->status],
-                             reason);
-        }
+    for (guint i = 0; i < rows->len; i++) {
+        const ReviewRow *row = &g_array_index(rows, ReviewRow, i);
+        write_review(file, row->student, row->exercise, row->status, row->reason);
     }
-    for (guint i = 0; reviews->unplaced && i < reviews->unplaced->len; i++)
-        write_review(file, ((const Student *)reviews->unplaced->pdata[i])->name, "", "unplaced",
-                     "No row of the sheet is this student's alone; enter the total by hand.");
-    for (guint i = 0; i < gradebook->ignored->len; i++)
-        write_review(file, gradebook->ignored->pdata[i], "", "ignored",
-                     "This is not a submission in any known form.");
 }
 
 static void write_results(FILE *file, const void *gradebook)
@@ -93,37 +77,37 @@ static char *feedback_name(const Student *student, GHashTable *taken)
     return g_string_free(g_string_append(g_string_prepend(stem, "feedback/"), ".txt"), false);
 }
 
-static bool write_text(const Ledger *ledger, const char *name, const char *text, GError **error)
+static bool write_text(const MarksFolder *output, const char *name, const char *text, GError **error)
 {
-    return text && ledger_write_bytes(ledger, name, text, strlen(text), error);
+    return text && marks_folder_write_bytes(output, name, text, strlen(text), error);
 }
 
-static bool write_feedback(const Ledger *ledger, const Gradebook *gradebook, GError **error)
+static bool write_feedback(const MarksFolder *output, const Gradebook *gradebook, GError **error)
 {
-    ledger_remove(ledger, "feedback");
+    marks_folder_remove(output, "feedback");
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < gradebook->students->len; i++) {
         g_autofree char *name = feedback_name(gradebook_student(gradebook, i), taken);
-        g_autofree char *text = feedback_render(ledger, gradebook, gradebook_student(gradebook, i));
-        if (!write_text(ledger, name, text, error))
+        g_autofree char *text = feedback_render(output, gradebook, gradebook_student(gradebook, i));
+        if (!write_text(output, name, text, error))
             return false;
     }
     return true;
 }
 
-static bool write_page(const Ledger *ledger, const Gradebook *gradebook, GError **error)
+static bool write_page(const MarksFolder *output, const Gradebook *gradebook, GError **error)
 {
-    g_autofree char *page = class_page_render(ledger, gradebook, error);
-    return write_text(ledger, "index.html", page, error);
+    g_autofree char *page = class_page_render(output, gradebook, error);
+    return write_text(output, "index.html", page, error);
 }
 
-static bool write_gradescope(const Ledger *ledger, const Gradebook *gradebook, const char *visibility,
+static bool write_gradescope(const MarksFolder *output, const Gradebook *gradebook, const char *visibility,
                              GError **error)
 {
-    json_t *json = gradescope_results(ledger, gradebook, visibility);
+    json_t *json = gradescope_results(output, gradebook, visibility);
     g_autofree char *text = json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(12));
     json_decref(json);
-    return write_text(ledger, "gradescope.json", text, error);
+    return write_text(output, "gradescope.json", text, error);
 }
 
 G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
@@ -136,7 +120,8 @@ G_GNUC_PRINTF(1, 2) static void say(const char *format, ...)
     puts(visible);
 }
 
-static void summarise(const Ledger *ledger, const Gradebook *gradebook, const FilledSheet *filled)
+static void summarise(const MarksFolder *output, const Gradebook *gradebook, const FilledSheet *filled,
+                      const GArray *reviews)
 {
     g_autoptr(GString) counts = g_string_new(NULL);
     for (int i = 1; i <= MARK_STATUSES; i++) {
@@ -147,39 +132,47 @@ static void summarise(const Ledger *ledger, const Gradebook *gradebook, const Fi
                                    mark_status_names[status]);
     }
     guint students = gradebook->students->len;
-    say("%u student%s, %zu exercise%s%s.", students, students == 1 ? "" : "s", gradebook->task_count,
-        gradebook->task_count == 1 ? "" : "s", counts->str);
-    for (guint i = 0; i < MIN(gradebook->ignored->len, MAX_IGNORED_SHOWN); i++)
-        say("Ignored %s: it is not a submission in any known form.", (char *)gradebook->ignored->pdata[i]);
-    for (guint i = 0; filled->bytes && i < filled->unplaced->len; i++)
-        say("No row of the sheet is for %s alone.", ((const Student *)filled->unplaced->pdata[i])->name);
-    say("Marks:  %s/grades.csv", ledger->path);
+    say("%u student%s, %zu exercise%s%s.", students, students == 1 ? "" : "s", gradebook->exercise_count,
+        gradebook->exercise_count == 1 ? "" : "s", counts->str);
+    for (guint i = 0; i < reviews->len; i++) {
+        const ReviewRow *row = &g_array_index(reviews, ReviewRow, i);
+        const char *subject = *row->student ? row->student : *row->exercise ? row->exercise : "for the class";
+        if (row->in_summary)
+            say("%c%s %s: %s", g_ascii_toupper(row->status[0]), row->status + 1, subject, row->reason);
+    }
+    say("Marks:  %s/grades.csv", output->path);
     if (filled->bytes)
-        say("Sheet:  %s/sheet.csv (%s)", ledger->path, filled->summary->str);
-    say("Page:   %s/index.html", ledger->path);
-    size_t reviews = gradebook_count_reviews(gradebook) + gradebook->ignored->len +
-                     (filled->bytes ? filled->unplaced->len : 0);
-    if (reviews > 0)
-        say("Review: %s/review.csv (%zu to look at)", ledger->path, reviews);
+        say("Sheet:  %s/sheet.csv (%s)", output->path, filled->summary->str);
+    say("Page:   %s/index.html", output->path);
+    if (reviews->len > 0)
+        say("Review: %s/review.csv (%u to look at)", output->path, reviews->len);
 }
 
-bool outputs_write(const Ledger *ledger, const Gradebook *gradebook, const Sheet *sheet,
+// The instructor may have entered marks in the sheet.csv that is about to be replaced.
+static FilledSheet fill_sheet(const MarksFolder *output, const Gradebook *gradebook, const Sheet *sheet)
+{
+    g_autofree char *path = g_build_filename(output->path, "sheet.csv", NULL);
+    g_autoptr(Sheet) earlier = sheet_load(path, sheet_options.column, gradebook->title, NULL);
+    return sheet_fill(sheet, earlier, gradebook);
+}
+
+bool outputs_write(const MarksFolder *output, const Gradebook *gradebook, const Sheet *sheet,
                    const char *gradescope, GError **error)
 {
-    g_auto(FilledSheet) filled = sheet ? sheet_fill(sheet, gradebook) : (FilledSheet){0};
-    bool written =
-        ledger_write(ledger, RESULTS_FILE, write_results, gradebook, error) &&
-        ledger_write(ledger, "grades.csv", write_grades, gradebook, error) &&
-        ledger_write(ledger, "review.csv", write_reviews, &(Reviews){gradebook, filled.unplaced}, error) &&
-        ledger_write(ledger, "junit.xml", write_junit, gradebook, error) &&
-        (!sheet || write_text(ledger, "sheet.csv", filled.bytes->str, error)) &&
-        (!gradescope || write_gradescope(ledger, gradebook, gradescope, error)) &&
-        write_feedback(ledger, gradebook, error) && write_page(ledger, gradebook, error);
+    g_auto(FilledSheet) filled = sheet ? fill_sheet(output, gradebook, sheet) : (FilledSheet){0};
+    g_autoptr(GArray) reviews = review_rows(gradebook, &filled);
+    bool written = marks_folder_write(output, RESULTS_FILE, write_results, gradebook, error) &&
+                   marks_folder_write(output, "grades.csv", write_grades, gradebook, error) &&
+                   marks_folder_write(output, "review.csv", write_reviews, reviews, error) &&
+                   marks_folder_write(output, "junit.xml", write_junit, gradebook, error) &&
+                   (!sheet || write_text(output, "sheet.csv", filled.bytes->str, error)) &&
+                   (!gradescope || write_gradescope(output, gradebook, gradescope, error)) &&
+                   write_feedback(output, gradebook, error) && write_page(output, gradebook, error);
     if (!written)
         return false;
-    ledger_finish(ledger);
-    summarise(ledger, gradebook, &filled);
-    if (!sheet && ledger_has(ledger, "sheet.csv"))
+    marks_folder_finish(output);
+    summarise(output, gradebook, &filled, reviews);
+    if (!sheet && marks_folder_has(output, "sheet.csv"))
         say("Its sheet.csv is from an earlier run; give --sheet to fill it in again.");
     return true;
 }

@@ -1,21 +1,21 @@
-// Everything that a grader gets, each a view of one Gradebook and the verdicts in its ledger.
+// Everything that a grader gets, each a view of one Gradebook and the verdicts in its marks folder.
 #pragma once
 #include "class/gradebook.h"
-#include "class/ledger.h"
+#include "class/marks_folder.h"
 #include "class/sheet.h"
 #include "report/text.h"
 
 // Writes them all and prints a summary. `sheet` may be NULL; so may `gradescope`, else its visibility.
-bool outputs_write(const Ledger *ledger, const Gradebook *gradebook, const Sheet *sheet,
+bool outputs_write(const MarksFolder *output, const Gradebook *gradebook, const Sheet *sheet,
                    const char *gradescope, GError **error);
 
 // One file each.
 void junit_write(FILE *file, const Gradebook *gradebook);
-char *class_page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error);
-char *feedback_render(const Ledger *ledger, const Gradebook *gradebook, const Student *student);
-json_t *gradescope_results(const Ledger *ledger, const Gradebook *gradebook, const char *visibility);
+char *class_page_render(const MarksFolder *output, const Gradebook *gradebook, GError **error);
+char *feedback_render(const MarksFolder *output, const Gradebook *gradebook, const Student *student);
+json_t *gradescope_results(const MarksFolder *output, const Gradebook *gradebook, const char *visibility);
 
 enum { FEEDBACK_WIDTH = 100 };
 
 // What a student is told about one exercise.
-void feedback_explain(Text *text, const Ledger *ledger, const Mark *mark);
+void feedback_explain(Text *text, const MarksFolder *output, const Gradebook *gradebook, const Mark *mark);

@@ -2,24 +2,26 @@
 
 #include "book/error.h"
 #include "book/files.h"
+#include "class/archive.h"
 
+#include <archive.h>
+#include <archive_entry.h>
 #include <sys/stat.h>
 #include <unistd.h>
-#include <zip.h>
 
-enum { MAX_DEPTH = 16, FAST_DEFLATE = 1 };
+enum { MAX_DEPTH = 16 };
 
 typedef struct {
     GBytes *contents;
     mode_t mode;
-} Member;
+} PackageMember;
 
 struct Package {
     char *top;
     GTree *members; // by name
 };
 
-static void member_free(Member *member)
+static void member_free(PackageMember *member)
 {
     g_bytes_unref(member->contents);
     g_free(member);
@@ -47,8 +49,8 @@ void package_free(Package *package)
 
 static void add(Package *package, const char *name, GBytes *contents, mode_t mode)
 {
-    Member *member = g_new(Member, 1);
-    *member = (Member){contents, mode};
+    PackageMember *member = g_new(PackageMember, 1);
+    *member = (PackageMember){contents, mode};
     g_tree_replace(package->members, g_strdup(name), member);
 }
 
@@ -90,19 +92,24 @@ bool package_add_path(Package *package, const char *name, const char *path, GErr
     return add_path(package, name, path, 0, error);
 }
 
-static bool add_to_zip(zip_t *archive, const char *name, const Member *member)
+static bool add_to_zip(struct archive *zip, const char *name, const PackageMember *member)
 {
     gsize size = 0;
     const void *data = g_bytes_get_data(member->contents, &size);
-    zip_source_t *source = zip_source_buffer(archive, data, size, 0);
-    zip_int64_t index = source ? zip_file_add(archive, name, source, ZIP_FL_ENC_GUESS) : -1;
-    if (index < 0) {
-        zip_source_free(source);
-        return false;
-    }
-    return zip_file_set_external_attributes(archive, index, 0, ZIP_OPSYS_UNIX,
-                                            (S_IFREG | member->mode) << 16) == 0 &&
-           zip_set_file_compression(archive, index, ZIP_CM_DEFLATE, FAST_DEFLATE) == 0;
+    struct archive_entry *header = archive_entry_new();
+    archive_entry_set_pathname(header, name);
+    archive_entry_set_mode(header, AE_IFREG | member->mode);
+    archive_entry_set_size(header, (la_int64_t)size);
+    archive_entry_set_mtime(header, time(NULL), 0);
+    int status = archive_write_header(zip, header);
+    archive_entry_free(header);
+    return status >= ARCHIVE_WARN && archive_write_data(zip, data, size) == (la_ssize_t)size;
+}
+
+static la_ssize_t append_block(struct archive *zip G_GNUC_UNUSED, void *bytes, const void *block, size_t size)
+{
+    g_string_append_len(bytes, block, (gssize)size);
+    return (la_ssize_t)size;
 }
 
 bool package_is_zip_name(const char *path)
@@ -110,31 +117,34 @@ bool package_is_zip_name(const char *path)
     return g_regex_match_simple("\\.zip$", path, G_REGEX_RAW | G_REGEX_CASELESS, 0);
 }
 
-// libzip writes beside the file and renames, so a failure leaves an older zip as it was.
+// The file is replaced in one step, so a failure leaves an older zip as it was.
 bool package_write_zip(const Package *package, const char *path, GError **error)
 {
     if (!package_is_zip_name(path))
         return book_fail(error, "%s: the name must end in .zip", path);
-    zip_t *archive = zip_open(path, ZIP_CREATE | ZIP_TRUNCATE, NULL);
-    if (!archive)
-        return files_fail(error, "write", path);
-    bool added = true;
+    g_auto(SavedLocale) locale G_GNUC_UNUSED = archive_use_utf8();
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    struct archive *zip = archive_write_new();
+    archive_write_set_format_zip(zip);
+    archive_write_set_options(zip, "compression-level=1");
+    archive_write_set_bytes_in_last_block(zip, 1);
+    bool added = archive_write_open(zip, bytes, NULL, append_block, NULL) == ARCHIVE_OK;
     for (GTreeNode *node = g_tree_node_first(package->members); node && added;
          node = g_tree_node_next(node)) {
         g_autofree char *name = g_build_filename(package->top, g_tree_node_key(node), NULL);
-        added = add_to_zip(archive, name, g_tree_node_value(node));
+        added = add_to_zip(zip, name, g_tree_node_value(node));
     }
-    if (added && zip_close(archive) == 0)
-        return true;
-    book_fail(error, "cannot write %s: %s", path, zip_strerror(archive));
-    zip_discard(archive);
-    return false;
+    bool whole = (added && archive_write_close(zip) == ARCHIVE_OK) ||
+                 book_fail(error, "cannot write %s: %s", path, archive_error_string(zip));
+    archive_write_free(zip);
+    return whole && (g_file_set_contents(path, bytes->str, (gssize)bytes->len, NULL) ||
+                     files_fail(error, "write", path));
 }
 
 static bool write_members(const Package *package, const char *path, GError **error)
 {
     for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {
-        const Member *member = g_tree_node_value(node);
+        const PackageMember *member = g_tree_node_value(node);
         g_autofree char *file = g_build_filename(path, g_tree_node_key(node), NULL);
         g_autofree char *parent = g_path_get_dirname(file);
         if (g_mkdir_with_parents(parent, 0755) != 0)
@@ -148,7 +158,7 @@ static bool write_members(const Package *package, const char *path, GError **err
     return true;
 }
 
-// Half a bundle would be handed out, or stand in the way of the next try.
+// An incomplete bundle could be handed out by mistake, and the next try needs an empty folder.
 static void remove_members(const Package *package, const char *path)
 {
     for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {

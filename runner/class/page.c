@@ -61,7 +61,7 @@ static void put_figures(GString *page, const Gradebook *gradebook)
     put(page,
         "<div><dt>To review</dt><dd>%zu</dd></div><div><dt>Not graded</dt><dd>%zu</dd></div>"
         "<div><dt>Seed</dt><dd>%u</dd></div></dl>\n",
-        gradebook_count_reviews(gradebook), gradebook_count(gradebook, MARK_UNGRADED), gradebook->seed);
+        gradebook_count_reviews(gradebook), gradebook_count(gradebook, MARK_UNGRADED), gradebook->seeds.open);
     if (gradebook->shard.count > 1)
         put(page, "<p class=\"warning\">This is shard %d of %d, not the whole class.</p>\n",
             gradebook->shard.index, gradebook->shard.count);
@@ -78,12 +78,12 @@ static KindSet faults_of(const Mark *mark)
     const json_t *findings = json_object_get(summary, "findings");
     KindSet kinds = 0;
     for (size_t i = 0; i < json_array_size(findings); i++) {
-        const json_t *finding = json_array_get(findings, i);
-        const char *name = json_string_value(json_object_get(finding, "kind"));
-        FindingKind kind;
-        if (name && kind_from_name(name, &kind) && !json_object_get(finding, "consequence_of") &&
-            g_strcmp0(json_string_value(json_object_get(finding, "severity")), "error") == 0)
-            kinds |= KIND_BIT(kind);
+        Finding *finding = finding_from_json(json_array_get(findings, i));
+        if (!finding)
+            continue;
+        if (finding->severity == SEVERITY_ERROR && finding->consequence_of == NO_ROOT)
+            kinds |= KIND_BIT(finding->kind);
+        finding_free(finding);
     }
     json_decref(summary);
     return kinds;
@@ -105,19 +105,19 @@ static void put_commonest(GString *page, guint faults[KIND_COUNT])
     put(page, "</ol>");
 }
 
-static void put_exercise(GString *page, const Gradebook *gradebook, size_t task)
+static void put_exercise(GString *page, const Gradebook *gradebook, size_t exercise)
 {
     guint statuses[MARK_STATUSES] = {0};
     guint faults[KIND_COUNT] = {0};
     for (guint i = 0; i < gradebook->students->len; i++) {
-        const Mark *mark = &gradebook_student(gradebook, i)->marks[task];
+        const Mark *mark = &gradebook_student(gradebook, i)->marks[exercise];
         statuses[mark->status]++;
         KindSet kinds = faults_of(mark);
         for (FindingKind kind = 0; kind < KIND_COUNT; kind++)
             faults[kind] += (kinds & KIND_BIT(kind)) != 0;
     }
-    put(page, "<article data-task=\"%zu\"><h3>%s</h3><p>%s</p><div class=\"bar\">", task,
-        gradebook->tasks[task].id, gradebook->tasks[task].title);
+    put(page, "<article data-exercise=\"%zu\"><h3>%s</h3><p>%s</p><div class=\"bar\">", exercise,
+        gradebook->exercises[exercise].id, gradebook->exercises[exercise].title);
     for (int i = 1; i <= MARK_STATUSES; i++) {
         MarkStatus status = i % MARK_STATUSES;
         if (statuses[status] > 0)
@@ -130,7 +130,7 @@ static void put_exercise(GString *page, const Gradebook *gradebook, size_t task)
     put(page, "</article>\n");
 }
 
-static void put_cell(GString *page, const Mark *mark, guint student, size_t task)
+static void put_cell(GString *page, const Mark *mark, guint student, size_t exercise)
 {
     put(page, "<td class=\"%s%s\" data-kinds=\"", mark_status_names[mark->status],
         mark->review ? " review" : "");
@@ -138,7 +138,7 @@ static void put_cell(GString *page, const Mark *mark, guint student, size_t task
     for (FindingKind kind = 0; kind < KIND_COUNT; kind++)
         if (kinds & KIND_BIT(kind))
             put(page, "%s ", kind_name(kind));
-    put(page, "\"><a href=\"#%u.%zu\" title=\"%s\">%s</a></td>", student, task,
+    put(page, "\"><a href=\"#%u.%zu\" title=\"%s\">%s</a></td>", student, exercise,
         mark_status_names[mark->status], mark->status == MARK_UNGRADED ? "?" : points_of(mark->points).text);
 }
 
@@ -150,7 +150,7 @@ static void put_row(GString *page, const Gradebook *gradebook, guint index)
     if (student->late)
         put(page, " <small>late</small>");
     put(page, "</th>");
-    for (size_t i = 0; i < gradebook->task_count; i++)
+    for (size_t i = 0; i < gradebook->exercise_count; i++)
         put_cell(page, &student->marks[i], index, i);
     double total = 0;
     bool complete = student_total(gradebook, student, &total);
@@ -171,10 +171,11 @@ static void put_matrix(GString *page, const Gradebook *gradebook)
         "</ul></div>\n");
     put(page,
         "<div class=\"matrix\"><table style=\"--column:%zu%%\"><thead><tr><th><button>Student</button></th>",
-        80 / (gradebook->task_count + 1));
-    for (const Task *task = gradebook->tasks; task < gradebook->tasks + gradebook->task_count; task++)
-        put(page, "<th><button title=\"%s\"><span>%s</span><small>of %s</small></button></th>", task->title,
-            task->id, points_of(task->points).text);
+        80 / (gradebook->exercise_count + 1));
+    for (const GradedExercise *exercise = gradebook->exercises;
+         exercise < gradebook->exercises + gradebook->exercise_count; exercise++)
+        put(page, "<th><button title=\"%s\"><span>%s</span><small>of %s</small></button></th>",
+            exercise->title, exercise->id, points_of(exercise->points).text);
     put(page, "<th><button>Total<small>of %s</small></button></th></tr></thead><tbody>\n",
         points_of(gradebook_possible(gradebook)).text);
     for (guint i = 0; i < gradebook->students->len; i++)
@@ -183,7 +184,7 @@ static void put_matrix(GString *page, const Gradebook *gradebook)
         "</tbody></table></div><noscript><p>Sources and reports need JavaScript.</p></noscript></section>\n");
 }
 
-char *class_page_render(const Ledger *ledger, const Gradebook *gradebook, GError **error)
+char *class_page_render(const MarksFolder *output, const Gradebook *gradebook, GError **error)
 {
     g_autofree char *style = read_asset("page.css", error);
     g_autofree char *script = style ? read_asset("page.js", error) : NULL;
@@ -193,11 +194,11 @@ char *class_page_render(const Ledger *ledger, const Gradebook *gradebook, GError
     put_head(page, gradebook->title, style, script);
     put_figures(page, gradebook);
     put(page, "<main><section><h2>Commonest faults</h2><div class=\"exercises\">\n");
-    for (size_t i = 0; i < gradebook->task_count; i++)
+    for (size_t i = 0; i < gradebook->exercise_count; i++)
         put_exercise(page, gradebook, i);
     put(page, "</div></section>\n");
     put_matrix(page, gradebook);
-    g_autofree char *data = page_data(ledger, gradebook);
+    g_autofree char *data = page_data(output, gradebook);
     g_string_append_printf(
         page,
         "</main><dialog aria-label=\"One result\"></dialog>\n"

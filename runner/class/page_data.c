@@ -10,7 +10,7 @@ enum { MAX_LINES = 2000, MAX_COLUMNS = 400 };
 typedef struct {
     GHashTable *numbers;
     json_t *lines;
-} Pool;
+} LinePool;
 
 static void append_json(GString *out, json_t *json)
 {
@@ -23,7 +23,7 @@ static void append_json(GString *out, json_t *json)
             g_string_append_c(out, *at);
 }
 
-static json_t *pooled(Pool *pool, const Text *text)
+static json_t *pooled(LinePool *pool, const Text *text)
 {
     g_autoptr(Text) clipped = text_new_like(text, MAX_COLUMNS);
     for (int i = 0; i < MIN(text_height(text), MAX_LINES); i++) {
@@ -63,7 +63,7 @@ static json_t *annotations(const Verdict *verdict)
     return list;
 }
 
-static json_t *verdict_json(Pool *pool, const Verdict *verdict)
+static json_t *verdict_json(LinePool *pool, const Verdict *verdict)
 {
     g_autoptr(Text) report = text_new(FEEDBACK_WIDTH, false);
     report_verdict(report, verdict);
@@ -73,15 +73,15 @@ static json_t *verdict_json(Pool *pool, const Verdict *verdict)
                      "notes", annotations(verdict), "hash", verdict->source_hash);
 }
 
-char *page_data(const Ledger *ledger, const Gradebook *gradebook)
+char *page_data(const MarksFolder *output, const Gradebook *gradebook)
 {
     g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    Pool pool = {numbers, json_array()};
+    LinePool pool = {numbers, json_array()};
     GString *out = g_string_new("{\"results\":[");
-    for (size_t i = 0; i < gradebook->students->len * gradebook->task_count; i++) {
-        const Mark *mark =
-            &gradebook_student(gradebook, i / gradebook->task_count)->marks[i % gradebook->task_count];
-        g_autoptr(Verdict) verdict = ledger_get_verdict(ledger->path, mark->record);
+    for (size_t i = 0; i < gradebook->students->len * gradebook->exercise_count; i++) {
+        const Mark *mark = &gradebook_student(gradebook, i / gradebook->exercise_count)
+                                ->marks[i % gradebook->exercise_count];
+        g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
         g_autofree char *explanation = mark_explanation(mark);
         json_t *result = verdict ? verdict_json(&pool, verdict) : json_object();
         json_object_update_new(result, json_pack("{ss ss?}", "why", explanation, "file", mark->file));

@@ -2,9 +2,10 @@
 
 #include "book/error.h"
 #include "book/paths.h"
-#include "class/ledger.h"
+#include "class/marks_folder.h"
+#include "judge/base/support.h"
 
-#define RECORD_PREFIX LEDGER_VERDICTS "/"
+#define RECORD_PREFIX MARKS_VERDICTS "/"
 enum { KEY_LENGTH = 64, DUMP_FLAGS = JSON_REAL_PRECISION(12) };
 
 json_t *points_json(double points)
@@ -14,13 +15,17 @@ json_t *points_json(double points)
 
 json_t *results_assignment(const Gradebook *gradebook)
 {
-    json_t *tasks = json_array();
-    for (const Task *task = gradebook->tasks; task < gradebook->tasks + gradebook->task_count; task++)
-        json_array_append_new(tasks, json_pack("{ss ss ss so so}", "id", task->id, "title", task->title,
-                                               "file", task->file, "points", points_json(task->points),
-                                               "partial", points_json(task->partial)));
-    return json_pack("{ss sI so so}", "title", gradebook->title, "seed", (json_int_t)gradebook->seed,
-                     "points", points_json(gradebook_possible(gradebook)), "exercises", tasks);
+    json_t *exercises = json_array();
+    for (const GradedExercise *exercise = gradebook->exercises;
+         exercise < gradebook->exercises + gradebook->exercise_count; exercise++)
+        json_array_append_new(exercises,
+                              json_pack("{ss ss ss so so}", "id", exercise->id, "title", exercise->title,
+                                        "file", exercise->file, "points", points_json(exercise->points),
+                                        "partial", points_json(exercise->partial)));
+    GradingSeeds seeds = gradebook->seeds;
+    return json_pack("{ss sI so? so so}", "title", gradebook->title, "seed", (json_int_t)seeds.open,
+                     "hidden_seed", seeds.hidden == NO_SEED ? NULL : json_integer(seeds.hidden), "points",
+                     points_json(gradebook_possible(gradebook)), "exercises", exercises);
 }
 
 static json_t *mark_json(const Mark *mark)
@@ -39,8 +44,8 @@ static json_t *student_json(const Gradebook *gradebook, const Student *student)
 {
     json_t *marks = json_object();
     bool review = false;
-    for (size_t i = 0; i < gradebook->task_count; i++) {
-        json_object_set_new(marks, gradebook->tasks[i].id, mark_json(&student->marks[i]));
+    for (size_t i = 0; i < gradebook->exercise_count; i++) {
+        json_object_set_new(marks, gradebook->exercises[i].id, mark_json(&student->marks[i]));
         review |= student->marks[i].review;
     }
     double total = 0;
@@ -58,7 +63,7 @@ static void write_value(FILE *file, const char *before, json_t *value)
     json_decref(value);
 }
 
-// A student to a line, so that no more than one is ever held as a tree.
+// One student on each line, so that only one is in memory as JSON at a time.
 void results_write(FILE *file, const Gradebook *gradebook)
 {
     json_t *ignored = json_array();
@@ -80,7 +85,7 @@ void results_write(FILE *file, const Gradebook *gradebook)
 // Removes the key, so that what is left of a mark is its summary.
 static char *take_text(json_t *object, const char *key)
 {
-    char *text = g_strdup(json_string_value(json_object_get(object, key)));
+    char *text = g_strdup(json_text_at(object, key));
     json_object_del(object, key);
     return text;
 }
@@ -128,17 +133,17 @@ static bool read_student(Gradebook *gradebook, json_t *json)
     student->late = take_flag(json, "late");
     student->position = (int)take_number(json, "position");
     bool valid = name && student->given_name;
-    for (size_t i = 0; valid && i < gradebook->task_count; i++)
+    for (size_t i = 0; valid && i < gradebook->exercise_count; i++)
         valid = read_mark(&student->marks[i],
-                          json_object_get(json_object_get(json, "results"), gradebook->tasks[i].id));
+                          json_object_get(json_object_get(json, "results"), gradebook->exercises[i].id));
     return valid;
 }
 
-static bool read_task(Task *task, json_t *json)
+static bool read_exercise(GradedExercise *exercise, json_t *json)
 {
-    *task = (Task){take_text(json, "id"), take_text(json, "title"), take_text(json, "file"),
-                   take_number(json, "points"), take_number(json, "partial")};
-    return task->id && task->title && task->file;
+    *exercise = (GradedExercise){take_text(json, "id"), take_text(json, "title"), take_text(json, "file"),
+                                 take_number(json, "points"), take_number(json, "partial")};
+    return exercise->id && exercise->title && exercise->file;
 }
 
 static Gradebook *read_gradebook(json_t *json)
@@ -147,20 +152,22 @@ static Gradebook *read_gradebook(json_t *json)
     const char *roster = NULL;
     json_int_t seed = 0;
     Shard shard;
-    json_t *tasks = NULL;
+    json_t *exercises = NULL;
     json_t *ignored = NULL;
     json_t *students = NULL;
     if (json_unpack(json, "{s{ss sI so} s{si si ss} so so}", "assignment", "title", &title, "seed", &seed,
-                    "exercises", &tasks, "shard", "index", &shard.index, "count", &shard.count, "roster",
+                    "exercises", &exercises, "shard", "index", &shard.index, "count", &shard.count, "roster",
                     &roster, "ignored", &ignored, "students", &students) != 0)
         return NULL;
-    g_autoptr(Gradebook) gradebook = gradebook_new(title, json_array_size(tasks));
-    gradebook->seed = (guint32)seed;
+    g_autoptr(Gradebook) gradebook = gradebook_new(title, json_array_size(exercises));
+    const json_t *hidden = json_object_get(json_object_get(json, "assignment"), "hidden_seed");
+    gradebook->seeds = (GradingSeeds){
+        (guint32)seed, json_is_integer(hidden) ? (gint64)(guint32)json_integer_value(hidden) : NO_SEED};
     gradebook->shard = shard;
     gradebook->roster = g_strdup(roster);
     bool valid = shard.index >= 1 && shard.index <= shard.count;
-    for (size_t i = 0; valid && i < json_array_size(tasks); i++)
-        valid = read_task(&gradebook->tasks[i], json_array_get(tasks, i));
+    for (size_t i = 0; valid && i < json_array_size(exercises); i++)
+        valid = read_exercise(&gradebook->exercises[i], json_array_get(exercises, i));
     for (size_t i = 0; valid && i < json_array_size(students); i++)
         valid = read_student(gradebook, json_array_get(students, i));
     for (size_t i = 0; i < json_array_size(ignored); i++)

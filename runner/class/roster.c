@@ -1,38 +1,38 @@
 #include "class/roster.h"
 
 #include "book/error.h"
+#include "book/files.h"
 
 #include <gio/gio.h>
 
-#define ARCHIVE_ENDINGS "tar(\\.\\w+)?|t[gx]z|tbz2?|rar|7z|gz|bz2|xz|zst"
-
 // How course systems name the entries of a bulk download. The first that matches wins.
+// Moodle's default group, for students who are in no other, has no number.
 static const struct {
     const char *system;
-    bool files_only;
+    bool flat; // the download has no folders
     const char *pattern;
 } conventions[] = {
-    {"moodle", false, "^(?<name>.*?)_(?<id>\\d+)_assignsubmission_[a-z]+(_(?<file>.*))?$"},
+    {"moodle", false, "^(?<name>.*?)(_(?<id>\\d+))?_assignsubmission_[a-z]+(_(?<file>.*))?$"},
     {"canvas", true, "^(?<late>LATE_)?(?<name>anon_[A-Za-z0-9]+)_((?<upload>\\d+)_)?(?<file>.+)$"},
     {"canvas", true, "^(?<name>[^A-Z. ]*?)(?<late>_LATE)?_(?<id>\\d+)_(?<upload>\\d+)_(?<file>.+)$"},
     {"canvas", true, "^(?<name>[^A-Z. ]*?)(?<late>_LATE)?_(?<id>\\d+)_(?<file>(text|link)\\.html)$"},
 };
 
-// What an entry's name says of it.
+// The parts of an entry's name.
 typedef struct {
     const char *system;
     char *name, *id, *file;
     guint64 upload;
     bool late;
-} Label;
+} ParsedName;
 
-static void label_clear(Label *label)
+static void label_clear(ParsedName *label)
 {
     g_free(label->name);
     g_free(label->id);
     g_free(label->file);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Label, label_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ParsedName, label_clear)
 
 static char *captured(const GMatchInfo *match, const char *group)
 {
@@ -40,17 +40,36 @@ static char *captured(const GMatchInfo *match, const char *group)
     return text && *text ? g_steal_pointer(&text) : NULL;
 }
 
-static bool read_course_label(const TreeNode *node, Label *label)
+static bool follows_convention(const TreeNode *node, size_t convention, GMatchInfo **match)
+{
+    static GRegex *compiled[G_N_ELEMENTS(conventions)];
+    if (!compiled[convention])
+        compiled[convention] =
+            g_regex_new(conventions[convention].pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
+    return g_regex_match(compiled[convention], node->name, 0, match);
+}
+
+// A folder with a flat download's kind of name is an unpacked upload, if files beside it have such names too.
+static bool is_beside_upload(const TreeNode *folder, size_t convention)
+{
+    for (guint i = 0; folder->parent && i < folder->parent->children->len; i++) {
+        const TreeNode *other = folder->parent->children->pdata[i];
+        if (other->kind != NODE_FOLDER && follows_convention(other, convention, NULL))
+            return true;
+    }
+    return false;
+}
+
+static bool read_course_label(const TreeNode *node, ParsedName *label)
 {
     for (size_t i = 0; i < G_N_ELEMENTS(conventions); i++) {
-        g_autoptr(GRegex) regex = g_regex_new(conventions[i].pattern, G_REGEX_RAW | G_REGEX_DOTALL, 0, NULL);
         g_autoptr(GMatchInfo) match = NULL;
-        if ((conventions[i].files_only && node->kind == NODE_FOLDER) ||
-            !g_regex_match(regex, node->name, 0, &match))
+        if (!follows_convention(node, i, &match) ||
+            (conventions[i].flat && node->kind == NODE_FOLDER && !is_beside_upload(node, i)))
             continue;
         g_autofree char *late = captured(match, "late");
         g_autofree char *upload = captured(match, "upload");
-        *label = (Label){
+        *label = (ParsedName){
             .system = conventions[i].system,
             .name = captured(match, "name"),
             .id = captured(match, "id"),
@@ -59,28 +78,23 @@ static bool read_course_label(const TreeNode *node, Label *label)
             .late = late != NULL,
         };
         if (!label->name)
-            label->name = g_strdup(label->id);
+            label->name = g_strdup(label->id ? label->id : node->name);
         return true;
     }
     return false;
 }
 
-bool name_is_foreign_archive(const char *name)
-{
-    return g_regex_match_simple("\\.(" ARCHIVE_ENDINGS ")$", name, G_REGEX_RAW | G_REGEX_CASELESS, 0);
-}
-
-static bool read_plain_label(const TreeNode *node, Label *label)
+static bool read_plain_label(const TreeNode *node, ParsedName *label)
 {
     if (node->kind == NODE_FOLDER || node->kind == NODE_SPECIAL) {
         label->name = node->name[0] == '.' ? NULL : g_strdup(node->name);
         return label->name;
     }
-    g_autoptr(GRegex) regex =
-        g_regex_new("^(?<name>.+?)\\.(zip|cu|" ARCHIVE_ENDINGS ")$", G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    if (g_regex_match(regex, node->name, 0, &match))
-        label->name = captured(match, "name");
+    g_autofree char *stem = archive_stem(node->name, NULL);
+    const char *dot = strrchr(node->name, '.');
+    if (!stem && dot && g_ascii_strcasecmp(dot, ".cu") == 0)
+        stem = g_strndup(node->name, (size_t)(dot - node->name));
+    label->name = stem && *stem ? g_steal_pointer(&stem) : NULL;
     return label->name;
 }
 
@@ -98,7 +112,7 @@ static void submission_free(Submission *submission)
     g_free(submission);
 }
 
-static void add_upload(Roster *roster, GHashTable *known, TreeNode *node, const Label *label)
+static void add_upload(Roster *roster, GHashTable *known, TreeNode *node, const ParsedName *label)
 {
     g_autofree char *key = g_strjoin("/", label->name, label->id, NULL);
     Submission *submission = g_hash_table_lookup(known, key);
@@ -146,59 +160,51 @@ static bool is_at(const TreeNode *node, const char *path)
     return rest && !*rest;
 }
 
-// The entries of an open folder or zip that could be somebody's work.
+// The entries of an open folder or archive that could be somebody's work.
 static GPtrArray *entries_of(const TreeNode *folder, const char *exclude)
 {
     GPtrArray *entries = g_ptr_array_new();
     for (guint i = 0; i < folder->children->len; i++) {
         TreeNode *node = folder->children->pdata[i];
-        if (!tree_is_litter(node) && !is_at(node, exclude))
+        if (!tree_is_metadata(node) && !is_at(node, exclude))
             g_ptr_array_add(entries, node);
     }
     return entries;
-}
-
-static bool has_child(const TreeNode *folder, const char *name)
-{
-    for (guint i = 0; i < folder->children->len; i++)
-        if (g_str_equal(((TreeNode *)folder->children->pdata[i])->name, name))
-            return true;
-    return false;
 }
 
 static void count_sources(const TreeNode *node, const TreeNode *owner, GHashTable *owners, bool *repeated)
 {
     for (guint i = 0; node->children && i < node->children->len; i++)
         count_sources(node->children->pdata[i], owner, owners, repeated);
-    if (node->kind != NODE_FILE || !g_str_has_suffix(node->name, ".cu") || tree_is_litter(node))
+    if (node->kind != NODE_FILE || !g_str_has_suffix(node->name, ".cu") || tree_is_metadata(node))
         return;
     const TreeNode *other = g_hash_table_lookup(owners, node->name);
     *repeated |= other && other != owner;
     g_hash_table_insert(owners, node->name, (gpointer)owner);
 }
 
-// Whether the only entry of a folder or zip is the class itself, rather than its only student.
+// Whether the only entry of a folder or archive is the class itself, rather than its only student.
 static bool wraps_class(TreeNode *outer, TreeNode *inner)
 {
-    g_auto(Label) own = {0};
-    if ((inner->kind != NODE_FOLDER && inner->kind != NODE_ZIP) || read_course_label(inner, &own) ||
-        !tree_children(inner, NULL) || has_child(inner, ".warpbook"))
+    g_auto(ParsedName) own = {0};
+    if ((inner->kind != NODE_FOLDER && inner->kind != NODE_ARCHIVE) || read_course_label(inner, &own) ||
+        !tree_children(inner, NULL) || tree_child(inner, ".warpbook"))
         return false;
-    g_autofree char *zipped = g_strconcat(inner->name, ".zip", NULL);
-    if (g_str_has_suffix(inner->name, "-submissions") || g_str_equal(outer->name, zipped))
+    g_autofree char *outer_stem = archive_stem(outer->name, NULL);
+    if (g_str_has_suffix(inner->name, "-submissions") || g_strcmp0(outer_stem, inner->name) == 0)
         return true;
     g_autoptr(GHashTable) owners = g_hash_table_new(g_str_hash, g_str_equal);
     bool repeated = false;
-    int zips = 0;
+    int archives = 0;
     for (guint i = 0; i < inner->children->len; i++) {
         const TreeNode *child = inner->children->pdata[i];
-        g_auto(Label) label = {0};
+        g_auto(ParsedName) label = {0};
         if (read_course_label(child, &label))
             return true;
-        zips += child->kind == NODE_ZIP;
+        archives += child->kind == NODE_ARCHIVE;
         count_sources(child, child, owners, &repeated);
     }
-    return outer->kind == NODE_ZIP && (repeated || zips > 1);
+    return outer->kind == NODE_ARCHIVE && (repeated || archives > 1);
 }
 
 bool roster_is_download(const TreeNode *folder)
@@ -206,14 +212,59 @@ bool roster_is_download(const TreeNode *folder)
     g_autoptr(GHashTable) names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < folder->children->len; i++) {
         const TreeNode *node = folder->children->pdata[i];
-        g_auto(Label) label = {0};
-        if (tree_is_litter(node))
+        g_auto(ParsedName) label = {0};
+        if (tree_is_metadata(node))
             continue;
         if (!read_course_label(node, &label))
             return false;
         g_hash_table_add(names, g_steal_pointer(&label.name));
     }
     return g_hash_table_size(names) > 1;
+}
+
+// Whether `copy` has every file of `packed`, with the same bytes. Counts the files compared.
+static bool has_files_of(TreeNode *copy, const TreeNode *packed, guint *files)
+{
+    if (packed->kind != NODE_FOLDER) {
+        if (copy->kind != packed->kind || copy->size != packed->size)
+            return false;
+        g_autoptr(GBytes) one = tree_read(copy, FILE_SIZE_LIMIT, NULL);
+        g_autoptr(GBytes) other = tree_read(packed, FILE_SIZE_LIMIT, NULL);
+        *files += one && other;
+        return !one || !other || g_bytes_equal(one, other);
+    }
+    if (copy->kind != NODE_FOLDER || !tree_children(copy, NULL))
+        return false;
+    for (guint i = 0; i < packed->children->len; i++) {
+        const TreeNode *child = packed->children->pdata[i];
+        TreeNode *twin = tree_child(copy, child->name);
+        if (!tree_is_metadata(child) && !(twin && has_files_of(twin, child, files)))
+            return false;
+    }
+    return true;
+}
+
+// What unpacking a student's archive in the class's folder has left there, under a name that is not theirs.
+static GHashTable *unpacked_copies(const TreeNode *folder, const GPtrArray *entries)
+{
+    GHashTable *copies = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; !folder->archive && !folder->within && i < entries->len; i++) {
+        TreeNode *archive = entries->pdata[i];
+        if (archive->kind != NODE_ARCHIVE)
+            continue;
+        g_autofree char *stem = archive_stem(archive->name, NULL);
+        const GPtrArray *children = tree_children(archive, NULL);
+        for (guint j = 0; children && j < children->len; j++) {
+            const TreeNode *packed = children->pdata[j];
+            TreeNode *copy = tree_child(folder, packed->name);
+            guint files = 0;
+            if (copy && copy != archive && !g_str_equal(copy->name, stem) &&
+                has_files_of(copy, packed, &files) && files > 0)
+                g_hash_table_add(copies, copy);
+        }
+        tree_close(archive);
+    }
+    return copies;
 }
 
 static void read_class(Roster *roster, GHashTable *known, const char *exclude)
@@ -225,13 +276,15 @@ static void read_class(Roster *roster, GHashTable *known, const char *exclude)
         g_ptr_array_unref(entries);
         entries = entries_of(folder, exclude);
     }
+    g_autoptr(GHashTable) copies = unpacked_copies(folder, entries);
     for (guint i = 0; i < entries->len; i++) {
         TreeNode *node = entries->pdata[i];
         tree_follow_link(node); // at this level a link is the teacher's own
-        g_auto(Label) label = {0};
+        g_auto(ParsedName) label = {0};
         g_autofree char *holds_marks = path_below(node, exclude);
         if (node->kind != NODE_ESCAPE && !holds_marks &&
-            (read_course_label(node, &label) || read_plain_label(node, &label)))
+            (read_course_label(node, &label) ||
+             (!g_hash_table_contains(copies, node) && read_plain_label(node, &label))))
             add_upload(roster, known, node, &label);
         else
             g_ptr_array_add(roster->ignored, tree_path(node));
@@ -275,22 +328,22 @@ Roster *roster_read(const char *path, const char *student, const char *exclude, 
     *roster = (Roster){tree, g_ptr_array_new_with_free_func((GDestroyNotify)submission_free),
                        g_ptr_array_new_with_free_func(g_free)};
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_auto(Label) label = {.name = g_strdup(student)};
-    bool one_zip = tree->kind == NODE_ZIP && has_child(tree, SUBMISSION_MANIFEST);
+    g_auto(ParsedName) label = {.name = g_strdup(student)};
+    bool one_submission = tree->kind == NODE_ARCHIVE && tree_child(tree, SUBMISSION_MANIFEST);
     if (is_at(tree, exclude)) {
         book_fail(error, "the marks cannot go among the submissions; give --out a folder of its own");
         return NULL;
     }
-    if (student || (one_zip && read_plain_label(tree, &label))) {
+    if (student || (one_submission && read_plain_label(tree, &label))) {
         add_upload(roster, known, tree, &label);
-    } else if (has_child(tree, ".warpbook")) {
+    } else if (tree_child(tree, ".warpbook")) {
         book_fail(error, "%s is one workspace, not a class; add --student NAME to grade it", path);
         return NULL;
     } else {
         read_class(roster, known, exclude);
     }
     if (roster->submissions->len == 0) {
-        book_fail(error, "%s holds no submissions: no folder, zip, or Canvas or Moodle file", path);
+        book_fail(error, "%s holds no submissions: no folder, archive, or Canvas or Moodle file", path);
         return NULL;
     }
     name_uniquely(roster->submissions);

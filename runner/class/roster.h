@@ -2,7 +2,7 @@
 #pragma once
 #include "class/tree.h"
 
-// A file, folder or zip of one student's.
+// A file, folder or archive of one student's.
 typedef struct {
     TreeNode *node;
     char *name;     // as the student named it, without the course system's prefix
@@ -32,11 +32,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Roster, roster_free)
 // The same wherever the same students are found.
 char *roster_digest(const Roster *roster);
 
-// Whether an open folder or zip holds just what a course system names, for more than one student.
+// Whether an open folder or archive holds just what a course system names, for more than one student.
 bool roster_is_download(const TreeNode *folder);
 
 // The file that `submit` puts at the top of its zip.
 #define SUBMISSION_MANIFEST "warpbook-submission.json"
-
-// An archive in a format other than zip.
-bool name_is_foreign_archive(const char *name);

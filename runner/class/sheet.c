@@ -5,20 +5,20 @@
 // From a key to the rows that have it, as a GArray of their indexes.
 typedef struct {
     GHashTable *by_id, *by_group, *by_name;
-} Index;
+} RowIndex;
 
 static GHashTable *index_table(void)
 {
     return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_array_unref);
 }
 
-static void index_clear(Index *index)
+static void index_clear(RowIndex *index)
 {
     g_hash_table_unref(index->by_id);
     g_hash_table_unref(index->by_group);
     g_hash_table_unref(index->by_name);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Index, index_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowIndex, index_clear)
 
 static void index_add(GHashTable *table, const char *text, guint row)
 {
@@ -34,9 +34,9 @@ static void index_add(GHashTable *table, const char *text, guint row)
         g_array_append_val(rows, row);
 }
 
-static Index index_rows(const Sheet *sheet)
+static RowIndex index_rows(const Sheet *sheet)
 {
-    Index index = {index_table(), index_table(), index_table()};
+    RowIndex index = {index_table(), index_table(), index_table()};
     for (guint i = sheet->header + 1; i < sheet->rows->len; i++) {
         const CsvRow *row = sheet_row(sheet, i);
         g_autofree char *id = sheet_id(sheet, row);
@@ -62,7 +62,7 @@ static bool has_row(const GArray *rows, guint row)
     return false;
 }
 
-static const GArray *rows_of(const Sheet *sheet, const Index *index, const Student *student)
+static const GArray *rows_of(const Sheet *sheet, const RowIndex *index, const Student *student)
 {
     g_autofree char *name = sheet_key(student->given_name);
     // The number in a Moodle group's folder is the group's, and may be some other participant's too.
@@ -78,7 +78,7 @@ static const GArray *rows_of(const Sheet *sheet, const Index *index, const Stude
 }
 
 // The student of each row. A row that two students could claim is nobody's.
-static const Student **assign_rows(const Sheet *sheet, const Index *index, const Gradebook *gradebook,
+static const Student **assign_rows(const Sheet *sheet, const RowIndex *index, const Gradebook *gradebook,
                                    GPtrArray *unplaced)
 {
     g_autofree guint *claims = g_new0(guint, sheet->rows->len);
@@ -117,78 +117,143 @@ static void replace_cell(GString *out, const Sheet *sheet, const CsvRow *row, co
     *copied = old->end;
 }
 
-static char *number_cell(const Sheet *sheet, double value)
+static char *number_text(const Sheet *sheet, double value)
 {
-    Points points = points_of(round(value * 100) / 100);
-    g_strdelimit(points.text, ".", sheet->decimal_mark);
-    return strchr(points.text, sheet->separator) ? g_strdup_printf("\"%s\"", points.text)
-                                                 : g_strdup(points.text);
+    return g_strdelimit(g_strdup(points_of(round(value * 100) / 100).text), ".", sheet->decimal_mark);
+}
+
+static char *number_cell(const Sheet *sheet, const char *number)
+{
+    return number && strchr(number, sheet->separator) ? g_strdup_printf("\"%s\"", number) : g_strdup(number);
 }
 
 typedef struct {
     guint filled, ungraded, excused, absent;
-} Tally;
+} RowCounts;
 
 // What goes into a student's row, or NULL to leave it.
-static char *cell_for(const Sheet *sheet, const CsvRow *row, const Gradebook *gradebook,
-                      const Student *student, Tally *tally)
+static char *mark_for(const Sheet *sheet, const CsvRow *row, const Gradebook *gradebook,
+                      const Student *student, RowCounts *counts)
 {
     double total = 0;
     double possible = gradebook_possible(gradebook);
     g_autofree char *id = sheet_id(sheet, row);
     if (!student)
-        tally->absent += id != NULL;
+        counts->absent += id != NULL;
     else if (g_ascii_strcasecmp(csv_text(row, sheet->mark), "EX") == 0)
-        tally->excused++;
+        counts->excused++;
     else if (!student_total(gradebook, student, &total))
-        tally->ungraded++;
+        counts->ungraded++;
     else {
-        tally->filled++;
-        return number_cell(sheet,
+        counts->filled++;
+        return number_text(sheet,
                            sheet->maximum > 0 && possible > 0 ? total * sheet->maximum / possible : total);
     }
     return NULL;
 }
 
-static GString *summarise(const Sheet *sheet, const Gradebook *gradebook, const Tally *tally)
+static GString *summarise(const Sheet *sheet, const Gradebook *gradebook, const RowCounts *counts)
 {
     GString *summary = g_string_new(NULL);
     const char *heading =
         sheet->new_heading ? sheet->new_heading : csv_text(sheet_row(sheet, sheet->header), sheet->mark);
-    g_string_append_printf(summary, "%u filled in under '%s'", tally->filled, heading);
+    g_string_append_printf(summary, "%u filled in under '%s'", counts->filled, heading);
     if (sheet->maximum > 0 && sheet->maximum != gradebook_possible(gradebook))
         g_string_append_printf(summary, ", scaled from %s points to its %s",
                                points_of(gradebook_possible(gradebook)).text, points_of(sheet->maximum).text);
     if (sheet->maximum == 0 && !sheet->new_heading)
         g_string_append(summary, ", not scaled since the sheet gives no maximum");
-    if (tally->absent + tally->ungraded + tally->excused > 0)
+    if (counts->absent + counts->ungraded + counts->excused > 0)
         g_string_append_printf(summary,
                                "; left as they were: %u with no submission, %u not graded, %u excused",
-                               tally->absent, tally->ungraded, tally->excused);
+                               counts->absent, counts->ungraded, counts->excused);
     return summary;
 }
 
-FilledSheet sheet_fill(const Sheet *sheet, const Gradebook *gradebook)
+static bool is_mark(const char *text)
 {
-    FilledSheet filled = {.bytes = g_string_new(NULL), .unplaced = g_ptr_array_new()};
-    g_auto(Index) index = index_rows(sheet);
+    return *text && !g_str_equal(text, "-");
+}
+
+// "10", "10.00" and "10,0" are one mark.
+static bool same_mark(const char *first, const char *second)
+{
+    g_autofree char *one = g_strdelimit(g_strdup(first), ",", '.');
+    g_autofree char *other = g_strdelimit(g_strdup(second), ",", '.');
+    char *one_end = NULL, *other_end = NULL;
+    bool equal = g_ascii_strtod(one, &one_end) == g_ascii_strtod(other, &other_end);
+    return g_str_equal(one, other) || (equal && *one && *other && !*one_end && !*other_end);
+}
+
+// From each student's number to the text of their mark. `sheet` may be NULL.
+static GHashTable *marks_by_id(const Sheet *sheet)
+{
+    GHashTable *marks = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = sheet ? sheet->header + 1 : 0; sheet && i < sheet->rows->len; i++) {
+        char *id = sheet_id(sheet, sheet_row(sheet, i));
+        if (id)
+            g_hash_table_insert(marks, id, (gpointer)csv_text(sheet_row(sheet, i), sheet->mark));
+    }
+    return marks;
+}
+
+// `written` is the mark that goes into the row, or NULL if it stays as it was.
+static void note_changes(GArray *changes, const Sheet *sheet, const CsvRow *row, const Student *student,
+                         const char *written, GHashTable *earlier_marks)
+{
+    g_autofree char *id = sheet_id(sheet, row);
+    const char *given = csv_text(row, sheet->mark);
+    const char *earlier = id ? g_hash_table_lookup(earlier_marks, id) : NULL;
+    const char *now = written ? written : given;
+    const struct {
+        const char *mark, *where;
+    } before[] = {{given, "your sheet"},
+                  {earlier && !same_mark(earlier, given) ? earlier : "", "the sheet.csv of the run before"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(before); i++) {
+        if (!is_mark(before[i].mark) || same_mark(before[i].mark, now))
+            continue;
+        g_autofree char *description =
+            g_strdup_printf("The mark on line %d was %s in %s, and is now %s.", row->line, before[i].mark,
+                            before[i].where, *now ? now : "empty");
+        SheetChange change = {g_utf8_make_valid(student ? student->name : csv_text(row, 0), -1),
+                              g_utf8_make_valid(description, -1)};
+        g_array_append_val(changes, change);
+    }
+}
+
+static void change_clear(SheetChange *change)
+{
+    g_free(change->student);
+    g_free(change->description);
+}
+
+FilledSheet sheet_fill(const Sheet *sheet, const Sheet *earlier, const Gradebook *gradebook)
+{
+    FilledSheet filled = {.bytes = g_string_new(NULL),
+                          .unplaced = g_ptr_array_new(),
+                          .changes = g_array_new(false, false, sizeof(SheetChange))};
+    g_array_set_clear_func(filled.changes, (GDestroyNotify)change_clear);
+    g_autoptr(GHashTable) earlier_marks = marks_by_id(earlier);
+    g_auto(RowIndex) index = index_rows(sheet);
     g_autofree const Student **owners = assign_rows(sheet, &index, gradebook, filled.unplaced);
-    Tally tally = {0};
+    RowCounts counts = {0};
     size_t copied = 0;
     for (guint i = sheet->header; i < sheet->rows->len; i++) {
         const CsvRow *row = sheet_row(sheet, i);
-        g_autofree char *cell = NULL;
-        if (i == sheet->header)
-            cell = g_strdup(sheet->new_heading);
-        else if (i != sheet->maxima)
-            cell = cell_for(sheet, row, gradebook, owners[i], &tally);
-        else if (sheet->new_heading)
-            cell = number_cell(sheet, gradebook_possible(gradebook));
+        g_autofree char *number = NULL;
+        if (i != sheet->header && i != sheet->maxima) {
+            number = mark_for(sheet, row, gradebook, owners[i], &counts);
+            note_changes(filled.changes, sheet, row, owners[i], number, earlier_marks);
+        } else if (sheet->new_heading) {
+            number = number_text(sheet, gradebook_possible(gradebook));
+        }
+        g_autofree char *cell =
+            i == sheet->header ? g_strdup(sheet->new_heading) : number_cell(sheet, number);
         if (cell || (sheet->new_heading && row->cells->len > 1))
             replace_cell(filled.bytes, sheet, row, cell ? cell : "", &copied);
     }
     g_string_append(filled.bytes, sheet->bytes + copied);
-    filled.summary = summarise(sheet, gradebook, &tally);
+    filled.summary = summarise(sheet, gradebook, &counts);
     return filled;
 }
 
@@ -199,4 +264,5 @@ void filled_sheet_clear(FilledSheet *filled)
     g_string_free(filled->bytes, true);
     g_string_free(filled->summary, true);
     g_ptr_array_unref(filled->unplaced);
+    g_array_unref(filled->changes);
 }

@@ -9,12 +9,20 @@ Sheet *sheet_load(const char *path, const char *column, const char *title, GErro
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
+// A mark that was there before, and is different now.
+typedef struct {
+    char *student;
+    char *description;
+} SheetChange;
+
 typedef struct {
     GString *bytes;      // the sheet as it was, but for the cells of the marks
     GString *summary;    // sentences for the teacher
     GPtrArray *unplaced; // of const Student: those with no row, or no row that is surely theirs
+    GArray *changes;     // of SheetChange
 } FilledSheet;
 
-FilledSheet sheet_fill(const Sheet *sheet, const Gradebook *gradebook);
+// `earlier` is the filled sheet that this one will replace, or NULL.
+FilledSheet sheet_fill(const Sheet *sheet, const Sheet *earlier, const Gradebook *gradebook);
 void filled_sheet_clear(FilledSheet *filled);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FilledSheet, filled_sheet_clear)

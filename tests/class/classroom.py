@@ -1,8 +1,10 @@
 """Makes submissions and reads marks, for the tests and for whole_class.py."""
 
 import csv
+import io
 import json
 import re
+import tarfile
 import zipfile
 from pathlib import Path
 
@@ -37,6 +39,17 @@ def write_zip(target, files):
     return target
 
 
+def tar_bytes(files, compression="gz"):
+    """`files` maps paths, or TarInfo entries, to text."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=f"w:{compression}") as archive:
+        for name, text in files.items():
+            entry = name if isinstance(name, tarfile.TarInfo) else tarfile.TarInfo(name)
+            entry.size = len(text.encode())
+            archive.addfile(entry, io.BytesIO(text.encode()))
+    return packed.getvalue()
+
+
 def link_entry(name):
     entry = zipfile.ZipInfo(name)
     entry.create_system = 3
@@ -66,6 +79,7 @@ class Exercise:
         self.solution_path = Path(entry["solution"])
         self.starter = Path(entry["starter"]).read_text()
         self.solution = self.solution_path.read_text()
+        self.edited_starter = self.starter + "\n__device__ int unused;\n"
 
     def answers(self):
         """The right texts and the wrong ones that the exercise's author has listed."""

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from classroom import LIMITS, Exercise, grades, results, write_tree
+from classroom import LIMITS, Exercise, grades, read_csv, results, write_tree
 
 
 @pytest.fixture(scope="session")
@@ -30,6 +30,12 @@ class Graded:
     def result(self, student, exercise="write-back"):
         return self.students[student]["results"][exercise]
 
+    def reviews(self):
+        return read_csv(self.out / "review.csv")
+
+    def feedback(self, student):
+        return " ".join((self.out / f"feedback/{student}.txt").read_text().split())
+
     def totals(self):
         return {student: row["total"] for student, row in self.grades.items()}
 
@@ -39,7 +45,7 @@ def grade(warpbook, kernel, tmp_path_factory):
     """Grades a path, or a tree of files. Each run starts with the verdicts of those before it, to save time."""
     root, numbers, earlier = tmp_path_factory.mktemp("graded"), itertools.count(), {}
 
-    def run(files, *arguments, out=None, fresh=False, **options):
+    def run(files, *arguments, out=None, fresh=False, hidden_seed=99, **options):
         folder = root / str(next(numbers))
         path = write_tree(folder / "class", files) if isinstance(files, dict) else files
         if not out:
@@ -47,6 +53,8 @@ def grade(warpbook, kernel, tmp_path_factory):
             write_tree(out / "verdicts", {} if fresh else earlier)
         if "--assignment" not in arguments and "--exercise" not in arguments:
             arguments += ("--exercise", kernel.id)
+        if hidden_seed:
+            arguments += ("--hidden-seed", hidden_seed)
         graded = Graded(warpbook("grade", path, "--out", out, *LIMITS, *arguments, **options), out)
         earlier.update({path.name: path.read_bytes() for path in out.glob("verdicts/*.json")})
         return graded

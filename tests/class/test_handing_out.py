@@ -86,7 +86,7 @@ def autograder():
 
 
 def test_gradescope(warpbook, kernel, assignment, autograder, cache):
-    assignment.write_text(assignment.read_text() + "  - first-race\n  - neighbour-hits\n")
+    assignment.write_text(assignment.read_text() + "  - first-race\n  - neighbour-hits\n  - load-then-scale\n")
     built = warpbook("gradescope", "--assignment", assignment, "--out", autograder / "a.zip", "--seed", 5,
                      "--visibility", "after_due_date")
     assert built.returncode == 0, built.stderr
@@ -96,10 +96,14 @@ def test_gradescope(warpbook, kernel, assignment, autograder, cache):
         subprocess.run(["cp", "-RH", cache / "warpbook/cuda", autograder / "cuda"], check=True)
     autograder.chmod(0o755)
     write_tree(autograder / "submission", {f"lab/{kernel.file}": kernel.solution,
+                                           "notes.7z": "x", "neighbour-hits.cu": "",
                                            "first-race.cu": "void f() { k<<<1, 1>>>(); }"})
     subprocess.run([autograder / "source/run_autograder", autograder], check=True)
     results = json.loads((autograder / "results/results.json").read_text())
     assert (results["score"], results["visibility"], results["test_output_format"]) == (10, "after_due_date", "text")
-    assert [(test["score"], test["max_score"], test["status"]) for test in results["tests"]] == [
-        (10, 10, "passed"), (0, 1, "failed"), (0, 1, "failed")]
+    assert [(test.get("score"), test["max_score"], test["status"]) for test in results["tests"]] == [
+        (10, 10, "passed"), (0, 1, "failed"), (0, 1, "failed"), (None, 1, "failed")]
+    hidden_seed = files["hidden-seed"].decode().strip()
+    assert f"--hidden-seed {hidden_seed}." in built.stdout and hidden_seed not in json.dumps(results)
+    assert not (autograder / "source/hidden-seed").stat().st_mode & 0o077
     assert "--seed 5" in results["tests"][0]["output"] and "<<<1, 1>>>" in results["tests"][1]["output"]

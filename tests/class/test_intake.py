@@ -2,11 +2,12 @@
 
 import os
 import struct
+import tarfile
 import zipfile
 
 import pytest
 
-from classroom import link_entry, read_csv, write_tree, write_zip
+from classroom import link_entry, read_csv, tar_bytes, write_tree, write_zip
 
 FILE = "write-back.cu"
 
@@ -17,7 +18,7 @@ def test_a_file_is_found_however_it_was_handed_in(grade, kernel):
         f"plain/{FILE}": right,
         f"nested/Lab 3/final/reuse/{FILE}": right,
         f"clone/{FILE}": right, f"clone/.git/{FILE}": kernel.starter,
-        "zipped.zip": {f"lab/{FILE}": right, f"__MACOSX/lab/._{FILE}": "litter"},
+        "zipped.zip": {f"lab/{FILE}": right, f"__MACOSX/lab/._{FILE}": "metadata"},
         "windows.ZIP": {f"lab\\{FILE}": right},
         "zip-in-folder/work.zip": {"again.zip": {FILE: right}},
         "case/Write-Back.CU": right,
@@ -29,12 +30,16 @@ def test_a_file_is_found_however_it_was_handed_in(grade, kernel):
         "lone/answer.cu": right,
         "loose.cu": right,
         f"Łucja 李/{FILE}": right,
+        "tarred.tar.gz": tar_bytes({f"./lab/{FILE}": right, f"./lab/._{FILE}": "metadata"}),
+        "tar-in-zip.zip": {"work.TGZ": tar_bytes({f"übung/{FILE}": right})},
+        "xz.tar.xz": tar_bytes({FILE: right}, "xz"),
         f"crlf/{FILE}": "\ufeff" + right.replace("\n", "\r\n"),
     })
     assert graded.status == 0, graded.stderr
     assert graded.totals() == dict.fromkeys(
         ["plain", "nested", "clone", "zipped", "windows", "zip-in-folder", "case", "underscore", "numbered",
-         "bracketed", "notepad", "prefixed", "lone", "loose", "Łucja 李", "crlf"], "1")
+         "bracketed", "notepad", "prefixed", "lone", "loose", "Łucja 李", "crlf", "tarred", "tar-in-zip",
+         "xz"], "1")
     assert graded.result("plain")["note"] is None
     assert "write-back (1).cu" in graded.result("bracketed")["note"]
 
@@ -61,13 +66,13 @@ def test_an_edited_file_beats_the_starter_but_a_model_answer_does_not(grade, ker
 
 def test_work_that_was_passed_over_is_flagged(grade, kernel):
     graded = grade({f"renamed/{FILE}": kernel.starter, "renamed/mine.cu": kernel.solution,
-                    f"packed/{FILE}": kernel.starter + "//", "packed/final.tar.gz": "x",
+                    f"packed/{FILE}": kernel.edited_starter, "packed/final.7z": "x",
                     f"chatty/{FILE}": kernel.solution, "chatty/onlinetext.html": "<p>", "idle/a.cu": kernel.starter,
                     ".github/notes": "", "hw_3_1_ames.zip": {FILE: kernel.solution},
-                    "hw_3_2_best.zip": {FILE: kernel.starter + "//"}})
+                    "hw_3_2_best.zip": {FILE: kernel.edited_starter}})
     reasons = {row["student"]: row["reason"] for row in read_csv(graded.out / "review.csv")}
     assert set(reasons) == {"renamed", "packed", ".github", "hw"} and ".github" not in graded.students
-    assert "mine.cu" in reasons["renamed"] and "final.tar.gz" in reasons["packed"] and "ames" in reasons["hw"]
+    assert "mine.cu" in reasons["renamed"] and "final.7z" in reasons["packed"] and "ames" in reasons["hw"]
 
 
 def test_nobody_is_dropped_and_progress_counts_for_nothing(grade, kernel, workspace):
@@ -93,11 +98,15 @@ def test_names_that_are_not_utf8_stay_apart(grade, kernel):
     assert len(list((graded.out / "feedback").iterdir())) == 2
 
 
-@pytest.fixture(params=["folder", "zip", "zip with a folder", "folder with the zip"])
+@pytest.fixture(params=["folder", "zip", "tar", "zip with a folder", "folder with the zip"])
 def packed(request, tmp_path):
     def pack(files):
         if request.param == "folder":
             return write_tree(tmp_path / "download", files)
+        if request.param == "tar":
+            with tarfile.open(tmp_path / "download.tar.gz", "w:gz") as archive:
+                archive.add(write_tree(tmp_path / "download", files), "download")
+            return tmp_path / "download.tar.gz"
         if request.param == "folder with the zip":
             return write_tree(tmp_path / "download", {"submissions.zip": files})
         top = "Lab 3/" if request.param == "zip with a folder" else ""
@@ -108,7 +117,7 @@ def packed(request, tmp_path):
 
 def test_canvas_download(grade, kernel, packed):
     graded = grade(packed({
-        f"ames_101_9001_{FILE}": kernel.starter + "//", "ames_101_9007_write-back-1.cu": kernel.solution,
+        f"ames_101_9001_{FILE}": kernel.edited_starter, "ames_101_9007_write-back-1.cu": kernel.solution,
         "de_lañ_LATE_102_9002_submission.zip": {f"reuse/{FILE}": kernel.solution},
         f"twin_103_9003_{FILE}": kernel.solution, f"twin_104_9004_{FILE}": kernel.starter,
         "linker_105_link.html": "<a>", f"LATE_anon_Xy12z_9006_{FILE}": kernel.solution}))
@@ -127,6 +136,49 @@ def test_moodle_download(grade, kernel, packed):
         f"Flat C_13_assignsubmission_file_{FILE}": kernel.solution}))
     assert graded.totals() == {"First Ünal": "1", "Second B": "0", "Flat C": "1"}
     assert graded.students["Flat C"]["id"] == "13"
+
+
+def test_unpacking_an_upload_adds_no_student(grade, kernel):
+    work = {f"lab3/{FILE}": kernel.solution}
+    graded = grade({"ames_101_9001_lab.tar.gz": tar_bytes(work), f"ames_101_9001_lab/lab3/{FILE}": kernel.solution,
+                    "best_102_9002_lab.tgz": tar_bytes(work), **work,
+                    "cole_103_9003_lab.7z": "x", f"cole_103_9003_lab/{FILE}": kernel.solution,
+                    "dunn_104_9004_lab.rar": "x", f"by-email/{FILE}": kernel.solution})
+    assert graded.totals() == {"ames": "1", "best": "1", "cole": "1", "dunn": "", "by-email": "1"}
+    assert [(row["student"], row["status"]) for row in graded.reviews()] == [("dunn", "ungraded"), ("lab3", "ignored")]
+    assert "a folder named 'dunn_104_9004_lab'" in graded.result("dunn")["reason"]
+
+
+def test_names_in_a_zip_do_not_depend_on_the_locale(grade, kernel, tmp_path):
+    path = write_zip(tmp_path / "all.zip", {f"李/{FILE}": kernel.solution, f"M?ller/{FILE}": kernel.solution})
+    path.write_bytes(path.read_bytes().replace(b"M?ller", "Müller".encode("cp437")))
+    assert grade(path, env={"LC_ALL": "C"}).totals() == {"李": "1", "Müller": "1"}
+
+
+def test_a_damaged_entry_costs_only_its_own_student(grade, kernel, tmp_path):
+    with zipfile.ZipFile(tmp_path / "all.zip", "w") as archive:
+        for name, text in [("c", kernel.solution), ("b", "// intact"), ("a", kernel.solution)]:
+            archive.writestr(f"{name}/{FILE}", text)
+    (tmp_path / "all.zip").write_bytes((tmp_path / "all.zip").read_bytes().replace(b"// intact", b"// broken"))
+    assert grade(tmp_path / "all.zip").totals() == {"a": "1", "b": "", "c": "1"}
+
+
+def test_a_students_own_headers_are_used(grade, kernel):
+    def includes(name):
+        return f'#include "{name}"\n'
+
+    graded = grade({
+        f"nested/src/{FILE}": includes("../inc/A.h") + '#include "../inc/a.h" // again\n/*\n#include "bad.h"\n*/',
+        "nested/inc/a.h": "\ufeff#pragma once\r\n" + includes("b.cuh"), "nested/src/bad.h": "*/ not CUDA",
+        "nested/inc/b.cuh": includes("a.h") + kernel.solution,
+        f"flat_1_7_{FILE}": includes("mine.cuh"), "flat_1_8_mine.cuh": kernel.solution,
+        "lone/answer.cu": includes("mine.cuh"), "lone/mine.cuh": kernel.solution,
+        f"borrower/{FILE}": includes("../lone/mine.cuh"),
+        f"large/{FILE}": includes("a.h") * 9, "large/a.h": " " * (1 << 18)})
+    assert graded.totals() == {"nested": "1", "flat": "1", "lone": "1", "borrower": "0", "large": "0"}
+    reasons = {row["student"]: row["reason"] for row in graded.reviews()}
+    assert "nested/inc/a.h, nested/inc/b.cuh was put in place" in reasons["nested"]
+    assert "mine.cuh" in reasons["borrower"] and "limit of 1 MB" in reasons["large"]
 
 
 def test_a_zipped_folder_of_students(grade, kernel, tmp_path):
@@ -151,12 +203,18 @@ def test_the_output_folder_is_not_a_student(grade, tmp_path):
 def with_claimed_size(path, size):
     data = bytearray(path.read_bytes())
     struct.pack_into("<I", data, data.rindex(b"PK\x01\x02") + 24, size)
+    struct.pack_into("<I", data, data.rindex(b"PK\x03\x04") + 22, size)
     path.write_bytes(data)
 
 
 def test_hostile_archives_and_links_are_refused(grade, kernel, tmp_path):
+    link, huge = tarfile.TarInfo(FILE), tarfile.TarInfo("padding")
+    link.type, link.linkname, huge.size = tarfile.LNKTYPE, "elsewhere", 1 << 30
     folder = write_tree(tmp_path / "class", {
         f"honest/{FILE}": kernel.solution,
+        "tar-climbs.tgz": tar_bytes({FILE: kernel.solution, "../escaped.cu": "x"}),
+        "tar-link.tgz": tar_bytes({link: ""}),
+        "tar-expands.tar": huge.tobuf() + bytes(1024),
         "climbs.zip": {FILE: kernel.solution, "../../escaped.cu": "x"},
         "absolute.zip": {FILE: kernel.solution, zipfile.ZipInfo(f"{tmp_path}/escaped.cu"): "x"},
         "zip-link.zip": {link_entry(FILE): str(kernel.solution_path)},
@@ -173,7 +231,8 @@ def test_hostile_archives_and_links_are_refused(grade, kernel, tmp_path):
     graded = grade(folder)
     reasons = {"climbs": "outside the zip", "absolute": "outside the zip", "zip-link": "is a link", "link": "is a link",
                "pipe": "not a file", "large": "limit of 1 MB", "understates": "limit of 1 MB",
-               "expands": "expands to more than 500 MB", "deep": "nested too deeply", "folder-link": "No file named"}
+               "expands": "expands to more than 500 MB", "deep": "nested too deeply", "folder-link": "No file named",
+               "tar-climbs": "outside the zip or tar", "tar-link": "is a link", "tar-expands": "more than 500 MB"}
     assert graded.totals() == {"honest": "1", **dict.fromkeys(reasons, "0")}
     for student, reason in reasons.items():
         assert reason in graded.result(student)["reason"]

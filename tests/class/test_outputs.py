@@ -1,6 +1,7 @@
 """The files that a grader gets, and the run's life: stopping, resuming and sharding."""
 
 import contextlib
+import functools
 import hashlib
 import html
 import json
@@ -27,7 +28,7 @@ def page_data(page):
 
 @pytest.fixture
 def mixed(kernel):
-    return {f"right/{FILE}": kernel.solution, f"same/{FILE}": kernel.solution, f"racy/{FILE}": kernel.starter + "//",
+    return {f"right/{FILE}": kernel.solution, f"same/{FILE}": kernel.solution, f"racy/{FILE}": kernel.edited_starter,
             f"starter/{FILE}": kernel.starter, f"wrong/{FILE}": kernel.starter.replace("a.x + b.x", "a.x - b.x"),
             "absent/notes.txt": "", "unreadable.zip": "no zip"}
 
@@ -62,6 +63,15 @@ def test_every_output_tells_the_same_marks(grade, mixed, assignment, kernel):
     shown = [html.unescape(re.sub("<.*?>", "", data["lines"][number])) for number in racy["source"]]
     assert shown == mixed[f"racy/{FILE}"].splitlines()
     assert "part[me] = sum;" in [shown[line - 1].strip() for line, *_ in racy["notes"]]
+
+
+def test_comments_and_spacing_do_not_make_the_starter_an_attempt(grade, kernel, assignment):
+    bare = re.sub("//.*", "", kernel.starter)
+    graded = grade({f"named/{FILE}": "/* A. Student,\n   it's \"mine\" */ // one line \\\n and the next\n" + bare,
+                    f"spaced/{FILE}": "\ufeff" + kernel.starter.replace("    ", "\t").replace("\n", "\r\n\r\n"),
+                    f"string/{FILE}": bare + '__device__ char text[] = "//";'}, "--assignment", assignment)
+    assert graded.totals() == {"named": "0", "spaced": "0", "string": "2.5"}
+    assert graded.result("named")["starter"] and "This file is the starter" in graded.feedback("spaced")
 
 
 def test_what_the_simulator_lacks_is_not_a_zero(grade, kernel):
@@ -120,23 +130,24 @@ def test_an_interrupted_run_holds_its_folder_and_leaves_no_scratch(warpbook, gra
     assert first.returncode == -signal.SIGTERM and not list((out / ".work").iterdir())
     assert "is not finished" in warpbook("merge", out, "--out", tmp_path / "merged").stderr
 
-    late = grade(folder, "--stop-after", 1, "-j", 1, out=out)
+    late = grade(folder, "--stop-after", 1, "-j", 1, out=out, hidden_seed=None)
     assert late.status == 3 and set(late.totals().values()) == {"1", ""}
 
 
-def compiler_of_the_answer(grader):
+def compiler_of_the_answer(grader, name):
     for pid in descendants(grader.pid):
         with contextlib.suppress(OSError):
             words = Path(f"/proc/{pid}/cmdline").read_text().split("\0")
-            if words[0].endswith("cicc") and any(word.endswith(FILE) for word in words):
+            if words[0].endswith("cicc") and any(word.endswith(FILE) and name in Path(word).read_text()
+                                                 for word in words):
                 return int(pid)
     return None
 
 
 def test_a_signal_to_a_child_is_not_the_students_fault(warpbook, kernel, tmp_path):
-    folder, out = write_tree(tmp_path / "class", {f"a/{FILE}": kernel.solution}), tmp_path / "marks"
+    folder, out = write_tree(tmp_path / "class", {f"a/{FILE}": kernel.solution + "//mine"}), tmp_path / "marks"
     with subprocess.Popen([warpbook.path, "grade", folder, "--out", out, "--exercise", kernel.id, *LIMITS]) as grader:
-        while not (compiler := compiler_of_the_answer(grader)):
+        while not (compiler := compiler_of_the_answer(grader, "//mine")):
             assert grader.poll() is None
             time.sleep(0.005)
         with contextlib.suppress(ProcessLookupError):
@@ -145,6 +156,7 @@ def test_a_signal_to_a_child_is_not_the_students_fault(warpbook, kernel, tmp_pat
 
 
 def test_merged_shards_equal_a_single_run(warpbook, grade, mixed, assignment, tmp_path):
+    grade = functools.partial(grade, hidden_seed=None)
     folder = write_tree(tmp_path / "class", mixed)
     single = grade(folder, "--assignment", assignment)
     shards = [grade(folder, "--assignment", assignment, "--shard", f"{i}/3").out for i in (2, 3, 1)]
@@ -153,8 +165,10 @@ def test_merged_shards_equal_a_single_run(warpbook, grade, mixed, assignment, tm
         assert (tmp_path / "merged" / name).read_text() == (single.out / name).read_text()
 
     other = grade(folder, "--shard", "1/3").out
+    reseeded = grade(folder, "--assignment", assignment, "--shard", "1/3", hidden_seed=99).out
     for folders, message in [(shards[:2], "shard 1 of 3 is missing"), (shards + shards[:1], "are both shard 2"),
-                             (shards[:2] + [other], "different assignments"), ([folder], "cannot read")]:
+                             (shards[:2] + [other], "different assignments"), ([folder], "cannot read"),
+                             (shards[:2] + [reseeded], "the same --hidden-seed")]:
         refused = warpbook("merge", *folders, "--out", tmp_path / "refused")
         assert refused.returncode == 2 and message in refused.stderr
 
@@ -175,13 +189,10 @@ def test_a_teachers_own_files_are_not_overwritten(grade, mixed, tmp_path):
     assert graded.status == 2 and (tmp_path / "grades.csv").read_text() == "mine"
 
 
-def test_a_full_disk_gives_no_zeros(warpbook, kernel, tmp_path):
-    folder = write_tree(tmp_path / "class", {f"a/{FILE}": kernel.solution})
-    script = 'mount -t tmpfs -o size=$1 none "$2" && out=$2 && shift 2 && "$@"; echo "exit $?"; cat "$out/grades.csv"'
-    (tmp_path / "marks").mkdir()
-    private = ["unshare", "--mount"] + ([] if folder.stat().st_uid == 0 else ["--map-root-user"])
+def test_a_full_disk_gives_no_zeros(warpbook, kernel, with_tmpfs, tmp_path):
+    folder, out = write_tree(tmp_path / "class", {f"a/{FILE}": kernel.solution}), tmp_path / "marks"
+    out.mkdir()
     for size in ("4k", "64k"):
-        run = subprocess.run([*private, "sh", "-c", script, "sh", size, tmp_path / "marks", warpbook.path, "grade",
-                              folder, "--out", tmp_path / "marks", "--exercise", kernel.id, *LIMITS],
-                             capture_output=True, text=True, check=False)
-        assert re.search("exit [23]", run.stdout) and "a,0" not in run.stdout, run.stdout + run.stderr
+        run = with_tmpfs(out, size, warpbook.path, "grade", folder, "--out", out, "--exercise", kernel.id, *LIMITS,
+                         then=f"cat '{out}/grades.csv'")
+        assert run.returncode in (2, 3) and "a,0" not in run.stdout, run.stdout + run.stderr

@@ -30,9 +30,9 @@ Teilnehmer/in12;Best B;Abgegeben;{};10,00;-
 
 @pytest.fixture
 def fill(grade, assignment, tmp_path):
-    def run(files, sheet, *arguments):
+    def run(files, sheet, *arguments, **options):
         (tmp_path / "sheet.csv").write_bytes(sheet if isinstance(sheet, bytes) else sheet.encode())
-        graded = grade(files, "--assignment", assignment, "--sheet", tmp_path / "sheet.csv", *arguments)
+        graded = grade(files, "--assignment", assignment, "--sheet", tmp_path / "sheet.csv", *arguments, **options)
         graded.sheet = (graded.out / "sheet.csv").read_bytes() if graded.status != 2 else None
         return graded
 
@@ -41,14 +41,14 @@ def fill(grade, assignment, tmp_path):
 
 @pytest.fixture
 def canvas(kernel):
-    return {f"åmesa_101_1_{FILE}": kernel.solution, f"bestb_102_2_{FILE}": kernel.starter + "//",
+    return {f"åmesa_101_1_{FILE}": kernel.solution, f"bestb_102_2_{FILE}": kernel.edited_starter,
             "corruptc_103_3_lab.zip": "no zip", f"excusede_105_4_{FILE}": kernel.solution}
 
 
 @pytest.fixture
 def moodle(kernel):
     return {f"Åmes A_11_assignsubmission_file/{FILE}": kernel.solution,
-            f"Best B_12_assignsubmission_file/{FILE}": kernel.starter + "//"}
+            f"Best B_12_assignsubmission_file/{FILE}": kernel.edited_starter}
 
 
 @pytest.mark.parametrize("save", [
@@ -63,6 +63,36 @@ def moodle(kernel):
 ])
 def test_canvas(fill, canvas, save):
     assert fill(canvas, save(CANVAS.format("", "9"))).sheet == save(CANVAS.format("10", "2.5"))
+
+
+def changes(graded):
+    listed = [(row["student"], row["reason"]) for row in graded.reviews() if row["status"] == "changed"]
+    assert [line for line in graded.stdout.splitlines() if line.startswith("Changed")] == [
+        f"Changed {student}: {reason}" for student, reason in listed]
+    return listed
+
+
+def test_every_mark_that_changes_is_listed(fill, canvas):
+    first = fill(canvas, CANVAS.format("10.00", "30"))
+    assert changes(first) == [("bestb", "The mark on line 4 was 30 in your sheet, and is now 2.5.")]
+
+    by_hand = CANVAS.format("7", "2.50").replace("cc3,B,,,", "cc3,B,,6,")
+    (first.out / "sheet.csv").write_text(by_hand)
+    assert changes(fill(canvas, CANVAS.format("", ""), out=first.out)) == [
+        ("åmesa", "The mark on line 3 was 7 in the sheet.csv of the run before, and is now 10."),
+        ("corruptc", "The mark on line 5 was 6 in the sheet.csv of the run before, and is now empty.")]
+    assert changes(fill(canvas, CANVAS.format("", ""), out=first.out)) == []
+
+
+def test_moodles_default_group_is_one_submission(fill, kernel):
+    sheet = "Identifier,Group,Grade\nParticipant 1,Default group,{0}\nParticipant 2,Red,{1}\n"
+    for separator in ("/", "_/", "_"):
+        prefix = f"Default group_assignsubmission_file{separator}"
+        graded = fill({prefix + FILE: kernel.solution, prefix + "first-race.cu": "x",
+                       "Default group_assignsubmission_onlinetext/onlinetext.html": "<p>",
+                       f"Red_7_assignsubmission_file{separator}{FILE}": kernel.starter}, sheet.format("", ""))
+        assert graded.totals() == {"Default group": "10", "Red": "0"}
+        assert graded.sheet.decode() == sheet.format("10", "0")
 
 
 def test_moodle_is_scaled_to_its_maximum(fill, moodle):

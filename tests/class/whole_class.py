@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Generates a class with known marks, grades it across a kill -9, and checks every mark.
 
-Prints the time and the peak memory. With --speed-up it instead compares -j 2 with -j 1.
+Prints the time and the peak memory.
 """
 
 import argparse
@@ -59,7 +59,7 @@ def generate(folder, exercises, students, seed):
     known = {}
     for number in range(students):
         name = f"{rng.choice(['student', 'élève', '学生', 'student with spaces'])}-{number:03}"
-        files, known[name] = {"__MACOSX/._notes.cu": "litter", ".warpbook/progress.json": "{}"}, {}
+        files, known[name] = {"__MACOSX/._notes.cu": "metadata", ".warpbook/progress.json": "{}"}, {}
         for index, exercise in enumerate(exercises):
             # The first students cover every sort, so that a small class does too.
             place = number * len(exercises) + index
@@ -102,8 +102,8 @@ def kilobytes(pid, field):
         return 0
 
 
-class Meter:
-    """Adopts what the sandbox leaves unreaped, so that all CPU time is counted and no process can stray."""
+class ProcessMonitor:
+    """Adopts what the sandbox leaves unreaped, so that all CPU time is counted and no process is left behind."""
 
     def __init__(self):
         ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
@@ -150,32 +150,19 @@ def check_resume(command, out, known):
     sorts = Counter(what for cells in known.values() for what, _ in cells.values())
     files = sum(sorts.values()) - sorts["missing"] - sorts["hostile zip"]
     print(dict(sorts), flush=True)
-    meter = Meter()
-    status = meter.run(command, lambda: out.is_dir() and len(list(out.glob("verdicts/*.json"))) >= files // 3)
+    monitor = ProcessMonitor()
+    status = monitor.run(command, lambda: out.is_dir() and len(list(out.glob("verdicts/*.json"))) >= files // 3)
     assert status == -9, f"the first run ended by itself with {status}"
     kept = {path: path.stat().st_mtime_ns for path in out.glob("verdicts/*.json")}
     print(f"killed after {len(kept)} of {files} files", flush=True)
-    status = meter.run(command)
+    status = monitor.run(command)
     wrong = list(wrong_marks(out, known))
-    wall, cpu = meter.seconds()
+    wall, cpu = monitor.seconds()
     print(*wrong, f"{len(wrong)} of {sum(sorts.values())} marks wrong; {wall:.0f} s, {cpu:.0f} s of CPU; peak memory "
-          f"{meter.grader_kb >> 10} MB for the grader, {meter.all_kb >> 10} MB with all its children", sep="\n")
+          f"{monitor.grader_kb >> 10} MB for the grader, {monitor.all_kb >> 10} MB with all its children", sep="\n")
     assert all(path.stat().st_mtime_ns == stamp for path, stamp in kept.items()), "a kept file was judged again"
     assert len(list(out.glob("verdicts/*.json"))) == files and not (out / ".work").exists()
     return status == 0 and not wrong
-
-
-def check_speed_up(command, work, known):
-    walls = []
-    for jobs in ("1", "2"):
-        meter = Meter()
-        status = meter.run(command + ["-j", jobs, "--out", f"{work}/marks-{jobs}"])
-        assert status == 0 and not list(wrong_marks(work / f"marks-{jobs}", known))
-        wall, cpu = meter.seconds()
-        walls.append(wall)
-        print(f"-j {jobs}: {wall:.1f} s, {cpu:.1f} s of CPU", flush=True)
-    print(f"-j 2 has {walls[0] / walls[1]:.2f} times the throughput of -j 1")
-    return True
 
 
 def main():
@@ -186,7 +173,6 @@ def main():
     parser.add_argument("--jobs", default="2")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--keep", type=Path, help="a new folder for the class and its marks")
-    parser.add_argument("--speed-up", action="store_true")
     parser.add_argument("--generate-only", action="store_true")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
@@ -197,8 +183,6 @@ def main():
         command = [str(options.warpbook), "grade", f"{work}/class", "--assignment", f"{work}/lab.yaml", *LIMITS]
         if options.generate_only:
             return True
-        if options.speed_up:
-            return check_speed_up(command, work, known)
         return check_resume(command + ["-j", options.jobs, "--out", f"{work}/marks"], work / "marks", known)
 
 

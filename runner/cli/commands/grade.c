@@ -6,7 +6,7 @@
 #include "class/batch.h"
 #include "class/options.h"
 #include "class/outputs.h"
-#include "class/tasks.h"
+#include "class/selection.h"
 #include "judge/sandbox/sandbox.h"
 
 #include <signal.h>
@@ -14,7 +14,7 @@
 enum { MAX_JOBS = 128 };
 
 static struct {
-    char *out, *assignment, **exercises, *seed, *shard, *student, *gradescope;
+    char *out, *assignment, **exercises, *seed, *hidden_seed, *shard, *student, *gradescope;
     int jobs, time_limit;
     gboolean isolated;
 } flags;
@@ -26,6 +26,8 @@ static const GOptionEntry options[] = {
      "ID"},
     {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "files judged at once (default: one for each core)", "N"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &flags.seed, "the seed of the inputs and schedules", "N"},
+    {"hidden-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags.hidden_seed,
+     "a second seed, which students never see (default: chosen and recorded)", "N"},
     {"shard", 0, 0, G_OPTION_ARG_FILENAME, &flags.shard, "grade only part I of N, counting from 1", "I/N"},
     {"student", 0, 0, G_OPTION_ARG_FILENAME, &flags.student, "all of PATH is this one student's work",
      "NAME"},
@@ -67,11 +69,12 @@ static bool check_flags(GError **error)
     return check_visibility(flags.gradescope, error);
 }
 
-static Sandbox *open_sandbox(const Book *book, const char *class_path, const Ledger *ledger, GError **error)
+static Sandbox *open_sandbox(const Book *book, const char *class_path, const MarksFolder *output,
+                             GError **error)
 {
     g_autoptr(GError) cause = NULL;
     Sandbox *sandbox =
-        sandbox_new(flags.isolated ? SANDBOX_ISOLATED : SANDBOX_BUBBLEWRAP, ledger->scratch, &cause);
+        sandbox_new(flags.isolated ? SANDBOX_ISOLATED : SANDBOX_BUBBLEWRAP, output->scratch, &cause);
     if (!sandbox) {
         book_fail(error, "submissions are untrusted, and there is no sandbox for them: %s%s", cause->message,
                   flags.isolated ? "" : "\nIf this machine is itself a throwaway container, add --isolated.");
@@ -79,39 +82,40 @@ static Sandbox *open_sandbox(const Book *book, const char *class_path, const Led
     }
     // Any of these may lie below /usr, which every child sees.
     g_autofree char *own_solutions = g_build_filename(paths_share(), "solutions", NULL);
-    const char *secrets[] = {book->root,   paths_share(),    own_solutions,      class_path,
-                             ledger->path, g_get_home_dir(), sheet_options.sheet};
+    g_autofree char *pack_solutions = g_build_filename(book->root, "solutions", NULL);
+    const char *secrets[] = {book->root, pack_solutions, paths_share(),    own_solutions,
+                             class_path, output->path,   g_get_home_dir(), sheet_options.sheet};
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
         if (secrets[i])
             sandbox_hide(sandbox, secrets[i]);
     return sandbox;
 }
 
-static bool judge_class(Batch *batch, const Roster *roster, Gradebook *gradebook, GError **error)
+static bool judge_class(GradingBatch *batch, const Roster *roster, Gradebook *gradebook, GError **error)
 {
-    g_autoptr(Sandbox) sandbox = open_sandbox(batch->book, roster->tree->disk_path, batch->ledger, error);
+    g_autoptr(Sandbox) sandbox = open_sandbox(batch->book, roster->tree->disk_path, batch->output, error);
     batch->judging = judge_options;
     batch->judging.sandbox = sandbox;
     return sandbox && batch_grade(batch, roster, gradebook, error);
 }
 
-static bool grade(Batch *batch, const char *path, Gradebook *gradebook, GError **error)
+static bool grade(GradingBatch *batch, const char *path, Gradebook *gradebook, GError **error)
 {
     g_autoptr(Sheet) sheet = NULL;
     if (!load_given_sheet(gradebook->title, &sheet, error))
         return false;
     g_autoptr(Roster) roster = roster_read(path, flags.student, flags.out, error);
-    g_autoptr(Ledger) ledger = roster ? ledger_open(flags.out, flags.isolated, error) : NULL;
-    if (!ledger)
+    g_autoptr(MarksFolder) output = roster ? marks_folder_open(flags.out, flags.isolated, error) : NULL;
+    if (!output)
         return false;
-    batch->ledger = ledger;
+    batch->output = output;
     if (!judge_class(batch, roster, gradebook, error)) {
-        ledger_drop_scratch(ledger);
+        marks_folder_drop_scratch(output);
         return false;
     }
     printf("Judged %u distinct file%s", batch->judged, batch->judged == 1 ? "" : "s");
     printf(batch->reused ? ", and kept the earlier verdicts on %u.\n" : ".\n", batch->reused);
-    return outputs_write(ledger, gradebook, sheet, flags.gradescope, error);
+    return outputs_write(output, gradebook, sheet, flags.gradescope, error);
 }
 
 static ExitStatus run(Invocation *invocation)
@@ -119,7 +123,7 @@ static ExitStatus run(Invocation *invocation)
     g_autoptr(GError) error = NULL;
     if (!check_flags(&error))
         return cli_error("%s", error->message);
-    Batch batch = {
+    GradingBatch batch = {
         .book = cli_book(invocation),
         .jobs = flags.jobs ? flags.jobs : MIN((int)g_get_num_processors(), MAX_JOBS),
         .deadline = flags.time_limit ? g_get_monotonic_time() + (gint64)flags.time_limit * G_USEC_PER_SEC : 0,
@@ -128,7 +132,7 @@ static ExitStatus run(Invocation *invocation)
         return STATUS_ERROR;
     g_autofree char *assignment = assignment_path_for(batch.book, flags.assignment);
     g_autoptr(Gradebook) gradebook = gradebook_for(batch.book, assignment, flags.exercises, &error);
-    if (gradebook && parse_seed(flags.seed, &gradebook->seed, &error) &&
+    if (gradebook && parse_seeds(flags.seed, flags.hidden_seed, &gradebook->seeds, &error) &&
         parse_shard(flags.shard, &gradebook->shard, &error) &&
         grade(&batch, invocation->operands[0], gradebook, &error))
         return gradebook_count(gradebook, MARK_UNGRADED) ? STATUS_UNCHECKED : STATUS_PASS;
@@ -142,9 +146,11 @@ const Command command_grade = {
     .summary = "grade a class's submissions",
     .usage = "PATH --out DIR [--assignment FILE] [--exercise ID]... [-j N]",
     .description =
-        "PATH holds a folder, git clone or zip for each student, or is a Canvas or Moodle bulk download, "
+        "PATH holds a folder, git clone, zip or tar archive for each student, or is a Canvas or Moodle bulk "
+        "download, "
         "zipped or not. "
-        "Every submission is compiled and run in a sandbox. DIR gets grades.csv, review.csv, results.json, "
+        "Every submission is compiled and run in a sandbox, after a test that a right answer can pass there. "
+        "DIR gets grades.csv, review.csv, results.json, "
         "junit.xml, index.html and a feedback text for each student.\n\n"
         "If it is stopped, the same command resumes. It exits 0 when everyone has a mark, however low, and 3 "
         "when something could not be graded: that is an empty cell, never a zero.",

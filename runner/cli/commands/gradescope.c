@@ -7,27 +7,28 @@
 #include "report/text.h"
 
 static struct {
-    char *out, *assignment, *seed, *visibility;
+    char *out, *assignment, *seed, *hidden_seed, *visibility;
 } flags;
 
 static const GOptionEntry options[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &flags.out, "the zip to write (default: autograder.zip)", "FILE"},
     {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &flags.assignment, "the exercises and their points", "FILE"},
     {"seed", 0, 0, G_OPTION_ARG_FILENAME, &flags.seed, "the seed of the inputs and schedules", "N"},
+    {"hidden-seed", 0, 0, G_OPTION_ARG_FILENAME, &flags.hidden_seed,
+     "a second seed, which students never see (default: a random one)", "N"},
     {"visibility", 0, 0, G_OPTION_ARG_FILENAME, &flags.visibility, "when students see their results",
      VISIBILITIES},
     G_OPTION_ENTRY_NULL,
 };
 
-static bool write_autograder(const Book *book, const char *path, GError **error)
+static bool write_autograder(const Book *book, GradingSeeds seeds, const char *path, GError **error)
 {
-    guint32 seed = 0;
-    if (!parse_seed(flags.seed, &seed, error) || !check_visibility(flags.visibility, error))
-        return false;
     g_autoptr(Package) package = package_new(NULL);
-    g_autofree char *settings = g_strdup_printf("--seed=%u\n--gradescope=%s\n", seed,
+    g_autofree char *settings = g_strdup_printf("--seed=%u\n--gradescope=%s\n", seeds.open,
                                                 flags.visibility ? flags.visibility : "visible");
     package_add_text(package, "grade-options", settings);
+    g_autofree char *hidden_seed = g_strdup_printf("%u\n", (guint32)seeds.hidden);
+    package_add_text(package, "hidden-seed", hidden_seed);
     g_autofree char *scripts = g_build_filename(paths_share(), "classroom", "gradescope", NULL);
     g_autofree char *assignment = assignment_path_for(book, flags.assignment);
     return package_add_path(package, "", scripts, error) && bundle_add(package, book, assignment, error) &&
@@ -41,10 +42,18 @@ static ExitStatus run(Invocation *invocation)
         return STATUS_ERROR;
     const char *path = flags.out ? flags.out : "autograder.zip";
     g_autoptr(GError) error = NULL;
-    if (!write_autograder(book, path, &error))
+    GradingSeeds seeds;
+    if (!parse_seeds(flags.seed, flags.hidden_seed, &seeds, &error) ||
+        !check_visibility(flags.visibility, &error))
+        return cli_error("%s", error->message);
+    if (seeds.hidden == NO_SEED)
+        seeds.hidden = g_random_int();
+    if (!write_autograder(book, seeds, path, &error))
         return cli_error("%s", error->message);
     g_autofree char *shown = text_visible(path);
-    printf("Wrote %s. Upload it under Configure Autograder.\n", shown);
+    printf("Wrote %s. Upload it under Configure Autograder.\n"
+           "To grade with the same inputs elsewhere, use --hidden-seed %u. Keep that number from students.\n",
+           shown, (guint32)seeds.hidden);
     return STATUS_PASS;
 }
 

@@ -16,9 +16,11 @@ static bool merge(const Gradebook *gradebook, char *const *folders, GError **err
     g_autoptr(Sheet) sheet = NULL;
     if (!load_given_sheet(gradebook->title, &sheet, error))
         return false;
-    g_autoptr(Ledger) ledger = ledger_open(out, false, error);
-    return ledger && merge_verdicts(gradebook, folders, ledger, error) &&
-           outputs_write(ledger, gradebook, sheet, NULL, error);
+    g_autoptr(MarksFolder) output = marks_folder_open(out, false, error);
+    gint64 seed = gradebook->seeds.hidden;
+    return output && (seed == NO_SEED || marks_folder_put_hidden_seed(output, seed, error)) &&
+           merge_verdicts(gradebook, folders, output, error) &&
+           outputs_write(output, gradebook, sheet, NULL, error);
 }
 
 static ExitStatus run(Invocation *invocation)

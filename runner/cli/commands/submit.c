@@ -2,7 +2,8 @@
 
 #include "book/files.h"
 #include "book/paths.h"
-#include "class/choose.h"
+#include "class/answer_text.h"
+#include "class/gradebook.h"
 #include "class/package.h"
 #include "judge/judge.h"
 #include "report/text.h"
@@ -48,9 +49,9 @@ static bool is_untouched(const Exercise *exercise, const char *path)
     return is_starter(exercise, source);
 }
 
-// Says how the exercise stands, and returns whether it passes. `judge` is NULL if there is `trouble`.
+// Says how the exercise stands, and returns whether it passes. `judge` is NULL if there is `setup_error`.
 static bool describe(Text *text, const Workspace *workspace, const Exercise *exercise, Judge *judge,
-                     const GError *trouble)
+                     const GError *setup_error)
 {
     g_autofree char *path = workspace_path(workspace, exercise);
     if (is_untouched(exercise, path)) {
@@ -61,7 +62,7 @@ static bool describe(Text *text, const Workspace *workspace, const Exercise *exe
     Attempt attempt = {.exercise = exercise, .file = path, .seed = JUDGE_DEFAULT_SEED};
     g_autoptr(Verdict) verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;
     g_autofree char *reason =
-        verdict ? verdict_reason(verdict) : g_strdup((judge ? error : trouble)->message);
+        verdict ? verdict_reason(verdict) : g_strdup((judge ? error : setup_error)->message);
     Outcome outcome = verdict ? verdict->outcome : OUTCOME_UNCHECKED;
     if (outcome == OUTCOME_PASS)
         text_paragraph(text, STYLE_PASS, "passes");
@@ -74,8 +75,8 @@ static bool describe(Text *text, const Workspace *workspace, const Exercise *exe
 
 static guint describe_all(const Workspace *workspace)
 {
-    g_autoptr(GError) trouble = NULL;
-    g_autoptr(Judge) judge = judge_new(&judge_options, &trouble);
+    g_autoptr(GError) setup_error = NULL;
+    g_autoptr(Judge) judge = judge_new(&judge_options, &setup_error);
     int widest = 0;
     for (guint i = 0; i < workspace->exercises->len; i++)
         widest = MAX(widest, text_measure(((const Exercise *)workspace->exercises->pdata[i])->id));
@@ -85,7 +86,7 @@ static guint describe_all(const Workspace *workspace)
         g_autoptr(Text) text = text_new_for(stdout);
         text_add(text, STYLE_STRONG, exercise->id);
         text_pad_to(text, widest + 2);
-        passing += describe(text, workspace, exercise, judge, trouble);
+        passing += describe(text, workspace, exercise, judge, setup_error);
         text_print(text, stdout);
     }
     return passing;

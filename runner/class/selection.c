@@ -1,4 +1,4 @@
-#include "class/tasks.h"
+#include "class/selection.h"
 
 #include "book/assignment.h"
 #include "book/error.h"
@@ -38,8 +38,9 @@ Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *co
     for (guint i = 0; i < chosen->len; i++) {
         const AssignedExercise *assigned = &g_array_index(chosen, AssignedExercise, i);
         const Exercise *exercise = assigned->exercise;
-        gradebook->tasks[i] = (Task){g_strdup(exercise->id), g_strdup(exercise->title),
-                                     g_strdup(exercise->file), assigned->points, assigned->partial};
+        gradebook->exercises[i] =
+            (GradedExercise){g_strdup(exercise->id), g_strdup(exercise->title), g_strdup(exercise->file),
+                             assigned->points, assigned->partial};
     }
     return gradebook;
 }

@@ -7,8 +7,8 @@ typedef struct {
     guint total;
     gint64 started, shown;
     bool terminal;
-} Meter;
+} ProgressBar;
 
-Meter meter_start(guint total);
-void meter_show(Meter *meter, guint done);
-void meter_end(const Meter *meter);
+ProgressBar progress_bar_start(guint total);
+void progress_bar_show(ProgressBar *bar, guint done);
+void progress_bar_end(const ProgressBar *bar);

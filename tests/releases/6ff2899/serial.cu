@@ -1,0 +1,11 @@
+// Moves every value one place to the left, and the first to the end.
+// One block of n threads, n <= 256.
+__global__ void rotate(int *data, int n)
+{
+    __shared__ int ring[256];
+    int t = threadIdx.x;
+
+    ring[t] = data[t];
+    __syncthreads();
+    for (int i = 0; t == 0 && i < n; i++) data[i] = ring[(i + 1) % n];
+}
