@@ -19,7 +19,7 @@ endif
 WARNINGS := -Wall -Wextra $(if $(WERROR),-Werror)
 COMMON := -std=gnu11 -D_GNU_SOURCE -Irunner -I$(BUILD)/obj -MMD -MP $(WARNINGS)
 
-RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libzip libarchive libelf libseccomp
+RUNNER_PACKAGES := gio-unix-2.0 jansson yaml-0.1 ncursesw md4c libarchive libelf libseccomp
 RUNNER_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(RUNNER_PACKAGES)))
 RUNNER_LIBS = $(shell $(PKG_CONFIG) --libs $(RUNNER_PACKAGES)) -liberty -lm
 SIM_CFLAGS := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
