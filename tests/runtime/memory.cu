@@ -300,7 +300,7 @@ SIGNALLED(spins_on_nothing)
     for (;;) asm volatile("");
 }
 
-// expect: out-of-bounds, host buffer that has only 64
+// expect: out-of-bounds, host buffer, which has only 64
 SCENARIO(download_overruns_its_vector)
 {
     std::vector<char> host(fixed ? BYTES : N);

@@ -24,7 +24,7 @@ SCENARIO(sleeping_is_no_wait)
     REQUIRE(data[3] == 1); // !
 }
 
-// expect: host-race, The host waited on stream 2
+// expect: host-race, The host waited on stream `idle`
 SCENARIO(waits_on_another_stream)
 {
     int *data = zeroed_pinned();
@@ -43,7 +43,7 @@ SCENARIO(legacy_wait_covers_blocking_streams_only)
     REQUIRE(data[3] == 1);
 }
 
-// expect: host-race, waited on stream 1
+// expect: host-race, waited on stream `stream`
 SCENARIO(idle_blocking_stream_does_not_wait_for_legacy)
 {
     int *data = zeroed_pinned();
@@ -90,7 +90,7 @@ SCENARIO(event_recorded_too_early)
     REQUIRE(last_of(data) == 2);
 }
 
-// expect: stream-race, before the event was recorded
+// expect: stream-race, before event `event` was recorded
 SCENARIO(wait_before_record)
 {
     int *data = zeroed_device();
@@ -224,7 +224,7 @@ SCENARIO(free_waits_for_an_indirect_user)
     REQUIRE(cudaFree(data) == cudaSuccess && cudaDeviceSynchronize() == cudaSuccess);
 }
 
-// expect: stream-race, nothing makes stream 2 wait
+// expect: stream-race, nothing makes stream `second` wait
 SCENARIO(work_left_at_exit_is_checked)
 {
     int *data = zeroed_device();

@@ -153,13 +153,13 @@ def test_timeline_shows_the_wait_that_falls_short(simulator):
     steps = [(timeline["lanes"][s["lane"]], s["what"], s["after"], s["racing"]) for s in timeline["steps"]]
     assert steps == [
         ("main thread", "cudaEventRecord", [], False),
-        ("stream 1", "record event", [0], False),
+        ("first", "record event", [0], False),
         ("main thread", "launch fill", [], False),
-        ("stream 1", "kernel fill", [2], True),
+        ("first", "kernel fill", [2], True),
         ("main thread", "cudaStreamWaitEvent", [], False),
-        ("stream 2", "wait for event", [4, 1], False),
+        ("second", "wait for event", [4, 1], False),
         ("main thread", "launch add", [], False),
-        ("stream 2", "kernel add", [6], True),
+        ("second", "kernel add", [6], True),
     ]
 
 

@@ -342,7 +342,7 @@ SCENARIO(openmp_shares_work)
     REQUIRE(sum == N * (N - 1) / 2 && singles == 1 && sections == 3);
 }
 
-// expect: stream-race, no tie
+// expect: stream-race, not ordered with
 SCENARIO(sleep_for_the_record)
 {
     int *data = zeroed_device();

@@ -1,7 +1,7 @@
 #include "sim/runtime/allocations.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/stack.h"
 
 #include <string.h>
@@ -65,7 +65,7 @@ Allocation *allocation_new(MemoryKind kind, size_t size, SiteId site)
     }
     if (exceeds_limit(size))
         stop_over_budget(
-            site, "memory", "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
+            site, BUDGET_MEMORY, "The program's CUDA allocations come to %zu MiB, and the limit is %llu MiB.",
             (total_bytes + size + SMALL_BYTES - 1) >> 20, (unsigned long long)settings.max_memory >> 20);
     if (kind == MEMORY_DEVICE)
         return keep(memory_allocate(kind, size, site));
@@ -143,6 +143,12 @@ void allocations_release_due(void)
             allocation_release(due.items[i].allocation, due.items[i].site);
     }
     due.count = kept;
+}
+
+void allocation_note_name(Allocation *allocation, SiteId site)
+{
+    if (allocation)
+        source_name_note(&allocation_state(allocation)->source_name, allocation->address, site);
 }
 
 void allocation_note_user(Allocation *allocation, Task *task)
@@ -253,31 +259,31 @@ void allocation_copy(Allocation *to, size_t to_offset, const Allocation *from, s
 void allocation_report_wrong_free(uintptr_t address, const char *call, SiteId site)
 {
     const Allocation *allocation = memory_nearest(address);
-    Finding *finding = finding_open("crash", SEVERITY_ERROR, site, NO_SITE);
+    Finding *finding = finding_open(KIND_CRASH, SEVERITY_ERROR, site, NO_SITE);
     if (finding) {
         bool is_pinned = allocation && allocation->kind == MEMORY_PINNED;
-        finding_say(finding, "message", "The host code passed %s memory to %s, which crashes. It takes %s.",
-                    allocation ? allocation_space(allocation) : "device", call,
-                    is_pinned ? "cudaFreeHost" : "cudaFree");
+        finding_set_message(finding, "The host code passed %s memory to %s, which crashes. It takes %s.",
+                            allocation ? allocation_space(allocation) : "device", call,
+                            is_pinned ? "cudaFreeHost" : "cudaFree");
         finding_label(finding, site, "freed here");
         if (allocation)
             finding_label(finding, allocation->allocated_at, "allocated here");
-        finding_set_hazard(finding);
+        finding->hazard = true;
     }
     report_and_stop();
 }
 
 static void report_freed_in_use(const Allocation *allocation, const Task *user, SiteId site)
 {
-    Finding *finding = finding_open("use-after-free", SEVERITY_ERROR, user->work.site, site);
+    Finding *finding = finding_open(KIND_USE_AFTER_FREE, SEVERITY_ERROR, user->work.site, site);
     if (!finding)
         return;
-    finding_say(finding, "message", "The host frees registered memory that work in %s may still be using.",
-                stream_name(user->stream));
+    finding_set_message(finding, "The host frees registered memory that work in %s may still be using.",
+                        stream_name(user->stream));
     finding_label(finding, user->work.site, "this uses it");
     finding_label(finding, site, "freed here");
     finding->subject = memory_subject(allocation);
-    finding_set_hazard(finding);
+    finding->hazard = true;
 }
 
 void allocation_note_host_free(uintptr_t address, size_t size, uintptr_t caller)

@@ -3,8 +3,6 @@
 #include "sim/runtime/arena.h"
 #include "sim/runtime/tasks.h"
 
-#define GPU_MEMORY_BYTES (UINT64_C(40) << 30)
-
 // What the runtime knows about an Allocation.
 typedef struct {
     bool is_from_call; // from a call, unlike a variable or a kernel's malloc
@@ -12,6 +10,7 @@ typedef struct {
     bool is_freed_by_program; // the program has freed it, though queued work may keep it alive
     SiteId freed_by_program_at;
     unsigned host_flags;
+    SourceName source_name;
     struct MemoryPool *pool;
     TaskList users;                        // the latest in each stream
     size_t unwritten_first, unwritten_end; // bounds on the bytes that may still hold their first poison
@@ -42,6 +41,9 @@ size_t allocations_total_bytes(void);
 void allocation_release(Allocation *allocation, SiteId site);
 void allocation_release_after_queue(Allocation *allocation, SiteId site);
 void allocations_release_due(void);
+
+// The running thread's call has given or been given the allocation.
+void allocation_note_name(Allocation *allocation, SiteId site);
 
 void allocation_note_user(Allocation *allocation, Task *task);
 bool task_names_allocation(const Task *task, const Allocation *allocation);

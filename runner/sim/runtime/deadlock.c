@@ -23,21 +23,18 @@ static const char *awaited(const HostThread *thread)
     return thread->wait ? thread->wait->what : "in a loop for a value that never changes";
 }
 
-static const char *cause_of(bool spinning)
+static CauseId cause_of(bool spinning)
 {
     for (size_t i = 0; i < live_threads.count; i++)
         if (live_threads.items[i]->callback)
-            return "A host function holds back all later work in its stream, so it must not wait for that "
-                   "work or "
-                   "for a thread that waits for the stream.";
-    return spinning
-               ? "All queued device work has run, and no other thread is going to store the awaited value."
-               : "Every host thread is blocked, and no device work is left that could wake one.";
+            return host_function_waits_its_turn() ? CAUSE_HOST_FUNCTIONS_RUN_IN_TURN
+                                                  : CAUSE_HOST_FUNCTION_BLOCKS_STREAM;
+    return spinning ? CAUSE_HOST_WAITS_FOR_EVER : CAUSE_HOST_THREADS_DEADLOCK;
 }
 
 static void report_host_deadlock(bool spinning)
 {
-    Finding *finding = finding_open("deadlock", SEVERITY_ERROR, NO_SITE, NO_SITE);
+    Finding *finding = finding_open(KIND_DEADLOCK, SEVERITY_ERROR, NO_SITE, NO_SITE);
     if (!finding)
         return;
     char *message = sim_format("The program can never go on");
@@ -52,9 +49,9 @@ static void report_host_deadlock(bool spinning)
         message = longer;
         finding_label(finding, waiting_site(thread), "%s waits here", thread->name);
     }
-    finding_say(finding, "message", "%s.", message);
-    finding_say(finding, "cause", "%s", cause_of(spinning));
-    finding_set_hazard(finding);
+    finding_set_message(finding, "%s.", message);
+    finding_set_cause(finding, (Cause){.id = cause_of(spinning)});
+    finding->hazard = true;
     free(message);
 }
 

@@ -84,7 +84,7 @@ void measures_note_wait(SiteId site, bool is_device_wide)
 
 static bool is_users(SiteId site)
 {
-    return host_code == HOST_CODE_MIXED ? site_is_users_own(site) : host_code == HOST_CODE_USERS;
+    return host_code == HOST_CODE_MIXED ? site_author(site) == OWNER_USER : host_code == HOST_CODE_USERS;
 }
 
 static int64_t count_waits(bool is_device_wide)

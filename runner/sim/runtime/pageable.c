@@ -1,6 +1,7 @@
 #include "sim/runtime/pageable.h"
 
 #include "sim/report/findings.h"
+#include "sim/runtime/graph_buffers.h"
 #include "sim/runtime/stack.h"
 
 #include <dlfcn.h>
@@ -99,8 +100,7 @@ static bool is_standard_stream(uintptr_t address)
     return false;
 }
 
-// Of a thread that waits in a CUDA call, we know where the stack ends.
-static bool is_in_dead_frame(uintptr_t address)
+bool address_is_in_dead_frame(uintptr_t address)
 {
     enum { NEAR_BYTES = 1 << 16 };
     for (size_t i = 0; i < live_threads.count; i++) {
@@ -115,14 +115,13 @@ static bool is_in_dead_frame(uintptr_t address)
 static void report_dead_frame(SiteId site, bool writes)
 {
     SiteId queued = running->callback->work.site;
-    Finding *finding = finding_open("host-race", SEVERITY_ERROR, queued, site);
+    Finding *finding = finding_open(KIND_HOST_RACE, SEVERITY_ERROR, queued, site);
     if (!finding)
         return;
     const char *verb = writes ? "writes" : "reads";
-    finding_say(finding, "message", "A host function %s a local variable of a function that has returned.",
-                verb);
-    finding_say(finding, "cause",
-                "Queueing a host function does not wait for it, so its data must outlive the call.");
+    finding_set_message(finding, "A host function %s a local variable of a function that has returned.",
+                        verb);
+    finding_set_cause(finding, (Cause){.id = CAUSE_HOST_FUNCTION_DATA_OUT_OF_SCOPE});
     finding_label(finding, site, "%s it here", verb);
     finding_label(finding, queued, "queued here");
 }
@@ -137,7 +136,7 @@ void pageable_access(uintptr_t address, size_t size, bool writes, uintptr_t call
     }
     if (address >= running->stack_low && address < running->stack_high)
         return;
-    if (is_in_dead_frame(address)) {
+    if (address_is_in_dead_frame(address)) {
         report_dead_frame(stack_site(caller), writes);
         report_and_stop();
     }
@@ -153,6 +152,7 @@ void pageable_free(uintptr_t address, size_t size, uintptr_t caller)
 {
     if (is_checking)
         return;
+    graph_buffers_note_free(address, size, caller);
     access_as_thread(address, size, true, caller);
     pageable_forget(address, size);
 }

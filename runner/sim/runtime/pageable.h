@@ -14,3 +14,7 @@ void pageable_free(uintptr_t address, size_t size, uintptr_t caller);
 
 // The memory has a new owner, whom the allocator orders after the old one.
 void pageable_forget(uintptr_t address, size_t size);
+
+// Whether it lies just past the end of a stack. That end is known only for a thread that waits in a CUDA
+// call.
+bool address_is_in_dead_frame(uintptr_t address);

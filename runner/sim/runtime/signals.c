@@ -1,7 +1,8 @@
 #include "sim/runtime/signals.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/debug_info.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 
@@ -17,12 +18,13 @@ static volatile sig_atomic_t in_device, stop_requested, crashing;
 
 static _Noreturn void stop_out_of_time(SiteId site)
 {
-    stop_over_budget(site, "seconds", "The program was still running when its time was up.");
+    stop_over_budget(site, BUDGET_SECONDS, "The program was still running when its time was up.");
 }
 
 void stop_out_of_memory(SiteId site)
 {
-    stop_over_budget(site, "memory", "The host code ran out of memory. Does a loop allocate without end?");
+    stop_over_budget(site, BUDGET_MEMORY,
+                     "The host code ran out of memory. Does a loop allocate without end?");
 }
 
 bool process_is_forked(void)
@@ -111,15 +113,12 @@ static void on_stop_request(int number, siginfo_t *details, void *context)
 
 static void explain_device_pointer(Finding *finding, uintptr_t address)
 {
-    finding_say(finding, "message", "Host code followed a pointer to device memory, and crashed.");
-    finding_say(
-        finding, "cause",
-        "Only kernels can reach memory from cudaMalloc. The host gets at its contents with cudaMemcpy.");
+    finding_set_message(finding, "Host code followed a pointer to device memory, and crashed.");
+    finding_set_cause(finding, (Cause){.id = CAUSE_DEVICE_POINTER_ON_HOST});
     const Allocation *allocation = memory_nearest(address);
     if (allocation) {
         finding_label(finding, allocation->allocated_at, "the memory is allocated on the device here");
-        json_object_set_new(finding->json, "object",
-                            memory_object_json(allocation, (int64_t)(address - allocation->address), 1));
+        finding_set_buffer(finding, allocation, (int64_t)(address - allocation->address), 1);
     }
 }
 
@@ -145,7 +144,8 @@ static const char *crash_message(int number, uintptr_t address, uintptr_t stack)
 static void fold_under_earlier_fault(Finding *crash)
 {
     for (size_t i = 0; i < findings_count(); i++)
-        if (findings_at(i) != crash && findings_at(i)->severity == SEVERITY_ERROR && !findings_at(i)->root)
+        if (findings_at(i) != crash && findings_at(i)->severity == SEVERITY_ERROR &&
+            findings_at(i)->consequence_of == NO_ROOT)
             finding_fold(crash, findings_at(i));
 }
 
@@ -156,15 +156,15 @@ static Finding *report_crash(int number, uintptr_t address, const ucontext_t *co
     uintptr_t instruction = 0, stack = 0;
     read_context(context, &instruction, &stack);
     SiteId site = interrupted_site(instruction);
-    Finding *finding = finding_open("crash", SEVERITY_ERROR, site, NO_SITE);
+    Finding *finding = finding_open(KIND_CRASH, SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return NULL;
     finding_label(finding, site, "crashed here");
     if (number == SIGSEGV && address_is_on_device(address))
         explain_device_pointer(finding, address);
     else
-        finding_say(finding, "message", "%s", crash_message(number, address, stack));
-    finding_set_hazard(finding);
+        finding_set_message(finding, "%s", crash_message(number, address, stack));
+    finding->hazard = true;
     return finding;
 }
 

@@ -1,17 +1,10 @@
-// Turns the shadow stack into sites, and return addresses into lines.
 #include "sim/runtime/stack.h"
 
-#include <backtrace.h>
-#include <link.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/auxv.h>
+#include "sim/runtime/debug_info.h"
+
+#include <unwind.h>
 
 HookState hot;
-
-static char *executable;
-static bool lines_are_skipped;
-static uintptr_t program_low = UINTPTR_MAX, program_high;
 
 static size_t pages_in(uintptr_t address, size_t size)
 {
@@ -78,122 +71,48 @@ SiteId stack_site(uintptr_t caller)
     return stack_site_of(running, caller);
 }
 
-bool site_is_users_own(SiteId site)
+Owner site_author(SiteId site)
 {
     while (site != NO_SITE && site_owner(site) == OWNER_TOOLKIT)
         site = site_caller(site);
-    return site != NO_SITE && site_owner(site) == OWNER_USER;
-}
-
-bool address_is_in_program(uintptr_t address)
-{
-    return address >= program_low && address < program_high;
-}
-
-// "ns::f(int) const" becomes "ns::f".
-static char *plain_name(const char *symbol)
-{
-    static char *(*demangle)(const char *, char *, size_t *, int *);
-    char *name = NULL;
-    if (strncmp(symbol, "_Z", 2) == 0 && FIND_HIDDEN(demangle, "__cxa_demangle"))
-        name = demangle(symbol, NULL, NULL, NULL);
-    if (!name)
-        return sim_format("%s", symbol);
-    char *at = strrchr(name, ')');
-    for (int open = 0; at && at > name; at--) {
-        open += (*at == ')') - (*at == '(');
-        if (open == 0) {
-            *at = '\0';
-            break;
-        }
-    }
-    return name;
-}
-
-// Called innermost first, once for each inlined function.
-static int add_line(void *tail_pointer, uintptr_t address, const char *file, int number, const char *function)
-{
-    (void)address;
-    const SourceLine ***tail = tail_pointer;
-    // The launch stubs are nvcc's, though they lie in no toolkit folder.
-    if (!file || number <= 0 || strstr(file, ".cudafe1."))
-        return 0;
-    SourceLine *line = sim_zeroed(sizeof *line);
-    line->file = sim_format("%s", file);
-    line->function = function ? plain_name(function) : NULL;
-    line->line = (uint32_t)number;
-    **tail = line;
-    *tail = &line->inlined_at;
-    return 0;
-}
-
-static void leave_unknown(void *data, const char *message, int error)
-{
-    (void)data, (void)message, (void)error;
-}
-
-static const SourceLine *find_line(uintptr_t return_address)
-{
-    static struct backtrace_state *state;
-    static Table known;
-    if (lines_are_skipped || !address_is_in_program(return_address))
-        return NULL;
-    const SourceLine *line = table_get(&known, return_address, 0), **tail = &line;
-    if (line)
-        return line;
-    if (!state)
-        state = backtrace_create_state(executable, false, leave_unknown, NULL);
-    if (state)
-        backtrace_pcinfo(state, return_address - 1, add_line, leave_unknown, (void *)&tail);
-    *table_slot(&known, return_address, 0) = (void *)line;
-    return line;
+    return site_owner(site);
 }
 
 typedef struct {
-    int (*visit)(struct dl_phdr_info *, size_t, void *);
-    void *data;
-} ObjectVisit;
+    NativeStack *stack;
+    bool is_open; // the last frame's end is the next one's stack pointer
+} Unwinding;
 
-static int visit_first_object(struct dl_phdr_info *object, size_t size, void *data)
+static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *data)
 {
-    const ObjectVisit *first = data;
-    first->visit(object, size, first->data);
-    return 1;
+    Unwinding *unwinding = data;
+    NativeStack *stack = unwinding->stack;
+    uintptr_t return_address = _Unwind_GetIP(context), stack_pointer = _Unwind_GetCFA(context);
+    if (unwinding->is_open)
+        stack->frames[stack->count++].end = stack_pointer;
+    if (stack->count == COUNT_OF(stack->frames))
+        return _URC_END_OF_STACK;
+    unwinding->is_open = address_is_in_program(return_address);
+    if (unwinding->is_open)
+        stack->frames[stack->count] = (NativeFrame){
+            .return_address = return_address,
+            .function = _Unwind_GetRegionStart(context),
+            .start = stack_pointer,
+            .frame_pointer = _Unwind_GetGR(context, FRAME_POINTER_REGISTER),
+        };
+    return _URC_NO_REASON;
 }
 
-// Within this library, the executable is the only object there is. Otherwise libbacktrace would unpack the
-// debug information of libc, which takes longer than most runs.
-int dl_iterate_phdr(int (*visit)(struct dl_phdr_info *, size_t, void *), void *data)
+void stack_unwind(NativeStack *stack)
 {
-    static __typeof__(dl_iterate_phdr) *real;
-    return FIND_HIDDEN(real, "dl_iterate_phdr")(visit_first_object, &(ObjectVisit){visit, data});
+    stack->count = 0;
+    _Unwind_Backtrace(add_frame, &(Unwinding){stack, false});
 }
 
-static int note_program_bounds(struct dl_phdr_info *object, size_t size, void *data)
+const NativeFrame *stack_frame_holding(const NativeStack *stack, uintptr_t address)
 {
-    (void)size, (void)data;
-    for (int i = 0; i < object->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &object->dlpi_phdr[i];
-        if (segment->p_type != PT_LOAD)
-            continue;
-        uintptr_t low = object->dlpi_addr + segment->p_vaddr;
-        if (low < program_low)
-            program_low = low;
-        if (low + segment->p_memsz > program_high)
-            program_high = low + segment->p_memsz;
-    }
-    return 0;
-}
-
-void host_lines_start(void)
-{
-    executable =
-        realpath((const char *)getauxval(AT_EXECFN), NULL); // now, since the program may change folder
-    dl_iterate_phdr(note_program_bounds, NULL);
-    sites_set_host_line_finder(find_line);
-}
-
-void host_lines_skip(void)
-{
-    lines_are_skipped = true;
+    for (size_t i = 0; i < stack->count; i++)
+        if (address >= stack->frames[i].start && address < stack->frames[i].end)
+            return &stack->frames[i];
+    return NULL;
 }

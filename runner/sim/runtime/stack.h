@@ -36,9 +36,30 @@ void watch_pages(uintptr_t address, size_t size, uint8_t bits);
 SiteId stack_site(uintptr_t caller);
 SiteId stack_site_of(HostThread *thread, uintptr_t caller);
 
-// Whether the innermost caller outside the toolkit's and the system's headers is the user's.
-bool site_is_users_own(SiteId site);
+// Whose code the innermost caller outside the toolkit's and the system's headers is; OWNER_TOOLKIT if there
+// is no such caller.
+Owner site_author(SiteId site);
 
-void host_lines_start(void);
-void host_lines_skip(void);
-bool address_is_in_program(uintptr_t address);
+// The DWARF numbers of two registers.
+#ifdef __aarch64__
+enum { FRAME_POINTER_REGISTER = 29, STACK_POINTER_REGISTER = 31 };
+#else
+enum { FRAME_POINTER_REGISTER = 6, STACK_POINTER_REGISTER = 7 };
+#endif
+
+// A call of one of the program's functions, as it lies on the real stack.
+typedef struct {
+    uintptr_t return_address; // where in the function it has got to
+    uintptr_t function;
+    uintptr_t start, end; // of its bytes; the end is DWARF's canonical frame address
+    uintptr_t frame_pointer;
+} NativeFrame;
+
+typedef struct {
+    NativeFrame frames[48]; // innermost first
+    size_t count;
+} NativeStack;
+
+// The calling thread's frames. It takes microseconds, so it is not for each access.
+void stack_unwind(NativeStack *stack);
+const NativeFrame *stack_frame_holding(const NativeStack *stack, uintptr_t address); // or NULL

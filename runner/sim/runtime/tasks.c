@@ -29,11 +29,6 @@ Agent *agent_for(HostThread *thread, Stream *stream)
     return agent_new(actor);
 }
 
-const char *stream_name(const Stream *stream)
-{
-    return stream->name;
-}
-
 Task *stream_last_task(const Stream *stream)
 {
     return stream->tasks.count ? stream->tasks.items[stream->tasks.count - 1] : NULL;

@@ -1,5 +1,6 @@
 // Queued work, and the device that runs it when the scheduler says so.
 #pragma once
+#include "sim/runtime/source_names.h"
 #include "sim/runtime/work.h"
 
 typedef LIST(struct Task *) TaskList;
@@ -17,7 +18,8 @@ typedef enum {
 typedef struct Stream {
     StreamKind kind;
     unsigned number;
-    char *name;
+    char *name; // if the source has none for it
+    SourceName source_name;
     int priority;
     Agent *agent;
     TaskList tasks;
@@ -30,6 +32,14 @@ typedef struct Stream {
     TaskList still_ordered;
     bool was_used, is_open;
 } Stream;
+
+typedef struct CudaEvent {
+    struct Task *record; // the latest; NULL if there is none
+    bool has_timing;
+    SourceName source_name;
+    struct Capture *capture; // if the latest record was captured
+    GraphNodeList frontier;  // ... and what it stands for there
+} CudaEvent;
 
 typedef enum { TASK_QUEUED, TASK_RUNNING, TASK_DONE } TaskState;
 
@@ -76,7 +86,6 @@ void task_finish(Task *task);
 
 bool task_is_covered(const Task *task, const Clock *clock);
 Task *stream_last_task(const Stream *stream);
-const char *stream_name(const Stream *stream);
 
 typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;
 DeviceTurn tasks_advance(void);
@@ -102,4 +111,5 @@ void kernel_end(Task *task);
 void copy_run(Task *task);
 void fill_run(Task *task);
 void host_function_start(Task *task);
+bool host_function_waits_its_turn(void); // one could run, but another is running
 void allocation_task_run(Task *task);

@@ -1,8 +1,8 @@
 // Host threads are real pthreads, of which exactly one runs at a time. So the simulator needs no locks, and
 // the schedule alone decides how threads and device work interleave.
 #pragma once
+#include "sim/base/support.h"
 #include "sim/check/agent.h"
-#include "sim/model/support.h"
 #include "sim/runtime/export.h"
 
 #include <pthread.h>

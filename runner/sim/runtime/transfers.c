@@ -1,8 +1,9 @@
 #include "sim/runtime/transfers.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/graph_buffers.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 
@@ -49,15 +50,15 @@ static bool is_still_there(const Task *task, const CopyEnd *place, const char *v
     Allocation *allocation = place->allocation;
     if (!allocation || !allocation->freed)
         return true;
-    Finding *finding = finding_open("use-after-free", SEVERITY_ERROR, task->work.site, allocation->freed_at);
+    Finding *finding =
+        finding_open(KIND_USE_AFTER_FREE, SEVERITY_ERROR, task->work.site, allocation->freed_at);
     if (finding) {
-        finding_say(finding, "message", "%s in %s %s %s memory that has been freed by then.", task->work.call,
-                    stream_name(task->stream), verb, allocation_space(allocation));
+        finding_set_message(finding, "%s in %s %s %s memory that has been freed by then.", task->work.call,
+                            stream_name(task->stream), verb, allocation_space(allocation));
         finding_label(finding, task->work.site, "%s it", verb);
         finding_label(finding, allocation->freed_at, "freed here");
-        json_object_set_new(finding->json, "object", memory_object_json(allocation, 0, allocation->size));
-        finding->subject = memory_subject(allocation);
-        finding_set_hazard(finding);
+        finding_set_buffer(finding, allocation, 0, allocation->size);
+        finding->hazard = true;
     }
     return false;
 }
@@ -134,6 +135,7 @@ void copy_run(Task *task)
 {
     CopyWork *copy = &task->work.copy;
     size_t size = row_count(copy->extent) * copy->extent.width;
+    graph_buffers_check(task);
     if (!copy->from.allocation && !copy->staged && !copy->staged_bytes)
         copy_stage(copy);
     if (is_still_there(task, &copy->from, "reads") && is_still_there(task, &copy->to, "writes")) {

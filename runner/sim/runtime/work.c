@@ -34,6 +34,27 @@ void kernel_end(Task *task)
     }
 }
 
+// CUDA may run all host functions on one thread, so one that waits for another can hang. We always do.
+static struct {
+    HostThread *thread;
+    TaskList ready;
+    size_t begun; // how many of them
+} host_functions;
+
+bool host_function_waits_its_turn(void)
+{
+    return host_functions.begun < host_functions.ready.count;
+}
+
+static void begin_next_host_function(void)
+{
+    HostThread *thread = host_functions.thread;
+    if (thread->callback || !host_function_waits_its_turn())
+        return;
+    thread->callback = host_functions.ready.items[host_functions.begun++];
+    thread->agent = thread->callback->stream->agent;
+}
+
 static bool has_work(const void *thread)
 {
     return ((const HostThread *)thread)->callback != NULL;
@@ -52,6 +73,7 @@ static void *serve(void *unused)
             work->function(work->data);
         running->callback = NULL;
         task_finish(task);
+        begin_next_host_function();
         scheduler_note_progress();
         if (settings.schedule == SCHEDULE_REVERSED)
             scheduler_run_device();
@@ -59,19 +81,12 @@ static void *serve(void *unused)
     return NULL;
 }
 
-static HostThread *idle_thread(void)
-{
-    for (size_t i = 0; i < live_threads.count; i++)
-        if (live_threads.items[i]->runs_callbacks && !live_threads.items[i]->callback)
-            return live_threads.items[i];
-    return thread_for_callbacks(serve);
-}
-
 void host_function_start(Task *task)
 {
-    HostThread *thread = idle_thread();
-    thread->callback = task;
-    thread->agent = task->stream->agent;
+    if (!host_functions.thread)
+        host_functions.thread = thread_for_callbacks(serve);
+    *LIST_ADD(host_functions.ready) = task;
+    begin_next_host_function();
 }
 
 void allocation_task_run(Task *task)

@@ -58,6 +58,7 @@ typedef struct {
     Allocation *allocation; // NULL for pageable memory
     uint8_t *start;
     size_t pitch, slice_pitch;
+    struct GraphBuffer *kept; // if a graph keeps this address of pageable memory
 } CopyEnd;
 
 typedef struct {

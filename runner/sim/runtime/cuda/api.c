@@ -73,15 +73,15 @@ CudaError call_fail_quietly(CudaError error)
 
 CudaError call_fail(CudaError error, const char *reason, ...)
 {
-    latest_failure = finding_open("api-error", SEVERITY_ERROR, call_site(), NO_SITE);
+    latest_failure = finding_open(KIND_API_ERROR, SEVERITY_ERROR, call_site(), NO_SITE);
     if (latest_failure) {
         char text[400];
         va_list arguments;
         va_start(arguments, reason);
         vsnprintf(text, sizeof text, reason, arguments);
         va_end(arguments);
-        finding_say(latest_failure, "message", "%s failed with %s: %s.", running->call.name,
-                    cudaGetErrorName(error), text);
+        finding_set_message(latest_failure, "%s failed with %s: %s.", running->call.name,
+                            cudaGetErrorName(error), text);
         finding_label(latest_failure, call_site(), "fails with %s", cudaGetErrorName(error));
     }
     return call_fail_quietly(error);
@@ -91,6 +91,12 @@ void call_blame(SiteId site, const char *label)
 {
     if (latest_failure && site != NO_SITE)
         finding_label(latest_failure, site, "%s", label);
+}
+
+void call_set_cause(Cause cause)
+{
+    if (latest_failure)
+        finding_set_cause(latest_failure, cause);
 }
 
 void call_concerns(const void *subject)

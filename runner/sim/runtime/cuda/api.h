@@ -1,6 +1,7 @@
 // What every call of the CUDA runtime API shares. The types are laid out as in NVIDIA's headers, which the
 // library is built without.
 #pragma once
+#include "finding/cause.h"
 #include "sim/runtime/work.h"
 
 // Gives up with the error of a step that has already reported it.
@@ -33,6 +34,7 @@ CudaError call_fail(CudaError error, const char *reason, ...) PRINTF_LIKE(2);
 
 // Adds to the finding of the failure just reported, if that was its first occurrence.
 void call_blame(SiteId site, const char *label);
+void call_set_cause(Cause cause);
 void call_concerns(const void *subject);
 
 // Fails it for a reason that already has a finding.

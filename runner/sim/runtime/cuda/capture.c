@@ -20,6 +20,7 @@ static CudaError invalidate(Capture *capture, CudaError error, const char *reaso
 {
     capture->is_invalidated = true;
     call_fail(error, "%s", reason);
+    call_set_cause((Cause){CAUSE_CALL_DURING_CAPTURE, .call = running->call.name});
     call_blame(capture->begun_at, "the capture begins here");
     return error;
 }
@@ -206,6 +207,7 @@ EXPORT CudaError cudaStreamEndCapture(void *handle, Graph **graph)
     if (unjoined) {
         call_fail(cudaErrorStreamCaptureUnjoined,
                   "work was forked onto another stream and never joined back with an event");
+        call_set_cause((Cause){.id = CAUSE_CAPTURE_NOT_JOINED});
         call_blame(unjoined->work.site, "the first stream never waits for this");
         return cudaErrorStreamCaptureUnjoined;
     }

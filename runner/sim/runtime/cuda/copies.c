@@ -1,32 +1,31 @@
 #include "sim/runtime/cuda/copies.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/memory_calls.h"
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/cuda/streams.h"
-#include "sim/runtime/host/heap.h"
+#include "sim/runtime/heap.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/transfers.h"
+#include "sim/runtime/variables.h"
 
 enum { BYTES_PER_STEP = 64, PROBE_BYTES = 4096, MAX_STAGED_BYTES = 64 << 20 };
 
 static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb)
 {
-    Finding *finding = finding_open("out-of-bounds", SEVERITY_ERROR, call_site(), NO_SITE);
+    Finding *finding = finding_open(KIND_OUT_OF_BOUNDS, SEVERITY_ERROR, call_site(), NO_SITE);
     if (finding) {
-        finding_say(finding, "message",
-                    "%s %s %zu bytes from offset %lld of %s memory that has only %zu bytes.",
-                    running->call.name, verb, span, (long long)offset, allocation_space(allocation),
-                    allocation->size);
+        finding_set_message(finding, "%s %s %zu bytes from offset %lld of %s memory that has only %zu bytes.",
+                            running->call.name, verb, span, (long long)offset, allocation_space(allocation),
+                            allocation->size);
         finding_label(finding, call_site(), "%s past the end", verb);
         finding_label(finding, allocation->allocated_at, "%zu bytes are allocated here", allocation->size);
-        json_object_set_new(finding->json, "object", memory_object_json(allocation, offset, 1));
-        finding->subject = memory_subject(allocation);
+        finding_set_buffer(finding, allocation, offset, 1);
     }
     call_fail(cudaErrorInvalidValue, "the range does not fit in its allocation");
     call_concerns(memory_subject(allocation));
@@ -59,6 +58,7 @@ static CudaError resolve(CopyEnd *place, CopyExtent extent, const char *verb, bo
     if (offset > allocation->size || span > allocation->size - offset)
         return fail_out_of_bounds(allocation, (int64_t)offset, span, verb);
     place->allocation = allocation;
+    allocation_note_name(allocation, call_site());
     return cudaSuccess;
 }
 
@@ -79,12 +79,13 @@ static CudaError check_side(const CopyEnd *place, bool said_device, const char *
                          "the direction puts the %s on the device, but it is host memory", side);
     if (said_device || is_on_host(place) || is_managed(place))
         return cudaSuccess;
-    Finding *finding = finding_open("api-error", SEVERITY_NOTE, call_site(), NO_SITE);
+    Finding *finding = finding_open(KIND_API_ERROR, SEVERITY_NOTE, call_site(), NO_SITE);
     if (finding) {
-        finding_say(finding, "message",
-                    "The direction given to %s puts the %s on the host, but it is device memory. Today's "
-                    "drivers go by the pointer, yet CUDA leaves the result undefined.",
-                    running->call.name, side);
+        finding_set_message(
+            finding,
+            "The direction given to %s puts the %s on the host, but it is device memory. Today's "
+            "drivers go by the pointer, yet CUDA leaves the result undefined.",
+            running->call.name, side);
         finding_label(finding, call_site(), "the direction does not match");
     }
     return cudaSuccess;
@@ -93,6 +94,53 @@ static CudaError check_side(const CopyEnd *place, bool said_device, const char *
 static bool is_empty(CopyExtent extent)
 {
     return !extent.width || !extent.height || !extent.depth;
+}
+
+// How many bytes there are from `address` to the end of its heap block or variable; SIZE_MAX if unknown.
+static size_t room_at(uintptr_t address, const char **name)
+{
+    if (heap_block_size(address))
+        return heap_block_size(address);
+    HostVariable variable;
+    bool found = false;
+    if (address_is_in_program(address)) {
+        found = variable_static_at(address, &variable);
+    } else if (address >= running->call.stack_end) {
+        NativeStack stack;
+        stack_unwind(&stack);
+        const NativeFrame *frame = stack_frame_holding(&stack, address);
+        found = frame && variable_in_frame(frame, address, &variable);
+    }
+    if (!found)
+        return SIZE_MAX;
+    *name = variable.name;
+    return variable.address + variable.size - address;
+}
+
+// Looking a variable up is slow, so the same range from the same call is checked once.
+static void check_pageable_end(const CopyEnd *end, CopyExtent extent, bool writes)
+{
+    static Table checked;
+    uintptr_t address = (uintptr_t)end->start;
+    size_t span = span_of(end, extent);
+    if (end->allocation ||
+        (!heap_block_size(address) &&
+         (debug_info_is_skipped() || span <= (size_t)table_get(&checked, address, call_site()))))
+        return;
+    *table_slot(&checked, address, call_site()) = (void *)span;
+    const char *name = "a host buffer", *verb = writes ? "writes" : "reads";
+    size_t room = room_at(address, &name);
+    if (span <= room)
+        return;
+    Finding *finding = finding_open(KIND_OUT_OF_BOUNDS, SEVERITY_ERROR, call_site(), NO_SITE);
+    if (finding) {
+        finding_set_message(finding, "%s %s %zu bytes of %s, which has only %zu from there to its end.",
+                            running->call.name, verb, span, name, room);
+        finding_label(finding, call_site(), "%s past the end", verb);
+        finding->hazard = true;
+    }
+    if (writes)
+        report_and_stop();
 }
 
 CudaError copy_work(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection direction, Work *work)
@@ -108,10 +156,8 @@ CudaError copy_work(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection d
         TRY(check_side(&to, direction == HOST_TO_DEVICE || direction == DEVICE_TO_DEVICE, "destination"));
         TRY(check_side(&from, direction == DEVICE_TO_HOST || direction == DEVICE_TO_DEVICE, "source"));
     }
-    if (!from.allocation)
-        heap_check_copy(from.start, span_of(&from, extent), false, call_site());
-    if (!to.allocation)
-        heap_check_copy(to.start, span_of(&to, extent), true, call_site());
+    check_pageable_end(&from, extent, false);
+    check_pageable_end(&to, extent, true);
     work->copy = (CopyWork){.to = to, .from = from, .extent = extent};
     return cudaSuccess;
 }

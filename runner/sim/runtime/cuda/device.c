@@ -1,5 +1,6 @@
 // The one simulated device: what it says about itself, its settings, and its reset.
 #include "sim/exec/launch.h"
+#include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/modules.h"
@@ -9,19 +10,6 @@
 #include <stdio.h>
 #include <string.h>
 
-typedef struct {
-    int attribute;
-    size_t size, offset_in_12, offset_in_13;
-    uint64_t value;
-} DeviceProperty;
-
-static const DeviceProperty properties[] = {
-#define PROPERTY(field, attribute, size, offset_in_12, offset_in_13, value)                                  \
-    {attribute, size, offset_in_12, offset_in_13, value},
-#include "sim/runtime/cuda/properties.def"
-#undef PROPERTY
-};
-
 enum { PROPERTIES_BYTES_IN_12 = 1032, PROPERTIES_BYTES_IN_13 = 1008, LAST_ATTRIBUTE = 160 };
 enum { LIMIT_HEAP = 2, LIMIT_COUNT = 7 };
 
@@ -29,19 +17,42 @@ static size_t limits[LIMIT_COUNT] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 static unsigned device_flags;
 static int cache_preference;
 
+static void store_property(char *result, size_t offset, size_t size, uint64_t value)
+{
+    if (offset)
+        memcpy(result + offset, &value, size);
+}
+
+// An exercise's answer must not be able to tell the simulator from a GPU by its name.
 static CudaError describe(char *result, int device, bool is_13)
 {
-    static const char name[] = "Warpbook simulated A100";
+    enum { NAME_BYTES = 256 };
     TRY(need_pointer(result));
     TRY(need_device(device));
     memset(result, 0, is_13 ? PROPERTIES_BYTES_IN_13 : PROPERTIES_BYTES_IN_12);
-    memcpy(result, name, sizeof name);
-    for (size_t i = 0; i < COUNT_OF(properties); i++) {
-        size_t offset = is_13 ? properties[i].offset_in_13 : properties[i].offset_in_12;
-        if (offset)
-            memcpy(result + offset, &properties[i].value, properties[i].size);
-    }
+    snprintf(result, NAME_BYTES, "%s %s", settings.has_driver ? "NVIDIA" : "Warpbook simulated",
+             gpu_target()->model);
+#define PROPERTY(field, attribute, size, offset_in_12, offset_in_13, value)                                  \
+    store_property(result, is_13 ? (offset_in_13) : (offset_in_12), size, value);
+#include "sim/runtime/cuda/properties.def"
+#undef PROPERTY
     return cudaSuccess;
+}
+
+static int attribute_value(int wanted)
+{
+    const struct {
+        int attribute;
+        uint64_t value;
+    } attributes[] = {
+#define PROPERTY(field, attribute, size, offset_in_12, offset_in_13, value) {attribute, value},
+#include "sim/runtime/cuda/properties.def"
+#undef PROPERTY
+    };
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        if (attributes[i].attribute == wanted)
+            return (int)attributes[i].value;
+    return 0;
 }
 
 EXPORT CudaError cudaGetDeviceProperties(char *result, int device)
@@ -63,10 +74,7 @@ EXPORT CudaError cudaDeviceGetAttribute(int *value, int attribute, int device)
     TRY(need_device(device));
     if (attribute < 1 || attribute > LAST_ATTRIBUTE)
         return call_fail(cudaErrorInvalidValue, "%d is not a device attribute", attribute);
-    *value = 0;
-    for (size_t i = 0; i < COUNT_OF(properties); i++)
-        if (properties[i].attribute == attribute)
-            *value = (int)properties[i].value;
+    *value = attribute_value(attribute);
     return cudaSuccess;
 }
 

@@ -3,6 +3,7 @@
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/cuda/streams.h"
+#include "sim/runtime/debug_info.h"
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/host/access.h"
 #include "sim/runtime/measures.h"
@@ -43,7 +44,7 @@ void warpbook_sim_load(const char *ptx_path)
 {
     // Only the device code is the user's, so no host line is worth looking up.
     host_code = HOST_CODE_DRIVERS;
-    host_lines_skip();
+    debug_info_skip();
     const PtxModule *module = read_module(ptx_path);
     PtxFunction *function = NULL;
     for (size_t i = 0; (function = ptx_kernel(module, i)); i++) {

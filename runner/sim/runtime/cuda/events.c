@@ -11,6 +11,7 @@ static CudaError create(CudaEvent **handle, unsigned flags)
         return call_fail(cudaErrorInvalidValue, "%u is not a set of event flags", flags);
     *handle = handle_new(HANDLE_EVENT, sizeof(CudaEvent));
     (*handle)->has_timing = !(flags & DISABLE_TIMING);
+    source_name_note(&(*handle)->source_name, (uintptr_t)*handle, call_site());
     return cudaSuccess;
 }
 
@@ -40,6 +41,7 @@ static CudaError submit(WorkKind kind, CudaEvent *event, void *handle, unsigned 
     Stream *stream = NULL;
     TRY(stream_find(handle, &stream));
     TRY(need_handle(HANDLE_EVENT, event));
+    source_name_note(&event->source_name, (uintptr_t)event, call_site());
     if (flags > EXTERNAL)
         return call_fail(cudaErrorInvalidValue, "%u is not a flag that it takes", flags);
     if (kind == WORK_RECORD && stream->capture && !flags)
@@ -106,12 +108,12 @@ static CudaError need_timed(CudaEvent *event)
 
 static void note_early_timing(void)
 {
-    Finding *finding = finding_open("api-error", SEVERITY_NOTE, call_site(), NO_SITE);
+    Finding *finding = finding_open(KIND_API_ERROR, SEVERITY_NOTE, call_site(), NO_SITE);
     if (!finding)
         return;
-    finding_say(finding, "message",
-                "cudaEventElapsedTime can return cudaErrorNotReady here, and then it gives no time.");
-    finding_say(finding, "cause", "Nothing has waited for the events to happen.");
+    finding_set_message(finding,
+                        "cudaEventElapsedTime can return cudaErrorNotReady here, and then it gives no time.");
+    finding_set_cause(finding, (Cause){.id = CAUSE_EVENTS_NOT_AWAITED});
     finding_label(finding, call_site(), "asks too early");
 }
 

@@ -4,6 +4,7 @@
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/memory_calls.h"
 #include "sim/runtime/cuda/modules.h"
+#include "sim/runtime/graph_buffers.h"
 
 #include <string.h>
 
@@ -111,6 +112,7 @@ static CudaError set(GraphNode *node, const Work *work)
     if (node->work.kind != work->kind && node->work.kind != WORK_MARK && work->kind != WORK_MARK)
         return call_fail(cudaErrorInvalidValue, "the node is of another type");
     node->work = *work;
+    graph_buffers_keep(&node->work);
     return cudaSuccess;
 }
 

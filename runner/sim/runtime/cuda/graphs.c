@@ -2,6 +2,7 @@
 #include "sim/runtime/cuda/graphs.h"
 
 #include "sim/report/findings.h"
+#include "sim/runtime/graph_buffers.h"
 #include "sim/runtime/scheduler.h"
 
 #include <stdio.h>
@@ -19,6 +20,7 @@ GraphNode *graph_add(Graph *graph, const Work *work, GraphNode *const *after, si
     GraphNode *node = handle_new(HANDLE_NODE, sizeof *node);
     node->graph = graph;
     node->work = *work;
+    graph_buffers_keep(&node->work);
     for (size_t i = 0; i < after_count; i++)
         *LIST_ADD(node->after) = after[i];
     *LIST_ADD(graph->nodes) = node;
@@ -132,6 +134,7 @@ static Task *queue_node(GraphNode *node, Task *start)
     if (!after.count)
         *LIST_ADD(after) = start;
     Work mark = {.kind = WORK_MARK, .call = node->work.call, .site = node->work.site};
+    graph_buffers_note_launch(&node->work);
     bool is_child = node->work.kind == WORK_GRAPH;
     Task *task = stream_queue(branch_of(node), node->is_disabled || is_child ? &mark : &node->work, after);
     if (is_child)

@@ -1,5 +1,6 @@
 // Kernel launches, from the call to the interpreter.
 #include "sim/exec/launch.h"
+#include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/modules.h"
@@ -25,11 +26,11 @@ static CudaError check_block(const PtxFunction *function, Dim3 block)
 {
     if (!block.x || !block.y || !block.z)
         return call_fail(shape_error(), "a block of %u x %u x %u has no threads", block.x, block.y, block.z);
-    if (block.x > GPU_THREADS_PER_BLOCK || block.y > GPU_THREADS_PER_BLOCK || block.z > MAX_BLOCK_Z ||
-        volume(block) > GPU_THREADS_PER_BLOCK)
+    if (block.x > MAX_THREADS_PER_BLOCK || block.y > MAX_THREADS_PER_BLOCK || block.z > MAX_BLOCK_Z ||
+        volume(block) > MAX_THREADS_PER_BLOCK)
         return call_fail(shape_error(),
                          "a block has at most %d threads, %d of them along z, and this one is %u x %u x %u",
-                         GPU_THREADS_PER_BLOCK, MAX_BLOCK_Z, block.x, block.y, block.z);
+                         MAX_THREADS_PER_BLOCK, MAX_BLOCK_Z, block.x, block.y, block.z);
     if (function->max_threads && volume(block) > function->max_threads)
         return call_fail(cudaErrorInvalidValue,
                          "the kernel's __launch_bounds__ allow %u threads in a block, not %u",
@@ -58,7 +59,7 @@ static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, boo
     uint64_t blocks = volume(shape->grid), threads = volume(shape->block);
     uint64_t resident =
         cooperative
-            ? (uint64_t)GPU_MULTIPROCESSORS *
+            ? (uint64_t)gpu_target()->multiprocessors *
                   kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, shape->dynamic_shared)
             : blocks;
     if (blocks > resident)
@@ -67,7 +68,7 @@ static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, boo
                          (unsigned long long)blocks, (unsigned long long)resident);
     if (blocks > settings.max_threads / threads)
         stop_over_budget(
-            call_site(), "threads",
+            call_site(), BUDGET_THREADS,
             "The launch of %s has %llu blocks of %llu threads; the limit is %llu threads in all.",
             kernel->function->name, (unsigned long long)blocks, (unsigned long long)threads,
             (unsigned long long)settings.max_threads);
@@ -84,8 +85,13 @@ CudaError kernel_work(const void *host_function, const LaunchShape *shape, void 
     if (function->parameter_count)
         TRY(need_pointer((void *)arguments));
     uint8_t *parameters = sim_zeroed(function->parameter_bytes + 1);
-    for (size_t i = 0; i < function->parameter_count; i++)
+    for (size_t i = 0; i < function->parameter_count; i++) {
         memcpy(parameters + function->parameters[i].offset, arguments[i], function->parameters[i].size);
+        uintptr_t address = 0;
+        if (function->parameters[i].size == sizeof address)
+            memcpy(&address, arguments[i], sizeof address);
+        allocation_note_name(memory_find(address), call_site());
+    }
     *work = work_of_call(WORK_KERNEL);
     work->kernel =
         (KernelWork){kernel, shape->grid, shape->block, shape->dynamic_shared, parameters, cooperative};

@@ -1,18 +1,19 @@
 // The calls that allocate, free and describe memory.
 #include "sim/runtime/cuda/memory_calls.h"
-#include "sim/report/findings.h"
+#include "sim/model/target.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/copies.h"
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/host/access.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/scheduler.h"
 
 enum { PITCH_ALIGNMENT = 512, PATIENT_POLLS = 64 };
 
 CudaError allocate_memory(MemoryKind kind, size_t size, Allocation **allocation)
 {
-    if (size > GPU_MEMORY_BYTES)
+    if (size > gpu_target()->memory_bytes)
         return call_fail(cudaErrorMemoryAllocation, "%zu bytes are more than the GPU has", size);
     *allocation = allocation_new(kind, size, call_site());
     return cudaSuccess;
@@ -35,6 +36,7 @@ void store_pointer(void **pointer, uintptr_t address)
 {
     host_access((uintptr_t)pointer, sizeof *pointer, HOST_WRITE, running->call.caller);
     *pointer = (void *)address;
+    allocation_note_name(memory_find(address), call_site());
 }
 
 EXPORT CudaError cudaMalloc(void **pointer, size_t size)
@@ -96,14 +98,13 @@ CudaError fail_as_freed(Allocation *allocation, const char *use)
 {
     SiteId freed_at =
         allocation->freed ? allocation->freed_at : allocation_state(allocation)->freed_by_program_at;
-    Finding *finding = finding_open("use-after-free", SEVERITY_ERROR, call_site(), freed_at);
+    Finding *finding = finding_open(KIND_USE_AFTER_FREE, SEVERITY_ERROR, call_site(), freed_at);
     if (finding) {
-        finding_say(finding, "message", "%s %s %s memory that has already been freed.", running->call.name,
-                    use, allocation_space(allocation));
+        finding_set_message(finding, "%s %s %s memory that has already been freed.", running->call.name, use,
+                            allocation_space(allocation));
         finding_label(finding, call_site(), "used here");
         finding_label(finding, freed_at, "freed here");
-        json_object_set_new(finding->json, "object", memory_object_json(allocation, 0, allocation->size));
-        finding->subject = memory_subject(allocation);
+        finding_set_buffer(finding, allocation, 0, allocation->size);
     }
     call_fail(cudaErrorInvalidValue, "the memory has been freed");
     call_concerns(memory_subject(allocation));
@@ -282,11 +283,12 @@ EXPORT CudaError cudaPointerGetAttributes(PointerAttributes *attributes, const v
 EXPORT CudaError cudaMemGetInfo(size_t *free_bytes, size_t *total_bytes)
 {
     ENTER();
-    uint64_t most = settings.max_memory < GPU_MEMORY_BYTES ? settings.max_memory : GPU_MEMORY_BYTES;
+    uint64_t most =
+        settings.max_memory < gpu_target()->memory_bytes ? settings.max_memory : gpu_target()->memory_bytes;
     if (free_bytes)
         *free_bytes = most > allocations_total_bytes() ? most - allocations_total_bytes() : 0;
     if (total_bytes)
-        *total_bytes = GPU_MEMORY_BYTES;
+        *total_bytes = gpu_target()->memory_bytes;
     return cudaSuccess;
 }
 

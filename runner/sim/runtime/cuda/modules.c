@@ -1,6 +1,7 @@
 #include "sim/runtime/cuda/modules.h"
 
 #include "sim/exec/launch.h"
+#include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/host/process.h"
@@ -199,7 +200,7 @@ size_t kernel_max_dynamic_shared(KernelHandle *kernel)
     size_t fixed = kernel_static_shared_bytes(kernel->function);
     if (kernel->max_dynamic_shared)
         return kernel->max_dynamic_shared;
-    return fixed < GPU_SHARED_PER_BLOCK ? GPU_SHARED_PER_BLOCK - fixed : 0;
+    return fixed < gpu_target()->shared_per_block ? gpu_target()->shared_per_block - fixed : 0;
 }
 
 typedef struct {
@@ -217,10 +218,10 @@ EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const voi
     PtxFunction *function = kernel->function;
     *attributes = (FunctionAttributes){
         .shared_bytes = kernel_static_shared_bytes(function),
-        .max_threads = function->max_threads ? (int)function->max_threads : GPU_THREADS_PER_BLOCK,
+        .max_threads = function->max_threads ? (int)function->max_threads : MAX_THREADS_PER_BLOCK,
         .registers = REGISTERS_PER_THREAD,
-        .ptx_version = 80,
-        .binary_version = 80,
+        .ptx_version = (int)gpu_target()->architecture,
+        .binary_version = (int)gpu_target()->architecture,
         .max_dynamic_shared = (int)kernel_max_dynamic_shared(kernel),
         .carveout = kernel->carveout,
     };
@@ -240,9 +241,9 @@ EXPORT CudaError cudaFuncSetAttribute(const void *host_function, int attribute, 
     if (attribute != MAX_DYNAMIC_SHARED)
         stop_unsupported(call_site(), "thread block clusters");
     if (value < 0 ||
-        (size_t)value + kernel_static_shared_bytes(kernel->function) > GPU_SHARED_PER_BLOCK_OPT_IN)
-        return call_fail(cudaErrorInvalidValue, "a block can have at most %d bytes of shared memory",
-                         GPU_SHARED_PER_BLOCK_OPT_IN);
+        (size_t)value + kernel_static_shared_bytes(kernel->function) > gpu_target()->shared_per_block_opt_in)
+        return call_fail(cudaErrorInvalidValue, "a block can have at most %u bytes of shared memory",
+                         gpu_target()->shared_per_block_opt_in);
     kernel->max_dynamic_shared = (size_t)value;
     return cudaSuccess;
 }
@@ -277,7 +278,7 @@ EXPORT CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, cons
     TRY(kernel_find(host_function, &kernel));
     if (threads <= 0)
         return call_fail(cudaErrorInvalidValue, "a block cannot have %d threads", threads);
-    bool fits = threads <= GPU_THREADS_PER_BLOCK && dynamic_shared <= kernel_max_dynamic_shared(kernel);
+    bool fits = threads <= MAX_THREADS_PER_BLOCK && dynamic_shared <= kernel_max_dynamic_shared(kernel);
     *blocks =
         fits ? (int)kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, dynamic_shared) : 0;
     return cudaSuccess;

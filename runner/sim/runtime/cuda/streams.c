@@ -53,7 +53,9 @@ CudaError stream_find(void *handle, Stream **stream)
     uintptr_t value = (uintptr_t)handle;
     if (value > PER_THREAD_HANDLE) {
         *stream = handle;
-        return need_handle(HANDLE_STREAM, handle);
+        TRY(need_handle(HANDLE_STREAM, handle));
+        source_name_note(&(*stream)->source_name, value, call_site());
+        return cudaSuccess;
     }
     *stream = value == PER_THREAD_HANDLE || (value == 0 && running->call.per_thread) ? own_stream()
                                                                                      : legacy_stream();
@@ -142,6 +144,7 @@ static CudaError create(void **handle, unsigned flags, int priority)
     stream->priority = priority > 0 ? 0 : priority < GREATEST_PRIORITY ? GREATEST_PRIORITY : priority;
     set_up(stream, flags ? STREAM_NON_BLOCKING : STREAM_BLOCKING, sim_format("stream %u", made));
     *handle = stream;
+    source_name_note(&stream->source_name, (uintptr_t)stream, call_site());
     return cudaSuccess;
 }
 

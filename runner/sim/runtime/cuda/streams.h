@@ -3,13 +3,6 @@
 #include "sim/runtime/cuda/api.h"
 #include "sim/runtime/tasks.h"
 
-typedef struct CudaEvent {
-    Task *record; // the latest; NULL if there is none
-    bool has_timing;
-    struct Capture *capture; // if the latest record was captured
-    GraphNodeList frontier;  // ... and what it stands for there
-} CudaEvent;
-
 Stream *stream_new(StreamKind kind, char *name); // takes the name
 
 // Resolves the null stream as the current call means it.

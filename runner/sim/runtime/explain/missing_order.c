@@ -1,7 +1,7 @@
-// Finds the sentence that says which ordering is missing, by looking for the wait that the program meant.
+// Finds which ordering is missing between the two sides of a race, by looking for the wait that the program
+// meant.
 #include "sim/runtime/explain/task_races.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool is_graph_node(const Task *task)
@@ -48,65 +48,65 @@ static const Task *first_record_after(const Task *wait)
     return NULL;
 }
 
-static char *blame_event(const Task *wait, const Task *first, const char *title)
+static Cause blame_event(const Task *wait, const Task *first)
 {
-    const Task *record = wait->work.event.record;
-    if (!record)
-        return first_record_after(wait)
-                   ? sim_format("%s was called before the event was recorded, and so waits for nothing.",
-                                wait->work.call)
-                   : sim_format("The event was never recorded, so %s waits for nothing.", wait->work.call);
-    if (record->stream != first->stream)
-        return sim_format("The awaited event was recorded in %s, but %s is in %s.",
-                          stream_name(record->stream), title, stream_name(first->stream));
-    const Task *next = first_record_after(wait);
-    if (next && next->stream == first->stream && next->index > first->index && wait->index < first->index)
-        return sim_format(
-            "%s was called before the event was recorded again, so it waits for the older record.",
-            wait->work.call);
-    return sim_format("The awaited event was recorded before %s was queued, so it does not cover it.", title);
+    const Task *record = wait->work.event.record, *next = first_record_after(wait);
+    Cause cause = {
+        .who = event_name(wait->work.event.event), .what = task_title(first), .call = wait->work.call};
+    bool waits_too_soon =
+        next && next->stream == first->stream && next->index > first->index && wait->index < first->index;
+    if (!record) {
+        cause.id = next ? CAUSE_WAIT_BEFORE_RECORD : CAUSE_EVENT_NEVER_RECORDED;
+        cause.detail = "nothing";
+    } else if (record->stream != first->stream) {
+        cause.id = CAUSE_EVENT_IN_OTHER_STREAM;
+        cause.other = stream_name(record->stream);
+        cause.detail = stream_name(first->stream);
+    } else {
+        cause.id = waits_too_soon ? CAUSE_WAIT_BEFORE_RECORD : CAUSE_EVENT_RECORDED_TOO_EARLY;
+        cause.detail = "an older record";
+    }
+    return cause;
 }
 
-static char *blame_stream(const Task *wait, const Task *first, const char *title)
+static Cause blame_stream(const Task *wait, const Task *first)
 {
     const Stream *waited = wait->stream, *stream = first->stream;
+    CauseId id = CAUSE_WAITED_FOR_OTHER_STREAM;
     if (waited->kind == STREAM_PER_THREAD)
-        return sim_format("The null stream is per-thread here, so %s waits only for %s; %s is in %s.",
-                          wait->work.call, stream_name(waited), title, stream_name(stream));
-    if (waited->kind == STREAM_LEGACY && stream->kind == STREAM_NON_BLOCKING)
-        return sim_format("%s waits for the default stream, but %s is non-blocking and has no tie to it.",
-                          wait->work.call, stream_name(stream));
-    return sim_format("The host waited on %s, but %s is in %s.", stream_name(waited), title,
-                      stream_name(stream));
+        id = CAUSE_PER_THREAD_DEFAULT_STREAM;
+    else if (waited->kind == STREAM_LEGACY && stream->kind == STREAM_NON_BLOCKING)
+        id = CAUSE_WAITED_FOR_DEFAULT_STREAM;
+    return (Cause){id, .who = stream_name(waited), .other = stream_name(stream), .what = task_title(first),
+                   .call = wait->work.call};
 }
 
-static char *blame_host_wait(const Task *wait, const Task *first, const char *title)
+static Cause blame_host_wait(const Task *wait, const Task *first)
 {
     if (wait->state != TASK_DONE)
-        return sim_format("%s answered cudaErrorNotReady, which orders nothing.", wait->work.call);
+        return (Cause){CAUSE_QUERY_NOT_READY, .call = wait->work.call};
     if (wait->work.event.event)
-        return blame_event(wait, first, title);
+        return blame_event(wait, first);
     if (wait->stream && wait->stream != first->stream)
-        return blame_stream(wait, first, title);
+        return blame_stream(wait, first);
     if (strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0)
-        return sim_format("%s waits only for the work that uses the memory it frees.", wait->work.call);
-    return NULL;
+        return (Cause){CAUSE_FREE_IS_NO_WAIT, .call = wait->work.call};
+    return (Cause){.id = CAUSE_NONE};
 }
 
-// A call that looks as if it blocks, and does not.
-static char *blame_call(const Task *first)
+// For a call that looks as if it blocks and does not, the rest of a sentence that begins with its name.
+static const char *early_return(const Task *task)
 {
-    const Work *work = &first->work;
+    const Work *work = &task->work;
     if ((work->kind != WORK_COPY && work->kind != WORK_FILL) || strstr(work->call, "Async") ||
-        is_graph_node(first))
+        is_graph_node(task))
         return NULL;
     if (work->kind == WORK_FILL)
-        return sim_format("%s returns before the fill is done", work->call);
+        return "returns before the fill is done";
     if (!work->copy.from.allocation)
-        return sim_format("%s from pageable memory may return before the data has reached the device",
-                          work->call);
+        return "from pageable memory may return before the data has reached the device";
     if (work->copy.to.allocation && work->copy.to.allocation->kind != MEMORY_PINNED)
-        return sim_format("%s within the device returns before the copy is done", work->call);
+        return "within the device returns before the copy is done";
     return NULL;
 }
 
@@ -124,77 +124,89 @@ static const Task *wait_by_another_thread(const Task *first, const TaskSide *sec
     return NULL;
 }
 
-static char *blame_host(const Task *first, const TaskSide *second, const char *title)
+static bool overwrites_input(const TaskSide *first, const TaskSide *second)
 {
-    const Task *other = wait_by_another_thread(first, second);
-    if (other)
-        return sim_format("Only %s waits for %s, and nothing makes %s wait for that thread.",
-                          other->issuer->name, title, second->thread->name);
-    char *early = blame_call(first);
-    char *cause =
-        early ? sim_format("%s, and nothing waits for it.", early)
-              : sim_format("Queueing %s does not wait for it, and %s never waits for %s before this access.",
-                           title, second->thread->name, stream_name(first->stream));
-    free(early);
+    return !first->party->writes && second->party->writes;
+}
+
+static Cause blame_host(const TaskSide *first, const TaskSide *second)
+{
+    const Task *task = first->task, *other_wait = wait_by_another_thread(task, second);
+    Cause cause = {CAUSE_HOST_DOES_NOT_WAIT, .who = second->thread->name, .other = stream_name(task->stream),
+                   .what = task_title(task), .call = task->work.call,     .detail = early_return(task)};
+    if (other_wait) {
+        cause.id = CAUSE_OTHER_THREAD_WAITS;
+        cause.other = other_wait->issuer->name;
+    } else if (task->work.kind == WORK_COPY && task->work.copy.outlives_call) {
+        cause.id = CAUSE_PAGEABLE_DOWNLOAD_NOT_AWAITED;
+    } else if (cause.detail) {
+        cause.id = CAUSE_CALL_RETURNS_EARLY;
+    } else if (overwrites_input(first, second)) {
+        cause.id = CAUSE_BUFFER_REUSED_IN_FLIGHT;
+    }
     return cause;
 }
 
-static char *blame_streams(const Task *first, const Task *second)
+static CauseId why_streams_are_unordered(const TaskSide *first_side, const TaskSide *second_side)
 {
-    const Stream *a = first->stream, *b = second->stream;
-    if (second->work.kind == WORK_FREE && b->kind == STREAM_GRAPH_BRANCH && !is_graph_node(second))
-        return sim_format("cudaFree does not wait for work on memory from cudaMallocAsync.");
+    const Task *first = first_side->task, *second = second_side->task;
+    StreamKind a = first->stream->kind, b = second->stream->kind;
+    if (second->work.kind == WORK_FREE && b == STREAM_GRAPH_BRANCH && !is_graph_node(second))
+        return CAUSE_FREE_OF_STREAM_ORDERED_MEMORY;
     if (is_graph_node(first) && first->graph_launched_at == second->graph_launched_at)
-        return sim_format("The graph has no path between the two nodes, so they may run at the same time.");
-    const Stream *loose = a->kind == STREAM_LEGACY ? b : b->kind == STREAM_LEGACY ? a : NULL;
-    if (loose && loose->kind == STREAM_NON_BLOCKING) {
-        char *early = blame_call(first);
-        char *cause =
-            early ? sim_format("%s, and %s is non-blocking, so it does not wait for the default stream.",
-                               early, stream_name(loose))
-                  : sim_format("A non-blocking stream, as %s is, has no tie to the default stream.",
-                               stream_name(loose));
-        free(early);
-        return cause;
-    }
-    if (a->kind == STREAM_PER_THREAD || b->kind == STREAM_PER_THREAD)
-        return sim_format("The null stream is per-thread here, and %s has no tie to %s.", stream_name(b),
-                          stream_name(a));
+        return CAUSE_GRAPH_EDGE_MISSING;
+    if ((a == STREAM_LEGACY && b == STREAM_NON_BLOCKING) || (b == STREAM_LEGACY && a == STREAM_NON_BLOCKING))
+        return CAUSE_NON_BLOCKING_STREAM;
+    if (a == STREAM_PER_THREAD || b == STREAM_PER_THREAD)
+        return CAUSE_PER_THREAD_DEFAULT_STREAM;
+    if (first->work.kind == WORK_ALLOCATE)
+        return CAUSE_USE_BEFORE_ALLOCATION;
+    if (second->work.kind == WORK_FREE)
+        return CAUSE_FREE_BEFORE_LAST_USE;
     if (first->issuer != second->issuer)
-        return sim_format(
-            "Ordering the calls between host threads does not order the work: nothing makes %s wait for %s.",
-            stream_name(b), stream_name(a));
-    return sim_format("Different streams run in any order, and nothing makes %s wait for %s.", stream_name(b),
-                      stream_name(a));
+        return CAUSE_ONLY_CALLS_ARE_ORDERED;
+    return overwrites_input(first_side, second_side) ? CAUSE_OVERWRITTEN_WHILE_READ
+                                                     : CAUSE_STREAMS_NOT_ORDERED;
 }
 
-static char *blame(const Task *first, const TaskSide *second, const char *title, const Task **culprit)
+static Cause blame_streams(const TaskSide *first, const TaskSide *second)
 {
-    const Task *stream_wait = second->task ? last_stream_wait(first, second->task) : NULL;
-    if (stream_wait) {
-        *culprit = stream_wait;
-        return blame_event(stream_wait, first, title);
+    Cause cause = {why_streams_are_unordered(first, second), .who = stream_name(second->task->stream),
+                   .other = stream_name(first->task->stream), .what = task_title(first->task)};
+    if (cause.id == CAUSE_NON_BLOCKING_STREAM) {
+        cause.who = second->task->stream->kind == STREAM_LEGACY ? cause.other : cause.who;
+        cause.call = first->task->work.call;
+        cause.detail = early_return(first->task);
     }
-    const Task *wait = last_host_wait(first, second);
+    return cause;
+}
+
+static Cause blame(const TaskSide *first, const TaskSide *second, const Task **culprit)
+{
+    *culprit = second->task ? last_stream_wait(first->task, second->task) : NULL;
+    if (*culprit)
+        return blame_event(*culprit, first->task);
+    const Task *wait = last_host_wait(first->task, second);
     // A copy's own wait for its stream is not what the program relied on.
     bool is_meant = wait && (!second->task || !strstr(wait->work.call, "Mem"));
-    char *cause = is_meant ? blame_host_wait(wait, first, title) : NULL;
-    if (cause) {
+    Cause cause = is_meant ? blame_host_wait(wait, first->task) : (Cause){.id = CAUSE_NONE};
+    if (cause.id != CAUSE_NONE) {
         *culprit = wait;
         return cause;
     }
-    return second->task ? blame_streams(first, second->task) : blame_host(first, second, title);
+    return second->task ? blame_streams(first, second) : blame_host(first, second);
 }
 
-char *missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit)
+Cause missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit)
 {
+    const Party *a = first->party, *b = second->party;
     if (!first->task)
-        return sim_format("No join, lock or atomic orders the two host threads.");
-    if (first->party->order == ORDER_VOLATILE || second->party->order == ORDER_VOLATILE)
-        return sim_format("volatile is no synchronisation: it takes a wait, or an atomic at system scope.");
-    if (first->party->order > ORDER_VOLATILE && second->party->order > ORDER_VOLATILE)
-        return sim_format("Both are atomic, but the kernel's scope does not reach the other side.");
-    char *title = task_title(first->task), *cause = blame(first->task, second, title, culprit);
-    free(title);
-    return cause;
+        return (Cause){.id = CAUSE_HOST_THREADS_NOT_ORDERED};
+    if (a->order == ORDER_VOLATILE || b->order == ORDER_VOLATILE)
+        return (Cause){.id = CAUSE_VOLATILE_ACROSS_HOST_AND_DEVICE};
+    if (a->order > ORDER_VOLATILE && b->order > ORDER_VOLATILE) {
+        bool both_reach = a->scope == SCOPE_SYS && b->scope == SCOPE_SYS && a->in_kernel != b->in_kernel;
+        return (Cause){.id = both_reach ? CAUSE_NO_NATIVE_HOST_ATOMICS : CAUSE_SCOPE_EXCLUDES_OTHER_SIDE};
+    }
+    return blame(first, second, culprit);
 }

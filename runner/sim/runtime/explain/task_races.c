@@ -1,12 +1,7 @@
 #include "sim/runtime/explain/task_races.h"
 
-#include "sim/report/findings.h"
-
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { NAME_ROOM = 200 };
 
 static const Task *task_at(const Stream *stream, uint32_t time)
 {
@@ -54,26 +49,11 @@ static bool is_lifetime(const TaskSide *side)
     return is_of_kind(side, WORK_ALLOCATE) || is_of_kind(side, WORK_FREE);
 }
 
-char *task_title(const Task *task)
+static const char *who(Finding *finding, const TaskSide *side)
 {
-    if (task->work.kind == WORK_KERNEL)
-        return sim_format("kernel %s", task->work.kernel.kernel->function->name);
-    if (task->work.kind == WORK_HOST_FUNCTION)
-        return sim_format("a host function");
-    bool is_node = task->graph_launched_at != NO_SITE;
-    if (is_node && (task->work.kind == WORK_COPY || task->work.kind == WORK_FILL))
-        return sim_format(task->work.kind == WORK_COPY ? "a copy" : "a fill");
-    return sim_format("%s", task->work.call);
-}
-
-static char *who(const TaskSide *side)
-{
-    if (!side->task)
-        return sim_format("%s", side->thread->name);
-    char *title = task_title(side->task),
-         *text = sim_format("%s in %s", title, stream_name(side->task->stream));
-    free(title);
-    return text;
+    return side->task
+               ? finding_text(finding, "%s in %s", task_title(side->task), stream_name(side->task->stream))
+               : side->thread->name;
 }
 
 static const char *verb_of(const TaskSide *side)
@@ -97,22 +77,23 @@ static void label_calls(Finding *finding, const TaskSide *side)
                       task->work.kind == WORK_KERNEL ? "launched" : "queued", stream_name(task->stream));
 }
 
-static json_t *triple_json(const uint32_t *values)
-{
-    return json_pack("[III]", (json_int_t)values[0], (json_int_t)values[1], (json_int_t)values[2]);
-}
-
-static json_t *party_json(const TaskSide *side, const char *name)
+static void add_party(Finding *finding, const TaskSide *side)
 {
     const Party *party = side->party;
-    const char *action = party->order > ORDER_VOLATILE ? "atomic" : party->writes ? "write" : "read";
-    json_t *json =
-        json_pack("{s:s, s:s, s:o*}", "who", name, "action", action, "site", site_json(site_of(side), NULL));
-    if (party->in_kernel) {
-        json_object_set_new(json, "block", triple_json(party->block));
-        json_object_set_new(json, "thread", triple_json(party->thread));
+    FindingParty *added = FINDING_APPEND(finding, finding->parties, finding->party_count);
+    *added = (FindingParty){
+        .who = who(finding, side),
+        .action = party->order > ORDER_VOLATILE ? PARTY_ATOMIC
+                  : party->writes               ? PARTY_WRITES
+                                                : PARTY_READS,
+        .site = finding_site(finding, site_of(side)),
+        .in_kernel = party->in_kernel,
+    };
+    for (int i = 0; i < 3; i++) {
+        added->block[i] = (int)party->block[i];
+        added->thread[i] = (int)party->thread[i];
     }
-    return json;
+    finding_label(finding, site_of(side), "%s %s it", added->who, verb_of(side));
 }
 
 static void add_last_sync(Finding *finding, const TaskSide *first, const TaskSide *second)
@@ -121,46 +102,42 @@ static void add_last_sync(Finding *finding, const TaskSide *first, const TaskSid
         const Task *entry = journal.items[i];
         if (entry->work.kind == WORK_HOST_WAIT && entry->state == TASK_DONE &&
             side_comes_after(first, entry) && side_comes_after(second, entry)) {
-            json_object_set_new(finding->json, "last_sync",
-                                json_pack("{s:s, s:o*}", "what", entry->work.call, "site",
-                                          site_json(entry->work.site, NULL)));
+            *FINDING_NEW(finding, finding->last_sync) =
+                (FindingSync){entry->work.call, finding_site(finding, entry->work.site)};
             return;
         }
     }
 }
 
-static void tell_story(Finding *finding, const TaskSide sides[2], char *const names[2], const char *element)
+static void set_message(Finding *finding, const TaskSide sides[2], const char *element)
 {
-    char *message = NULL;
-    if (is_of_kind(&sides[0], WORK_ALLOCATE))
-        message = sim_format("%s %s %s, which %s may not have allocated yet.", names[1], verb_of(&sides[1]),
-                             element, names[0]);
-    else if (is_lifetime(&sides[0]) || is_lifetime(&sides[1])) {
-        int user = is_lifetime(&sides[0]);
-        message = sim_format("%s %s %s, which %s may already have freed.", names[user], verb_of(&sides[user]),
-                             element, names[!user]);
-    } else
-        message = sim_format("%s %s %s while %s may still be %s it.", names[1], verb_of(&sides[1]), element,
-                             names[0], sides[0].party->writes ? "writing" : "reading");
-    if (strncmp(message, "cuda", 4) != 0)
-        message[0] = (char)toupper(message[0]);
-    finding_say(finding, "message", "%s", message);
-    free(message);
+    const char *names[2] = {finding->parties[0].who, finding->parties[1].who};
+    bool frees = !is_of_kind(&sides[0], WORK_ALLOCATE) && (is_lifetime(&sides[0]) || is_lifetime(&sides[1]));
+    int subject = frees ? is_lifetime(&sides[0]) : 1;
+    const char *name = names[subject], *other = names[!subject];
+    const char *start = finding_text(finding, "%c%s %s %s",
+                                     strncmp(name, "cuda", strlen("cuda")) ? toupper(name[0]) : name[0],
+                                     name + 1, verb_of(&sides[subject]), element);
+    if (frees)
+        finding_set_message(finding, "%s, which %s may already have freed.", start, other);
+    else if (is_lifetime(&sides[0]))
+        finding_set_message(finding, "%s, which %s may not have allocated yet.", start, other);
+    else
+        finding_set_message(finding, "%s while %s may still be %s it.", start, other,
+                            sides[0].party->writes ? "writing" : "reading");
 }
 
-static const char *kind_of(const TaskSide *a, const TaskSide *b)
+static FindingKind kind_of(const TaskSide *a, const TaskSide *b)
 {
     if (is_lifetime(a) || is_lifetime(b))
-        return "use-after-free";
-    return is_host_code(a) || is_host_code(b) ? "host-race" : "stream-race";
+        return KIND_USE_AFTER_FREE;
+    return is_host_code(a) || is_host_code(b) ? KIND_HOST_RACE : KIND_STREAM_RACE;
 }
 
 static void explain(Finding *finding, const TaskSide sides[2])
 {
     const Task *culprit = NULL;
-    char *cause = missing_order(&sides[0], &sides[1], &culprit);
-    finding_say(finding, "cause", "%s", cause);
-    free(cause);
+    finding_set_cause(finding, missing_order(&sides[0], &sides[1], &culprit));
     label_calls(finding, &sides[0]);
     label_calls(finding, &sides[1]);
     if (culprit)
@@ -168,7 +145,7 @@ static void explain(Finding *finding, const TaskSide sides[2])
     if (sides[0].task && sides[0].task->graph_launched_at != NO_SITE)
         finding_label(finding, sides[0].task->graph_launched_at, "the graph is launched here");
     add_last_sync(finding, &sides[0], &sides[1]);
-    json_object_set_new(finding->json, "timeline", race_timeline(&sides[0], &sides[1], culprit));
+    race_timeline(finding, &sides[0], &sides[1], culprit);
 }
 
 uint64_t *task_race_report(const Race *race)
@@ -183,23 +160,12 @@ uint64_t *task_race_report(const Race *race)
         finding_open(kind_of(&earlier, &later), SEVERITY_ERROR, site_of(&sides[0]), site_of(&sides[1]));
     if (!finding)
         return NULL;
-    char element[NAME_ROOM] = "pageable host memory";
-    if (!is_pageable) {
-        memory_spell_element(race->allocation, (int64_t)race->offset, race->size, element, sizeof element);
-        json_object_set_new(finding->json, "object",
-                            memory_object_json(race->allocation, (int64_t)race->offset, race->size));
-        finding->subject = memory_subject(race->allocation);
-    }
-    char *names[2] = {who(&sides[0]), who(&sides[1])};
-    tell_story(finding, sides, names, element);
-    for (int i = 0; i < 2; i++)
-        finding_label(finding, site_of(&sides[i]), "%s %s it", names[i], verb_of(&sides[i]));
-    json_object_set_new(finding->json, "parties",
-                        json_pack("[oo]", party_json(&sides[0], names[0]), party_json(&sides[1], names[1])));
+    if (!is_pageable)
+        finding_set_buffer(finding, race->allocation, (int64_t)race->offset, race->size);
+    add_party(finding, &sides[0]);
+    add_party(finding, &sides[1]);
+    set_message(finding, sides, is_pageable ? "pageable host memory" : finding->object->element);
     explain(finding, sides);
-    if (is_lifetime(&earlier) || is_lifetime(&later))
-        finding_set_hazard(finding);
-    free(names[0]);
-    free(names[1]);
+    finding->hazard = finding->kind == KIND_USE_AFTER_FREE;
     return &finding->count;
 }

@@ -1,6 +1,6 @@
 // Turns a race between tasks and host threads into a finding that explains it.
 #pragma once
-#include "sim/runtime/tasks.h"
+#include "sim/runtime/names.h"
 
 RaceHandler task_race_report;
 
@@ -14,10 +14,7 @@ typedef struct {
 // Whether the thread made this journal entry before the side's access or call.
 bool side_comes_after(const TaskSide *side, const Task *entry);
 
-// What the work is called in a sentence, as in "kernel scale". The caller frees it.
-char *task_title(const Task *task);
+// `first` is the one that the program began first. `culprit` receives the wait that falls short, if any.
+Cause missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit);
 
-// `first` is the one that the program set going first. `culprit` receives the wait that falls short, if any.
-char *missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit);
-
-json_t *race_timeline(const TaskSide *first, const TaskSide *second, const Task *culprit);
+void race_timeline(Finding *finding, const TaskSide *first, const TaskSide *second, const Task *culprit);

@@ -1,8 +1,8 @@
 #include "sim/runtime/host/access.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
@@ -13,23 +13,21 @@
 static void report_bad_access(Allocation *allocation, uintptr_t address, size_t size, bool writes,
                               SiteId site)
 {
-    Finding *finding = finding_open(allocation->freed ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR,
-                                    site, allocation->freed_at);
+    Finding *finding = finding_open(allocation->freed ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS,
+                                    SEVERITY_ERROR, site, allocation->freed_at);
     if (!finding)
         return;
     const char *verb = writes ? "writes" : "reads", *space = allocation_space(allocation);
     int64_t offset = (int64_t)(address - allocation->address);
     if (allocation->freed)
-        finding_say(finding, "message", "Host code %s %s memory that has been freed.", verb, space);
+        finding_set_message(finding, "Host code %s %s memory that has been freed.", verb, space);
     else
-        finding_say(finding, "message",
-                    "Host code %s %zu bytes at offset %lld of a %s allocation of %zu bytes.", verb, size,
-                    (long long)offset, space, allocation->size);
+        finding_set_message(finding, "Host code %s %zu bytes at offset %lld of a %s allocation of %zu bytes.",
+                            verb, size, (long long)offset, space, allocation->size);
     finding_label(finding, site, "%s here", verb);
     finding_label(finding, allocation->freed_at, "freed here");
-    finding->subject = memory_subject(allocation);
-    json_object_set_new(finding->json, "object", memory_object_json(allocation, offset, size));
-    finding_set_hazard(finding);
+    finding_set_buffer(finding, allocation, offset, size);
+    finding->hazard = true;
 }
 
 // The pinned or managed allocation that the access starts in. It cuts *size down to what lies inside.

@@ -1,8 +1,8 @@
 // Library calls that touch the program's memory without being instrumented. link-flags sends them here.
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/heap.h"
 #include "sim/runtime/host/access.h"
-#include "sim/runtime/host/heap.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"

@@ -1,6 +1,7 @@
 // Mutexes, reader-writer locks, condition variables, semaphores and barriers. libc's own never run: with one
 // thread running at a time, blocking in them would stop the program.
 #include "sim/report/findings.h"
+#include "sim/runtime/debug_info.h"
 #include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
@@ -38,6 +39,11 @@ static HostLock *lock_at(const volatile void *object, volatile uint32_t *mark)
         *mark = KNOWN;
     }
     return lock;
+}
+
+static bool is_programs_call(uintptr_t caller)
+{
+    return this_thread && !address_is_in_debug_reader(caller);
 }
 
 static void release_into(Clock **clock)
@@ -108,7 +114,7 @@ static int give_up(HostLock *lock)
 
 static int lock_mutex(pthread_mutex_t *mutex, uint64_t deadline, uintptr_t caller)
 {
-    return this_thread ? take(LOCK_OF(mutex), mutex->__data.__kind & 3, deadline, caller) : 0;
+    return is_programs_call(caller) ? take(LOCK_OF(mutex), mutex->__data.__kind & 3, deadline, caller) : 0;
 }
 
 EXPORT int pthread_mutex_lock(pthread_mutex_t *mutex)
@@ -140,7 +146,7 @@ EXPORT int pthread_mutex_clocklock(pthread_mutex_t *mutex, clockid_t clock, cons
 
 EXPORT int pthread_mutex_unlock(pthread_mutex_t *mutex)
 {
-    return this_thread ? give_up(LOCK_OF(mutex)) : 0;
+    return is_programs_call(CALLER) ? give_up(LOCK_OF(mutex)) : 0;
 }
 
 EXPORT int pthread_spin_lock(pthread_spinlock_t *lock)
@@ -160,6 +166,8 @@ EXPORT int pthread_spin_unlock(pthread_spinlock_t *lock)
 
 static int lock_to_read(pthread_rwlock_t *object, uint64_t deadline, uintptr_t caller)
 {
+    if (!is_programs_call(caller))
+        return 0;
     HostLock *lock = LOCK_OF(object);
     int error = approach(lock, is_unheld, deadline, "for a shared lock", caller);
     if (!error)
@@ -169,6 +177,8 @@ static int lock_to_read(pthread_rwlock_t *object, uint64_t deadline, uintptr_t c
 
 static int lock_to_write(pthread_rwlock_t *object, uint64_t deadline, uintptr_t caller)
 {
+    if (!is_programs_call(caller))
+        return 0;
     HostLock *lock = LOCK_OF(object);
     int error = approach(lock, is_unused, deadline, "for an exclusive lock", caller);
     if (!error) {
@@ -203,6 +213,8 @@ RWLOCK_CALLS(wrlock, lock_to_write)
 
 EXPORT int pthread_rwlock_unlock(pthread_rwlock_t *object)
 {
+    if (!is_programs_call(CALLER))
+        return 0;
     HostLock *lock = LOCK_OF(object);
     if (!lock->holder && lock->count == 0)
         return EPERM;

@@ -3,6 +3,7 @@
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/debug_info.h"
 #include "sim/runtime/explain/task_races.h"
 #include "sim/runtime/measures.h"
 #include "sim/runtime/scheduler.h"
@@ -10,9 +11,19 @@
 #include "sim/runtime/stack.h"
 
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { MAIN_FRAME_BYTES = 1 << 16 };
+
+// An answer must not be able to tell the simulator from a GPU. The text itself is what /proc shows.
+static void hide_settings(void)
+{
+    static const char prefix[] = "WARPBOOK_SIM=";
+    char *value = getenv("WARPBOOK_SIM");
+    unsetenv("WARPBOOK_SIM");
+    memset(value - strlen(prefix), 0, strlen(prefix) + strlen(value));
+}
 
 __attribute__((constructor)) void process_start(void)
 {
@@ -21,7 +32,11 @@ __attribute__((constructor)) void process_start(void)
         return;
     has_started = true;
     settings_load();
-    host_lines_start();
+    if (settings.has_driver)
+        hide_settings();
+    debug_info_start();
+    stack_unwind(
+        &(NativeStack){0}); // the unwinder sets itself up with pthread_once, which would order threads
     threads_adopt_main();
     device_set_managed_allocator(allocation_for_managed_variable);
     check_set_race_handler(task_race_report);

@@ -1,6 +1,5 @@
-#include "sim/runtime/host/heap.h"
+#include "sim/runtime/heap.h"
 
-#include "sim/report/findings.h"
 #include "sim/runtime/signals.h"
 #include "sim/runtime/stack.h"
 
@@ -35,21 +34,9 @@ void heap_forget(uintptr_t block)
         *table_slot(&sizes, block, 0) = NULL;
 }
 
-void heap_check_copy(const void *start, size_t size, bool writes, SiteId site)
+size_t heap_block_size(uintptr_t block)
 {
-    size_t room = (size_t)table_get(&sizes, (uintptr_t)start, 0);
-    if (!room || size <= room)
-        return;
-    const char *verb = writes ? "writes" : "reads";
-    Finding *finding = finding_open("out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
-    if (finding) {
-        finding_say(finding, "message", "%s %s %zu bytes of a host buffer that has only %zu.",
-                    running->call.name, verb, size, room);
-        finding_label(finding, site, "%s past the end", verb);
-        finding_set_hazard(finding);
-    }
-    if (writes)
-        report_and_stop();
+    return (size_t)table_get(&sizes, block, 0);
 }
 
 EXPORT void *__wrap_malloc(size_t size)
