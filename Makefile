@@ -50,7 +50,7 @@ $(BUILD)/bin/warpbook: $(CLI_OBJECTS) $(BUILD)/obj/runner.a
 
 $(BUILD)/lib/warpbook/libwarpbook-sim.so: $(SIM_CORE_OBJECTS) $(SIM_RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -o $@ $^ -lbacktrace $(SIM_LIBS)
+	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -o $@ $^ $(SIM_LIBS)
 
 $(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags
 	@mkdir -p $(@D)
@@ -140,8 +140,7 @@ test-slurm: all
 
 lint: $(BUILD)/obj/commands.def
 	@scripts/setup lint
-	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$($(PKG_CONFIG) --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g') \
-	    -idirafter $$($(CC) -print-file-name=include)" \
+	@LINT_CFLAGS="$(filter-out -MMD -MP,$(COMMON)) $$($(PKG_CONFIG) --cflags $(RUNNER_PACKAGES) | sed 's/-I/-isystem /g')" \
 	    scripts/lint $(ONLY)
 
 bench: all
