@@ -20,6 +20,14 @@ static const char *const fact_keys[] = {
     [FACT_PASSED] = "passed",
 };
 
+static const char *const milestone_keys[] = {
+    [MILESTONE_GUESSED] = "guessed",
+    [MILESTONE_REVEALED] = "revealed",
+    [MILESTONE_AIDED] = "aided",
+    [MILESTONE_FIXED_UNAIDED] = "fixed_unaided",
+    [MILESTONE_WON_SCHEDULE] = "won_schedule",
+};
+
 Progress *progress_new(const char *root)
 {
     Progress *progress = g_new0(Progress, 1);
@@ -128,6 +136,93 @@ size_t progress_hints(const Progress *progress, const char *id)
 void progress_set_hints(Progress *progress, const char *id, size_t count)
 {
     json_object_set_new(record_to_change(progress, id), "hints", json_integer((json_int_t)count));
+}
+
+bool progress_reached(const Progress *progress, const char *id, Milestone milestone)
+{
+    return json_is_true(json_object_get(record_of(progress, id), milestone_keys[milestone]));
+}
+
+void progress_set_reached(Progress *progress, const char *id, Milestone milestone, bool reached)
+{
+    if (reached)
+        json_object_set_new(record_to_change(progress, id), milestone_keys[milestone], json_true());
+    else
+        json_object_del(record_of(progress, id), milestone_keys[milestone]);
+}
+
+// The file may have been edited or merged by hand, so a count may be anything.
+static int count_in(const json_t *object, const char *key)
+{
+    return (int)CLAMP(json_integer_value(json_object_get(object, key)), 0, G_MAXINT / 2);
+}
+
+static int count_up(json_t *object, const char *key)
+{
+    int count = count_in(object, key) + 1;
+    json_object_set_new(object, key, json_integer(count));
+    return count;
+}
+
+static json_t *member_to_change(json_t *object, const char *key)
+{
+    if (!json_is_object(json_object_get(object, key)))
+        json_object_set_new(object, key, json_object());
+    return json_object_get(object, key);
+}
+
+bool progress_has_found(const Progress *progress, const char *id, const char *bug)
+{
+    return json_is_true(json_object_get(json_object_get(record_of(progress, id), "found"), bug));
+}
+
+void progress_add_found(Progress *progress, const char *id, const char *bug, bool unaided)
+{
+    json_t *record = record_to_change(progress, id);
+    if (unaided && !progress_has_found(progress, id, bug))
+        count_up(record, "found_unaided");
+    json_object_set_new(member_to_change(record, "found"), bug, json_true());
+}
+
+void progress_forget_found(Progress *progress, const char *id)
+{
+    json_object_del(record_of(progress, id), "found");
+}
+
+int progress_found_unaided(const Progress *progress, const char *id)
+{
+    return count_in(record_of(progress, id), "found_unaided");
+}
+
+ReviewRecord progress_review(const Progress *progress, const char *id, const char *patch)
+{
+    const json_t *review = json_object_get(json_object_get(record_of(progress, id), "reviews"), patch);
+    return (ReviewRecord){count_in(review, "last"), count_in(review, "streak"),
+                          json_is_true(json_object_get(review, "missed"))};
+}
+
+void progress_add_review(Progress *progress, const char *id, const char *patch, bool right)
+{
+    json_t *review = member_to_change(member_to_change(record_to_change(progress, id), "reviews"), patch);
+    json_object_set_new(review, "last", json_integer(count_up(progress->state, "reviews_answered")));
+    json_object_set_new(review, "streak", json_integer(right ? count_in(review, "streak") + 1 : 0));
+    if (!right)
+        json_object_set_new(review, "missed", json_true());
+}
+
+int progress_reviews_answered(const Progress *progress)
+{
+    return count_in(progress->state, "reviews_answered");
+}
+
+bool progress_guided(const Progress *progress)
+{
+    return json_is_true(json_object_get(progress->state, "guided"));
+}
+
+void progress_set_guided(Progress *progress, bool guided)
+{
+    json_object_set_new(progress->state, "guided", json_boolean(guided));
 }
 
 char *progress_fingerprint(const char *source, size_t size)

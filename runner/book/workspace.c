@@ -1,4 +1,4 @@
-// Making and opening a workspace. What the learner does in one is in study.c.
+// Making and opening a workspace. What the learner does in one is in activity.c.
 #include "book/workspace.h"
 
 #include "book/editor.h"

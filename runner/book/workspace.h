@@ -1,6 +1,7 @@
 // A learner's folder: copies of the starters, and progress. Use one from a single thread.
 #pragma once
 #include "book/assignment.h"
+#include "book/milestone.h"
 
 typedef struct Progress Progress;
 
@@ -60,5 +61,29 @@ size_t workspace_hints_shown(const Workspace *workspace, const Exercise *exercis
 // Shows one more, if there is one.
 bool workspace_reveal_hint(Workspace *workspace, const Exercise *exercise, GError **error);
 
-// Puts the starter back. `*backup` is where the learner's text went, or NULL if nothing was edited.
+// In guided mode every finding is shown at once, with no guess.
+bool workspace_is_guided(const Workspace *workspace);
+bool workspace_set_guided(Workspace *workspace, bool guided, GError **error);
+
+bool workspace_reached(const Workspace *workspace, const Exercise *exercise, Milestone milestone);
+bool workspace_record_milestone(Workspace *workspace, const Exercise *exercise, Milestone milestone,
+                                GError **error);
+
+// The learner has had no hint or other aid with this exercise, and has never passed it.
+bool workspace_is_unaided(const Workspace *workspace, const Exercise *exercise);
+
+// `bug` is the fingerprint of a finding that the learner has found.
+bool workspace_has_found(const Workspace *workspace, const Exercise *exercise, const char *bug);
+bool workspace_record_found(Workspace *workspace, const Exercise *exercise, const char *bug, GError **error);
+// How many bugs they found while unaided.
+int workspace_found_unaided(const Workspace *workspace, const Exercise *exercise);
+
+// For lists: "2 found unaided, won as scheduler", or "" if there is nothing to say. The caller frees it.
+char *workspace_achievements(const Workspace *workspace, const Exercise *exercise);
+
+bool workspace_record_review(Workspace *workspace, const Exercise *exercise, const char *patch, bool right,
+                             GError **error);
+
+// Puts the starter back, and hides its findings again.
+// `*backup` is where the learner's text went, or NULL if nothing was edited.
 bool workspace_reset(Workspace *workspace, const Exercise *exercise, char **backup, GError **error);

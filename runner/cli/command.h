@@ -76,5 +76,8 @@ char *cli_quote(const char *path);
 // Asks on stderr and reads stdin. No answer is a no.
 bool cli_confirm(const char *question);
 
+// Says so if there is none to show the workbook on.
+bool cli_has_terminal(void);
+
 // Opens the curses workbook: what `warpbook` does when it is given no command.
 extern const Command command_workbook;

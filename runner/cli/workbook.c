@@ -4,16 +4,21 @@
 
 #include <unistd.h>
 
+bool cli_has_terminal(void)
+{
+    if (isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
+        return true;
+    cli_error("the workbook needs a terminal. Without one, `warpbook list` shows the exercises and "
+              "`warpbook run ID` judges one; `warpbook --help` has the rest");
+    return false;
+}
+
 static ExitStatus run(Invocation *invocation)
 {
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        return cli_error(
-            "the workbook needs a terminal. Without one, `warpbook list` shows the exercises and "
-            "`warpbook run ID` judges one; `warpbook --help` has the rest");
-    if (!cli_workspace(invocation))
+    if (!cli_has_terminal() || !cli_workspace(invocation))
         return STATUS_ERROR;
     g_autoptr(GError) error = NULL;
-    if (!tui_run(invocation->workspace, &judge_options, &error))
+    if (!tui_run(invocation->workspace, &judge_options, (WorkbookStart){0}, &error))
         return cli_error("%s", error->message);
     return STATUS_PASS;
 }

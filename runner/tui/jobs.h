@@ -1,30 +1,40 @@
-// Judging in the background. Each job has a thread, and its news comes through the main loop.
+// Work that needs the judge, in the background. Each job has a thread, and its news comes through the main
+// loop.
 #pragma once
 
 #include "judge/judge.h"
 
-typedef struct Jobs Jobs;
-typedef struct Job Job;
+typedef struct JobPool JobPool;
+typedef struct BackgroundJob BackgroundJob;
 
-// The listener may steal `verdict`, `runs` and `problem`.
+// The listener may steal `verdict`, `state` and `problem`.
 typedef struct {
     bool finished; // the job is gone once this has been heard
     Stage stage;
     Verdict *verdict; // an early one, or the last
-    json_t *runs[2];  // of a replay
-    char *problem;    // why it finished with neither
-} News;
+    void *state;      // of jobs_start, once finished
+    char *problem;    // why it failed
+} JobNews;
 
-typedef void Listener(News *news, void *data);
+typedef void JobListener(JobNews *news, void *data);
 
-Jobs *jobs_new(const JudgeOptions *options, void *data);
-// Cancels those in hand, and waits until their processes are gone.
-void jobs_free(Jobs *jobs);
+// `run` is called on the job's thread, and gives a verdict for the last news, or NULL.
+typedef struct {
+    Verdict *(*run)(Judge *judge, const Attempt *attempt, void *state, GError **error);
+    GDestroyNotify free_state; // or NULL
+    JobListener *listener;
+} JobType;
 
-Job *jobs_judge(Jobs *jobs, const Exercise *exercise, const char *path, Listener *listener);
-Job *jobs_replay(Jobs *jobs, const Exercise *exercise, const char *path, const Verdict *verdict,
-                 guint finding, Listener *listener);
-Job *jobs_prefetch(Jobs *jobs, const Exercise *exercise, Listener *listener);
+JobPool *jobs_new(const JudgeOptions *options, void *data);
+// Cancels those that are running, and waits until their processes are gone.
+void jobs_free(JobPool *jobs);
+
+// The job owns `state`, which may be NULL, as may `path`. `type` must outlive it.
+BackgroundJob *jobs_start(JobPool *jobs, const JobType *type, const Exercise *exercise, const char *path,
+                          void *state);
+
+// A JobType's `run` that judges the file, with news of each stage.
+Verdict *jobs_judge_file(Judge *judge, const Attempt *attempt, void *state, GError **error);
 
 // Nothing more is heard from it.
-void job_cancel(Job *job);
+void jobs_cancel(BackgroundJob *job);

@@ -33,6 +33,18 @@ typedef enum {
     REQUEST_SOLUTION,
     REQUEST_RESET,
     REQUEST_CHECK_ALL,
+    REQUEST_OUTPUT,
+
+    REQUEST_MARK,
+    REQUEST_GUESS,
+    REQUEST_REVEAL,
+    REQUEST_TOGGLE_GUIDED,
+    REQUEST_CHOOSE,
+
+    REQUEST_REVIEW,
+    REQUEST_DRILL,
+    REQUEST_APPROVE,
+    REQUEST_REJECT,
 
     REQUEST_LIST,
     REQUEST_SEARCH,
@@ -41,8 +53,7 @@ typedef enum {
     REQUEST_FILTER_PENDING,
 } Request;
 
-Request keys_lookup(View view, gunichar key);
+Request keys_lookup(const Session *session, gunichar key);
 
-void keys_render_help(Text *text);
-// Adds the keys that matter most just now, as many as fit on the line.
-void keys_render_footer(Text *text, const Session *session);
+// The keys of that view.
+void keys_render_help(Text *text, ViewId view);

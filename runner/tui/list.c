@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { BAR_WIDTH = 12, COUNT_WIDTH = 6, STATE_COLUMN = 2, ID_COLUMN = 13 };
+enum { BAR_WIDTH = 12, COUNT_WIDTH = 6, STATE_COLUMN = 2, ID_COLUMN = 13, COLUMNS_FOR_ACHIEVEMENTS = 70 };
 
 // Every word of the search must be somewhere in the exercise's names.
 static bool matches(const Exercise *exercise, const char *search)
@@ -23,7 +23,7 @@ static bool matches(const Exercise *exercise, const char *search)
 
 static GPtrArray *shown_exercises(const Session *session)
 {
-    const List *list = &session->list;
+    const ListState *list = &session->list;
     const GPtrArray *all = session->workspace->exercises;
     GPtrArray *shown = g_ptr_array_new();
     for (guint i = 0; i < all->len; i++) {
@@ -114,7 +114,13 @@ static void add_exercise(Text *text, const Session *session, const Exercise *exe
               " %-*s ", id_width, exercise->id);
     text_addf(row, current ? STYLE_STRONG : STYLE_PLAIN, " %s", exercise->title);
     text_add(row, STYLE_FAINT, current ? "  (open)" : "");
-    text_add_clipped(text, text_line(row, 0), text->width);
+    g_autofree char *achievements = workspace_achievements(session->workspace, exercise);
+    int reserved = *achievements && text->width >= COLUMNS_FOR_ACHIEVEMENTS ? text_measure(achievements) : 0;
+    text_add_clipped(text, text_line(row, 0), text->width - reserved - (reserved > 0));
+    if (reserved > 0) {
+        text_pad_to(text, text->width - reserved);
+        text_add(text, STYLE_PASS, achievements);
+    }
     text_end_line(text);
 }
 

@@ -5,15 +5,19 @@
 #include "report/glyph.h"
 #include "report/markdown.h"
 #include "report/report.h"
-#include "report/snippet.h"
 #include "report/source.h"
+#include "tui/guessing.h"
 #include "tui/keys.h"
+#include "tui/kind_menu.h"
 #include "tui/list.h"
 #include "tui/replaying.h"
+#include "tui/review_page.h"
+#include "tui/symptom.h"
+#include "tui/task_page.h"
 
 enum { MOST_CONTEXT = 4, ROWS_FOR_PICTURES = 22, MOST_OTHER_FINDINGS = 30 };
 
-static void add_prompt(Text *text, const char *key, const char *purpose)
+void page_add_prompt(Text *text, const char *key, const char *purpose)
 {
     text_addf(text, STYLE_KEY, "%s  ", key);
     text_paragraph(text, STYLE_PLAIN, purpose);
@@ -22,49 +26,6 @@ static void add_prompt(Text *text, const char *key, const char *purpose)
 static void add_refusal(Text *text, const GError *error)
 {
     text_paragraphf(text, STYLE_PLAIN, "%c%s.", g_ascii_toupper(*error->message), error->message + 1);
-}
-
-static bool opens_chapter(const Session *session)
-{
-    const Chapter *chapter = session->exercise->chapter;
-    return chapter->exercises->pdata[0] == session->exercise &&
-           g_file_test(chapter->lesson_path, G_FILE_TEST_EXISTS);
-}
-
-// The whole file, with the lines of the finding in focus marked.
-static void add_file(Text *text, const Session *session)
-{
-    const char *contents = watch_contents(session->watch, NULL);
-    if (!contents)
-        return;
-    glyph_heading(text, session->exercise->file);
-    const Finding *fault = session_fault(session);
-    g_autoptr(Text) lines = source_highlight(text, contents);
-    int gutter = source_gutter_width(text_height(lines));
-    for (int number = 1; number <= text_height(lines); number++) {
-        Style style = STYLE_FAINT;
-        for (size_t i = fault ? fault->site_count : 0; i-- > 0;)
-            if (fault->sites[i].line == number &&
-                g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
-                style = snippet_style(i);
-        text_add(text, style, style == STYLE_FAINT ? " " : glyph(text, GLYPH_RIGHT));
-        source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
-    }
-}
-
-static int render_task(Text *text, const Session *session, int height G_GNUC_UNUSED)
-{
-    g_autofree char *file = workspace_file(session->workspace, session->exercise);
-    text_paragraph(text, STYLE_HEADING, session->exercise->title);
-    text_gap(text);
-    markdown_render(text, session->exercise->story);
-    text_gap(text);
-    if (opens_chapter(session))
-        add_prompt(text, "2", "A new chapter starts here: read its lesson.");
-    g_autofree char *how = g_strdup_printf("Edit `%s`, here or elsewhere. Each save is judged.", file);
-    add_prompt(text, "e", how);
-    add_file(text, session);
-    return 0;
 }
 
 static int render_lesson(Text *text, const Session *session, int height G_GNUC_UNUSED)
@@ -91,13 +52,17 @@ static int render_hints(Text *text, const Session *session, int height)
         markdown_render(text, exercise->hints[i]);
     }
     text_gap(text);
-    if (shown < exercise->hint_count)
-        add_prompt(text, "h",
-                   shown ? "Show the next hint." : "Show the first hint. Each gives away a little more.");
+    if (shown < exercise->hint_count && guessing_holds_back_hints(session))
+        page_add_prompt(text, "1",
+                        "The next hint gives the bug away, so make a guess in the task first. A wrong guess "
+                        "costs nothing.");
+    else if (shown < exercise->hint_count)
+        page_add_prompt(
+            text, "h", shown ? "Show the next hint." : "Show the first hint. Each gives away a little more.");
     else
         text_paragraph(text, STYLE_FAINT, "That was the last hint.");
     int anchor = CLAMP(text_height(text) - height, 0, newest);
-    add_file(text, session);
+    task_page_add_file(text, session);
     return anchor;
 }
 
@@ -119,7 +84,9 @@ static int render_why(Text *text, const Session *session, int height G_GNUC_UNUS
         return 0;
     const Finding *fault = session_fault(session);
     if (!fault) {
-        text_paragraph(text, STYLE_PLAIN, "When a verdict has a finding, its kind is explained here.");
+        text_paragraph(text, STYLE_PLAIN,
+                       session->hidden ? "When you have found the bug, its kind is explained here."
+                                       : "When a verdict has a finding, its kind is explained here.");
         return 0;
     }
     g_autofree char *explanation = book_explanation(session->workspace->book, fault->kind);
@@ -156,14 +123,14 @@ static void add_findings(Text *text, const Session *session, int height)
     int others = 0;
     for (guint i = 0; i < verdict->findings.count && others < MOST_OTHER_FINDINGS; i++) {
         const Finding *other = verdict_finding(verdict, i);
-        if (other == fault || other->consequence_of >= 0)
+        if (other == fault || other->consequence_of != NO_ROOT || !session_shows_finding(session, i))
             continue;
         if (others++ == 0)
             glyph_heading(text, "Also found");
         report_finding_briefly(text, other);
     }
     if (others > 0)
-        add_prompt(text, "]", "Look at the next of these.");
+        page_add_prompt(text, "]", "Look at the next of these.");
 }
 
 // Returns the model answer, having added the comparison; or NULL, having said why not.
@@ -186,22 +153,52 @@ static void add_debrief(Text *text, const Session *session)
     text_gap(text);
     if (next && next != session->exercise) {
         g_autofree char *onward = g_strdup_printf("Go on to `%s`: %s", next->id, next->title);
-        add_prompt(text, "n", onward);
+        page_add_prompt(text, "n", onward);
     } else if (!next) {
         text_paragraph(text, STYLE_PASS, "Every exercise is done.");
         text_paragraph(text, STYLE_PLAIN,
                        "`warpbook check FILE` looks for the same faults in programs of your own.");
     }
+    if (workspace_offers_solution(session->workspace, session->exercise, NULL))
+        page_add_prompt(text, "R", "Review other people's fixes for this exercise.");
     glyph_heading(text, "Debrief");
     markdown_render(text, session->exercise->debrief);
     if (workspace_offers_solution(session->workspace, session->exercise, NULL))
         g_free(add_comparison(text, session));
 }
 
+static void add_invitation(Text *text, const Session *session)
+{
+    text_gap(text);
+    page_add_prompt(text, "1",
+                    session_fault(session) ? "There is another bug. Find it in the task."
+                                           : "Find the bug: in the task, mark the lines at fault with Space, "
+                                             "then press Enter and choose the kind of bug.");
+    page_add_prompt(text, "e", "Or just fix it. A correct file passes without a guess.");
+    page_add_prompt(text, "a", "Or show all that the checker found.");
+}
+
+// The judges' own lines would give away how many bugs there are, and of what kind.
+static void add_unsolved_verdict(Text *text, const Session *session, int height)
+{
+    if (session_fault(session)) {
+        add_findings(text, session, height);
+    } else {
+        glyph_heading(text, "Symptom");
+        symptom_render(text, session->verdict);
+        symptom_render_table(text, session->verdict);
+    }
+    add_invitation(text, session);
+}
+
 static int render_verdict(Text *text, const Session *session, int height)
 {
     if (add_wait(text, session))
         return 0;
+    if (session->hidden) {
+        add_unsolved_verdict(text, session, height);
+        return 0;
+    }
     if (session_has_passed(session)) {
         report_add_outcome(text, session->verdict);
         text_end_line(text);
@@ -210,7 +207,18 @@ static int render_verdict(Text *text, const Session *session, int height)
     if (session_has_passed(session))
         add_debrief(text, session);
     add_findings(text, session, height);
+    return 0;
+}
+
+static int render_output(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    if (add_wait(text, session))
+        return 0;
     report_output(text, session->verdict);
+    if (text_height(text) == 0)
+        text_paragraph(text, STYLE_PLAIN,
+                       "Your program printed nothing. What it prints with `printf`, on the host or in a "
+                       "kernel, appears here under the name of each test case.");
     return 0;
 }
 
@@ -221,6 +229,8 @@ static int render_replay(Text *text, const Session *session, int height)
         return 0;
     if (replaying_get(session, &replay))
         replay_render(text, &replay, session->replay.first, session->replay.step, height);
+    else if (session->hidden && !session_fault(session))
+        text_paragraph(text, STYLE_PLAIN, "There is nothing to replay until you have found the bug.");
     else if (session->replay.job)
         text_paragraph(text, STYLE_FAINT, "Running the two threads in both orders...");
     else if (session->replay.problem)
@@ -241,7 +251,7 @@ static int render_solution(Text *text, const Session *session, int height G_GNUC
     } else if (!session->solution_confirmed && !session_is_done(session, session->exercise)) {
         text_paragraph(text, STYLE_PLAIN, "The model answer appears here once your file passes.");
         text_gap(text);
-        add_prompt(text, "s", "Show it now.");
+        page_add_prompt(text, "s", "Show it now.");
     } else {
         g_autofree char *model = add_comparison(text, session);
         if (model) {
@@ -257,9 +267,9 @@ static int render_list(Text *text, const Session *session, int height G_GNUC_UNU
     return list_render(text, session);
 }
 
-static int render_help(Text *text, const Session *session G_GNUC_UNUSED, int height G_GNUC_UNUSED)
+static int render_help(Text *text, const Session *session, int height G_GNUC_UNUSED)
 {
-    keys_render_help(text);
+    keys_render_help(text, session->under_help);
     return 0;
 }
 
@@ -267,23 +277,20 @@ static const struct {
     const char *title;
     int (*render)(Text *text, const Session *session, int height);
 } PAGES[VIEW_COUNT] = {
-    [VIEW_TASK] = {"Task", render_task},
-    [VIEW_LESSON] = {"Lesson", render_lesson},
-    [VIEW_HINTS] = {"Hints", render_hints},
-    [VIEW_WHY] = {"Why", render_why},
-    [VIEW_VERDICT] = {"Verdict", render_verdict},
-    [VIEW_REPLAY] = {"Replay", render_replay},
-    [VIEW_SOLUTION] = {"Solution", render_solution},
-    [VIEW_LIST] = {"Exercises", render_list},
-    [VIEW_HELP] = {"Keys", render_help},
+    [VIEW_TASK] = {"Task", task_page_render},         [VIEW_LESSON] = {"Lesson", render_lesson},
+    [VIEW_HINTS] = {"Hints", render_hints},           [VIEW_WHY] = {"Why", render_why},
+    [VIEW_VERDICT] = {"Verdict", render_verdict},     [VIEW_REPLAY] = {"Replay", render_replay},
+    [VIEW_SOLUTION] = {"Solution", render_solution},  [VIEW_OUTPUT] = {"Output", render_output},
+    [VIEW_LIST] = {"Exercises", render_list},         [VIEW_HELP] = {"Keys", render_help},
+    [VIEW_KINDS] = {"Kind of bug", kind_menu_render}, [VIEW_REVIEW] = {"Review", review_page_render},
 };
 
-const char *page_title(View view)
+const char *page_title(ViewId view)
 {
     return PAGES[view].title;
 }
 
-int page_render(Text *text, const Session *session, View view, int height)
+int page_render(Text *text, const Session *session, ViewId view, int height)
 {
     return PAGES[view].render(text, session, height);
 }

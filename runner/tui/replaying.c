@@ -1,9 +1,32 @@
 #include "tui/replaying.h"
 
+typedef struct {
+    Finding *race;
+    json_t *runs[2];
+} BothOrders;
+
+static void both_orders_free(void *state)
+{
+    BothOrders *orders = state;
+    finding_free(orders->race);
+    json_decref(orders->runs[0]);
+    json_decref(orders->runs[1]);
+    g_free(orders);
+}
+
+static Verdict *run_both_orders(Judge *judge, const Attempt *attempt, void *state, GError **error)
+{
+    BothOrders *orders = state;
+    orders->runs[0] = judge_replay(judge, attempt, orders->race, 0, error);
+    if (orders->runs[0])
+        orders->runs[1] = judge_replay(judge, attempt, orders->race, 1, error);
+    return NULL;
+}
+
 void replaying_drop(Session *session)
 {
     Replaying *replay = &session->replay;
-    g_clear_pointer(&replay->job, job_cancel);
+    g_clear_pointer(&replay->job, jobs_cancel);
     json_decref(replay->runs[0]);
     json_decref(replay->runs[1]);
     g_free(replay->key);
@@ -11,12 +34,13 @@ void replaying_drop(Session *session)
     *replay = (Replaying){0};
 }
 
-static void on_replayed(News *news, void *data)
+static void on_replayed(JobNews *news, void *data)
 {
     Session *session = data;
+    BothOrders *orders = news->state;
     session->replay.job = NULL;
-    session->replay.runs[0] = g_steal_pointer(&news->runs[0]);
-    session->replay.runs[1] = g_steal_pointer(&news->runs[1]);
+    session->replay.runs[0] = g_steal_pointer(&orders->runs[0]);
+    session->replay.runs[1] = g_steal_pointer(&orders->runs[1]);
     session->replay.problem = g_steal_pointer(&news->problem);
     Replay replay;
     if (replaying_get(session, &replay))
@@ -36,8 +60,10 @@ void replaying_follow(Session *session)
         return;
     g_autofree char *path = workspace_path(session->workspace, session->exercise);
     session->replay.key = g_strdup(key);
-    session->replay.job =
-        jobs_replay(session->jobs, session->exercise, path, session->verdict, session->fault, on_replayed);
+    static const JobType REPLAYING = {run_both_orders, both_orders_free, on_replayed};
+    BothOrders *orders = g_new0(BothOrders, 1);
+    orders->race = finding_copy(race);
+    session->replay.job = jobs_start(session->jobs, &REPLAYING, session->exercise, path, orders);
 }
 
 bool replaying_get(const Session *session, Replay *replay)

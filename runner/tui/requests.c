@@ -1,9 +1,12 @@
 #include "tui/requests.h"
 
 #include "tui/editor.h"
+#include "tui/guessing.h"
 #include "tui/keys.h"
+#include "tui/kind_menu.h"
 #include "tui/list.h"
 #include "tui/replaying.h"
+#include "tui/reviewing.h"
 #include "tui/screen.h"
 #include "tui/sweep.h"
 
@@ -11,35 +14,40 @@
 
 enum { FAR = 1 << 24, WHEEL_ROWS = 3, LONGEST_SEARCH = 60 };
 
-static void scroll_by(Session *session, View view, int rows)
+static void scroll_by(Session *session, ViewId view, int rows)
 {
-    Page *page = &session->pages[view];
+    PageState *page = &session->pages[view];
     int last = page->text ? MAX(text_height(page->text) - page->height, 0) : FAR;
     page->scroll = CLAMP(page->scroll + rows, 0, last);
 }
 
-static void move_by(Session *session, View view, int rows)
+static void move_by(Session *session, ViewId view, int rows)
 {
     if (view == VIEW_LIST)
         list_move(session, rows);
     else if (view == VIEW_REPLAY)
         replaying_step(session, rows);
-    else
+    else if (view == VIEW_KINDS)
+        kind_menu_move(session, rows);
+    else if (view != VIEW_TASK || !guessing_move_cursor(session, rows))
         scroll_by(session, view, rows);
 }
 
 static void turn_page(Session *session, int direction)
 {
     int rows = direction * MAX(session->pages[session->view].height - 2, 1);
-    if (session->view == VIEW_LIST)
-        list_move(session, rows);
-    else
+    if (session->view == VIEW_REPLAY)
         scroll_by(session, session->view, rows);
+    else
+        move_by(session, session->view, rows);
 }
 
-// The fault's line in the learner's own file, else the first TODO.
+// The cursor's line if the learner has moved it, else the fault's line in their own file, else the first
+// TODO.
 static int line_to_edit(const Session *session)
 {
+    if (session->view == VIEW_TASK && guessing_is_open(session) && session->guess.cursor > 1)
+        return session->guess.cursor;
     const Finding *fault = session_fault(session);
     for (size_t i = 0; fault && i < fault->site_count; i++)
         if (fault->sites[i].line > 0 && g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
@@ -88,7 +96,7 @@ static void hint(Session *session)
     Workspace *workspace = session->workspace;
     g_autoptr(GError) error = NULL;
     bool in_sight = screen_shows(session, terminal_size(), VIEW_HINTS);
-    if (workspace_offers_hints(workspace, session->exercise, NULL) &&
+    if (workspace_offers_hints(workspace, session->exercise, NULL) && !guessing_holds_back_hints(session) &&
         (in_sight || workspace_hints_shown(workspace, session->exercise) == 0))
         workspace_reveal_hint(workspace, session->exercise, &error);
     session_complain(session, error);
@@ -101,7 +109,7 @@ static void show_replay(Session *session)
     const Finding *fault = session_fault(session);
     for (guint i = 0; fault && !fault->replay_key && i < session->verdict->findings.count; i++) {
         const Finding *other = verdict_finding(session->verdict, i);
-        if (other->replay_key && other->consequence_of < 0) {
+        if (other->replay_key && other->consequence_of == NO_ROOT && session_shows_finding(session, i)) {
             session->fault = i;
             break;
         }
@@ -139,6 +147,7 @@ static void reset(Session *session, const Exercise *exercise)
         session_say(session, "%s is now as it started.", exercise->file);
     }
     watch_check(session->watch);
+    session_update_hidden(session);
     session_count_done(session);
 }
 
@@ -152,6 +161,7 @@ static void answer(Session *session, gunichar key)
         reset(session, session->asked_about);
     } else {
         session->solution_confirmed = true;
+        session_record_milestone(session, MILESTONE_AIDED);
         session_show(session, VIEW_SOLUTION);
     }
 }
@@ -171,7 +181,7 @@ static void toggle_list(Session *session)
     session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_LIST);
 }
 
-static void toggle_filter(Session *session, Filter filter)
+static void toggle_filter(Session *session, ListFilter filter)
 {
     session->list.filter = session->list.filter == filter ? FILTER_ALL : filter;
     session_count_done(session);
@@ -221,19 +231,25 @@ static void check_all(Session *session)
 
 static void toggle_help(Session *session)
 {
+    if (session->view == VIEW_KINDS)
+        return;
     if (session->view != VIEW_HELP) {
-        session->help_over_list = session->view == VIEW_LIST;
+        session->under_help = session->view;
         session_show(session, VIEW_HELP);
     } else {
-        session_show(session, session->help_over_list ? VIEW_LIST : session->last_tab);
+        session_show(session, session->under_help < TAB_COUNT ? session->last_tab : session->under_help);
     }
 }
 
 static void go_back(Session *session)
 {
-    const List *list = &session->list;
+    const ListState *list = &session->list;
     if (session->view == VIEW_HELP)
         toggle_help(session);
+    else if (session->view == VIEW_KINDS)
+        kind_menu_close(session);
+    else if (session->view == VIEW_REVIEW)
+        reviewing_close(session);
     else if (sweep_current(session))
         sweep_stop(session);
     else if (session->view == VIEW_LIST && (list->filter != FILTER_ALL || list->search->len > 0))
@@ -242,16 +258,21 @@ static void go_back(Session *session)
         session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_VERDICT);
 }
 
-static void use_mouse(Session *session, const Input *input)
+static void use_mouse(Session *session, const InputEvent *input)
 {
-    Target target;
+    MouseTarget target;
     if (!screen_find(session, terminal_size(), input, &target))
         return;
     if (input->key != INPUT_CLICK) {
-        int rows = target.view == VIEW_LIST || target.view == VIEW_REPLAY ? 1 : WHEEL_ROWS;
-        move_by(session, target.view, input->key == INPUT_WHEEL_UP ? -rows : rows);
+        int direction = input->key == INPUT_WHEEL_UP ? -1 : 1;
+        if (target.view == VIEW_LIST || target.view == VIEW_REPLAY || target.view == VIEW_KINDS)
+            move_by(session, target.view, direction);
+        else
+            scroll_by(session, target.view, direction * WHEEL_ROWS);
         return;
     }
+    if (target.view == VIEW_TASK && !target.tab)
+        guessing_click(session, target.line);
     const Exercise *clicked = target.view == VIEW_LIST ? list_at_line(session, target.line) : NULL;
     if (clicked && clicked == list_selected(session)) {
         session->list.typing = false;
@@ -261,6 +282,23 @@ static void use_mouse(Session *session, const Input *input)
     if (clicked)
         session->list.selected = clicked;
     session_show(session, target.view);
+}
+
+static void choose_kind(Session *session)
+{
+    const BugKind *kind = &BUG_KINDS[session->kind_selected];
+    kind_menu_close(session);
+    if (session->review.round)
+        reviewing_decide(session, kind);
+    else
+        guessing_submit(session, kind);
+}
+
+static void review(Session *session)
+{
+    const Exercise *exercise = session->view == VIEW_LIST ? list_selected(session) : session->exercise;
+    if (exercise)
+        reviewing_open(session, exercise);
 }
 
 static void perform(Session *session, Request request, gunichar key)
@@ -307,7 +345,7 @@ static void perform(Session *session, Request request, gunichar key)
         run(session);
         break;
     case REQUEST_NEXT:
-        go_to_next(session);
+        (session->view == VIEW_REVIEW ? reviewing_next : go_to_next)(session);
         break;
     case REQUEST_HINT:
         hint(session);
@@ -337,6 +375,37 @@ static void perform(Session *session, Request request, gunichar key)
     case REQUEST_CHECK_ALL:
         check_all(session);
         break;
+    case REQUEST_OUTPUT:
+        session_show(session, VIEW_OUTPUT);
+        break;
+    case REQUEST_MARK:
+        guessing_toggle_mark(session);
+        break;
+    case REQUEST_GUESS:
+        guessing_ask_kind(session);
+        break;
+    case REQUEST_REVEAL:
+        guessing_reveal(session);
+        break;
+    case REQUEST_TOGGLE_GUIDED:
+        guessing_toggle_guided(session);
+        break;
+    case REQUEST_CHOOSE:
+        choose_kind(session);
+        break;
+    case REQUEST_REVIEW:
+        review(session);
+        break;
+    case REQUEST_DRILL:
+        reviewing_open(session, NULL);
+        break;
+    case REQUEST_APPROVE:
+        reviewing_decide(session, NULL);
+        break;
+    case REQUEST_REJECT:
+        if (reviewing_awaits_decision(session))
+            kind_menu_open(session);
+        break;
     case REQUEST_LIST:
         toggle_list(session);
         break;
@@ -353,7 +422,7 @@ static void perform(Session *session, Request request, gunichar key)
     }
 }
 
-void requests_handle(Session *session, const Input *input)
+void requests_handle(Session *session, const InputEvent *input)
 {
     gunichar key = input->key;
     if (key == INPUT_OTHER)
@@ -366,6 +435,8 @@ void requests_handle(Session *session, const Input *input)
         use_mouse(session, input);
     else if (session->list.typing)
         type_in_search(session, key);
+    else if (session->view == VIEW_KINDS && kind_menu_select_by_key(session, key))
+        choose_kind(session);
     else
-        perform(session, keys_lookup(session->view, key), key);
+        perform(session, keys_lookup(session, key), key);
 }

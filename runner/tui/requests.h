@@ -4,4 +4,4 @@
 #include "tui/session.h"
 #include "tui/terminal.h"
 
-void requests_handle(Session *session, const Input *input);
+void requests_handle(Session *session, const InputEvent *input);

@@ -1,49 +1,49 @@
 #include "tui/screen.h"
 
 #include "report/glyph.h"
-#include "report/report.h"
-#include "report/snippet.h"
 #include "report/style.h"
-#include "tui/keys.h"
+#include "tui/footer.h"
 #include "tui/list.h"
 #include "tui/pages.h"
-#include "tui/sweep.h"
+#include "tui/reviewing.h"
+#include "tui/status.h"
 
 enum {
     FEWEST_COLUMNS = 24,
     FEWEST_ROWS = 6,
     TWO_PANES_COLUMNS = 150,
+    NARROWEST_READING_PANE = 91, // 80 columns of code, its line numbers and marks, and the margins
     WIDEST_READING_PANE = 96,
-    ALL_TABS_COLUMNS = 76,
+    ALL_TABS_COLUMNS = 79,
+    SPACED_TABS_COLUMNS = 88,
     TABS_ROW = 1,
     BODY_ROW = 2,
-    GLANCE_ROWS = 6,
     ROWS_FOR_GLANCE = 20,
     BAR_WIDTH = 20,
 };
 
 typedef struct {
-    View view;
+    ViewId view;
     int column, width; // margins included
 } Pane;
 
 // Returns how many there are. The list leaves the rest of a wide screen to its preview.
-static int arrange(const Session *session, Size size, Pane panes[2])
+static int arrange(const Session *session, ScreenSize size, Pane panes[2])
 {
     panes[0] = (Pane){session->view, 0, size.columns};
-    if (size.columns < TWO_PANES_COLUMNS || session->view == VIEW_HELP)
+    if (size.columns < TWO_PANES_COLUMNS || session->view > VIEW_LIST)
         return 1;
     if (session->view == VIEW_LIST) {
         panes[0].width = MIN(size.columns * 3 / 5, WIDEST_READING_PANE);
         return 1;
     }
-    int split = MIN(size.columns * 9 / 20, WIDEST_READING_PANE);
+    int split = CLAMP(size.columns * 9 / 20, NARROWEST_READING_PANE, WIDEST_READING_PANE);
     panes[0] = (Pane){session->sides[0], 0, split};
     panes[1] = (Pane){session->sides[1], split + 1, size.columns - split - 1};
     return 2;
 }
 
-bool screen_shows(const Session *session, Size size, View view)
+bool screen_shows(const Session *session, ScreenSize size, ViewId view)
 {
     Pane panes[2];
     int count = arrange(session, size, panes);
@@ -74,7 +74,7 @@ static void add_both_ends(Text *text, Text *left, Text *right, bool ruled)
 static void add_header(Text *text, const Session *session)
 {
     const Workspace *workspace = session->workspace;
-    const Exercise *exercise = session->exercise;
+    const Exercise *exercise = session->review.round ? reviewing_exercise(session) : session->exercise;
     g_autoptr(Text) left = text_new_like(text, text->width);
     g_autoptr(Text) right = text_new_like(text, text->width);
     int done = (int)g_hash_table_size(session->done);
@@ -94,17 +94,17 @@ static void add_header(Text *text, const Session *session)
 }
 
 // Notes in `ends` the column after each tab.
-static void add_tabs(Text *text, const Session *session, Size size, int ends[TAB_COUNT])
+static void add_tabs(Text *text, const Session *session, ScreenSize size, int ends[TAB_COUNT])
 {
     Pane panes[2];
     bool two_panes = arrange(session, size, panes) == 2;
-    for (View view = 0; view < TAB_COUNT; view++) {
+    for (ViewId view = 0; view < TAB_COUNT; view++) {
         if (two_panes && view == VIEW_VERDICT) {
             add_rule_to(text, panes[0].width);
             glyph_add(text, STYLE_FAINT, GLYPH_BRANCH_DOWN);
         }
         bool shown = screen_shows(session, size, view);
-        add_rule_to(text, text_column(text) + (size.columns >= ALL_TABS_COLUMNS || view == 0));
+        add_rule_to(text, text_column(text) + (size.columns >= SPACED_TABS_COLUMNS || view == 0));
         if (shown) {
             text_addf(text, view == session->view ? STYLE_SELECTED : STYLE_HEADING, "[%d %s]", view + 1,
                       page_title(view));
@@ -119,7 +119,7 @@ static void add_tabs(Text *text, const Session *session, Size size, int ends[TAB
 
 static void add_overlay_title(Text *text, const Session *session)
 {
-    const List *list = &session->list;
+    const ListState *list = &session->list;
     add_rule_to(text, 1);
     text_addf(text, STYLE_SELECTED, "[%s]", page_title(session->view));
     if (session->view != VIEW_LIST)
@@ -130,7 +130,7 @@ static void add_overlay_title(Text *text, const Session *session)
         text_addf(text, STYLE_NOTE, " /%s%s ", list->search->str, list->typing ? "_" : "");
 }
 
-static void add_top_rule(Text *text, const Session *session, Size size)
+static void add_top_rule(Text *text, const Session *session, ScreenSize size)
 {
     int ends[TAB_COUNT];
     if (session->view < TAB_COUNT)
@@ -141,11 +141,11 @@ static void add_top_rule(Text *text, const Session *session, Size size)
     text_end_line(text);
 }
 
-static void scroll_within_bounds(Page *page, View view)
+static void scroll_within_bounds(PageState *page, bool follows_cursor)
 {
-    // The list keeps its selection in sight, with the chapter's heading where that is just above.
+    // The margin keeps what is next to the cursor in sight, such as a chapter's heading in the list.
     int margin = MIN(2, (page->height - 1) / 2);
-    if (view == VIEW_LIST)
+    if (follows_cursor)
         page->scroll = CLAMP(page->scroll, page->anchor + margin - page->height + 1, page->anchor - margin);
     else if (page->seek)
         page->scroll = page->anchor;
@@ -153,16 +153,17 @@ static void scroll_within_bounds(Page *page, View view)
     page->scroll = CLAMP(page->scroll, 0, MAX(text_height(page->text) - page->height, 0));
 }
 
-static const Page *lay_out(Session *session, const Text *model, const Pane *pane, int height)
+static const PageState *lay_out(Session *session, const Text *model, const Pane *pane, int height)
 {
-    Page *page = &session->pages[pane->view];
+    PageState *page = &session->pages[pane->view];
     if (!page->text || page->text->width != pane->width - 2 || page->height != height) {
         text_free(page->text);
         page->text = text_new_like(model, pane->width - 2);
         page->height = height;
         page->anchor = page_render(page->text, session, pane->view, height);
     }
-    scroll_within_bounds(page, pane->view);
+    scroll_within_bounds(page, pane->view == VIEW_LIST || pane->view == VIEW_KINDS ||
+                                   (pane->view == VIEW_TASK && page->seek));
     return page;
 }
 
@@ -177,12 +178,12 @@ static void add_pane_row(Text *text, const Text *content, int line, int column)
         text_add_clipped(text, text_line(content, line), content->width);
 }
 
-static void add_body(Text *text, Session *session, Size size, int height)
+static void add_body(Text *text, Session *session, ScreenSize size, int height)
 {
     Pane panes[2];
     int count = arrange(session, size, panes);
-    const Page *left = lay_out(session, text, &panes[0], height);
-    const Page *right = count == 2 ? lay_out(session, text, &panes[1], height) : NULL;
+    const PageState *left = lay_out(session, text, &panes[0], height);
+    const PageState *right = count == 2 ? lay_out(session, text, &panes[1], height) : NULL;
     int split = panes[0].width + 1;
     g_autoptr(Text) preview = text_new_like(text, size.columns - split - 2);
     if (!right && split < size.columns)
@@ -195,49 +196,15 @@ static void add_body(Text *text, Session *session, Size size, int height)
     }
 }
 
-static void add_finding_count(Text *text, const Session *session)
-{
-    int roots = 0, position = 0;
-    for (guint i = 0; i < session->verdict->findings.count; i++) {
-        roots += verdict_finding(session->verdict, i)->consequence_of < 0;
-        position = i == session->fault ? roots : position;
-    }
-    if (roots > 1) {
-        text_addf(text, STYLE_PLAIN, "  finding %d of %d, ", position, roots);
-        text_add(text, STYLE_KEY, "]");
-        text_add(text, STYLE_PLAIN, " next");
-    }
-}
-
-static void add_state(Text *text, const Session *session)
-{
-    const Sweep *sweep = &session->sweep;
-    const char *busy = glyph(text, GLYPH_STEP);
-    if (sweep_current(session)) {
-        text_addf(text, STYLE_NOTE, "%s Checking %u of %u: %s", busy, sweep->index + 1, sweep->exercises->len,
-                  sweep_current(session)->id);
-        return;
-    }
-    if (session->judging)
-        text_addf(text, STYLE_NOTE, "%s %s...", busy, stage_name(session->stage));
-    if (session->problem)
-        text_add(text, STYLE_NOTE, "? Unchecked");
-    if (!session->verdict || (session->judging && session->verdict->outcome != OUTCOME_FAIL))
-        return;
-    text_add(text, STYLE_PLAIN, session->judging ? "  " : "");
-    report_add_outcome(text, session->verdict);
-    add_finding_count(text, session);
-}
-
 static void add_status(Text *text, const Session *session)
 {
     g_autoptr(Text) left = text_new_like(text, text->width);
     g_autoptr(Text) right = text_new_like(text, text->width);
     add_rule_to(left, 1);
     text_add(left, STYLE_PLAIN, " ");
-    add_state(left, session);
+    status_add_state(left, session);
     text_add(left, STYLE_PLAIN, " ");
-    const Page *page = &session->pages[session->view];
+    const PageState *page = &session->pages[session->view];
     bool more = page->scroll + page->height < text_height(page->text);
     if (more || page->scroll > 0) {
         text_addf(right, STYLE_KEY, " %s%s", page->scroll > 0 ? glyph(text, GLYPH_UP) : "",
@@ -246,25 +213,6 @@ static void add_status(Text *text, const Session *session)
         add_rule_to(right, text_column(right) + 1);
     }
     add_both_ends(text, left, right, true);
-}
-
-// Under the task or the hints, where the verdict is out of sight: the fault's lines and its cause, or why
-// nothing was checked.
-static void add_glance(Text *text, const Session *session, Size size)
-{
-    if (size.rows < ROWS_FOR_GLANCE || screen_shows(session, size, session->sides[1]) ||
-        (session->view != VIEW_TASK && session->view != VIEW_HINTS))
-        return;
-    const Finding *fault = session_fault(session);
-    g_autoptr(Text) glance = text_new_like(text, text->width);
-    if (fault && fault->severity == SEVERITY_ERROR) {
-        snippet_render_brief(glance, session->verdict, fault);
-        text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
-    } else {
-        text_paragraph(glance, STYLE_PLAIN, session->verdict ? session->verdict->problem : session->problem);
-    }
-    for (int i = 0; i < MIN(text_height(glance), GLANCE_ROWS); i++)
-        text_add_wrapped(text, text_line(glance, i));
 }
 
 static void add_question(Text *text, const Session *session)
@@ -277,14 +225,18 @@ static void add_question(Text *text, const Session *session)
 }
 
 // All that lies under the status row.
-static Text *compose_foot(const Text *model, const Session *session, Size size)
+static Text *compose_foot(const Text *model, const Session *session, ScreenSize size)
 {
     g_autoptr(Text) remarks = text_new_like(model, size.columns - 2);
     add_question(remarks, session);
+    if (session->guess.reply && session->view < TAB_COUNT)
+        text_paragraph(remarks, STYLE_NOTE, session->guess.reply);
     if (session->message->len > 0)
         text_paragraph(remarks, STYLE_NOTE, session->message->str);
     g_autoptr(Text) glance = text_new_like(model, remarks->width);
-    add_glance(glance, session, size);
+    if (size.rows >= ROWS_FOR_GLANCE && !screen_shows(session, size, session->sides[1]) &&
+        (session->view == VIEW_TASK || session->view == VIEW_HINTS) && !session->guess.reply)
+        status_add_glance(glance, session);
 
     Text *foot = text_new_like(model, remarks->width);
     int room = (size.rows - FEWEST_ROWS) / 2 + 1;
@@ -292,11 +244,11 @@ static Text *compose_foot(const Text *model, const Session *session, Size size)
         text_append(foot, glance);
     for (int i = 0; i < MIN(text_height(remarks), room); i++)
         text_add_wrapped(foot, text_line(remarks, i));
-    keys_render_footer(foot, session);
+    footer_render(foot, session);
     return foot;
 }
 
-Text *screen_compose(Session *session, Size size)
+Text *screen_compose(Session *session, ScreenSize size)
 {
     Text *screen = text_new(size.columns, style_locale_is_ascii());
     if (size.columns < FEWEST_COLUMNS || size.rows < FEWEST_ROWS) {
@@ -313,20 +265,20 @@ Text *screen_compose(Session *session, Size size)
     return screen;
 }
 
-bool screen_find(const Session *session, Size size, const Input *mouse, Target *target)
+bool screen_find(const Session *session, ScreenSize size, const InputEvent *mouse, MouseTarget *target)
 {
     if (mouse->row == TABS_ROW && session->view < TAB_COUNT) {
         g_autoptr(Text) row = text_new(size.columns, true);
         int ends[TAB_COUNT];
         add_tabs(row, session, size, ends);
-        *target = (Target){.tab = true};
+        *target = (MouseTarget){.tab = true};
         while (target->view < TAB_COUNT && mouse->column >= ends[target->view])
             target->view++;
         return target->view < TAB_COUNT;
     }
     Pane panes[2];
     int count = arrange(session, size, panes);
-    View view = panes[count == 2 && mouse->column >= panes[1].column].view;
-    *target = (Target){view, false, session->pages[view].scroll + mouse->row - BODY_ROW};
+    ViewId view = panes[count == 2 && mouse->column >= panes[1].column].view;
+    *target = (MouseTarget){view, false, session->pages[view].scroll + mouse->row - BODY_ROW};
     return mouse->row >= BODY_ROW && mouse->row < BODY_ROW + session->pages[view].height;
 }

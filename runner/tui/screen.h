@@ -5,15 +5,15 @@
 #include "tui/terminal.h"
 
 // Also lays out the pages that it shows, and keeps their scrolling within bounds.
-Text *screen_compose(Session *session, Size size);
+Text *screen_compose(Session *session, ScreenSize size);
 
-bool screen_shows(const Session *session, Size size, View view);
+bool screen_shows(const Session *session, ScreenSize size, ViewId view);
 
 // What is under the mouse.
 typedef struct {
-    View view;
+    ViewId view;
     bool tab; // its tab, not its page
     int line; // of the page
-} Target;
+} MouseTarget;
 
-bool screen_find(const Session *session, Size size, const Input *mouse, Target *target);
+bool screen_find(const Session *session, ScreenSize size, const InputEvent *mouse, MouseTarget *target);

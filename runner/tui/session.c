@@ -1,14 +1,17 @@
 #include "tui/session.h"
 
 #include "book/files.h"
+#include "study/hidden.h"
+#include "tui/guessing.h"
 #include "tui/replaying.h"
+#include "tui/reviewing.h"
 #include "tui/sweep.h"
 
 #include <string.h>
 
 void session_changed(Session *session)
 {
-    for (View view = 0; view < VIEW_COUNT; view++)
+    for (ViewId view = 0; view < VIEW_COUNT; view++)
         g_clear_pointer(&session->pages[view].text, text_free);
     session->stale = true;
 }
@@ -39,14 +42,14 @@ static void pass_on_notices(Session *session)
 }
 
 // Brings a tab to the front without closing the list or the help over it.
-static void raise_tab(Session *session, View view)
+static void raise_tab(Session *session, ViewId view)
 {
     session->sides[view_side(view)] = session->last_tab = view;
     if (session->view < TAB_COUNT)
         session->view = view;
 }
 
-void session_show(Session *session, View view)
+void session_show(Session *session, ViewId view)
 {
     session->view = view;
     if (view < TAB_COUNT)
@@ -89,19 +92,55 @@ bool session_has_passed(const Session *session)
     return session->verdict && session->verdict->outcome == OUTCOME_PASS && !session->judging;
 }
 
+void session_record_milestone(Session *session, Milestone milestone)
+{
+    g_autoptr(GError) error = NULL;
+    if (!workspace_record_milestone(session->workspace, session->exercise, milestone, &error))
+        session_say(session, "Progress was not saved: %s.", error->message);
+}
+
+bool session_shows_finding(const Session *session, guint index)
+{
+    return session->verdict && index < session->verdict->findings.count &&
+           !(session->hidden && session->hidden[index]);
+}
+
+static bool has_bug(const Verdict *verdict)
+{
+    for (guint i = 0; verdict && i < verdict->findings.count; i++)
+        if (hidden_is_bug(verdict_finding(verdict, i)))
+            return true;
+    return false;
+}
+
+void session_update_hidden(Session *session)
+{
+    Workspace *workspace = session->workspace;
+    g_free(session->hidden);
+    session->hidden = hidden_findings(workspace, session->exercise, session->verdict);
+    if (has_bug(session->verdict) && hidden_by_default(workspace, session->exercise) &&
+        !hidden_now(workspace, session->exercise))
+        session_record_milestone(session, MILESTONE_AIDED);
+    guint count = session->verdict ? session->verdict->findings.count : 0;
+    if (!session_fault(session))
+        for (session->fault = 0; session->fault < count && !session_fault(session);)
+            session->fault++;
+    replaying_follow(session);
+    session_changed(session);
+}
+
 const Finding *session_fault(const Session *session)
 {
-    const Verdict *verdict = session->verdict;
-    return verdict && session->fault < verdict->findings.count ? verdict_finding(verdict, session->fault)
-                                                               : NULL;
+    return session_shows_finding(session, session->fault) ? verdict_finding(session->verdict, session->fault)
+                                                          : NULL;
 }
 
 void session_move_fault(Session *session, int direction)
 {
-    guint count = session->verdict ? session->verdict->findings.count : 0;
+    guint count = session_fault(session) ? session->verdict->findings.count : 0;
     for (guint tried = 0; tried < count; tried++) {
         session->fault = (session->fault + (direction > 0 ? 1 : count - 1)) % count;
-        if (session_fault(session)->consequence_of < 0)
+        if (session_fault(session) && session_fault(session)->consequence_of == NO_ROOT)
             break;
     }
     session->pages[VIEW_VERDICT].scroll = session->pages[VIEW_WHY].scroll = 0;
@@ -115,6 +154,9 @@ bool session_record(Session *session, const Exercise *exercise, const char *cont
     g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)contents, size);
     if (verdict->source_hash && !g_str_equal(hash, verdict->source_hash))
         return false;
+    if (verdict->outcome == OUTCOME_PASS && hidden_now(session->workspace, exercise) &&
+        workspace_is_unaided(session->workspace, exercise))
+        workspace_record_milestone(session->workspace, exercise, MILESTONE_FIXED_UNAIDED, NULL);
     g_autoptr(GError) error = NULL;
     if (verdict->outcome != OUTCOME_UNCHECKED &&
         !workspace_record(session->workspace, exercise, contents, size, verdict->outcome == OUTCOME_PASS,
@@ -124,7 +166,14 @@ bool session_record(Session *session, const Exercise *exercise, const char *cont
     return true;
 }
 
-static void on_prefetched(News *news G_GNUC_UNUSED, void *data)
+static Verdict *build_driver(Judge *judge, const Attempt *attempt, void *state G_GNUC_UNUSED,
+                             GError **error G_GNUC_UNUSED)
+{
+    judge_prefetch(judge, attempt->exercise, attempt->cancellable);
+    return NULL;
+}
+
+static void on_prefetched(JobNews *news G_GNUC_UNUSED, void *data)
 {
     Session *session = data;
     session->prefetching = NULL;
@@ -135,12 +184,13 @@ static void prefetch_next(Session *session)
     const Exercise *next = workspace_next_pending(session->workspace, session->exercise);
     if (!next || next == session->exercise || next == session->prefetched)
         return;
-    g_clear_pointer(&session->prefetching, job_cancel);
+    g_clear_pointer(&session->prefetching, jobs_cancel);
     session->prefetched = next;
-    session->prefetching = jobs_prefetch(session->jobs, next, on_prefetched);
+    static const JobType PREFETCHING = {build_driver, NULL, on_prefetched};
+    session->prefetching = jobs_start(session->jobs, &PREFETCHING, next, NULL, NULL);
 }
 
-static void take_verdict(Session *session, News *news)
+static void take_verdict(Session *session, JobNews *news)
 {
     // The file may have changed under the run, unnoticed so far.
     if (watch_check(session->watch))
@@ -155,14 +205,12 @@ static void take_verdict(Session *session, News *news)
     g_clear_pointer(&session->verdict, verdict_free);
     session->verdict = g_steal_pointer(&news->verdict);
     session->problem = g_steal_pointer(&news->problem);
-    if (!session_fault(session))
-        session->fault = 0;
-    replaying_follow(session);
+    session_update_hidden(session);
     if (news->finished)
         prefetch_next(session);
 }
 
-static void on_news(News *news, void *data)
+static void on_news(JobNews *news, void *data)
 {
     Session *session = data;
     if (news->finished)
@@ -176,9 +224,11 @@ static void on_news(News *news, void *data)
 
 static void drop_verdict(Session *session)
 {
-    g_clear_pointer(&session->judging, job_cancel);
+    g_clear_pointer(&session->judging, jobs_cancel);
     g_clear_pointer(&session->verdict, verdict_free);
     g_clear_pointer(&session->problem, g_free);
+    g_clear_pointer(&session->hidden, g_free);
+    guessing_drop(session);
     replaying_drop(session);
     session->fault = 0;
     session->pages[VIEW_VERDICT].scroll = 0;
@@ -186,12 +236,13 @@ static void drop_verdict(Session *session)
 
 void session_judge(Session *session)
 {
+    static const JobType JUDGING = {jobs_judge_file, NULL, on_news};
     drop_verdict(session);
     const GError *trouble = watch_trouble(session->watch);
     g_autofree char *path = workspace_path(session->workspace, session->exercise);
     session->stage = STAGE_COMPILING;
     if (!trouble)
-        session->judging = jobs_judge(session->jobs, session->exercise, path, on_news);
+        session->judging = jobs_start(session->jobs, &JUDGING, session->exercise, path, NULL);
     else if (g_error_matches(trouble, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         session->problem =
             g_strdup_printf("%s is missing. Press x for a fresh starter.", session->exercise->file);
@@ -209,12 +260,14 @@ void session_resume(Session *session)
         replaying_follow(session);
     }
     sweep_resume(session);
+    reviewing_resume(session);
 }
 
 static void on_saved(void *data)
 {
     Session *session = data;
     raise_tab(session, VIEW_VERDICT);
+    session->guess.marks.count = 0;
     session_judge(session);
 }
 
@@ -225,7 +278,9 @@ void session_open(Session *session, const Exercise *exercise)
     session->watch = watch_new(path, on_saved, session);
     session->exercise = session->list.selected = exercise;
     session->solution_confirmed = false;
-    for (View view = 0; view < TAB_COUNT; view++)
+    session->guess.cursor = 1;
+    session->guess.marks.count = 0;
+    for (ViewId view = 0; view < TAB_COUNT; view++)
         session->pages[view].scroll = 0;
     // Failing to remember the place is not worth an interruption: opening the workspace has said why.
     workspace_set_current(session->workspace, exercise, NULL);
@@ -254,6 +309,7 @@ void session_free(Session *session)
     watch_free(session->watch);
     drop_verdict(session);
     sweep_stop(session);
+    reviewing_drop(session);
     jobs_free(session->jobs);
     session_changed(session);
     g_hash_table_unref(session->done);

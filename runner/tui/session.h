@@ -3,6 +3,8 @@
 
 #include "book/workspace.h"
 #include "report/text.h"
+#include "study/bug_kind.h"
+#include "study/marks.h"
 #include "tui/jobs.h"
 #include "tui/watch.h"
 
@@ -16,33 +18,36 @@ typedef enum {
     VIEW_VERDICT,
     VIEW_REPLAY,
     VIEW_SOLUTION,
+    VIEW_OUTPUT,
     // These take the whole screen.
     VIEW_LIST,
     VIEW_HELP,
+    VIEW_KINDS,
+    VIEW_REVIEW,
     VIEW_COUNT,
     TAB_COUNT = VIEW_LIST
-} View;
+} ViewId;
 
 typedef struct {
     Text *text; // NULL until it is next drawn
     int height; // that it was laid out for
     int scroll;
-    int anchor; // the line where its newest part starts
-    bool seek;  // scroll to the anchor when it is next drawn
-} Page;
+    int anchor; // the line of its cursor, or where its newest part starts
+    bool seek;  // bring the anchor into sight when it is next drawn
+} PageState;
 
-typedef enum { FILTER_ALL, FILTER_DONE, FILTER_PENDING } Filter;
+typedef enum { FILTER_ALL, FILTER_DONE, FILTER_PENDING } ListFilter;
 
 typedef struct {
     const Exercise *selected;
-    Filter filter;
+    ListFilter filter;
     GString *search;
     bool typing;
-} List;
+} ListState;
 
 typedef struct {
     char *key; // of the race that was replayed
-    Job *job;
+    BackgroundJob *job;
     json_t *runs[2];
     char *problem;
     int first, step;
@@ -50,7 +55,7 @@ typedef struct {
 
 // Checking every edited file, one after another.
 typedef struct {
-    Job *job;
+    BackgroundJob *job;
     GPtrArray *exercises; // of const Exercise
     guint index;
     int passed;
@@ -58,32 +63,56 @@ typedef struct {
     size_t size;
 } Sweep;
 
+// Looking for a hidden bug.
+typedef struct {
+    int cursor; // a line of the file
+    Marks marks;
+    BackgroundJob *job;
+    char *reply; // to the last wrong guess
+} Guessing;
+
+typedef struct {
+    GPtrArray *round;         // of ReviewPatch; NULL when no review is open
+    const Exercise *exercise; // NULL in a drill
+    guint index;              // the round's length once it is over
+    int correct, missed;
+    BackgroundJob *job;
+    Verdict *verdict; // on the patch, kept from the learner until they have decided
+    char *problem;
+    bool decided;
+    const BugKind *objection; // NULL if they approved
+} Reviewing;
+
 typedef enum { QUESTION_NONE, QUESTION_RESET, QUESTION_SOLUTION } Question;
 
 typedef struct {
     Workspace *workspace;
-    Jobs *jobs;
+    JobPool *jobs;
     GHashTable *done; // of const Exercise
 
     const Exercise *exercise;
-    Watch *watch;
-    Job *judging;
+    FileWatch *watch;
+    BackgroundJob *judging;
     Stage stage;
     Verdict *verdict; // of the file as it is now, or NULL
     char *problem;    // why there is none, and none coming
+    bool *hidden;     // for each finding, whether it is still to be found; NULL if none is
     guint fault;      // the finding in focus
+    Guessing guess;
+    Reviewing review;
+    size_t kind_selected; // in the menu of kinds
     bool solution_confirmed;
     Replaying replay;
     Sweep sweep;
-    Job *prefetching;
+    BackgroundJob *prefetching;
     const Exercise *prefetched;
 
-    View view;     // the one that has the keys
-    View sides[2]; // the latest of each side
-    View last_tab;
-    bool help_over_list;
-    Page pages[VIEW_COUNT];
-    List list;
+    ViewId view;     // the one that has the keys
+    ViewId sides[2]; // the latest of each side
+    ViewId last_tab;
+    ViewId under_help;
+    PageState pages[VIEW_COUNT];
+    ListState list;
     Question question;
     const Exercise *asked_about;
     GString *message; // shown until the next key
@@ -98,7 +127,7 @@ void session_free(Session *session);
 void session_changed(Session *session);
 void session_say(Session *session, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void session_complain(Session *session, const GError *error);
-void session_show(Session *session, View view);
+void session_show(Session *session, ViewId view);
 
 void session_open(Session *session, const Exercise *exercise);
 // Drops the verdict and any run in hand, and judges the file as it is.
@@ -117,12 +146,18 @@ bool session_record(Session *session, const Exercise *exercise, const char *cont
 // The verdict is a pass, and no more of it is to come.
 bool session_has_passed(const Session *session);
 
-// The finding in focus, or NULL.
+// Works out again which findings are hidden, and keeps the focus on one that is not.
+void session_update_hidden(Session *session);
+bool session_shows_finding(const Session *session, guint index);
+// Says so if it cannot be saved.
+void session_record_milestone(Session *session, Milestone milestone);
+
+// The finding in focus, or NULL. It is never a hidden one.
 const Finding *session_fault(const Session *session);
 // Moves the focus to the next or previous root cause.
 void session_move_fault(Session *session, int direction);
 
-static inline int view_side(View view)
+static inline int view_side(ViewId view)
 {
     return view >= VIEW_VERDICT;
 }

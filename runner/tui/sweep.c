@@ -13,14 +13,14 @@ const Exercise *sweep_current(const Session *session)
 void sweep_stop(Session *session)
 {
     Sweep *sweep = &session->sweep;
-    g_clear_pointer(&sweep->job, job_cancel);
+    g_clear_pointer(&sweep->job, jobs_cancel);
     g_clear_pointer(&sweep->exercises, g_ptr_array_unref);
     g_free(sweep->contents);
     *sweep = (Sweep){0};
     session_changed(session);
 }
 
-static void on_news(News *news, void *data)
+static void on_news(JobNews *news, void *data)
 {
     Session *session = data;
     Sweep *sweep = &session->sweep;
@@ -54,7 +54,8 @@ static void judge_next(Session *session)
     g_free(sweep->contents);
     sweep->size = 0;
     sweep->contents = files_read(path, &sweep->size, NULL);
-    sweep->job = jobs_judge(session->jobs, sweep_current(session), path, on_news);
+    static const JobType JUDGING = {jobs_judge_file, NULL, on_news};
+    sweep->job = jobs_start(session->jobs, &JUDGING, sweep_current(session), path, NULL);
     session_changed(session);
 }
 
@@ -62,7 +63,7 @@ void sweep_resume(Session *session)
 {
     if (!session->sweep.job)
         return;
-    job_cancel(session->sweep.job);
+    jobs_cancel(session->sweep.job);
     judge_next(session);
 }
 

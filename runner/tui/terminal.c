@@ -124,7 +124,7 @@ void terminal_close(void)
     curses = NULL;
 }
 
-Size terminal_size(void)
+ScreenSize terminal_size(void)
 {
     struct winsize size;
     if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row > 0 && size.ws_col > 0 &&
@@ -132,19 +132,19 @@ Size terminal_size(void)
         resize_term(size.ws_row, size.ws_col);
         clearok(curscr, TRUE);
     }
-    return (Size){LINES, COLS};
+    return (ScreenSize){LINES, COLS};
 }
 
-static Input read_mouse(void)
+static InputEvent read_mouse(void)
 {
     MEVENT event;
     if (getmouse(&event) != OK)
-        return (Input){.key = INPUT_OTHER};
+        return (InputEvent){.key = INPUT_OTHER};
     gunichar key = event.bstate & BUTTON4_PRESSED   ? INPUT_WHEEL_UP
                    : event.bstate & BUTTON5_PRESSED ? INPUT_WHEEL_DOWN
                    : event.bstate & BUTTON1_PRESSED ? INPUT_CLICK
                                                     : INPUT_OTHER;
-    return (Input){key, event.y, event.x};
+    return (InputEvent){key, event.y, event.x};
 }
 
 static gunichar special_key(wint_t code)
@@ -183,20 +183,20 @@ static gunichar after_escape(void)
     return INPUT_OTHER;
 }
 
-bool terminal_read(Input *input)
+bool terminal_read(InputEvent *input)
 {
     wint_t code;
     int kind = get_wch(&code);
     if (kind == ERR)
         return false;
     if (kind == KEY_CODE_YES)
-        *input = code == KEY_MOUSE ? read_mouse() : (Input){.key = special_key(code)};
+        *input = code == KEY_MOUSE ? read_mouse() : (InputEvent){.key = special_key(code)};
     else if (code == INPUT_ESCAPE)
-        *input = (Input){.key = after_escape()};
+        *input = (InputEvent){.key = after_escape()};
     else if (code == DELETE || code == '\b')
-        *input = (Input){.key = INPUT_BACKSPACE};
+        *input = (InputEvent){.key = INPUT_BACKSPACE};
     else
-        *input = (Input){.key = code == '\n' ? '\r' : code};
+        *input = (InputEvent){.key = code == '\n' ? '\r' : code};
     return true;
 }
 

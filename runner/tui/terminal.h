@@ -27,11 +27,11 @@ enum {
 typedef struct {
     gunichar key;
     int row, column; // of the mouse
-} Input;
+} InputEvent;
 
 typedef struct {
     int rows, columns;
-} Size;
+} ScreenSize;
 
 bool terminal_open(GError **error);
 void terminal_close(void);
@@ -40,7 +40,7 @@ void terminal_close(void);
 void terminal_leave(void);
 void terminal_return(void);
 
-Size terminal_size(void);
+ScreenSize terminal_size(void);
 // False when no more has been typed.
-bool terminal_read(Input *input);
+bool terminal_read(InputEvent *input);
 void terminal_draw(const Text *screen);

@@ -2,6 +2,7 @@
 #include "tui/tui.h"
 
 #include "tui/requests.h"
+#include "tui/reviewing.h"
 #include "tui/screen.h"
 
 #include <errno.h>
@@ -71,7 +72,7 @@ static gboolean on_input(int fd G_GNUC_UNUSED, GIOCondition condition, void *dat
 {
     Session *session = data;
     session->quitting |= (condition & (G_IO_HUP | G_IO_ERR | G_IO_NVAL)) != 0;
-    Input input;
+    InputEvent input;
     while (!session->quitting && terminal_read(&input)) {
         if (input.key == CONTROL('Z')) {
             suspend(0);
@@ -108,7 +109,7 @@ static void run(Session *session)
         g_source_remove(sources[i]);
 }
 
-bool tui_run(Workspace *workspace, const JudgeOptions *options, GError **error)
+bool tui_run(Workspace *workspace, const JudgeOptions *options, WorkbookStart start, GError **error)
 {
     if (!g_unix_open_pipe(signal_pipe, FD_CLOEXEC, error) ||
         !g_unix_set_fd_nonblocking(signal_pipe[1], TRUE, error))
@@ -119,6 +120,8 @@ bool tui_run(Workspace *workspace, const JudgeOptions *options, GError **error)
     if (!terminal_open(error))
         return false;
     Session *session = session_new(workspace, options);
+    if (start.review)
+        reviewing_open(session, start.exercise);
     run(session);
     terminal_close();
     session_free(session);

@@ -11,7 +11,7 @@
 
 enum { POLL_MS = 500 };
 
-struct Watch {
+struct FileWatch {
     char *path;
     char *contents;
     size_t size;
@@ -24,7 +24,7 @@ struct Watch {
 };
 
 // An editor that saves by renaming leaves a moment with no file. Only `certain` takes that for a change.
-static bool look(Watch *watch, bool certain)
+static bool look(FileWatch *watch, bool certain)
 {
     g_autoptr(GError) error = NULL;
     size_t size = 0;
@@ -43,7 +43,7 @@ static bool look(Watch *watch, bool certain)
     return true;
 }
 
-static bool look_and_tell(Watch *watch, bool certain)
+static bool look_and_tell(FileWatch *watch, bool certain)
 {
     bool changed = look(watch, certain);
     if (changed)
@@ -51,14 +51,14 @@ static bool look_and_tell(Watch *watch, bool certain)
     return changed;
 }
 
-bool watch_check(Watch *watch)
+bool watch_check(FileWatch *watch)
 {
     return look_and_tell(watch, true);
 }
 
 static gboolean on_poll(void *data)
 {
-    Watch *watch = data;
+    FileWatch *watch = data;
     look_and_tell(watch, watch->missed);
     return G_SOURCE_CONTINUE;
 }
@@ -71,9 +71,9 @@ static gboolean on_events(int fd, GIOCondition condition G_GNUC_UNUSED, void *da
     return G_SOURCE_CONTINUE;
 }
 
-Watch *watch_new(const char *path, void (*changed)(void *data), void *data)
+FileWatch *watch_new(const char *path, void (*changed)(void *data), void *data)
 {
-    Watch *watch = g_new0(Watch, 1);
+    FileWatch *watch = g_new0(FileWatch, 1);
     watch->path = g_strdup(path);
     watch->changed = changed;
     watch->data = data;
@@ -86,7 +86,7 @@ Watch *watch_new(const char *path, void (*changed)(void *data), void *data)
     return watch;
 }
 
-void watch_free(Watch *watch)
+void watch_free(FileWatch *watch)
 {
     g_clear_handle_id(&watch->inotify_source, g_source_remove);
     g_clear_handle_id(&watch->poll_source, g_source_remove);
@@ -98,14 +98,14 @@ void watch_free(Watch *watch)
     g_free(watch);
 }
 
-const char *watch_contents(const Watch *watch, size_t *size)
+const char *watch_contents(const FileWatch *watch, size_t *size)
 {
     if (size)
         *size = watch->size;
     return watch->contents;
 }
 
-const GError *watch_trouble(const Watch *watch)
+const GError *watch_trouble(const FileWatch *watch)
 {
     return watch->trouble;
 }

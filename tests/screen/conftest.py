@@ -1,5 +1,6 @@
 """A real terminal, in tmux, with a shell in it; and a workspace of the small pack beside this file."""
 
+import json
 import os
 import re
 import shlex
@@ -93,6 +94,10 @@ class Terminal:
     def mouse(self, button, column, row):
         return self.press("-H", "1b", "5b", "4d", *(f"{32 + number:x}" for number in (button, column + 1, row + 1)))
 
+    def open(self, exercise):
+        self.type(f"/{exercise}").press("Enter", "Enter").wait(f"The story of {exercise}.")
+        return self
+
     def resize(self, columns, rows):
         self.tmux("resize-window", "-x", columns, "-y", rows)
         return self
@@ -156,6 +161,16 @@ class Desk:
         assert result.returncode == 0, result.stderr
         return self
 
+    def put_races_last(self):
+        """Takes `flip` and `same` out of the opening chapter, whose findings are never hidden."""
+        book = self.pack / "content/book.yaml"
+        *head, races, others = book.read_text().splitlines(keepends=True)
+        book.write_text("".join([*head, others, races]))
+        return self
+
+    def record(self, exercise):
+        return json.loads((self.root / ".warpbook/progress.json").read_text())["exercises"][exercise]
+
     def file(self, exercise):
         return next(self.root.glob(f"*/{exercise}.cu"))
 
@@ -176,7 +191,7 @@ def bare_desk(warpbook, tmp_path):
 
 @pytest.fixture
 def desk(bare_desk):
-    return bare_desk.init()
+    return bare_desk.init("--guided")
 
 
 @pytest.fixture

@@ -56,7 +56,7 @@ def test_control_characters_are_shown_not_obeyed(terminal, desk):
     source = desk.file("flip").read_text().replace("// TODO: wait here", printing)
     desk.file("flip").write_bytes(b"#include <cstdio> // \x1b[31m caf\xe9\r\n" + source.encode())
     screen = terminal((200, 90)).start(desk.root)
-    screen.wait("^[]2;taken^G^[[2Jout", r"// ^[[31m caf\xE9", "Test pack", without=["^M"])
+    screen.press("o").wait("^[]2;taken^G^[[2Jout", r"// ^[[31m caf\xE9", "Test pack", without=["^M"])
     assert screen.ask("pane_title") != "taken"
 
 
@@ -133,7 +133,7 @@ def test_run_prints_the_same_pictures(warpbook, terminal, desk):
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 40)])
 def test_any_keys_in_any_order(terminal, desk, size):
-    keys = [*"1234567hvwpfsxynrlcdgGjkb[]/? ", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
+    keys = [*"12345678hvwpfsxynrlcdgGjkb[]/? amoRD", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
     chosen = random.Random(size[0])
     screen = terminal(size).start(desk.root)
     for _ in range(6):

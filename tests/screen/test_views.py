@@ -5,11 +5,6 @@ import re
 RACE = ("8 │ tile[t] = mine;", "10 │ int theirs = tile[n - 1 - t];")
 
 
-def open_exercise(screen, name):
-    screen.type(f"/{name}").press("Enter", "Enter").wait(f"The story of {name}.")
-    return screen
-
-
 def test_task_shows_the_story_and_the_race(screen):
     screen.wait("Test pack", "Two at once", "A tile read too soon", "The story of flip.", "races/flip.cu", *RACE)
     screen.wait("e edit", "h hint", "l list", "? keys", "q quit")
@@ -18,8 +13,7 @@ def test_task_shows_the_story_and_the_race(screen):
 def test_verdict_has_both_lines_and_the_cause_without_scrolling(screen):
     screen.press("v").wait(
         "error[shared-race]", "flip.cu:8", "flip.cu:10", *RACE, "= cause:", "in shared memory",
-        re.compile(r"│ [\^~]{7} thread \d+ writes"), re.compile(r"│ {14}[\^~]{15} thread \d+ reads"),
-        re.compile(r"GPU +did not run"))
+        re.compile(r"│ [\^~]{7} thread \d+ writes"), re.compile(r"│ {14}[\^~]{15} thread \d+ reads"))
 
 
 def test_timeline_and_map(terminal, desk):
@@ -38,25 +32,25 @@ def test_wide_screen_has_the_task_beside_the_verdict(terminal, desk):
 
 
 def test_map_of_who_waits_where(terminal, desk):
-    screen = open_exercise(terminal((100, 60)).start(desk.root), "meet")
+    screen = terminal((100, 60)).start(desk.root).open("meet")
     screen.press("v").wait("error[divergent-barrier]", "Map", "line 5 (40)", "line 7 (24)")
 
 
 def test_wrong_result_as_two_grids(terminal, desk):
-    screen = open_exercise(terminal().start(desk.root), "grid")
+    screen = terminal().start(desk.root).open("grid")
     screen.press("v").wait("error[wrong-result]", re.compile(r"expected +actual"),
                            re.compile(r"1│ +8 +9 +10 .* 1│ +8 +9 +-7\* "), "wrong: 1 of the 64")
     screen.press("p").wait("Nothing to replay")
 
 
 def test_lanes_of_a_stream_race(terminal, desk):
-    screen = open_exercise(terminal((100, 60)).start(desk.root), "early")
+    screen = terminal((100, 60)).start(desk.root).open("early")
     screen.press("v").wait("error[stream-race]", "Timeline", "stream 1", "stream 2", "▸",
                            re.compile(r"✗.*number.*line 19"), re.compile(r"✗.*twice.*line 21"), "Nothing orders step")
 
 
 def test_cause_is_in_sight_even_with_many_sites(screen):
-    open_exercise(screen, "early").press("v").wait("error[stream-race]", "= cause:", "= threadIdx.x;", "*= 2;")
+    screen.open("early").press("v").wait("error[stream-race]", "= cause:", "= threadIdx.x;", "*= 2;")
 
 
 def test_replay_steps_and_flips(screen):
@@ -73,7 +67,7 @@ def test_replay_steps_and_flips(screen):
 
 
 def test_replay_says_when_both_orders_agree(screen):
-    open_exercise(screen, "same").wait("Failed: shared-race")
+    screen.open("same").wait("Failed: shared-race")
     screen.press("p").wait("Both orders give the same value", "still a fault", "163")
 
 
@@ -96,9 +90,9 @@ def test_tabs_by_key_and_click(screen):
 
 
 def test_help(screen):
-    screen.press("?").wait("next pending exercise", "flip the order", "only done, only pending", without=["↓ more"])
+    screen.press("?").wait("next pending exercise", "flip the order", "mark the line", without=["↓ more"])
     screen.press("q").wait("[1 Task]")
-    screen.press("l", "?").wait("[Keys]")
+    screen.press("l", "?").wait("[Keys]", "only done, only pending")
     screen.press("q").wait("[Exercises]")
 
 
@@ -128,3 +122,17 @@ def test_list_search_and_filters(screen, desk):
     screen.press("BSpace").wait("A corner is missing", without=["Everyone agrees"])
     screen.press("Escape").wait("Everyone agrees")
     screen.press("G", "k", "c").wait("The story of meet.")
+
+
+def test_an_80_column_line_fits_the_left_pane_at_160(terminal, desk):
+    line = "// " + "x" * 73 + " end"
+    desk.file("flip").write_text(f"{line}\n{desk.file('flip').read_text()}")
+    terminal((160, 48)).start(desk.root).wait("= cause:", f"1 │ {line}")
+
+
+def test_printed_output_has_a_tab_and_is_pointed_to(screen, desk):
+    screen.press("o").wait("[8 Output]", "printed nothing", without=["o printed output"])
+    desk.file("flip").write_text("#include <cstdio>\n" + desk.solution("flip").replace(
+        "out[t] = theirs;", 'out[t] = theirs; if (t == 3) printf("got %d\\n", theirs);'))
+    screen.wait("Passed on the simulator", "o printed output")
+    screen.press("o").wait("got 160")

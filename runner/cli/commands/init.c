@@ -5,10 +5,13 @@
 #include <stdio.h>
 
 static char *assignment_path;
+static gboolean guided;
 
 static const GOptionEntry options[] = {
     {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &assignment_path, "hold just this assignment's exercises",
      "FILE"},
+    {"guided", 0, 0, G_OPTION_ARG_NONE, &guided, "show every finding at once, without asking for a guess",
+     NULL},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -30,7 +33,7 @@ static ExitStatus run(Invocation *invocation)
                                      : g_strdup(given);
     g_autoptr(GError) error = NULL;
     invocation->workspace = workspace_create(directory, invocation->pack, assignment_path, &error);
-    if (!invocation->workspace)
+    if (!invocation->workspace || (guided && !workspace_set_guided(invocation->workspace, true, &error)))
         return cli_error("%s", error->message);
 
     guint count = invocation->workspace->exercises->len;
@@ -43,7 +46,7 @@ static ExitStatus run(Invocation *invocation)
 
 const Command command_init = {
     .summary = "make a workspace",
-    .usage = "DIR [--assignment FILE]",
+    .usage = "DIR [--assignment FILE] [--guided]",
     .description =
         "A workspace holds your copies of the starters, and your progress. It remembers its pack and "
         "its assignment, and you may move it or keep it in git. Running init on it again "

@@ -48,6 +48,8 @@ static ExitStatus run(Invocation *invocation)
     bool done = workspace && workspace_is_done(workspace, exercise);
     if (!done && !confirmed && !cli_confirm("You have not passed this one yet. Show the solution anyway?"))
         return cli_error("before a pass, the solution is shown only if you answer y or add --yes");
+    if (workspace && !done)
+        workspace_record_milestone(invocation->workspace, exercise, MILESTONE_AIDED, NULL);
     g_autofree char *path = done ? workspace_path(workspace, exercise) : NULL;
     g_autofree char *own = path ? files_read_text(path, NULL) : NULL;
     if (isatty(STDOUT_FILENO))

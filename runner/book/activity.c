@@ -1,4 +1,5 @@
-// What the learner does in a workspace: passes, hints, resets and the place where they left off.
+// What the learner does in a workspace: passes, hints, guesses, reviews, resets and the place where they left
+// off.
 #include "book/workspace.h"
 
 #include "book/error.h"
@@ -117,10 +118,98 @@ bool workspace_reveal_hint(Workspace *workspace, const Exercise *exercise, GErro
     return store && progress_write(workspace->progress, store, error);
 }
 
+bool workspace_is_guided(const Workspace *workspace)
+{
+    return progress_guided(workspace->progress);
+}
+
+// Like a hint, each change below holds for as long as the workspace is open, even if it cannot be saved.
+bool workspace_set_guided(Workspace *workspace, bool guided, GError **error)
+{
+    g_autoptr(Store) store = begin_change(workspace, error);
+    progress_set_guided(workspace->progress, guided);
+    return store && progress_write(workspace->progress, store, error);
+}
+
+bool workspace_reached(const Workspace *workspace, const Exercise *exercise, Milestone milestone)
+{
+    return progress_reached(workspace->progress, exercise->id, milestone);
+}
+
+bool workspace_record_milestone(Workspace *workspace, const Exercise *exercise, Milestone milestone,
+                                GError **error)
+{
+    if (workspace_reached(workspace, exercise, milestone))
+        return true;
+    g_autoptr(Store) store = begin_change(workspace, error);
+    progress_set_reached(workspace->progress, exercise->id, milestone, true);
+    return store && progress_write(workspace->progress, store, error);
+}
+
+bool workspace_is_unaided(const Workspace *workspace, const Exercise *exercise)
+{
+    return !workspace_reached(workspace, exercise, MILESTONE_AIDED) &&
+           progress_hints(workspace->progress, exercise->id) == 0 &&
+           !progress_get(workspace->progress, exercise->id, FACT_PASSED);
+}
+
+bool workspace_has_found(const Workspace *workspace, const Exercise *exercise, const char *bug)
+{
+    return progress_has_found(workspace->progress, exercise->id, bug);
+}
+
+bool workspace_record_found(Workspace *workspace, const Exercise *exercise, const char *bug, GError **error)
+{
+    g_autoptr(Store) store = begin_change(workspace, error);
+    progress_add_found(workspace->progress, exercise->id, bug, workspace_is_unaided(workspace, exercise));
+    return store && progress_write(workspace->progress, store, error);
+}
+
+int workspace_found_unaided(const Workspace *workspace, const Exercise *exercise)
+{
+    return progress_found_unaided(workspace->progress, exercise->id);
+}
+
+char *workspace_achievements(const Workspace *workspace, const Exercise *exercise)
+{
+    GString *words = g_string_new(NULL);
+    int found = workspace_found_unaided(workspace, exercise);
+    if (found > 1)
+        g_string_append_printf(words, "%d ", found);
+    if (found > 0)
+        g_string_append(words, "found unaided");
+    else if (workspace_reached(workspace, exercise, MILESTONE_FIXED_UNAIDED))
+        g_string_append(words, "fixed unaided");
+    if (workspace_reached(workspace, exercise, MILESTONE_WON_SCHEDULE))
+        g_string_append_printf(words, "%swon as scheduler", words->len ? ", " : "");
+    return g_string_free(words, FALSE);
+}
+
+bool workspace_record_review(Workspace *workspace, const Exercise *exercise, const char *patch, bool right,
+                             GError **error)
+{
+    g_autoptr(Store) store = begin_change(workspace, error);
+    progress_add_review(workspace->progress, exercise->id, patch, right);
+    return store && progress_write(workspace->progress, store, error);
+}
+
+// A bug that the learner has seen once cannot be found unaided a second time.
+static void hide_findings_again(Workspace *workspace, const Exercise *exercise)
+{
+    Progress *progress = workspace->progress;
+    if (progress_found_unaided(progress, exercise->id) > 0)
+        progress_set_reached(progress, exercise->id, MILESTONE_AIDED, true);
+    progress_set_reached(progress, exercise->id, MILESTONE_GUESSED, false);
+    progress_set_reached(progress, exercise->id, MILESTONE_REVEALED, false);
+    progress_forget_found(progress, exercise->id);
+}
+
 bool workspace_reset(Workspace *workspace, const Exercise *exercise, char **backup, GError **error)
 {
     *backup = NULL;
     g_autoptr(Store) store = begin_change(workspace, error);
-    return store && starters_reset(workspace, store, exercise, backup, error) &&
-           progress_write(workspace->progress, store, error);
+    if (!store || !starters_reset(workspace, store, exercise, backup, error))
+        return false;
+    hide_findings_again(workspace, exercise);
+    return progress_write(workspace->progress, store, error);
 }

@@ -1,0 +1,112 @@
+#include "tui/task_page.h"
+
+#include "report/glyph.h"
+#include "report/markdown.h"
+#include "report/snippet.h"
+#include "report/source.h"
+#include "tui/guessing.h"
+#include "tui/pages.h"
+
+static bool opens_chapter(const Session *session)
+{
+    const Chapter *chapter = session->exercise->chapter;
+    return chapter->exercises->pdata[0] == session->exercise &&
+           g_file_test(chapter->lesson_path, G_FILE_TEST_EXISTS);
+}
+
+static Style style_of_line(const Session *session, int number)
+{
+    const Finding *fault = session_fault(session);
+    for (size_t i = 0; fault && i < fault->site_count; i++)
+        if (fault->sites[i].line == number && g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
+            return snippet_style(i);
+    return STYLE_FAINT;
+}
+
+// Adds what stands left of the line's number, and gives the number's style.
+static Style add_margin(Text *text, const Session *session, int number, bool marking)
+{
+    Style style = style_of_line(session, number);
+    if (!marking) {
+        text_add(text, style, style == STYLE_FAINT ? " " : glyph(text, GLYPH_RIGHT));
+        return style;
+    }
+    bool cursor = number == session->guess.cursor, marked = marks_have(&session->guess.marks, number);
+    text_add(text, STYLE_KEY, cursor ? glyph(text, GLYPH_RIGHT) : " ");
+    text_add(text, STYLE_FAIL, marked ? glyph(text, GLYPH_STEP) : " ");
+    return cursor ? STYLE_SELECTED : marked ? STYLE_FAIL : style;
+}
+
+// Appends to `starts`, unless that is NULL, the row where each line starts.
+static void add_file(Text *text, const Session *session, bool marking, GArray *starts)
+{
+    const char *contents = watch_contents(session->watch, NULL);
+    if (!contents)
+        return;
+    g_autofree char *file = workspace_file(session->workspace, session->exercise);
+    g_autofree char *heading =
+        g_strconcat(file, marking ? ": mark the lines at fault" : ": each save is judged", NULL);
+    glyph_heading(text, heading);
+    g_autoptr(Text) lines = source_highlight(text, contents);
+    int gutter = source_gutter_width(text_height(lines));
+    for (int number = 1; number <= text_height(lines); number++) {
+        int row = text_height(text);
+        if (starts)
+            g_array_append_val(starts, row);
+        Style style = add_margin(text, session, number, marking);
+        source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
+    }
+}
+
+void task_page_add_file(Text *text, const Session *session)
+{
+    add_file(text, session, false, NULL);
+}
+
+static void add_writing_prompt(Text *text, const Exercise *exercise)
+{
+    bool any = false;
+    for (size_t i = 0; i < exercise->case_count; i++)
+        any |= exercise->cases[i].goal_count > 0;
+    page_add_prompt(text, "e",
+                    any ? "Fill in the stub below. It must be right, free of races, and parallel."
+                        : "Fill in the stub below. It must be right and free of races.");
+}
+
+// Gives the row where each line of the file starts.
+static GArray *lay_out(Text *text, const Session *session)
+{
+    const Exercise *exercise = session->exercise;
+    text_paragraphf(text, STYLE_HEADING, "%s%s", exercise->task == TASK_WRITE ? "Write it: " : "",
+                    exercise->title);
+    g_autoptr(Text) story = text_new_like(text, text->width);
+    markdown_render(story, exercise->story);
+    text_append(text, story);
+    if (opens_chapter(session))
+        page_add_prompt(text, "2", "A new chapter starts here: read its lesson.");
+    if (exercise->task == TASK_WRITE)
+        add_writing_prompt(text, exercise);
+    GArray *starts = g_array_new(FALSE, FALSE, sizeof(int));
+    add_file(text, session, guessing_is_open(session), starts);
+    return starts;
+}
+
+int task_page_render(Text *text, const Session *session, int height G_GNUC_UNUSED)
+{
+    g_autoptr(GArray) starts = lay_out(text, session);
+    return starts->len > 0 ? g_array_index(starts, int, MIN((guint)session->guess.cursor, starts->len) - 1)
+                           : 0;
+}
+
+int task_page_line_at(const Session *session, int row)
+{
+    const Text *drawn = session->pages[VIEW_TASK].text;
+    if (!drawn || row >= text_height(drawn))
+        return 0;
+    g_autoptr(Text) text = text_new_like(drawn, drawn->width);
+    g_autoptr(GArray) starts = lay_out(text, session);
+    guint line = 0;
+    while (line < starts->len && g_array_index(starts, int, line) <= row)
+        line++;
+    return (int)line;
+}
