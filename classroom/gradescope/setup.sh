@@ -27,7 +27,7 @@ can_grade() {
 
 command -v g++ >/dev/null || install_packages g++
 if ! can_grade; then
-    echo "setup.sh: this image has no nvcc that works; fetching one."
+    echo "setup.sh: this image cannot grade as it is; fetching nvcc to try again."
     python3 -m pip --version >/dev/null 2>&1 || install_packages python3-pip
     bash "$source/share/warpbook/scripts/fetch-nvcc" "$root/cuda"
     if ! can_grade; then

@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import re
 import tarfile
 import zipfile
@@ -37,6 +38,13 @@ def write_zip(target, files):
             else:
                 archive.writestr(name, contents)
     return target
+
+
+def unzip(path, folder):
+    with zipfile.ZipFile(path) as archive:
+        for entry in archive.infolist():
+            os.chmod(archive.extract(entry, folder), entry.external_attr >> 16)
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def tar_bytes(files, compression="gz"):

@@ -1,4 +1,7 @@
 import itertools
+import subprocess
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +70,14 @@ def assignment(tmp_path):
     path = tmp_path / "lab.yaml"
     path.write_text("format: 1\ntitle: Lab 3\nexercises:\n  - {id: write-back, points: 10, partial: 2.5}\n")
     return path
+
+
+@pytest.fixture
+def autograder(cache):
+    """Gradescope's /autograder. It is not below pytest's folder, which is closed to the unprivileged user."""
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        folder.chmod(0o755)
+        if (cache / "warpbook/cuda").exists():
+            subprocess.run(["cp", "-RH", cache / "warpbook/cuda", folder / "cuda"], check=True)
+        yield folder

@@ -1,10 +1,12 @@
 """No zero that is the grader's fault, and no marks for outputs that were copied from a verdict."""
 
 import json
+import os
+import subprocess
 
 import pytest
 
-from classroom import write_tree
+from classroom import unzip, write_tree
 
 EXERCISE = """\
 format: 1
@@ -51,11 +53,15 @@ def hidden_seed(graded):
     return json.loads((graded.out / "results.json").read_text())["assignment"]["hidden_seed"]
 
 
+def expected_outputs(warpbook, options, seed):
+    starter = options[1] / "exercises/extra/negate" / FILE
+    shown = warpbook.json("run", "negate", *options[:2], "--gpu=off", "--file", starter, "--seed", seed)
+    return shown["findings"][0]["mismatch"]["expected"]
+
+
 def test_outputs_for_the_students_seed_earn_nothing(warpbook, grade, pack, tmp_path):
     options = pack()
-    starter = options[1] / "exercises/extra/negate" / FILE
-    shown = warpbook.json("run", "negate", *options[:2], "--gpu=off", "--file", starter)
-    first, second = shown["findings"][0]["mismatch"]["expected"]
+    first, second = expected_outputs(warpbook, options, 1)
     copied = kernel_of(f'(printf("input %d\\n", data[threadIdx.x]), threadIdx.x ? {second} : {first})')
     folder = write_tree(tmp_path / "class", {f"copied/{FILE}": copied, f"honest/{FILE}": RIGHT})
     graded = grade(folder, *options, hidden_seed=None)
@@ -64,14 +70,33 @@ def test_outputs_for_the_students_seed_earn_nothing(warpbook, grade, pack, tmp_p
     assert (result["seed"], result["verdict"], result["review"]) == (seed, "fail", True)
     assert graded.result("honest", "negate")["seed"] == 1
 
-    record = json.loads((graded.out / result["record"]).read_text())
-    secrets = [str(seed)] + [value.lstrip("-") for value in record["findings"][0]["mismatch"]["expected"]]
+    secrets = [str(seed)] + [value.lstrip("-") for value in expected_outputs(warpbook, options, seed)]
     told = graded.feedback("copied") + graded.feedback("honest") + (graded.out / "junit.xml").read_text()
     assert "Grading also uses other inputs" in told and not [secret for secret in secrets if secret in told]
 
     write_tree(folder, {f"late/{FILE}": RIGHT})
     again = grade(folder, *options, hidden_seed=None, out=graded.out)
     assert hidden_seed(again) == seed and "Judged 0 distinct files" in again.stdout
+
+
+def test_gradescope_uses_its_hidden_seed_and_refuses_a_broken_image(warpbook, pack, autograder):
+    options, source = pack(), autograder / "source"
+    warpbook("gradescope", *options[:2], "--hidden-seed", 424242, "--out", autograder / "a.zip")
+    unzip(autograder / "a.zip", source)
+    secret = expected_outputs(warpbook, options, 424242)
+    wrong_only_there = kernel_of(f"-data[threadIdx.x] + (-data[threadIdx.x] == {secret[0]})")
+    write_tree(autograder / "submission", {FILE: wrong_only_there})
+    subprocess.run([source / "run_autograder", autograder], check=True)
+    told = (autograder / "results/results.json").read_text()
+    assert json.loads(told)["score"] == 0 and "results are right for the inputs" in told
+    assert "424242" not in told and secret[1].lstrip("-") not in told
+
+    # The scripts that would install something do nothing here.
+    write_tree(source / "share/warpbook", {"harness/warpbook.h": "#error damaged\n", "scripts/fetch-nvcc": ""})
+    (write_tree(autograder, {"bin/apt-get": "#!/bin/sh\n"}) / "bin/apt-get").chmod(0o755)
+    setup = subprocess.run(["bash", source / "setup.sh"], capture_output=True, text=True, check=False,
+                           env=os.environ | {"PATH": f"{autograder}/bin:{os.environ['PATH']}"})
+    assert setup.returncode == 1 and "nobody was marked" in setup.stderr, setup.stderr
 
 
 def test_one_student_cannot_compute_the_hidden_seed(grade):
@@ -114,11 +139,15 @@ def test_a_packs_include_folder_is_there_in_the_sandbox(warpbook, grade, pack, t
     assert f"{headers} is not in" in warpbook("bundle", *options[:2], "--out", tmp_path / "lab").stderr
 
 
-def test_a_class_of_zeros_is_flagged(grade, kernel):
+def test_a_class_of_zeros_is_flagged_and_each_is_explained(grade, kernel):
     graded = grade({f"fenced/{kernel.file}": f"```cuda\n{kernel.solution}```\n",
                     f"spaces/{kernel.file}": kernel.solution.replace("    ", "\u00a0" * 4)})
     assert [(row["exercise"], row["status"]) for row in graded.reviews()] == [(kernel.id, "all-zero")]
     assert "No student earned any points" in graded.stdout
+    for student in graded.students:
+        finding = json.loads((graded.out / graded.result(student)["record"]).read_text())["findings"][0]
+        for words in filter(None, [finding["message"], finding.get("cause")]):
+            assert " ".join(words.split()) in graded.feedback(student)
 
     other_lab = grade({"a/first-race.cu": "a", "b/first-race.cu": "b"})
     assert "belong to this assignment" in other_lab.reviews()[0]["reason"]

@@ -1,24 +1,12 @@
 """From an instructor's bundle to a student's zip, and Gradescope's autograder."""
 
 import json
-import os
 import resource
 import signal
 import subprocess
-import tempfile
 import zipfile
-from pathlib import Path
 
-import pytest
-
-from classroom import write_tree
-
-
-def unzip(path, folder):
-    with zipfile.ZipFile(path) as archive:
-        for entry in archive.infolist():
-            os.chmod(archive.extract(entry, folder), entry.external_attr >> 16)
-        return {name: archive.read(name) for name in archive.namelist()}
+from classroom import unzip, write_tree
 
 
 def test_bundle_to_submission_to_marks(warpbook, grade, kernel, tmp_path):
@@ -78,23 +66,13 @@ def test_a_bundle_that_cannot_be_written_leaves_nothing(warpbook, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-@pytest.fixture
-def autograder():
-    """Not below pytest's folder, which is closed to the unprivileged user."""
-    with tempfile.TemporaryDirectory() as folder:
-        yield Path(folder)
-
-
-def test_gradescope(warpbook, kernel, assignment, autograder, cache):
+def test_gradescope(warpbook, kernel, assignment, autograder):
     assignment.write_text(assignment.read_text() + "  - first-race\n  - neighbour-hits\n  - load-then-scale\n")
     built = warpbook("gradescope", "--assignment", assignment, "--out", autograder / "a.zip", "--seed", 5,
                      "--visibility", "after_due_date")
     assert built.returncode == 0, built.stderr
     files = unzip(autograder / "a.zip", autograder / "source")
     assert {"setup.sh", "run_autograder"} < set(files) and not [name for name in files if "solutions" in name]
-    if (cache / "warpbook/cuda").exists():
-        subprocess.run(["cp", "-RH", cache / "warpbook/cuda", autograder / "cuda"], check=True)
-    autograder.chmod(0o755)
     write_tree(autograder / "submission", {f"lab/{kernel.file}": kernel.solution,
                                            "notes.7z": "x", "neighbour-hits.cu": "",
                                            "first-race.cu": "void f() { k<<<1, 1>>>(); }"})
