@@ -1,5 +1,6 @@
-// The flags that more than one of the classroom's commands take.
+// What the flags of the classroom's commands ask for: the exercises, the seeds and the sheet.
 #pragma once
+#include "book/book.h"
 #include "class/sheet.h"
 
 typedef struct {
@@ -19,3 +20,7 @@ bool check_visibility(const char *visibility, GError **error);
 
 // The values of --seed and --hidden-seed. NULL gives the judge's default for the first, and NO_SEED.
 bool parse_seeds(const char *open, const char *hidden, GradingSeeds *seeds, GError **error);
+
+// A gradebook with no students yet. Its exercises are the assignment's exercises, or else the book's at a
+// point each, and of those only `ids` if that is not NULL.
+Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *const *ids, GError **error);

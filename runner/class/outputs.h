@@ -16,6 +16,3 @@ char *feedback_render(const MarksFolder *output, const Gradebook *gradebook, con
 json_t *gradescope_results(const MarksFolder *output, const Gradebook *gradebook, const char *visibility);
 
 enum { FEEDBACK_WIDTH = 100 };
-
-// What a student is told about one exercise.
-void feedback_explain(Text *text, const MarksFolder *output, const Gradebook *gradebook, const Mark *mark);

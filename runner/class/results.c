@@ -183,7 +183,7 @@ Gradebook *results_read(const char *path, GError **error)
     Gradebook *gradebook = NULL;
     if (!json)
         book_fail(error, "cannot read %s: %s", path, problem.text);
-    else if (json_integer_value(json_object_get(json, "schema")) > GRADEBOOK_FORMAT)
+    else if (json_integer_at(json, "schema") > GRADEBOOK_FORMAT)
         book_fail(error, "%s was written by a newer Warpbook", path);
     else if (!(gradebook = read_gradebook(json)))
         book_fail(error, "%s is not what `warpbook grade` writes", path);

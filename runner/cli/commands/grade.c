@@ -6,7 +6,6 @@
 #include "class/batch.h"
 #include "class/options.h"
 #include "class/outputs.h"
-#include "class/selection.h"
 #include "judge/sandbox/sandbox.h"
 
 #include <signal.h>
