@@ -101,6 +101,8 @@ Verdict *judging_attempt(const Attempt *given)
     g_autoptr(GError) error = NULL;
     g_autoptr(Judge) judge = judge_new(&judge_options, &error);
     Verdict *verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;
+    if (verdict) // a verdict stands without them
+        judge_find_witnesses(judge, &attempt, verdict, NULL);
     if (watched)
         fputs("\r\033[K", stderr);
     if (!verdict || verdict_exit_status(verdict) == STATUS_ERROR)

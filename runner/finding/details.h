@@ -128,8 +128,9 @@ typedef struct {
 // The simulator's run that first showed a finding.
 typedef struct {
     int schedule;
-    bool whole;   // the run of all cases in one process
-    bool of_case; // the next two are set
+    const char *script; // that the run followed before that schedule took over; or NULL
+    bool whole;         // the run of all cases in one process
+    bool of_case;       // the next two are set
     int case_index;
     const char *case_name;
 } FindingRun;

@@ -152,6 +152,7 @@ static const Schema GOAL = STRUCT(FindingGoal,
 
 static const Schema RUN = STRUCT(FindingRun,
     ALWAYS("schedule", FindingRun, schedule, INT),
+    OPTIONAL("script", FindingRun, script, TEXT),
     OPTIONAL("whole", FindingRun, whole, BOOL),
     FLAGGED("case", FindingRun, case_index, of_case, INT),
     OPTIONAL("case_name", FindingRun, case_name, TEXT));

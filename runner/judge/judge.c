@@ -4,7 +4,6 @@
 #include "judge/build/toolchain.h"
 #include "judge/gpu/devices.h"
 #include "judge/gpu/gpu.h"
-#include "judge/simulate/run.h"
 #include "judge/simulate/simulate.h"
 
 enum { CACHE_BYTES = 512 << 20, MAX_CITED_FILES = 32 };
@@ -55,13 +54,9 @@ static Words *subject_key(const Judge *judge, const Subject *subject)
               NULL);
     words_extend(key, words_list(subject->identity));
     const Limits *limits = &judge->options.limits;
-    gint64 values[] = {limits->instructions,
-                       limits->host_steps,
-                       limits->memory_mb,
-                       limits->threads,
-                       limits->seconds,
-                       limits->output_kb,
-                       judge->options.sandbox != NULL};
+    gint64 values[] = {
+        limits->instructions, limits->host_steps, limits->memory_mb,   limits->threads,
+        limits->seconds,      limits->output_kb,  limits->exploration, judge->options.sandbox != NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         words_printf(key, "%" G_GINT64_FORMAT, values[i]);
     return key;
@@ -230,35 +225,6 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
         return NULL;
     verdict->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return g_steal_pointer(&verdict);
-}
-
-json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, int first, GError **error)
-{
-    g_auto(Subject) subject = {0};
-    if (!subject_open(&subject, judge, attempt, error))
-        return NULL;
-    g_autoptr(Job) job = job_new(judge, attempt->cancellable);
-    g_auto(BuiltProgram) program = {.subject = &subject};
-    if (!program_build(job, &program, error))
-        return NULL;
-    FindingRun origin = race->run ? *race->run : (FindingRun){0};
-    json_auto_t *setting = json_pack("{s{ss si}}", "replay", "key", race->replay_key, "first", first);
-    g_auto(SimulatorRun) run = {
-        .case_index = (size_t)origin.case_index,
-        .schedule = origin.schedule,
-        .settings = setting,
-        .whole = subject.seeds > 0 && origin.whole,
-    };
-    bool possible = setting && program.executable && run.case_index < subject.case_count;
-    if (possible && !simulator_run(job, &program, &run, error))
-        return NULL;
-    json_t *replay = json_object_get(run.report, "replay");
-    if (!json_is_object(replay)) {
-        judge_fail(error, JUDGE_TROUBLE, "this finding cannot be replayed");
-        return NULL;
-    }
-    json_object_set_new(replay, "results_right", json_boolean(run.right));
-    return json_incref(replay);
 }
 
 void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancellable)

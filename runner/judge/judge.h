@@ -16,6 +16,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Judge, judge_free)
 // (G_IO_ERROR_CANCELLED) or if the file cannot be read.
 Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error);
 
+// Gives the verdict's first faults their witnesses. It changes nothing else, so a verdict can be shown
+// before.
+bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict, GError **error);
+
 // Runs the attempt again with that party's access of a race first. Gives the "replay" object of
 // docs/simulator-protocol.md, plus "results_right" (a bool, for an exercise); the caller owns it.
 json_t *judge_replay(Judge *judge, const Attempt *attempt, const Finding *race, int first, GError **error);

@@ -32,6 +32,7 @@ static gboolean parse_limit(const char *option, const char *value, void *data, G
         {"--max-threads", &judge_options.limits.threads, G_GINT64_CONSTANT(1000000000000)},
         {"--max-seconds", &judge_options.limits.seconds, 1000000},
         {"--max-output", &judge_options.limits.output_kb, 1000000},
+        {"--explore", &judge_options.limits.exploration, 10000},
     };
     size_t i = 0;
     while (i + 1 < G_N_ELEMENTS(limits) && !g_str_equal(option, limits[i].option))
@@ -58,5 +59,6 @@ const GOptionEntry judge_option_table[] = {
     LIMIT_OPTION("max-threads", "threads in one launch", "N"),
     LIMIT_OPTION("max-seconds", "processor time for one run", "SECONDS"),
     LIMIT_OPTION("max-output", "kilobytes that one run may print", "KB"),
+    LIMIT_OPTION("explore", "try N times as many orders of the threads", "N"),
     G_OPTION_ENTRY_NULL,
 };

@@ -67,7 +67,8 @@ static void add_simulator(Text *line, const Verdict *verdict)
         text_add(line, verdict->problem ? STYLE_PLAIN : STYLE_PASS, "no fault");
     if (verdict->cases > 0)
         text_addf(line, STYLE_PLAIN, " in %d case%s", verdict->cases, plural(verdict->cases));
-    text_addf(line, STYLE_PLAIN, " on %d schedule%s", verdict->schedules, plural(verdict->schedules));
+    g_autofree char *coverage = verdict_coverage(verdict);
+    text_addf(line, STYLE_PLAIN, ", %s", coverage);
     if (verdict->exercise && verdict_right_but_racy(verdict))
         text_add(line, STYLE_PLAIN, ", though the results were right");
 }

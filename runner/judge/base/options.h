@@ -15,6 +15,7 @@ typedef struct {
     gint64 threads;   // in one launch
     gint64 seconds;   // the backstop on one run
     gint64 output_kb;
+    gint64 exploration; // times the usual budget for other orders
 } Limits;
 
 // All zero is the learner's default.

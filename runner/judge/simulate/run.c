@@ -178,10 +178,12 @@ static bool judge_run(const Job *job, const BuiltProgram *program, const Process
 static void mark_origin(const Subject *subject, const SimulatorRun *run)
 {
     const char *case_name = run->whole ? NULL : subject->methods->case_name(subject, run->case_index);
+    const char *script = json_text_at(run->settings, "script");
     for (size_t i = 0; i < run->findings.count; i++) {
         Finding *finding = run->findings.items[i];
         *FINDING_NEW(finding, finding->run) = (FindingRun){
             .schedule = run->schedule,
+            .script = script ? finding_text(finding, "%s", script) : NULL,
             .whole = run->whole,
             .of_case = case_name != NULL,
             .case_index = (int)run->case_index,

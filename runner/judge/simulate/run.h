@@ -5,7 +5,7 @@
 typedef struct {
     size_t case_index;
     int schedule;
-    json_t *settings; // more of the simulator's settings, such as "replay"; or NULL. Only borrowed
+    json_t *settings; // more of the simulator's settings, such as "script"; or NULL. Only borrowed
     bool whole;       // every case in one process, as on a GPU, instead of that one
 
     // Set by simulator_run.

@@ -1,12 +1,23 @@
 #include "judge/simulate/simulate.h"
 
 #include "judge/build/future.h"
+#include "judge/simulate/explore.h"
 #include "judge/simulate/run.h"
 
-enum { MAX_SCHEDULES = 64 };
+enum {
+    MAX_SCHEDULES = 64,
+    // Later ones make threads try again and again, which says nothing about what an answer costs.
+    SCHEDULES_WITH_GOALS = 5,
+};
 
 typedef struct {
-    int done, wanted;
+    int done, wanted; // numbered schedules
+    json_t *orders;   // as the first one reported them
+
+    Exploration exploration;
+    FindingList findings; // that it led to
+    bool went_wrong;
+    GError *error;
 } CaseProgress;
 
 typedef struct {
@@ -19,26 +30,26 @@ typedef struct {
     bool cut_short;
 
     // The runs that are known to be needed. They are read in order, however they were run.
-    GArray *trials;
+    GArray *runs;
     GError **errors;
     gint last_needed;
 } Simulation;
 
 // After these the verdict is settled, and further runs would each cost as much again.
-static bool ends_the_search(const SimulatorRun *trial)
+static bool ends_the_search(const SimulatorRun *run)
 {
-    return finding_list_has_error(&trial->findings, KIND_BIT(KIND_LIMIT) | KIND_BIT(KIND_UNSUPPORTED) |
-                                                        KIND_BIT(KIND_COMPILE_ERROR));
+    return finding_list_has_error(&run->findings, KIND_BIT(KIND_LIMIT) | KIND_BIT(KIND_UNSUPPORTED) |
+                                                      KIND_BIT(KIND_COMPILE_ERROR));
 }
 
-static void run_trial(size_t index, void *data)
+static void run_one(size_t index, void *data)
 {
     Simulation *simulation = data;
-    SimulatorRun *trial = &g_array_index(simulation->trials, SimulatorRun, index);
+    SimulatorRun *run = &g_array_index(simulation->runs, SimulatorRun, index);
     if ((gint)index > g_atomic_int_get(&simulation->last_needed))
         return;
-    if (simulator_run(simulation->job, simulation->program, trial, &simulation->errors[index]) &&
-        !ends_the_search(trial))
+    if (simulator_run(simulation->job, simulation->program, run, &simulation->errors[index]) &&
+        !ends_the_search(run))
         return;
     for (gint last; (last = g_atomic_int_get(&simulation->last_needed)) > (gint)index;)
         g_atomic_int_compare_and_exchange(&simulation->last_needed, last, (gint)index);
@@ -52,76 +63,137 @@ static void add_output(Verdict *verdict, const BuiltProgram *program, const Simu
     verdict_add_output(verdict, subject->methods->case_name(subject, run->case_index), output, error_output);
 }
 
-static void absorb(Simulation *simulation, const SimulatorRun *trial)
+static void absorb(Simulation *simulation, const SimulatorRun *run)
 {
     Verdict *verdict = simulation->verdict;
-    finding_list_merge(simulation->findings, &trial->findings);
-    finding_list_merge(simulation->missed_goals, &trial->missed_goals);
-    verdict->results_right &= trial->right;
-    verdict->schedules = MAX(verdict->schedules, trial->schedule + 1);
-    if (trial->schedule == 0)
-        add_output(verdict, simulation->program, trial);
-    if (trial->schedule == 0 && trial->case_index == 0)
-        verdict->measures = json_incref(json_object_get(trial->report, "measures"));
-    CaseProgress *progress = &simulation->progress[trial->case_index];
-    json_int_t asked = json_integer_at(trial->report, "schedules");
+    finding_list_merge(simulation->findings, &run->findings);
+    if (run->schedule < SCHEDULES_WITH_GOALS)
+        finding_list_merge(simulation->missed_goals, &run->missed_goals);
+    verdict->results_right &= run->right;
+    verdict->schedules = MAX(verdict->schedules, run->schedule + 1);
+    if (run->schedule == 0)
+        add_output(verdict, simulation->program, run);
+    if (run->schedule == 0 && run->case_index == 0)
+        verdict->measures = json_incref(json_object_get(run->report, "measures"));
+    CaseProgress *progress = &simulation->progress[run->case_index];
+    if (run->schedule == 0)
+        progress->orders = json_incref(json_object_get(run->report, "orders"));
+    json_int_t asked = json_integer_at(run->report, "schedules");
     progress->wanted = (int)CLAMP(asked, progress->wanted, MAX_SCHEDULES);
-    simulation->cut_short = ends_the_search(trial);
+    simulation->cut_short = ends_the_search(run);
 }
 
-static void clear_trial(void *trial)
+static void clear_run(void *run)
 {
-    simulator_run_clear(trial);
+    simulator_run_clear(run);
 }
 
-static GArray *next_trials(Simulation *simulation)
+static GArray *next_runs(Simulation *simulation)
 {
-    GArray *trials = g_array_new(FALSE, FALSE, sizeof(SimulatorRun));
-    g_array_set_clear_func(trials, clear_trial);
+    GArray *runs = g_array_new(FALSE, FALSE, sizeof(SimulatorRun));
+    g_array_set_clear_func(runs, clear_run);
     for (size_t i = 0; i < simulation->case_count && !simulation->cut_short; i++)
         for (CaseProgress *progress = &simulation->progress[i]; progress->done < progress->wanted;
              progress->done++) {
-            SimulatorRun trial = {.case_index = i, .schedule = progress->done};
-            g_array_append_val(trials, trial);
+            SimulatorRun run = {.case_index = i, .schedule = progress->done};
+            g_array_append_val(runs, run);
         }
-    return trials;
+    return runs;
 }
 
-static bool run_trials(Simulation *simulation, GArray *trials, GError **error)
+// A user's own program may write files, which its runs must not do at once.
+static void for_each(Simulation *simulation, size_t count, void (*work)(size_t index, void *data))
 {
-    g_autofree GError **errors = g_new0(GError *, trials->len);
-    simulation->trials = trials;
-    simulation->errors = errors;
-    simulation->last_needed = (gint)trials->len - 1;
-    // A user's own program may write files, which its runs must not do at once.
     if (simulation->program->subject->self_contained)
-        job_for_each(simulation->job, trials->len, run_trial, simulation);
+        job_for_each(simulation->job, count, work, simulation);
     else
-        for (size_t i = 0; i < trials->len; i++)
-            run_trial(i, simulation);
+        for (size_t i = 0; i < count; i++)
+            work(i, simulation);
+}
+
+static bool run_all(Simulation *simulation, GArray *runs, GError **error)
+{
+    g_autofree GError **errors = g_new0(GError *, runs->len);
+    simulation->runs = runs;
+    simulation->errors = errors;
+    simulation->last_needed = (gint)runs->len - 1;
+    for_each(simulation, runs->len, run_one);
 
     GError *failure = g_steal_pointer(&errors[simulation->last_needed]);
     for (gint i = 0; i <= simulation->last_needed - (failure != NULL); i++)
-        absorb(simulation, &g_array_index(trials, SimulatorRun, i));
-    for (size_t i = 0; i < trials->len; i++)
+        absorb(simulation, &g_array_index(runs, SimulatorRun, i));
+    for (size_t i = 0; i < runs->len; i++)
         g_clear_error(&errors[i]);
     if (failure)
         g_propagate_error(error, failure);
     return !failure;
 }
 
+static bool note_explored_run(SimulatorRun *run, void *data)
+{
+    CaseProgress *progress = data;
+    finding_list_merge(&progress->findings, &run->findings);
+    progress->went_wrong |= !run->right;
+    return finding_list_has_error(&run->findings, ALL_KINDS);
+}
+
+static void explore_case(size_t index, void *data)
+{
+    Simulation *simulation = data;
+    CaseProgress *progress = &simulation->progress[index];
+    explore(simulation->job, simulation->program, &progress->exploration, &progress->error);
+}
+
+static bool explore_cases(Simulation *simulation, GError **error)
+{
+    CaseProgress *cases = simulation->progress, *end = cases + simulation->case_count;
+    int sharing = 0;
+    for (CaseProgress *progress = cases; progress < end; progress++)
+        sharing += orders_lead_further(progress->orders);
+    ExplorationBudget budget = exploration_budget(simulation->job, simulation->program->subject);
+    budget = (ExplorationBudget){budget.work / MAX(sharing, 1), MAX(budget.runs / MAX(sharing, 1), 3)};
+    for (CaseProgress *progress = cases; progress < end; progress++)
+        progress->exploration = (Exploration){(size_t)(progress - cases), progress->orders, budget,
+                                              .visit = note_explored_run, .data = progress};
+    for_each(simulation, simulation->case_count, explore_case);
+
+    Verdict *verdict = simulation->verdict;
+    verdict->exhaustive = true;
+    for (CaseProgress *progress = cases; progress < end; progress++) {
+        if (progress->error) {
+            g_propagate_error(error, g_steal_pointer(&progress->error));
+            return false;
+        }
+        finding_list_merge(simulation->findings, &progress->findings);
+        verdict->results_right &= !progress->went_wrong;
+        verdict->exhaustive &= progress->exploration.exhaustive;
+        verdict->preemptions = MAX(verdict->preemptions, progress->exploration.preemptions);
+    }
+    return true;
+}
+
+// The numbered schedules are among the orders of a search that left none out.
+static void count_orders(const Simulation *simulation)
+{
+    Verdict *verdict = simulation->verdict;
+    for (const CaseProgress *progress = simulation->progress;
+         progress < simulation->progress + simulation->case_count; progress++)
+        verdict->orders += verdict->exhaustive ? MAX(progress->exploration.orders, 1)
+                                               : progress->exploration.orders + progress->done;
+}
+
 // On a GPU one process calls a program exercise's code again and again. What that would show must show here
 // too, or marks would depend on the machine.
 static bool try_repeated_calls(Simulation *simulation, GError **error)
 {
-    g_auto(SimulatorRun) trial = {.whole = true};
-    if (!simulator_run(simulation->job, simulation->program, &trial, error))
+    g_auto(SimulatorRun) run = {.whole = true};
+    if (!simulator_run(simulation->job, simulation->program, &run, error))
         return false;
-    for (size_t i = 0; i < trial.findings.count; i++)
-        if (trial.findings.items[i]->kind == KIND_WRONG_RESULT)
-            finding_set_cause(trial.findings.items[i], (Cause){.id = CAUSE_STATE_KEPT_BETWEEN_CALLS});
-    finding_list_merge(simulation->findings, &trial.findings);
-    simulation->verdict->results_right &= trial.right;
+    for (size_t i = 0; i < run.findings.count; i++)
+        if (run.findings.items[i]->kind == KIND_WRONG_RESULT)
+            finding_set_cause(run.findings.items[i], (Cause){.id = CAUSE_STATE_KEPT_BETWEEN_CALLS});
+    finding_list_merge(simulation->findings, &run.findings);
+    simulation->verdict->results_right &= run.right;
     return true;
 }
 
@@ -130,7 +202,7 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
     size_t case_count = program->subject->case_count;
     g_autofree CaseProgress *progress = g_new(CaseProgress, case_count);
     for (size_t i = 0; i < case_count; i++)
-        progress[i] = (CaseProgress){0, 1};
+        progress[i] = (CaseProgress){.wanted = 1};
     g_auto(FindingList) findings = {0};
     g_auto(FindingList) missed_goals = {0};
     Simulation simulation = {job,      program,   verdict,       case_count,
@@ -139,10 +211,12 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
     verdict->results_right = true;
     bool untroubled = true;
     for (bool more = true; more && untroubled;) {
-        g_autoptr(GArray) trials = next_trials(&simulation);
-        more = trials->len > 0;
-        untroubled = !more || run_trials(&simulation, trials, error);
+        g_autoptr(GArray) runs = next_runs(&simulation);
+        more = runs->len > 0;
+        untroubled = !more || run_all(&simulation, runs, error);
     }
+    if (untroubled && !finding_list_has_error(&findings, ALL_KINDS))
+        untroubled = explore_cases(&simulation, error);
     if (untroubled && program->subject->seeds > 0 && !finding_list_has_error(&findings, ALL_KINDS) &&
         missed_goals.count == 0)
         untroubled = try_repeated_calls(&simulation, error);
@@ -150,5 +224,12 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
     if (!finding_list_has_error(&findings, ALL_KINDS))
         finding_list_merge(&findings, &missed_goals);
     verdict_add_findings(verdict, &findings);
+    verdict->exhaustive &= untroubled;
+    count_orders(&simulation);
+    for (size_t i = 0; i < case_count; i++) {
+        json_decref(progress[i].orders);
+        finding_list_clear(&progress[i].findings);
+        g_clear_error(&progress[i].error);
+    }
     return untroubled;
 }

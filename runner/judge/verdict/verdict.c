@@ -93,6 +93,27 @@ void verdict_add_output(Verdict *verdict, const char *case_name, const char *out
     g_array_append_val(verdict->case_outputs, printed);
 }
 
+static char *with_commas(gint64 number)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%" G_GINT64_FORMAT, number);
+    for (gssize at = (gssize)text->len - 3; at > 0; at -= 3)
+        g_string_insert_c(text, at, ',');
+    return g_string_free(text, FALSE);
+}
+
+char *verdict_coverage(const Verdict *verdict)
+{
+    g_autofree char *orders = with_commas(verdict->orders);
+    if (verdict->exhaustive)
+        return verdict->orders > MAX(verdict->cases, 1) ? g_strdup_printf("every order (%s)", orders)
+                                                        : g_strdup("every order");
+    if (!verdict->preemptions)
+        return g_strdup_printf("%s order%s", orders, verdict->orders == 1 ? "" : "s");
+    return g_strdup_printf("%s orders, up to %d preemption%s", orders, verdict->preemptions,
+                           verdict->preemptions == 1 ? "" : "s");
+}
+
 void verdict_decide(Verdict *verdict)
 {
     if (finding_list_has_error(&verdict->findings, ALL_KINDS & ~KIND_BIT(KIND_UNSUPPORTED)))

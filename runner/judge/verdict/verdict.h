@@ -55,6 +55,9 @@ typedef struct {
     GArray *case_outputs; // of CaseOutput: the same text, for each case that printed any
 
     int schedules;         // how many the simulator ran; 0 if it did not run
+    bool exhaustive;       // it tried every order that can matter, for these inputs
+    gint64 orders;         // how many it tried, in all cases
+    int preemptions;       // the most, with stale reads, in an order that it chose systematically
     int cases;             // of the exercise
     int architecture;      // that the simulator's code was built for: 80 for compute_80
     bool results_compared; // with a reference; otherwise only the exit status was looked at
@@ -92,6 +95,9 @@ void verdict_add_findings(Verdict *verdict, const FindingList *findings);
 // Adds what one run printed. `case_name` may be NULL.
 void verdict_add_output(Verdict *verdict, const char *case_name, const char *output,
                         const char *error_output);
+
+// Such as "every order (1,204)" or "2,000 orders, up to 2 preemptions".
+char *verdict_coverage(const Verdict *verdict);
 
 // Sets `outcome` from the findings and the problem.
 void verdict_decide(Verdict *verdict);

@@ -31,10 +31,12 @@ static json_t *judges_json(const Verdict *verdict)
     const GpuPart *gpu = &verdict->gpu;
     json_t *architecture =
         verdict->architecture ? json_sprintf(ARCHITECTURE_PREFIX "%d", verdict->architecture) : json_null();
-    return json_pack("{s{si si so} s{ss so so}}", "simulator", "schedules", verdict->schedules, "cases",
-                     verdict->cases, "architecture", architecture, "gpu", "status",
-                     gpu_status_names[gpu->status], "reason", json_text(gpu->reason), "device",
-                     json_text(gpu->device));
+    g_autofree char *coverage = verdict_coverage(verdict);
+    return json_pack("{s{si sb sI si ss si so} s{ss so so}}", "simulator", "schedules", verdict->schedules,
+                     "exhaustive", verdict->exhaustive, "orders", (json_int_t)verdict->orders, "preemptions",
+                     verdict->preemptions, "coverage", coverage, "cases", verdict->cases, "architecture",
+                     architecture, "gpu", "status", gpu_status_names[gpu->status], "reason",
+                     json_text(gpu->reason), "device", json_text(gpu->device));
 }
 
 static json_t *case_outputs_json(const Verdict *verdict)
@@ -95,6 +97,9 @@ static void read_judges(Verdict *verdict, const json_t *json)
 {
     const json_t *judges = json_object_get(json, "judges");
     verdict->schedules = (int)json_integer_at(json_object_get(judges, "simulator"), "schedules");
+    verdict->exhaustive = json_is_true(json_object_get(json_object_get(judges, "simulator"), "exhaustive"));
+    verdict->orders = json_integer_at(json_object_get(judges, "simulator"), "orders");
+    verdict->preemptions = (int)json_integer_at(json_object_get(judges, "simulator"), "preemptions");
     verdict->cases = (int)json_integer_at(json_object_get(judges, "simulator"), "cases");
     const char *architecture = json_text_at(json_object_get(judges, "simulator"), "architecture");
     if (architecture && g_str_has_prefix(architecture, ARCHITECTURE_PREFIX))

@@ -107,6 +107,11 @@ uint64_t alu_atomic(const Instruction *in, uint64_t old, uint64_t b, uint64_t c)
     return alu_float(&flushing, TYPE_F32, old & UINT32_MAX, b & UINT32_MAX, 0);
 }
 
+bool alu_atomic_rounds(const Instruction *in)
+{
+    return type_is_float(in->type);
+}
+
 bool alu_atomic_is_exchange(const Instruction *in)
 {
     return in->mode == ALU_EXCHANGE;

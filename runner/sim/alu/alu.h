@@ -12,6 +12,9 @@ uint64_t alu_shared_atomic(const Instruction *in, uint64_t old, uint64_t b, uint
 bool alu_atomic_is_exchange(const Instruction *in);
 bool alu_atomic_is_compare_and_swap(const Instruction *in);
 
+// Whether it adds floats, so that the order of several changes their sum.
+bool alu_atomic_rounds(const Instruction *in);
+
 // For one lane of an OP_ALU: which bits of each result are undefined, given the sources' values and undefined
 // bits. Exact for moves, packing, selection, masks and shifts, so that padding copied beside a field is
 // harmless.

@@ -63,6 +63,8 @@ typedef enum {
     OP_UNSUPPORTED,  // `spelling`; matters only if it is reached
 } Opcode;
 
+typedef enum { FENCE_ORDINARY, FENCE_SEQUENTIAL } FenceMode; // the second is fence.sc or membar
+
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_OR } BarrierMode;
 
 typedef enum {

@@ -116,7 +116,6 @@ static void report_pair(SitePair *pair)
 {
     if (pair->description) {
         open_finding(pair);
-        report_need_schedules(SCHEDULES_BOTH_ENDS);
         return;
     }
     uint64_t *count = handler ? handler(&pair->race) : NULL;

@@ -1,6 +1,7 @@
 // Release and acquire patterns (PTX ISA 8.8): a pattern's scope is the narrowest of its fence and its access.
 #include "sim/check/release.h"
 
+#include "sim/check/causality.h"
 #include "sim/check/shadow.h"
 
 #include <stdlib.h>
@@ -70,6 +71,53 @@ static Location *find_location(CheckedBlock *block, uint64_t address, bool make)
     if (location && !location->sequence)
         location->sequence = ++sequences;
     return location;
+}
+
+struct ReleaseSnapshot {
+    Location location;
+    uint32_t block; // its first actor
+    BlockRelease own;
+};
+
+ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address)
+{
+    const Location *location = find_location(block, address, false);
+    if (!location)
+        return NULL;
+    const BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
+    ReleaseSnapshot *snapshot = sim_zeroed(sizeof *snapshot);
+    *snapshot = (ReleaseSnapshot){*location, block->first_actor, own ? *own : (BlockRelease){0}};
+    clock_keep(snapshot->location.device);
+    clock_keep(snapshot->location.system);
+    clock_keep(snapshot->own.clock);
+    return snapshot;
+}
+
+void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot)
+{
+    Location *location = find_location(block, address, snapshot);
+    if (!location)
+        return;
+    clock_drop(location->device);
+    clock_drop(location->system);
+    *location = snapshot ? snapshot->location : (Location){.sequence = ++sequences};
+    clock_keep(location->device);
+    clock_keep(location->system);
+    if (snapshot && snapshot->block == block->first_actor) {
+        BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
+        clock_assign(&own->clock, snapshot->own.clock);
+        own->sequence = snapshot->own.sequence;
+    }
+}
+
+void release_snapshot_free(ReleaseSnapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    clock_drop(snapshot->location.device);
+    clock_drop(snapshot->location.system);
+    clock_drop(snapshot->own.clock);
+    free(snapshot);
 }
 
 static void end_sequence(Location *location)

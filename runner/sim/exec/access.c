@@ -1,4 +1,5 @@
 #include "sim/exec/access.h"
+#include "sim/exec/order/search.h"
 
 WIDE_VECTORS static void compute_addresses(uint64_t *restrict addresses, const uint64_t *restrict operands,
                                            uint64_t offset, uint64_t kept_bits, uint64_t window)
@@ -106,7 +107,8 @@ static void note_use(const AccessBatch *batch)
 {
     Launch *launch = step_launch(batch->step);
     Allocation *allocation = batch->region.allocation;
-    launch->stillness.has_loaded = true;
+    if (UNLIKELY(launch->is_searched) && allocation->kind != MEMORY_SHARED)
+        search_save_memory(allocation);
     if (allocation->kind == MEMORY_SHARED || allocation->kind == MEMORY_HEAP)
         return;
     if (allocation->last_user != launch->checked) {

@@ -35,7 +35,6 @@ static void warp_start(Block *block, uint32_t index)
     warp->has_arrived = false;
     warp->watch = (Watch){0};
     memset(warp->polls, 0, sizeof warp->polls);
-    warp->is_traced = settings.replay_key && replay_traces(warp);
     const CallFrame *entry = &block->launch->kernel->entry;
     warp_enter_frame(warp, entry, warp->live);
     warp_put(warp, (LaneGroup){entry, 0, warp->live, GROUP_READY, 0});
@@ -56,6 +55,8 @@ Block *block_start(Launch *launch, uint64_t index)
     counts_block_begin(&block->counts, &launch->counts, block->live_warps);
     for (uint32_t w = 0; w < block->live_warps; w++)
         warp_start(block, w);
+    memset(block->barrier_users, 0, sizeof block->barrier_users);
+    launch->lifetimes++;
     device.changes++;
     return block;
 }
@@ -63,8 +64,6 @@ Block *block_start(Launch *launch, uint64_t index)
 void block_finish(Block *block)
 {
     Launch *launch = block->launch;
-    if (settings.replay_key)
-        replay_block_ends(block);
     counts_block_end(&block->counts);
     check_block_end(&block->checked);
     for (Barrier *barrier = block->barriers; barrier < block->barriers + BARRIER_COUNT; barrier++) {
@@ -106,6 +105,7 @@ void warp_exit_lanes(Warp *warp, LaneMask lanes)
         cas_seeds_finish(warp, lanes);
     warp->live &= ~lanes;
     warp->block->live_warps -= !warp->live;
+    warp->block->launch->lifetimes++;
     device.changes++;
     warp_ops_complete(warp);
     barriers_recheck(warp);

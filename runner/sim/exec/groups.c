@@ -1,15 +1,15 @@
 // Which lanes of a warp run next. The group that is furthest behind goes first, so lanes that parted at a
 // branch meet again where its arms do, with no reconvergence stack.
-#include "sim/exec/machine.h"
+#include "sim/exec/scheduling.h"
 
-static uint64_t place_in_caller(const Frame *frame)
+static uint64_t place_in_caller(const CallFrame *frame)
 {
     return (uint64_t)(frame->call - frame->caller->function->code) * 2 + 1;
 }
 
-static bool is_behind(const Group *a, const Group *b)
+bool group_is_behind(const LaneGroup *a, const LaneGroup *b)
 {
-    const Frame *frame_a = a->frame, *frame_b = b->frame;
+    const CallFrame *frame_a = a->frame, *frame_b = b->frame;
     uint64_t place_a = (uint64_t)a->pc * 2, place_b = (uint64_t)b->pc * 2;
     while (frame_a != frame_b)
         if (frame_a->depth >= frame_b->depth)
@@ -19,11 +19,11 @@ static bool is_behind(const Group *a, const Group *b)
     return place_a < place_b;
 }
 
-void warp_put(Warp *warp, Group group)
+void warp_put(Warp *warp, LaneGroup group)
 {
     if (!group.lanes)
         return;
-    for (Group *other = warp->groups; other < warp->groups + warp->group_count; other++)
+    for (LaneGroup *other = warp->groups; other < warp->groups + warp->group_count; other++)
         if (other->pc == group.pc && other->frame == group.frame && other->state == group.state &&
             other->awaits == group.awaits) {
             other->lanes |= group.lanes;
@@ -32,18 +32,18 @@ void warp_put(Warp *warp, Group group)
     warp->groups[warp->group_count++] = group;
 }
 
-bool warp_take_next(Warp *warp, Group *group, uint32_t *meeting_pc)
+bool warp_take_next(Warp *warp, LaneGroup *group, uint32_t *meeting_pc)
 {
-    const Group *next = NULL;
-    for (const Group *other = warp->groups; other < warp->groups + warp->group_count; other++)
-        if (other->state == GROUP_READY && (!next || is_behind(other, next)))
+    const LaneGroup *next = NULL;
+    for (const LaneGroup *other = warp->groups; other < warp->groups + warp->group_count; other++)
+        if (other->state == GROUP_READY && (!next || group_is_behind(other, next)))
             next = other;
     if (!next)
         return false;
     *group = *next;
     *meeting_pc = group->frame->function->code_length;
     unsigned kept = 0;
-    for (const Group *other = warp->groups; other < warp->groups + warp->group_count; other++) {
+    for (const LaneGroup *other = warp->groups; other < warp->groups + warp->group_count; other++) {
         bool is_near = other->state == GROUP_READY && other->frame == group->frame;
         if (is_near && other->pc == group->pc) {
             group->lanes |= other->lanes;
@@ -60,7 +60,7 @@ bool warp_take_next(Warp *warp, Group *group, uint32_t *meeting_pc)
 bool warp_wake(Warp *warp, GroupState state)
 {
     bool any = false;
-    for (Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+    for (LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++)
         if (group->state == state) {
             group->state = GROUP_READY;
             any = true;
@@ -68,9 +68,22 @@ bool warp_wake(Warp *warp, GroupState state)
     return any;
 }
 
+void warp_wake_lanes(Warp *warp, LaneMask lanes)
+{
+    for (unsigned i = warp->group_count; i--;) {
+        LaneGroup *group = &warp->groups[i], woken = *group;
+        if (group->state != GROUP_HELD || !(woken.lanes &= lanes))
+            continue;
+        if (!(group->lanes &= ~lanes))
+            *group = warp->groups[--warp->group_count];
+        woken.state = GROUP_READY;
+        warp_put(warp, woken);
+    }
+}
+
 bool warp_has(const Warp *warp, GroupState state)
 {
-    for (const Group *group = warp->groups; group < warp->groups + warp->group_count; group++)
+    for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++)
         if (group->state == state)
             return true;
     return false;

@@ -17,6 +17,9 @@ void exec_trap(const Step *step);
 // library/printf.c
 int exec_printf(const Step *step, unsigned lane, uint64_t format, uint64_t arguments);
 
+// interpret.c
+void exec_fence(const Step *step);
+
 // special.c
 void exec_special(const Step *step);
 void exec_local_address(const Step *step);

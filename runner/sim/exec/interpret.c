@@ -1,7 +1,11 @@
 // Runs a warp's groups, one instruction at a time for all the lanes of a group.
 #include "sim/exec/instructions.h"
+#include "sim/exec/order/polling.h"
+#include "sim/exec/order/stepping.h"
+#include "sim/exec/order/weak_memory.h"
 #include "sim/exec/registers.h"
 #include "sim/exec/scheduling.h"
+#include "sim/schedule/coverage.h"
 
 enum {
     SLICE_INSTRUCTIONS = 4096,
@@ -71,28 +75,10 @@ static void exec_branch_table(const Step *step)
     }
 }
 
-// Lanes that took a branch together need not be together any more (Programming Guide, __activemask), and code
-// that takes their mask for the branch's is wrong. The toolkit's groups are built to cope, and tell nothing.
-static LaneMask lanes_to_leave_behind(const Step *step)
-{
-    LaneMask lanes = step->lanes;
-    if (lanes == step->warp->checked->present || !(lanes & (lanes - 1)))
-        return 0;
-    SiteId site = step_site(step);
-    if (site_owner(site) != OWNER_USER && site_owner(site_caller(site)) != OWNER_USER)
-        return 0;
-    report_need_schedules(SCHEDULES_BOTH_ENDS);
-    if (settings.schedule != SCHEDULE_REVERSED)
-        return 0;
-    for (int half = __builtin_popcount(lanes) / 2; half; half--)
-        lanes &= lanes - 1;
-    return lanes;
-}
-
 static void exec_active_mask(const Step *step)
 {
     Step part = *step;
-    part.lanes = lanes_to_leave_behind(step);
+    part.lanes = choose_late_lanes(step);
     register_fill_uniform(&part, part.lanes);
     part.lanes ^= step->lanes;
     register_fill_uniform(&part, part.lanes);
@@ -116,7 +102,7 @@ static void exec_sleep(const Step *step)
     put_at(step, pc_of(step) + 1, step->lanes & ~first, GROUP_YIELDED);
 }
 
-static void exec_fence(const Step *step)
+void exec_fence(const Step *step)
 {
     EventSource source = step_event_source(step, step->lanes);
     EMIT(fence, &source, step->in->order, step->in->scope);
@@ -128,8 +114,30 @@ typedef enum {
     HANDED_OVER, // the instruction has put its lanes where they belong
 } StepOutcome;
 
+// It matters who arrives first only if more warps use a barrier than it waits for.
+static void note_counted_barrier(const Step *step)
+{
+    unsigned lane = __builtin_ctz(step->lanes);
+    uint32_t *users = &step->warp->block->barrier_users[step_source(step, 0)[lane] % BARRIER_COUNT];
+    *users |= 1U << step->warp->index;
+    if ((uint32_t)__builtin_popcount(*users) * WARP_SIZE > (uint32_t)step_source(step, 1)[lane]) {
+        step_launch(step)->order_matters = true;
+        coverage_note(MATTERS_BARRIER_ARRIVAL);
+    }
+}
+
+static bool has_weak_memory(const Step *step)
+{
+    const SteppedWarp *stepped = step->warp->stepped;
+    return instruction_is_strong(step->in) ||
+           (instruction_accesses_memory(step->in) && stepped && step->lanes & stepped->logged &&
+            step_launch(step)->mode == MODE_DIRECTED);
+}
+
 static StepOutcome exec_other(const Step *step)
 {
+    if (UNLIKELY(weak_memory_is_on || step->warp->stepped) && has_weak_memory(step))
+        return weak_memory_access(step) ? YIELDS : GOES_ON;
     switch ((Opcode)step->in->op) {
     case OP_ALU:
     case OP_BRANCH:
@@ -149,7 +157,9 @@ static StepOutcome exec_other(const Step *step)
     case OP_LOCAL_ADDRESS:
         return exec_local_address(step), GOES_ON;
     case OP_FENCE:
-        return exec_fence(step), GOES_ON;
+        return (weak_memory_is_on && step->in->mode == FENCE_SEQUENTIAL ? weak_memory_fence
+                                                                        : exec_fence)(step),
+               GOES_ON;
     case OP_ACTIVE_MASK:
         return exec_active_mask(step), GOES_ON;
     case OP_SLEEP:
@@ -169,6 +179,8 @@ static StepOutcome exec_other(const Step *step)
     case OP_TRAP:
         return exec_trap(step), HANDED_OVER;
     case OP_BARRIER:
+        if (step->in->sources[1] != NO_OPERAND)
+            note_counted_barrier(step);
         return exec_barrier(step), HANDED_OVER;
     case OP_WARP:
         return exec_warp_op(step), HANDED_OVER;
@@ -196,7 +208,7 @@ static uint32_t run_group(Warp *warp, LaneGroup group, uint32_t meeting_pc, uint
     Row *registers = warp->registers + group.frame->register_base;
     uint32_t executed = 0;
     for (const Instruction *in = code + group.pc;; in++) {
-        bool is_careful = warp->undefined_registers || warp->is_traced;
+        bool is_careful = warp->undefined_registers;
         for (; in != meeting && in->op == OP_ALU && in->guard == NO_OPERAND && !is_careful; in++, executed++)
             in->alu(in, registers, constants, group.lanes);
         Step step = {warp, group.frame, in, group.lanes};
@@ -208,8 +220,8 @@ static uint32_t run_group(Warp *warp, LaneGroup group, uint32_t meeting_pc, uint
             return put_at(&step, pc_of(&step), group.lanes & ~unsure, GROUP_READY), executed;
         if (in->guard != NO_OPERAND)
             step.lanes = guarded_lanes(&step, registers);
-        if (UNLIKELY(warp->is_traced)) {
-            LaneMask held = replay_step(&step);
+        if (UNLIKELY(warp->stepped) && step.lanes && in->op != OP_ALU) {
+            LaneMask held = stepping_hold(&step);
             put_at(&step, pc_of(&step), held, GROUP_HELD);
             step.lanes &= ~held;
             if (!(group.lanes &= ~held))

@@ -1,17 +1,22 @@
-// Schedules a launch's blocks and warps. A block starts only when the running ones end or need company, so
-// most kernels run a block at a time; never more are resident than the simulated GPU has room for.
-#include "sim/exec/machine.h"
+// A launch's life, and how it is run: a warp at a time, a thread at a time, or as directed.
+#include "sim/exec/order/director.h"
+#include "sim/exec/order/progress.h"
+#include "sim/exec/order/search.h"
+#include "sim/exec/order/stepping.h"
+#include "sim/exec/order/witness.h"
+#include "sim/exec/scheduling.h"
+#include "sim/schedule/coverage.h"
+#include "sim/schedule/trace.h"
 
 #include <fenv.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum {
-    BLOCK_TURN_INSTRUCTIONS = 1 << 15,
-    ADVANCE_INSTRUCTIONS = 1 << 20,
-    INTERLEAVED_BLOCKS = 16,       // under drawn schedules
-    ROUNDS_BETWEEN_NEWCOMERS = 64, // a block that looks busy may be waiting for one that has not started
-    MOST_TURNS_MISSED = 64,
+    MOST_BLOCKS_TOGETHER = 16,
+    // A larger launch is left to the schedules that run a warp at a time.
+    MOST_STEPPED_THREADS = 1024,
+    MOST_STEPPED_INSTRUCTIONS = 100000,
     GRID_WORKSPACE_BYTES = 64,
 };
 
@@ -44,19 +49,59 @@ static void name_allocations_after_parameters(const Launch *launch)
     }
 }
 
-static CheckedLaunch *begin_checking(const LaunchRequest *request, const Kernel *kernel)
+static CheckedLaunch *begin_checking(const LaunchRequest *request, const KernelCode *kernel)
 {
     const SourceLine *where = request->kernel->where;
     CheckedLaunch description = {
         .agent = request->agent,
-        .can_release = kernel->can_release,
-        .can_meet = kernel->can_meet,
-        .can_swap = kernel->can_swap,
+        .has_release = kernel->has_release,
+        .has_barrier = kernel->has_barrier,
+        .has_cas = kernel->has_cas,
+        .kernel = request->kernel,
         .in_toolkit = where && where->file && settings_owner(where->file) == OWNER_TOOLKIT,
     };
     memcpy(description.grid, request->grid, sizeof description.grid);
     memcpy(description.block, request->block, sizeof description.block);
+    for (size_t i = 0; i < kernel->shared.count; i++)
+        description.dynamic_arrays += kernel->shared.items[i]->is_dynamic;
+    if (!check_has_room(request->grid, request->block))
+        stop_at_limit(NO_SITE, "The program launches more than four billion warps.");
     return check_launch_begin(description);
+}
+
+static uint64_t thread_count(const Launch *launch)
+{
+    const uint32_t *size = launch->request.block;
+    return launch->block_count * size[0] * size[1] * size[2];
+}
+
+bool launch_fits_stepping(const Launch *launch)
+{
+    return thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit;
+}
+
+static void choose_order(Launch *launch)
+{
+    launch->was_scripted = trace_is_scripted();
+    launch->is_searched = search_wants(launch);
+    launch->mode =
+        launch->is_searched
+            ? search_choose_mode()
+            : schedule_choose(CHOICE_LAUNCH_MODE,
+                              (Candidates){.count = MODE_COUNT,
+                                           .usual = director_wants(launch) ? MODE_DIRECTED : MODE_WARPS});
+    if (launch->mode == MODE_THREADS && !launch_fits_stepping(launch))
+        launch->mode = MODE_WARPS;
+    if (launch->mode == MODE_WEAK_WARPS)
+        weak_memory_start(false);
+    // Blocks that wait for earlier ones would starve them if those did not fit beside them. That breaks the
+    // rules, but holds on every GPU, and the toolkit's own scans count on it.
+    bool keeps_order = launch->block_count > launch->resident_limit && launch->checked->in_toolkit;
+    launch->is_reversed = !keeps_order && schedule_ask(CHOICE_REVERSE_LAUNCH, false);
+    if (!keeps_order)
+        launch->first_block = schedule_pick(
+            CHOICE_FIRST_BLOCK, launch->block_count < UINT32_MAX ? launch->block_count : UINT32_MAX);
+    launch->blocks_together = 1 + schedule_pick(CHOICE_BLOCKS_TOGETHER, MOST_BLOCKS_TOGETHER);
 }
 
 Launch *launch_start(const LaunchRequest *request)
@@ -79,178 +124,149 @@ Launch *launch_start(const LaunchRequest *request)
     }
     unsigned threads = request->block[0] * request->block[1] * request->block[2];
     unsigned fitting = kernel_blocks_per_multiprocessor(request->kernel, threads, request->dynamic_shared);
-    launch->resident_limit = (uint64_t)GPU_MULTIPROCESSORS * (fitting ? fitting : 1);
+    launch->resident_limit = (uint64_t)gpu_target()->multiprocessors * (fitting ? fitting : 1);
     launch->block_count = (uint64_t)request->grid[0] * request->grid[1] * request->grid[2];
     if (request->cooperative) {
         launch->grid_workspace = memory_allocate(MEMORY_DEVICE, GRID_WORKSPACE_BYTES, NO_SITE);
         memset(launch->grid_workspace->bytes, 0, GRID_WORKSPACE_BYTES);
         memory_define(launch->grid_workspace, 0, GRID_WORKSPACE_BYTES);
     }
-    // Blocks that wait for earlier ones would starve them if those did not fit beside them. That breaks the
-    // rules, but holds on every GPU, and the toolkit's own scans count on it.
-    bool keeps_order = launch->block_count > launch->resident_limit && launch->checked->in_toolkit;
-    launch->is_reversed = settings.schedule == SCHEDULE_REVERSED && !keeps_order;
-    if (settings.schedule > SCHEDULE_FIRST_DRAWN && !keeps_order)
-        launch->first_block =
-            settings_draw(launch->block_count < UINT32_MAX ? launch->block_count : UINT32_MAX);
+    choose_order(launch);
     return launch;
 }
 
-static bool admit(Launch *launch, size_t wanted)
+static void finish_blocks(Launch *launch)
 {
-    size_t before = launch->resident.count;
-    while (launch->resident.count < wanted && launch->resident.count < launch->resident_limit &&
-           launch->blocks_started < launch->block_count) {
-        uint64_t turn = (launch->first_block + launch->blocks_started++) % launch->block_count;
-        Block *block = block_start(launch, launch->is_reversed ? launch->block_count - 1 - turn : turn);
-        *LIST_ADD(launch->resident) = block;
+    while (launch->resident.count)
+        block_finish(launch->resident.items[--launch->resident.count]);
+}
+
+void launches_restart(Launch *const *launches, size_t count)
+{
+    Clock *ended = NULL;
+    for (size_t i = 0; i < count; i++) {
+        finish_blocks(launches[i]);
+        check_launch_end(launches[i]->checked);
+        Clock *released = agent_release(launches[i]->request.agent);
+        clock_join(&ended, released);
+        clock_drop(released);
     }
-    return launch->resident.count > before;
-}
-
-// While others make progress, lanes that poll need not look again until what they look at changes.
-static bool watch_is_quiet(Warp *warp)
-{
-    Watch *watch = &warp->watch;
-    if (!watch->allocation || watch->allocation->freed || warp->block->launch->stillness.rounds ||
-        ++watch->turns_missed % MOST_TURNS_MISSED == 0)
-        return false;
-    uint64_t bits = 0;
-    memcpy(&bits, watch->allocation->bytes + watch->offset, watch->size);
-    return bits == watch->bits;
-}
-
-static bool is_drawing(const Launch *launch)
-{
-    return settings.schedule > SCHEDULE_FIRST_DRAWN && !launch->stillness.rounds;
-}
-
-static bool warp_can_run(Warp *warp)
-{
-    if (!warp->live || warp->has_arrived)
-        return false;
-    if (UNLIKELY(warp->turns_to_rest) && is_drawing(warp->block->launch)) {
-        warp->turns_to_rest--;
-        warp->block->launch->polled = true;
-        return false;
+    for (size_t i = 0; i < count; i++) {
+        Launch *launch = launches[i];
+        // A block that was given up part of the way through is not fit to be used again.
+        while (launch->spare.count)
+            block_free(launch->spare.items[--launch->spare.count]);
+        agent_acquire(launch->request.agent, ended);
+        launch->checked = begin_checking(&launch->request, launch->kernel);
+        launch->blocks_started = launch->clock_reads = 0;
+        launch->is_abandoned = false;
     }
-    if (warp_has(warp, GROUP_READY))
-        return true;
-    if (!warp_has(warp, GROUP_YIELDED))
-        return warp_ops_force(warp);
-    if (watch_is_quiet(warp)) {
-        warp->block->launch->polled = true;
-        return false;
-    }
-    return warp_wake(warp, GROUP_YIELDED);
+    clock_drop(ended);
 }
 
-// Gives each warp a turn; false if none could run.
-static bool run_warps(Block *block, bool *switching)
+// The program's own rounding mode or -ffast-math must not reach the kernel's arithmetic.
+static fenv_t enter_device_arithmetic(void)
 {
-    Launch *launch = block->launch;
-    uint32_t warps = launch->checked->warps_per_block, at = is_drawing(launch) ? settings_draw(warps) : 0;
-    bool ran = false, probing = stillness_is_probing(launch);
-    for (uint32_t left = warps; left && !launch->error; left--, at = at + 1 == warps ? 0 : at + 1) {
-        Warp *warp = &block->warps[settings.schedule == SCHEDULE_REVERSED ? warps - 1 - at : at];
-        if (!warp_can_run(warp))
-            continue;
-        ran = true;
-        warp_run(warp);
-        *switching |= launch->switching;
-        if (probing)
-            stillness_note_warp(warp);
-    }
-    return ran;
+    fenv_t host_arithmetic;
+    fegetenv(&host_arithmetic);
+    fesetenv(FE_DFL_ENV);
+    return host_arithmetic;
 }
 
-static void run_block(Block *block)
+bool launch_wants_company(const Launch *launch)
 {
-    Launch *launch = block->launch;
-    uint64_t end = device.instructions + BLOCK_TURN_INSTRUCTIONS;
-    bool switching = false, others_polled = launch->polled;
-    for (;;) {
-        uint64_t changes = device.changes;
-        launch->polled = false;
-        if (!run_warps(block, &switching) || !block->live_warps || switching ||
-            (launch->polled && changes == device.changes))
-            break;
-        if (device.instructions >= end) {
-            launch->expired = true;
-            break;
-        }
-    }
-    launch->polled |= others_polled;
+    return launch->mode == MODE_THREADS && !launch->blocks_started;
 }
 
-static void run_round(Launch *launch)
+void launches_step_together(Launch *const *launches, size_t count)
 {
-    uint64_t before = device.instructions;
-    launch->polled = launch->expired = false;
+    static uint32_t companies;
+    Launch **fitting = sim_zeroed(count * sizeof(Launch *));
     size_t kept = 0;
-    for (size_t i = 0; i < launch->resident.count; i++) {
-        Block *block = launch->resident.items[i];
-        if (!launch->error)
-            run_block(block);
-        if (block->live_warps)
-            launch->resident.items[kept++] = block;
-        else
-            block_finish(block);
-    }
-    launch->resident.count = kept;
-    stillness_end_round(launch, device.instructions != before || launch->polled,
-                        device.instructions - before);
+    for (size_t i = 0; i < count; i++)
+        if (launch_fits_stepping(launches[i]) && !launches[i]->checked->in_toolkit) {
+            launches[i]->company = companies + 1;
+            fitting[kept++] = launches[i];
+        }
+    companies++;
+    if (settings.logs_steps)
+        witness_follow_threads();
+    fenv_t host_arithmetic = enter_device_arithmetic();
+    if (launches[0]->is_searched)
+        search_launches(fitting, kept);
+    else
+        stepping_run(fitting, kept, NULL);
+    fesetenv(&host_arithmetic);
+    free(fitting);
 }
 
-static bool admit_company(Launch *launch)
-{
-    const Stillness *stillness = &launch->stillness;
-    size_t resident = launch->resident.count;
-    if (stillness->is_stuck || (stillness->rounds > 1 && launch->polled && !launch->expired))
-        return admit(launch, resident * 2);
-    return launch->expired && ++launch->long_rounds % ROUNDS_BETWEEN_NEWCOMERS == 0 &&
-           admit(launch, resident + 1);
-}
+// The last launch with strong accesses of each stream.
+typedef struct {
+    const Agent *agent;
+    uint32_t time, company;
+    const char *symbol;
+    bool order_matters;
+} StrongLaunch;
 
-static LaunchState advance(Launch *launch)
+// Gives whether the launch could have run beside another whose strong accesses might meet its own.
+static bool note_overlap(const Launch *launch)
 {
-    Stillness *stillness = &launch->stillness;
-    if (stillness->is_stuck && stillness->changes_seen == device.changes)
-        return LAUNCH_STUCK;
-    for (uint64_t end = device.instructions + ADVANCE_INSTRUCTIONS; device.instructions < end;) {
-        admit(launch, settings.schedule >= SCHEDULE_FIRST_DRAWN ? INTERLEAVED_BLOCKS : 1);
-        run_round(launch);
-        if (launch->error)
-            return LAUNCH_FAULTED;
-        if (!launch->resident.count && launch->blocks_started == launch->block_count)
-            return LAUNCH_FINISHED;
-        if (admit_company(launch) || (stillness->is_stuck && replay_give_up(launch)))
+    static LIST(StrongLaunch) lasts;
+    const Agent *agent = launch->request.agent;
+    StrongLaunch *own = NULL;
+    bool overlaps = false;
+    for (StrongLaunch *other = lasts.items; other < lasts.items + lasts.count; other++) {
+        own = other->agent == agent ? other : own;
+        if (other->agent == agent || !(other->order_matters || launch->order_matters) ||
+            clock_covers(launch->checked->start, other->agent, other->time))
             continue;
-        if (stillness->is_stuck)
-            return LAUNCH_STUCK;
-        if (stillness->rounds > 1 && launch->polled)
-            return LAUNCH_POLLING;
+        overlaps = true;
+        coverage_note(MATTERS_OVERLAP);
+        if (!launch->company && !other->company)
+            coverage_note_kernel(other->symbol);
+        else if (launch->company != other->company)
+            coverage_note(MATTERS_UNEXPLORED);
     }
-    return LAUNCH_RUNNING;
+    *(own ? own : LIST_ADD(lasts)) = (StrongLaunch){agent, launch->checked->time, launch->company,
+                                                    launch->request.kernel->symbol, launch->order_matters};
+    return overlaps;
+}
+
+static void note_coverage(const Launch *launch)
+{
+    bool overlaps = launch->has_strong_access && note_overlap(launch);
+    if (launch->company || !(overlaps || (launch->order_matters && thread_count(launch) > 1)))
+        return;
+    if (!launch->was_scripted && launch_fits_stepping(launch) &&
+        launch->instructions <= MOST_STEPPED_INSTRUCTIONS)
+        coverage_note_kernel(launch->request.kernel->symbol);
+    else
+        coverage_note(MATTERS_UNEXPLORED);
 }
 
 LaunchState launch_advance(Launch *launch)
 {
-    findings_blame(launch->derailed);
-    // The program's own rounding mode or -ffast-math must not reach the kernel's arithmetic.
-    fenv_t host_arithmetic;
-    fegetenv(&host_arithmetic);
-    fesetenv(FE_DFL_ENV);
-    LaunchState state = advance(launch);
+    findings_blame(launch->sync_fault);
+    fenv_t host_arithmetic = enter_device_arithmetic();
+    uint64_t instructions = device.instructions;
+    if (launch->mode == MODE_DIRECTED && !launch->blocks_started)
+        director_run(launch);
+    LaunchState state = launch->error ? LAUNCH_FAULTED : launch_run_rounds(launch);
+    launch->instructions += device.instructions - instructions;
     fesetenv(&host_arithmetic);
     findings_blame(NULL);
     if (state == LAUNCH_FINISHED || state == LAUNCH_FAULTED) {
-        while (launch->resident.count)
-            block_finish(launch->resident.items[--launch->resident.count]);
-        tally_launch(launch);
+        finish_blocks(launch);
+        counts_launch_end(&launch->counts, launch->checked->handovers);
+        note_coverage(launch);
         check_launch_end(launch->checked);
     }
     return state;
+}
+
+bool launch_is_stuck(const Launch *launch)
+{
+    return progress_is_stuck(launch);
 }
 
 int launch_error(const Launch *launch)
@@ -265,8 +281,8 @@ Allocation *launch_used(const Launch *launch, size_t index)
 
 void launch_free(Launch *launch)
 {
-    while (launch->resident.count)
-        block_finish(launch->resident.items[--launch->resident.count]);
+    finish_blocks(launch);
+    progress_free(launch);
     for (size_t i = 0; i < launch->spare.count; i++)
         block_free(launch->spare.items[i]);
     if (launch->grid_workspace)
@@ -274,6 +290,7 @@ void launch_free(Launch *launch)
     free(launch->resident.items);
     free(launch->spare.items);
     free(launch->used.items);
+    free(launch->uses.items);
     free(launch->thread_places);
     free(launch->parameters);
     free(launch);
@@ -283,9 +300,4 @@ bool device_work_was_brief(void)
 {
     enum { FEW_INSTRUCTIONS = 500000, FEW_CHANGES = 2000 };
     return device.instructions < FEW_INSTRUCTIONS && device.changes < FEW_CHANGES;
-}
-
-bool device_had_wait_loops(void)
-{
-    return device.has_wait_loops;
 }

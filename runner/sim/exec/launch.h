@@ -49,6 +49,7 @@ typedef struct {
 typedef enum {
     LAUNCH_RUNNING,  // made progress; there is more to do
     LAUNCH_POLLING,  // its threads seem to wait for memory to change; others should have a turn
+    LAUNCH_PAUSED,   // the schedule wants other streams to have a turn
     LAUNCH_STUCK,    // it can go on only if something else changes memory
     LAUNCH_FINISHED, // the agent may release
     LAUNCH_FAULTED,  // ended with a finding; launch_error is the sticky error
@@ -59,6 +60,13 @@ typedef struct Launch Launch;
 Launch *launch_start(const LaunchRequest *request);
 LaunchState launch_advance(Launch *launch); // runs for a bounded while
 int launch_error(const Launch *launch);     // a cudaError_t
+
+bool launch_is_stuck(const Launch *launch); // and memory has not changed since
+
+// A launch that is to run a thread at a time does so together with the others that could start now. They
+// come with it first, and launch_advance then ends each.
+bool launch_wants_company(const Launch *launch);
+void launches_step_together(Launch *const *launches, size_t count);
 
 typedef struct {
     Allocation *allocation;
@@ -75,4 +83,3 @@ void launch_free(Launch *launch);
 void launch_report_deadlock(Launch *launch);
 
 bool device_work_was_brief(void);
-bool device_had_wait_loops(void); // outside the toolkit's kernels

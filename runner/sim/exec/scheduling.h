@@ -1,4 +1,4 @@
-// Which lanes run next, and whether a launch still makes progress.
+// Which lanes and blocks run next.
 #pragma once
 #include "sim/exec/step.h"
 
@@ -6,18 +6,17 @@
 void warp_put(Warp *warp, LaneGroup group);
 bool warp_take_next(Warp *warp, LaneGroup *group, uint32_t *meeting_pc);
 bool warp_wake(Warp *warp, GroupState state);
+void warp_wake_lanes(Warp *warp, LaneMask lanes); // that are held
+bool group_is_behind(const LaneGroup *a, const LaneGroup *b);
 bool warp_has(const Warp *warp, GroupState state);
 
 // interpret.c
 void warp_run(Warp *warp);
 
-// stillness.c
-bool stillness_is_probing(const Launch *launch);
-void stillness_note_warp(Warp *warp);
-void stillness_end_round(Launch *launch, bool anything_ran, uint64_t work);
+// rounds.c
+bool launch_admit(Launch *launch, size_t wanted); // starts blocks until so many are resident; false if none
+LaunchState launch_run_rounds(Launch *launch);
 
-// replay.c
-bool replay_traces(Warp *warp);
-LaneMask replay_step(const Step *step); // gives the lanes to hold back
-bool replay_give_up(Launch *launch);
-void replay_block_ends(const Block *block);
+// launch.c
+bool launch_fits_stepping(const Launch *launch);
+void launches_restart(Launch *const *launches, size_t count); // as new launches that follow the old ones

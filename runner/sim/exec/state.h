@@ -5,6 +5,8 @@
 #include "sim/exec/launch.h"
 #include "sim/measure/counts.h"
 #include "sim/report/findings.h"
+#include "sim/schedule/livelock.h"
+#include "sim/schedule/schedule.h"
 
 enum { BARRIER_COUNT = 16, MAX_WARPS_PER_BLOCK = MAX_THREADS_PER_BLOCK / WARP_SIZE };
 
@@ -22,7 +24,7 @@ typedef enum {
     GROUP_YIELDED, // ready, after the others
     GROUP_AT_BARRIER,
     GROUP_AT_WARP_OP,
-    GROUP_HELD, // by a replay
+    GROUP_HELD, // until the schedule lets it make its move
 } GroupState;
 
 // Lanes that stand at one instruction with one stack. Those that wait stand at the instruction they wait in.
@@ -71,8 +73,7 @@ typedef struct Warp {
     uint32_t index;
     LaneMask live;
     unsigned group_count;
-    bool has_arrived; // all its live lanes wait at one barrier
-    bool is_traced;
+    bool has_arrived;             // all its live lanes wait at one barrier
     uint32_t undefined_registers; // how many have an undefined lane
 
     Row *registers;
@@ -81,6 +82,7 @@ typedef struct Warp {
     LocalRow *local;
     uint32_t register_room, local_room;
 
+    struct SteppedWarp *stepped; // while the launch runs a move at a time
     Watch watch;
     Poll polls[8];
     unsigned slices_used, turns_to_rest;
@@ -108,20 +110,20 @@ typedef struct Block {
     unsigned live_warps;
     Allocation **shared; // by slot; NULL where the kernel has no variable
     Barrier barriers[BARRIER_COUNT];
+    uint32_t barrier_users[BARRIER_COUNT]; // a bit for each warp that has given it a thread count
     unsigned exits_noted;
     size_t findings_at_barrier; // how many there were at the block's last correct barrier
 } Block;
 
-// How long a launch has gone without changing anything, and the states that it has passed through since.
-enum { STATES_REMEMBERED = 64 };
+// See order/progress.h.
 typedef struct {
-    uint64_t changes_seen;
-    uint64_t rounds, polling_work;
-    bool has_loaded, is_stuck;
-    uint64_t state_hash;
-    uint64_t states[STATES_REMEMBERED];
-    unsigned state_count;
-} Stillness;
+    Livelock idle; // since anything changed
+    uint64_t state;
+    struct BranchWatch *branches;                     // or NULL
+    uint64_t lifetimes_seen, work, next_watched_work; // since a thread started or ended
+    bool has_waited;                                  // it has read a value that could end a loop
+    uint64_t stuck_at;                                // device.changes, if it is stuck
+} LaunchProgress;
 
 struct Launch {
     LaunchRequest request;
@@ -135,12 +137,19 @@ struct Launch {
     LIST(Allocation *) used;
     LIST(AllocationUse) uses;
 
-    uint64_t block_count, blocks_started, first_block, resident_limit, long_rounds;
+    LaunchMode mode;
+    uint64_t block_count, blocks_started, first_block, resident_limit, blocks_together, long_rounds;
     bool is_reversed;
     LIST(Block *) resident, spare;
+    uint64_t lifetimes;              // how often threads have started or ended
     bool polled, expired, switching; // in this round
-    Stillness stillness;
-    uint64_t clock_reads, switches, pauses, rests, stubborn_polls;
+    LaunchProgress progress;
+    uint64_t clock_reads, instructions;
+
+    bool has_strong_access, order_matters;
+    const Instruction *last_update;
+    uint32_t company; // the same for launches that were stepped together; else 0
+    bool is_searched, is_abandoned, was_scripted;
 
     int error;
     Finding *sync_fault; // after this fault the launch's further ones are its consequences
@@ -153,8 +162,6 @@ struct Launch {
 typedef struct {
     uint64_t instructions, slept_nanoseconds;
     uint64_t changes; // of memory's values or of who is running
-    uint64_t stubborn_polls;
-    bool has_wait_loops;
 } DeviceState;
 extern DeviceState device;
 

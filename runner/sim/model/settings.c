@@ -16,12 +16,26 @@ Settings settings = {
 };
 
 static json_t *given;
-static uint64_t draws;
 
 static uint64_t number(const json_t *object, const char *key, uint64_t otherwise)
 {
     const json_t *value = json_object_get(object, key);
     return json_is_integer(value) ? (uint64_t)json_integer_value(value) : otherwise;
+}
+
+static Direction read_direction(const json_t *json)
+{
+    const json_t *threads = json_object_get(json, "threads");
+    Direction direction = {
+        .base = (BaseOrder)number(json, "base", BASE_NONE),
+        .race = json_string_value(json_object_get(json, "race")),
+        .first = json_object_get(json, "first") ? number(json, "first", 0) != 0 : -1,
+        .reads_stale = json_is_true(json_object_get(json, "stale")),
+        .is_played = json_is_true(json_object_get(json, "played")),
+    };
+    for (size_t i = 0; i < json_array_size(threads) && i < COUNT_OF(direction.threads); i++)
+        direction.threads[direction.thread_count++] = json_integer_value(json_array_get(threads, i));
+    return direction;
 }
 
 void settings_load(void)
@@ -30,20 +44,27 @@ void settings_load(void)
     if (given || !text)
         return;
     given = json_loads(text, 0, NULL);
-    const json_t *limits = json_object_get(given, "limits"), *replay = json_object_get(given, "replay");
+    const json_t *limits = json_object_get(given, "limits"), *search = json_object_get(given, "search");
     settings.report_fd = (int)number(given, "report_fd", 2);
-    settings.schedule = number(given, "schedule", SCHEDULE_FORWARD);
+    settings.schedule = number(given, "schedule", 0);
     settings.seed = number(given, "seed", 0);
     settings.max_instructions = number(limits, "instructions", settings.max_instructions);
     settings.max_host_steps = number(limits, "host_steps", settings.max_host_steps);
     settings.max_memory = number(limits, "memory", settings.max_memory);
     settings.max_threads = number(limits, "threads", settings.max_threads);
-    settings.replay_key = json_string_value(json_object_get(replay, "key"));
-    settings.replay_first = number(replay, "first", 0) != 0;
+    settings.script = json_string_value(json_object_get(given, "script"));
+    settings.search_work = number(search, "work", 0);
+    settings.search_outcomes = number(search, "outcomes", 0);
+    settings.logs_steps = json_is_true(json_object_get(given, "steps"));
+    settings.reports_trace = json_is_true(json_object_get(given, "trace"));
+    settings.direction = read_direction(json_object_get(given, "direction"));
+    settings.plays_streams = json_is_true(json_object_get(given, "play_streams"));
+    const json_t *probe = json_object_get(given, "probe");
+    settings.probed_file = json_string_value(json_object_get(probe, "file"));
+    for (size_t i = 0; i < COUNT_OF(settings.probed_lines); i++)
+        settings.probed_lines[i] =
+            (int)json_integer_value(json_array_get(json_object_get(probe, "lines"), i));
     settings.has_driver = json_array_size(json_object_get(given, "foreign")) > 0;
-    // A replay key begins with the schedule that found the race.
-    if (settings.replay_key)
-        settings.schedule = strtoul(settings.replay_key, NULL, 10);
 }
 
 // Whole path components only: /usr/include does not own /usr/include-mine.
@@ -89,8 +110,12 @@ Owner settings_owner(const char *file)
     return found;
 }
 
-uint32_t settings_draw(uint32_t bound)
+bool settings_searches(const char *symbol)
 {
-    uint64_t stream = hash_mix(hash_mix(1, settings.seed), settings.schedule);
-    return (uint32_t)((hash_mix(hash_mix(stream, ++draws), stream) >> 32) * bound >> 32);
+    return json_object_get(json_object_get(json_object_get(given, "search"), "kernels"), symbol);
+}
+
+unsigned settings_kernel_registers(const char *symbol)
+{
+    return number(json_object_get(given, "registers"), symbol, 0);
 }

@@ -1,8 +1,8 @@
 // Collects findings and measures, and writes the run's report (docs/simulator-protocol.md).
 #pragma once
 #include "finding/schema.h"
-#include "sim/model/memory.h"
 #include "sim/base/support.h"
+#include "sim/model/memory.h"
 
 // There is one finding per kind, severity and pair of the user's lines: a repeat is counted and gives NULL.
 Finding *finding_open(FindingKind kind, Severity severity, SiteId first, SiteId second);
@@ -45,10 +45,6 @@ json_t *findings_json(void);
 
 void measure_add(const char *name, int64_t amount);
 void measure_most(const char *name, int64_t amount);
-
-// Says that the order of threads or of device work can change what this program does.
-enum { SCHEDULES_BOTH_ENDS = 2, SCHEDULES_DRAWN_TOO = 5, SCHEDULES_MANY = 12 };
-void report_need_schedules(unsigned count);
 
 // Adds a key to the report; takes the value.
 void report_set(const char *key, json_t *value);

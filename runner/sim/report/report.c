@@ -1,15 +1,17 @@
 // The run's report: findings, measures, and how the run ended.
 #include "sim/report/findings.h"
+#include "sim/schedule/coverage.h"
+#include "sim/schedule/trace.h"
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 typedef void Finisher(void);
 
 static json_t *report_object, *measures_object;
 static LIST(Finisher *) finishers;
-static unsigned schedules_needed = 1;
 
 static json_t *made_on_demand(json_t **object)
 {
@@ -39,12 +41,6 @@ void measure_most(const char *name, int64_t amount)
         json_integer_set(value, amount);
 }
 
-void report_need_schedules(unsigned count)
-{
-    if (count > schedules_needed)
-        schedules_needed = count;
-}
-
 void report_set(const char *key, json_t *value)
 {
     json_object_set_new(made_on_demand(&report_object), key, value);
@@ -64,9 +60,17 @@ void report_write(bool by_itself)
     findings_blame(NULL);
     for (size_t i = 0; i < finishers.count; i++)
         finishers.items[i]();
+    for (size_t i = 0; i < findings_count(); i++)
+        if (findings_at(i)->severity == SEVERITY_ERROR && findings_at(i)->replay_key)
+            coverage_note(MATTERS_RACE);
     report_set("ended", json_string(by_itself ? "exit" : "stopped"));
     // A run that had to be stopped has settled the verdict, and the others would take as long to stop.
-    report_set("schedules", json_integer(by_itself ? schedules_needed : 1));
+    report_set("schedules", json_integer(by_itself ? coverage_schedules_wanted() : 1));
+    report_set("orders", coverage_json(findings_have_error()));
+    char *trace = settings.reports_trace ? trace_text(trace_length()) : NULL;
+    if (trace)
+        report_set("trace", json_string(trace));
+    free(trace);
     report_set("findings", findings_json());
     report_set("measures", json_incref(made_on_demand(&measures_object)));
     // json_dumpfd would make a system call for each token.

@@ -4,24 +4,26 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
+#include "sim/schedule/coverage.h"
+#include "sim/schedule/livelock.h"
 
 enum {
     SLICE_STEPS = 1 << 18,
     EARLY_TURNS = 256, // how long the device may run ahead of a host that could go on
-    CALL_POLL_WEIGHT = 50,
-    // Polls in a row, with nothing else moving, after which a loop is taken to be endless. Loops over locals
-    // alone are invisible to us, so this is far above what a bounded one would do.
-    HOPELESS_POLLS = 10000000,
+    // What a poll counts for, against the limit on polling in vain.
+    CALL_POLL_WORK = 100,
+    MEMORY_POLL_WORK = 64,
     SPIN_WATCH_PATIENCE = 8,
     LOOKS_PER_POLL = 32, // a switch costs far more than a look, and a busy loop can look like a spin
-    EAGER_OFFERS = 4096, // after these, a drawn schedule switches seldom
 };
 
 // How far the clock moves in a turn while somebody has a deadline, so that it comes even if others never
 // rest.
 enum { WORKING_TURN_NS = 100000, POLLING_TURN_NS = 1000000, HOST_POLL_NS = 10000 };
 
-static uint64_t spent_steps, slice_steps, passed_ns, vain_polls;
+static uint64_t spent_steps, slice_steps, passed_ns;
+static uint64_t changes; // that a polling thread may be waiting for
+static Livelock polling;
 
 static uint64_t steps_so_far(void)
 {
@@ -40,7 +42,7 @@ void time_pass(uint64_t nanoseconds)
 
 void scheduler_note_progress(void)
 {
-    vain_polls = 0;
+    changes++;
 }
 
 static bool can_run(const HostThread *thread)
@@ -73,23 +75,30 @@ static bool jump_to_deadline(void)
     return true;
 }
 
-// Goes round from the running thread, which comes last, so that nobody starves.
-static HostThread *pick_thread(void)
+// The candidates go round from the running thread, which comes last, so that nobody starves.
+static HostThread *pick_thread(bool keeps_turn)
 {
-    size_t count = live_threads.count, from = 0;
-    while (from < count && live_threads.items[from] != running)
+    static ThreadList ready;
+    size_t count = live_threads.count, from = 0, newest = 0;
+    while (from + 1 < count && live_threads.items[from] != running)
         from++;
-    if (from == count)
-        from = settings.schedule == SCHEDULE_REVERSED ? 0 : count - 1;
-    if (settings.schedule >= SCHEDULE_FIRST_DRAWN && count > 1)
-        from = settings_draw((uint32_t)count);
+    Candidates candidates = {0};
+    ready.count = 0;
     for (size_t i = 1; i <= count; i++) {
-        size_t at = settings.schedule == SCHEDULE_REVERSED ? from + count - i : from + i;
-        HostThread *thread = live_threads.items[at % count];
-        if (can_run(thread))
-            return thread;
+        size_t at = (from + i) % count;
+        if (!can_run(live_threads.items[at]))
+            continue;
+        if (at >= newest)
+            newest = at, candidates.newest = ready.count;
+        *LIST_ADD(ready) = live_threads.items[at];
     }
-    return NULL;
+    if (ready.count <= 1)
+        return ready.count ? ready.items[0] : NULL;
+    // When a thread must give way, the one that started before it counts as the newest, so that none starves.
+    if (!keeps_turn)
+        candidates.newest = ready.count - 1 - (ready.items[ready.count - 1] == running);
+    candidates.count = ready.count;
+    return ready.items[schedule_choose(CHOICE_HOST_THREAD, candidates)];
 }
 
 static DeviceTurn give_device_a_turn(void)
@@ -105,7 +114,7 @@ static DeviceTurn give_device_a_turn(void)
 HostThread *scheduler_next(void)
 {
     for (;;) {
-        HostThread *next = pick_thread();
+        HostThread *next = pick_thread(false);
         if (next)
             return next;
         if (give_device_a_turn() == DEVICE_IDLE && !jump_to_deadline())
@@ -175,27 +184,21 @@ void scheduler_run_device(void)
 void scheduler_yield(void)
 {
     if (live_threads.count > 1)
-        thread_switch_to(pick_thread());
+        thread_switch_to(pick_thread(false));
+}
+
+void scheduler_offer_device_turns(void)
+{
+    uint32_t turns =
+        tasks_pending() ? schedule_pick(CHOICE_DEVICE_TURNS, DEVICE_TURNS_COUNT) : DEVICE_TURNS_NONE;
+    run_device(turns == DEVICE_TURNS_ALL ? EARLY_TURNS : turns);
 }
 
 void scheduler_offer_turn(void)
 {
-    if (settings.schedule == SCHEDULE_FORWARD)
-        return;
-    if (settings.schedule == SCHEDULE_REVERSED) {
-        run_device(EARLY_TURNS);
-        // The newest thread that can run goes first.
-        size_t i = live_threads.count;
-        while (!can_run(live_threads.items[--i])) {
-        }
-        thread_switch_to(live_threads.items[i]);
-        return;
-    }
-    static uint64_t offers;
-    if (settings_draw(3) == 0)
-        run_device(1 + settings_draw(8));
-    if (settings_draw(++offers < EAGER_OFFERS ? 3 : 64) == 0)
-        scheduler_yield();
+    scheduler_offer_device_turns();
+    if (live_threads.count > 1 && schedule_ask(CHOICE_SWITCH_HOST, false))
+        thread_switch_to(pick_thread(true));
 }
 
 static bool another_thread_works(void)
@@ -212,14 +215,16 @@ void scheduler_poll(PollKind kind, uintptr_t caller)
 {
     running->spinning_at = caller;
     if (tasks_pending()) {
-        report_need_schedules(SCHEDULES_BOTH_ENDS);
+        coverage_note(MATTERS_HOST_POLLING);
         run_device(kind == POLL_CALL ? EARLY_TURNS : 1);
     }
     if (live_threads.count > 1 && !another_thread_works() && earliest_deadline() != NO_DEADLINE)
         time_pass(HOST_POLL_NS);
-    HostThread *next = live_threads.count > 1 ? pick_thread() : running;
-    vain_polls += kind == POLL_CALL || next != running ? CALL_POLL_WEIGHT : LOOKS_PER_POLL;
-    if (vain_polls > HOPELESS_POLLS) {
+    HostThread *next = live_threads.count > 1 ? pick_thread(false) : running;
+    uint64_t work = kind == POLL_CALL || next != running ? CALL_POLL_WORK : MEMORY_POLL_WORK;
+    livelock_end_round(&polling,
+                       (Round){.changes = changes, .anything_ran = true, .only_polled = true, .work = work});
+    if (polling.is_stuck) {
         if (!jump_to_deadline())
             report_deadlock(true);
         scheduler_note_progress();
@@ -231,6 +236,9 @@ void scheduler_poll(PollKind kind, uintptr_t caller)
 // Far less than a program would allow before it takes the device for broken.
 enum { STALLED_QUERIES = 12000, LONGEST_STALL_NS = 20000000 };
 
+// So many queries of each task may fail in any case, so that a few are not taken for a wait.
+enum { FRUITLESS_QUERIES = 3 };
+
 static struct {
     uint64_t queries, spent_ns, last_ns;
     const HostThread *thread; // that is in such a loop
@@ -241,14 +249,14 @@ static bool is_stalling_until(uint64_t moment)
     return stall.thread == running && moment - stall.last_ns < LONGEST_STALL_NS - stall.spent_ns;
 }
 
-bool scheduler_stall_query(void)
+bool scheduler_stall_query(unsigned queries_so_far)
 {
     uint64_t now = time_now();
     stall.spent_ns += stall.thread ? now - stall.last_ns : 0;
     stall.last_ns = now;
-    bool stalls = settings.schedule == SCHEDULE_FORWARD && stall.queries++ < STALLED_QUERIES &&
-                  stall.spent_ns < LONGEST_STALL_NS;
-    stall.thread = stalls ? running : NULL;
+    bool has_time = stall.queries++ < STALLED_QUERIES && stall.spent_ns < LONGEST_STALL_NS;
+    bool stalls = (has_time || queries_so_far < FRUITLESS_QUERIES) && schedule_ask(CHOICE_STALL_QUERY, true);
+    stall.thread = stalls && has_time ? running : NULL;
     return stalls;
 }
 
@@ -257,16 +265,16 @@ bool scheduler_hurry_sleep(uint64_t deadline)
     enum { HURRIED_SLEEPS = 64, LONGEST_HURRY_NS = 1100000000 }; // in all; a watchdog sleeps for longer
     static uint64_t hurried_sleeps, hurried_ns;
     uint64_t now = time_now(), length = deadline > now ? deadline - now : 0;
-    if (settings.schedule >= SCHEDULE_FIRST_DRAWN || earliest_deadline() <= deadline)
+    if (earliest_deadline() <= deadline)
         return false;
     if (is_stalling_until(deadline)) {
         time_pass(length);
         return true;
     }
     if (!another_thread_works() || !length || length > LONGEST_HURRY_NS - hurried_ns ||
-        ++hurried_sleeps > HURRIED_SLEEPS)
+        ++hurried_sleeps > HURRIED_SLEEPS || !schedule_ask(CHOICE_HURRY_SLEEP, true))
         return false;
-    report_need_schedules(SCHEDULES_DRAWN_TOO);
+    coverage_note(MATTERS_HOST_CONTENTION);
     hurried_ns += length;
     run_device(EARLY_TURNS);
     time_pass(length);
@@ -315,11 +323,9 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
     scheduler_yield();
 }
 
-// An exercise is judged on every save and on several inputs, so it goes without.
 void scheduler_finish(void)
 {
     enum { FEW_STEPS = 2000000 };
-    bool is_brief = device_work_was_brief() && steps_so_far() < FEW_STEPS;
-    if (is_brief && !settings.has_driver && (device_had_wait_loops() || threads_started() > 0))
-        report_need_schedules(SCHEDULES_MANY);
+    if (device_work_was_brief() && steps_so_far() < FEW_STEPS)
+        coverage_note_brief_run();
 }

@@ -19,18 +19,19 @@ void scheduler_yield(void);
 
 // A point where the schedule may let others go first.
 void scheduler_offer_turn(void);
+void scheduler_offer_device_turns(void); // ... but only the device
 
 // The running thread looked for a change and saw none, so others get a turn.
 typedef enum { POLL_MEMORY, POLL_CALL } PollKind;
 void scheduler_poll(PollKind kind, uintptr_t caller);
 
-// A sleep promises nothing, so on the two extreme schedules the first ones end before anybody else has moved.
+// A sleep promises nothing, so the first ones may end before anybody else has moved.
 // True if this one has.
 bool scheduler_hurry_sleep(uint64_t deadline);
 
-// Likewise, on the late schedule a loop of queries may run out of tries. True if the device should not move
+// Likewise, a loop of queries may run out of tries. True if the device should not move
 // yet.
-bool scheduler_stall_query(void);
+bool scheduler_stall_query(unsigned queries_so_far);
 
 // Notes a look at `address`, and polls if the thread seems to do nothing else.
 void scheduler_watch_spin(uintptr_t address, uintptr_t caller);
@@ -44,7 +45,7 @@ void scheduler_charge(int64_t steps, uintptr_t caller);
 // Runs the device until some thread can go on, and gives that thread.
 HostThread *scheduler_next(void);
 
-// At the end of the run: a brief one in which threads wait for each other is worth more schedules.
+// At the end of the run: a brief one is worth more schedules.
 void scheduler_finish(void);
 
 uint64_t time_now(void); // nanoseconds since the start

@@ -6,6 +6,9 @@
 #include "sim/runtime/measures.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
+#include "sim/schedule/schedule.h"
+
+#include <stdlib.h>
 
 enum {
     TURNS_BEFORE_REST = 512, // a kernel that counts while it waits looks busy, and must not starve the others
@@ -19,7 +22,6 @@ CudaError device_error;
 
 static LIST(Stream *) busy_streams;
 static size_t pending;
-static uint64_t changes = 1; // goes up whenever a stuck launch might have something new to see
 static bool host_wrote, host_is_gone;
 
 Agent *agent_for(HostThread *thread, Stream *stream)
@@ -134,7 +136,6 @@ void task_finish(Task *task)
     if (++stream->finished == stream->tasks.count)
         leave_busy_list(stream);
     pending--;
-    changes++;
     if (busy_streams.count)
         device_memory_changed();
     allocations_release_due();
@@ -146,7 +147,7 @@ static void note_helper(const Task *kernel)
 {
     for (size_t i = 0; i < busy_streams.count; i++) {
         Task *task = head_of(busy_streams.items[i]);
-        if (!task->stuck_since || task == kernel)
+        if (!task->was_stuck || task == kernel)
             continue;
         if (!kernel)
             task->only_helper = task;
@@ -228,14 +229,11 @@ static void advance_launch(Task *task)
 {
     uint64_t before = device_nanoseconds();
     LaunchState state = launch_advance(task->launch);
-    if (task->stuck_since && state == LAUNCH_FINISHED && task->only_helper && task->only_helper != task)
+    if (task->was_stuck && state == LAUNCH_FINISHED && task->only_helper && task->only_helper != task)
         note_needed_overlap(task, task->only_helper);
-    if (state != LAUNCH_STUCK || device_nanoseconds() != before) {
-        changes++;
+    if (state != LAUNCH_STUCK || device_nanoseconds() != before)
         note_helper(task);
-    }
-    if (state == LAUNCH_STUCK)
-        task->stuck_since = changes;
+    task->was_stuck |= state == LAUNCH_STUCK;
     if (state == LAUNCH_FAULTED) {
         task->follows_fault = true;
         if (!device_error)
@@ -246,7 +244,7 @@ static void advance_launch(Task *task)
         task_finish(task);
     }
     task->turns += state == LAUNCH_POLLING ? TURNS_BEFORE_REST / POLLS_BEFORE_REST : 1;
-    task->resting = state == LAUNCH_STUCK || task->turns >= TURNS_BEFORE_REST;
+    task->resting = state == LAUNCH_STUCK || state == LAUNCH_PAUSED || task->turns >= TURNS_BEFORE_REST;
     if (task->resting)
         task->turns = 0;
 }
@@ -254,7 +252,7 @@ static void advance_launch(Task *task)
 static bool can_advance(const Task *task)
 {
     if (task->state == TASK_RUNNING)
-        return task->launch && task->stuck_since != changes;
+        return task->launch && !launch_is_stuck(task->launch);
     if (host_is_gone && task->work.kind == WORK_HOST_FUNCTION)
         return false;
     for (size_t i = task->after.count; i-- > 0;)
@@ -263,31 +261,54 @@ static bool can_advance(const Task *task)
     return true;
 }
 
-static bool goes_before(const Task *a, const Task *b, uint32_t candidates)
+static int by_index(const void *left, const void *right)
 {
-    // A launch keeps the device until it rests, since kernels that take turns are dearer to check.
-    if (a->state != b->state)
-        return a->state == TASK_RUNNING;
-    if (settings.schedule >= SCHEDULE_FIRST_DRAWN)
-        return settings_draw(candidates) == 0;
-    if (settings.schedule == SCHEDULE_FORWARD && a->needed != b->needed)
-        return a->needed;
-    return a->index < b->index;
+    const Task *a = *(Task *const *)left, *b = *(Task *const *)right;
+    return (a->index > b->index) - (a->index < b->index);
 }
 
+// A launch keeps the device until it rests, since kernels that take turns cost more to check. Otherwise the
+// usual choice is the oldest task that somebody waits for.
 static Task *pick_task(bool *some_rest)
 {
-    Task *best = NULL;
-    uint32_t candidates = 0;
+    static TaskList ready, launched;
+    ready.count = launched.count = 0;
     for (size_t i = 0; i < busy_streams.count; i++) {
         Task *task = head_of(busy_streams.items[i]);
         if (!can_advance(task))
             continue;
         *some_rest |= task->resting;
-        if (!task->resting && (++candidates == 1 || goes_before(task, best, candidates)))
-            best = task;
+        if (task->resting)
+            continue;
+        TaskList *list = task->state == TASK_RUNNING ? &launched : &ready;
+        *LIST_ADD(*list) = task;
     }
-    return best;
+    TaskList *tasks = launched.count ? &launched : &ready;
+    if (tasks->count <= 1)
+        return tasks->count ? tasks->items[0] : NULL;
+    qsort(tasks->items, tasks->count, sizeof(Task *), by_index);
+    Candidates candidates = {.count = tasks->count};
+    for (size_t i = tasks->count; i--;)
+        candidates.usual = tasks->items[i]->needed ? i : candidates.usual;
+    return tasks->items[schedule_choose(CHOICE_TASK, candidates)];
+}
+
+// Starts all that the other streams can start, so that their kernels run beside the task's.
+static void step_with_other_kernels(Task *task)
+{
+    LIST(Launch *) launches = {0};
+    *LIST_ADD(launches) = task->launch;
+    for (size_t i = 0; i < busy_streams.count; i++) {
+        Task *other = head_of(busy_streams.items[i]);
+        if (other->state != TASK_QUEUED || !can_advance(other))
+            continue;
+        start(other);
+        if (other->launch)
+            *LIST_ADD(launches) = other->launch;
+        i = -1; // its end may have let others go
+    }
+    launches_step_together(launches.items, launches.count);
+    free(launches.items);
 }
 
 static DeviceTurn advance(void)
@@ -295,7 +316,6 @@ static DeviceTurn advance(void)
     if (host_wrote) {
         host_wrote = false;
         note_helper(NULL);
-        changes++;
         device_memory_changed();
     }
     bool some_rest = false;
@@ -307,6 +327,8 @@ static DeviceTurn advance(void)
     }
     if (task->state == TASK_QUEUED)
         start(task);
+    if (task->launch && launch_wants_company(task->launch))
+        step_with_other_kernels(task);
     if (task->launch)
         advance_launch(task);
     return DEVICE_WORKED;

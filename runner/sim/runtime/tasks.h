@@ -62,7 +62,7 @@ typedef struct Task {
 
     bool needed, resting; // somebody waits for it; it has had its turn
     unsigned turns, queries;
-    uint64_t stuck_since;
+    bool was_stuck;
     const struct Task *only_helper; // the kernel that ran while it was stuck; itself if more than kernels did
     struct Launch *launch;
 } Task;

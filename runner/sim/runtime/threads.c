@@ -6,6 +6,7 @@
 #include "sim/runtime/signals.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
+#include "sim/schedule/coverage.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -76,7 +77,7 @@ void thread_release_into(Clock **clock)
 void thread_begin_concurrency(void)
 {
     host_is_concurrent = true;
-    report_need_schedules(SCHEDULES_BOTH_ENDS);
+    coverage_note(MATTERS_HOST_FUNCTION);
 }
 
 unsigned threads_started(void)

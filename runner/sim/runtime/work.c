@@ -75,8 +75,7 @@ static void *serve(void *unused)
         task_finish(task);
         begin_next_host_function();
         scheduler_note_progress();
-        if (settings.schedule == SCHEDULE_REVERSED)
-            scheduler_run_device();
+        scheduler_offer_device_turns();
     }
     return NULL;
 }

@@ -102,6 +102,8 @@ static uint64_t call_free(const Step *step, unsigned lane)
 
 static uint64_t call_printf(const Step *step, unsigned lane)
 {
+    if (step_launch(step)->is_searched) // it would print once for each order
+        return 0;
     return (uint32_t)exec_printf(step, lane, argument(step, 0, lane), argument(step, 1, lane));
 }
 

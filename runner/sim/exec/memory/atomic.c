@@ -3,16 +3,7 @@
 #include "sim/exec/access.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/memory/cas_seeds.h"
-
-// Lanes take their turns in the schedule's order.
-static unsigned next_turn(LaneMask left)
-{
-    if (settings.schedule == SCHEDULE_REVERSED)
-        return 31 - __builtin_clz(left);
-    LaneMask later =
-        settings.schedule > SCHEDULE_FIRST_DRAWN ? left & UINT32_MAX << settings_draw(WARP_SIZE) : 0;
-    return __builtin_ctz(later ? later : left);
-}
+#include "sim/exec/order/polling.h"
 
 static Value source_value(const Step *step, unsigned index, unsigned lane)
 {
@@ -115,7 +106,7 @@ bool exec_atomic(const Step *step)
     while (batch_next(&batch)) {
         Effect effect = {0};
         for (LaneMask left = batch.lanes; left && !fail_together(&batch, left, &effect);) {
-            unsigned lane = next_turn(left);
+            unsigned lane = choose_lane(left);
             left &= ~(1U << lane);
             update(&batch, lane, &effect);
         }

@@ -93,7 +93,7 @@ static const Mnemonic mnemonics[] = {
     {"atom", lower_atomic, true},
     {"red", lower_atomic, false},
     {"fence", lower_fence, 0},
-    {"membar", lower_fence, 0},
+    {"membar", lower_fence, FENCE_SEQUENTIAL},
     {"cvta", lower_convert_address, 0},
     {"isspacep", lower_is_space, 0},
     {"cp", lower_async_copy, 0},

@@ -230,13 +230,13 @@ void lower_atomic(Decoder *d, Statement *st, unsigned variant)
 
 void lower_fence(Decoder *d, Statement *st, unsigned variant)
 {
-    (void)variant;
     // No two of our addresses are aliases.
     if (take(st, MOD_PROXY) && take(st, MOD_ALIAS))
         return;
-    take(st, MOD_SC);
+    Instruction *in = emit(d, OP_FENCE);
+    in->mode = take(st, MOD_SC) ? FENCE_SEQUENTIAL : variant;
     take(st, MOD_GL);
-    take_ordering(st, emit(d, OP_FENCE), ORDER_ACQ_REL, SCOPE_GPU);
+    take_ordering(st, in, ORDER_ACQ_REL, SCOPE_GPU);
 }
 
 void lower_convert_address(Decoder *d, Statement *st, unsigned variant)

@@ -4,6 +4,7 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/graph_buffers.h"
 #include "sim/runtime/scheduler.h"
+#include "sim/schedule/coverage.h"
 
 #include <stdio.h>
 
@@ -142,7 +143,7 @@ static Task *queue_node(GraphNode *node, Task *start)
     task->graph_launched_at = call_site();
     // The host's accesses to pageable memory are checked only against copies that have run.
     if (task->work.kind == WORK_COPY && !(task->work.copy.to.allocation && task->work.copy.from.allocation))
-        report_need_schedules(SCHEDULES_BOTH_ENDS);
+        coverage_note(MATTERS_HOST_POLLING);
     return task;
 }
 

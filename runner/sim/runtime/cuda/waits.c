@@ -4,11 +4,9 @@
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/measures.h"
 #include "sim/runtime/scheduler.h"
+#include "sim/schedule/coverage.h"
 
 #include <stdlib.h>
-
-// On the late schedule at least this many queries of a task fail, so that a few are not taken for a wait.
-enum { FRUITLESS_QUERIES = 3 };
 
 static Task *note_in_journal(const HostWait *wait)
 {
@@ -53,14 +51,13 @@ CudaError host_query(HostWait wait)
             unfinished = wait.tasks.items[i];
     if (!unfinished)
         return host_wait(wait);
-    report_need_schedules(SCHEDULES_BOTH_ENDS);
+    coverage_note(MATTERS_HOST_POLLING);
     if (unfinished->queries++ == 0)
         note_in_journal(&wait);
     else
         free(wait.tasks.items);
     task_mark_needed(unfinished);
-    bool is_early = settings.schedule == SCHEDULE_FORWARD && unfinished->queries < FRUITLESS_QUERIES;
-    if (!scheduler_stall_query() && !is_early)
+    if (!scheduler_stall_query(unfinished->queries))
         scheduler_poll(POLL_CALL, running->call.caller);
     return cudaErrorNotReady;
 }

@@ -7,6 +7,7 @@
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
+#include "sim/schedule/coverage.h"
 
 #include <string.h>
 
@@ -138,7 +139,7 @@ void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order o
     if (writes)
         note_write(allocation, offset, size);
     if (order != ORDER_VOLATILE)
-        report_need_schedules(SCHEDULES_BOTH_ENDS);
+        coverage_note(MATTERS_HOST_POLLING);
 }
 
 void host_move(void *to, const void *from, size_t size, uintptr_t caller)

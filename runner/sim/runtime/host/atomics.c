@@ -2,6 +2,7 @@
 #include "sim/runtime/host/access.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
+#include "sim/schedule/schedule.h"
 
 static Order order_of(int memory_order, AtomicKind kind)
 {
@@ -25,7 +26,7 @@ static void approach(const volatile void *address, bool may_be_polling, uintptr_
     scheduler_charge(1, caller);
     if (may_be_polling)
         scheduler_watch_spin((uintptr_t)address, caller);
-    if (host_is_concurrent && settings.schedule >= SCHEDULE_FIRST_DRAWN && settings_draw(8) == 0)
+    if (host_is_concurrent && schedule_ask(CHOICE_YIELD_ATOMIC, false))
         scheduler_offer_turn();
 }
 

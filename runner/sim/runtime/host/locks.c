@@ -5,6 +5,7 @@
 #include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
+#include "sim/schedule/coverage.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -67,7 +68,7 @@ static int approach(HostLock *lock, bool (*is_free)(const void *), uint64_t dead
     if (!scheduler_wait(&(Wait){is_free, lock, deadline, what, caller}))
         return deadline == 0 ? EBUSY : ETIMEDOUT;
     if (lock->last_user && lock->last_user != running)
-        report_need_schedules(SCHEDULES_DRAWN_TOO);
+        coverage_note(MATTERS_HOST_CONTENTION);
     lock->last_user = running;
     agent_acquire(running->agent, lock->released);
     return 0;

@@ -1,5 +1,6 @@
 #include "sim/runtime/host/process.h"
 
+#include "sim/check/probe.h"
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
@@ -9,6 +10,7 @@
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
 #include "sim/runtime/stack.h"
+#include "sim/schedule/schedule.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +34,9 @@ __attribute__((constructor)) void process_start(void)
         return;
     has_started = true;
     settings_load();
+    schedule_start();
+    if (settings.probed_file)
+        probe_begin(settings.probed_file, settings.probed_lines[0], settings.probed_lines[1]);
     if (settings.has_driver)
         hide_settings();
     debug_info_start();

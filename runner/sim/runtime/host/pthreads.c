@@ -4,6 +4,7 @@
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
+#include "sim/schedule/coverage.h"
 
 #include <errno.h>
 
@@ -19,7 +20,8 @@ EXPORT int pthread_create(pthread_t *handle, const pthread_attr_t *attributes, v
     agent_acquire(thread->agent, thread->started_by->issued);
     *handle = thread->handle;
     if (threads_started() > 1)
-        report_need_schedules(SCHEDULES_DRAWN_TOO);
+        coverage_note(MATTERS_HOST_CONTENTION);
+    coverage_note(MATTERS_HOST_THREAD);
     scheduler_offer_turn();
     return 0;
 }

@@ -1,0 +1,47 @@
+// Directs a launch in which a few threads, the players, are moved on purpose: by the learner, or to put the
+// two accesses of a race in a given order. Every access is a step. The other threads keep to a plain base
+// order, and never get ahead of a player whose turn it is.
+#pragma once
+#include "sim/exec/order/step_log.h"
+
+enum { MOST_PLAYERS = 6 };
+
+typedef struct {
+    uint64_t thread;
+    Warp *warp; // NULL outside the launch
+    unsigned lane;
+    unsigned vain_polls; // in a row, with nothing changed
+    uint64_t changes_seen;
+    LaneGroup pace; // where the others take it to be, if it has gone on ahead of its turn; else no lanes
+
+    // One side of the race, if there is one.
+    uint32_t time, line;
+    bool writes, has_accessed;
+    size_t racing_step; // in the log
+} ThreadPlayer;
+
+typedef struct {
+    ThreadPlayer players[MOST_PLAYERS];
+    size_t count;
+    uint32_t launch;
+    uint64_t address, size; // that they race on, or 0
+    bool gave_up;           // the race's order could not be had
+} Cast;
+
+// Whether the settings ask for the launch to be directed.
+bool director_wants(const Launch *launch);
+
+// Returns when the launch has ended, or must go on a warp at a time.
+void director_run(Launch *launch);
+
+LaneMask director_hold(const Step *step);
+
+// The lanes have polled in vain. True if they should give way.
+bool director_note_vain_poll(const Step *step);
+
+// The store that a player's read was told to take; 0 for any other access.
+uint32_t director_take_option(void);
+
+// The group that the player is in, or NULL if it has ended.
+const LaneGroup *player_group(const ThreadPlayer *player);
+bool player_spins(const ThreadPlayer *player);

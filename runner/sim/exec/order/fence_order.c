@@ -1,0 +1,84 @@
+#include "sim/exec/order/fence_order.h"
+
+#include "sim/schedule/coverage.h"
+
+enum { MOST_FENCES = 128 };
+
+typedef struct {
+    Moment moment;
+    uint32_t block;
+    FenceSet before; // itself too; closed under transitivity
+} Fence;
+
+static Fence fences[MOST_FENCES];
+static unsigned count;
+static FenceSet for_device; // these have one total order
+
+static FenceSet only(unsigned index)
+{
+    return (FenceSet)1 << index;
+}
+
+bool fences_have_room(void)
+{
+    return count < MOST_FENCES;
+}
+
+void fences_forget(void)
+{
+    count = 0;
+    for_device = 0;
+}
+
+FenceSet fences_before(CheckedWarp *warp, unsigned lane)
+{
+    FenceSet found = 0;
+    for (unsigned i = count; i--;)
+        if (!(found & only(i)) && moment_happens_before(fences[i].moment, warp, lane))
+            found |= fences[i].before;
+    return found;
+}
+
+FenceSet fences_and_earlier(FenceSet set)
+{
+    FenceSet closed = 0;
+    for (unsigned i = count; set & ~closed && i--;)
+        if (set & ~closed & only(i))
+            closed |= fences[i].before;
+    return closed;
+}
+
+bool fence_is_for_block(const CheckedWarp *warp, Scope scope)
+{
+    const CheckedLaunch *launch = warp->block->launch;
+    return scope == SCOPE_CTA && launch->actor_count > launch->warps_per_block;
+}
+
+FenceSet fence_add(CheckedWarp *warp, Moment moment, Scope scope)
+{
+    Fence fence = {moment, warp->block->first_actor, fences_before(warp, moment.lane) | only(count)};
+    bool is_for_block = fence_is_for_block(warp, scope);
+    for (unsigned i = 0; i < count; i++) {
+        bool other_is_for_block = !(for_device & only(i));
+        if (fences[i].block != fence.block || fence.before & only(i) || !(is_for_block || other_is_for_block))
+            continue;
+        fence.before |= fences[i].before;
+        if (is_for_block != other_is_for_block) // a search varies only the order of two block fences
+            coverage_note(MATTERS_UNEXPLORED);
+    }
+    for_device |= is_for_block ? 0 : only(count);
+    fences[count] = fence;
+    return only(count++);
+}
+
+void fences_order(FenceSet earlier, FenceSet later)
+{
+    earlier = fences_and_earlier(fences_and_earlier(earlier) & for_device);
+    FenceSet followers = 0;
+    for (unsigned i = 0; earlier && later && i < count; i++)
+        if (for_device & only(i) && fences[i].before & later)
+            followers |= only(i);
+    for (unsigned i = 0; followers && i < count; i++)
+        if (fences[i].before & followers)
+            fences[i].before |= earlier;
+}

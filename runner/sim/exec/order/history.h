@@ -1,0 +1,57 @@
+// The recent stores to each location that strong accesses touch, in coherence order. Memory itself always
+// holds the last one. Forgetting a store is always safe: threads then see a newer one.
+#pragma once
+#include "sim/exec/order/fence_order.h"
+#include "sim/exec/order/target.h"
+
+enum { MOST_STORES = 24 };
+
+typedef struct {
+    Moment moment;
+    SiteId site;
+} StoreReader;
+
+typedef struct {
+    uint64_t bits, defined;
+    Origin origins[2];
+    ReleaseSnapshot *released;
+    Moment writer;
+    uint32_t made_by; // how many moves had been made once it was there
+    double rank;      // rises along the coherence order, and never changes
+    bool is_update;   // it read the store before it, so none can come between
+    bool is_blind;    // ... and its thread made no use of that value
+    LIST(StoreReader) readers;
+    FenceSet before_write, before_reads, after_write, after_reads;
+} Store;
+
+typedef struct {
+    MemoryTarget target;
+    Store *stores[MOST_STORES + 1];
+    unsigned count;
+    FenceSet before_forgotten; // fences before the accesses of stores that are no longer kept
+} StoreHistory;
+
+// `block` is the one that makes the access.
+StoreHistory *history_of(CheckedBlock *block, MemoryTarget target);
+
+// The index of the oldest store that the lane may read or follow: none that it knows of is newer.
+unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, unsigned lane,
+                                FenceSet fences);
+
+bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site);
+
+// Makes memory, and what an acquire of it gives, those of a store; or keeps them in one.
+void store_put_in_memory(const Store *store, CheckedBlock *block, MemoryTarget target);
+void store_take_from_memory(Store *store, CheckedBlock *block, MemoryTarget target);
+
+// An access that follows `fences` has read store `index`, or has made `store` right after it; or both.
+void history_add(StoreHistory *history, unsigned index, const StoreReader *reader, Store *store,
+                 FenceSet fences);
+
+// The lane has run a fence.sc at `moment`.
+void histories_note_fence(CheckedWarp *warp, Moment moment, Scope scope);
+
+void histories_forget(void);
+
+// Counts the questions put to the checker, which are most of what weak memory costs.
+uint64_t histories_work(void);

@@ -1,0 +1,122 @@
+#include "sim/exec/order/step_log.h"
+
+#include "sim/exec/order/stepping.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+enum { MOST_STEPS = 20000, ORDERED_STEPS = 64 };
+
+static LIST(LoggedStep) steps;
+static char newest[VALUE_TEXT];
+
+size_t step_log_count(void)
+{
+    return steps.count;
+}
+
+const LoggedStep *step_log_at(size_t index)
+{
+    return &steps.items[index];
+}
+
+uint64_t step_log_thread(const Warp *warp, unsigned lane)
+{
+    return (warp->block->index * warp->block->launch->checked->warps_per_block + warp->index) * WARP_SIZE +
+           lane;
+}
+
+void step_log_spell_value(MemoryTarget target, char text[VALUE_TEXT])
+{
+    memory_spell_value(target.allocation, target.offset, target.size, text, VALUE_TEXT);
+}
+
+void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT])
+{
+    memory_spell_element(target.allocation, (int64_t)target.offset, target.size, text, ELEMENT_TEXT);
+}
+
+static bool is_logged(const Step *step, unsigned lane)
+{
+    return step->warp->stepped && step->warp->stepped->logged >> lane & 1 && steps.count < MOST_STEPS;
+}
+
+static LoggedStep *add(const Step *step, unsigned lane)
+{
+    CheckedWarp *warp = step->warp->checked;
+    LoggedStep logged = {.launch = warp->block->launch->serial,
+                         .thread = step_log_thread(step->warp, lane),
+                         .who = thread_name(step->warp, 1U << lane),
+                         .moment = moment_now(warp, lane),
+                         .site = step_site(step),
+                         .op = step->in->op};
+    for (size_t i = 0; steps.count < ORDERED_STEPS && i < steps.count; i++)
+        logged.follows |= (uint64_t)moment_happens_before(steps.items[i].moment, warp, lane) << i;
+    *LIST_ADD(steps) = logged;
+    return &steps.items[steps.count - 1];
+}
+
+void step_log_before(const Step *step, unsigned lane, MemoryTarget target)
+{
+    if (is_logged(step, lane))
+        step_log_spell_value(target, newest);
+}
+
+void step_log_reading(const Step *step, unsigned lane, MemoryTarget target)
+{
+    if (!is_logged(step, lane))
+        return;
+    LoggedStep *logged = add(step, lane);
+    logged->target = target;
+    logged->location = target_location(target, &step->warp->block->checked);
+    step_log_spell_element(target, logged->element);
+    step_log_spell_value(target, logged->read);
+    memcpy(logged->newest, newest, sizeof newest);
+}
+
+void step_log_after(const Step *step, unsigned lane, MemoryTarget target, const WeakAccess *access)
+{
+    if (!is_logged(step, lane))
+        return;
+    LoggedStep *logged = &steps.items[steps.count - 1];
+    logged->access = *access;
+    step_log_spell_value(target, logged->written);
+}
+
+void step_log_other(const Step *step, unsigned lane)
+{
+    if (is_logged(step, lane))
+        add(step, lane);
+}
+
+static char *words_of(const LoggedStep *step, bool is_stale)
+{
+    const char *old = is_stale ? ", an old value" : "";
+    switch (step->op) {
+    case OP_LOAD:
+        return sim_format("read %s = %s%s", step->element, step->read, old);
+    case OP_STORE:
+        return sim_format("wrote %s = %s%s", step->element, step->written,
+                          is_stale ? ", which takes effect before an earlier write" : "");
+    case OP_ATOMIC:
+        if (!step->access.wrote || strcmp(step->read, step->written) == 0)
+            return sim_format("atomically read %s = %s%s", step->element, step->read, old);
+        return sim_format("atomically changed %s from %s to %s", step->element, step->read, step->written);
+    case OP_FENCE:
+        return sim_format("ran a fence");
+    default:
+        return sim_format("arrived at the barrier");
+    }
+}
+
+json_t *step_log_json(const LoggedStep *step, bool is_stale)
+{
+    const SourceLine *line = site_user_line(step->site);
+    if (!line)
+        return NULL;
+    char *words = words_of(step, is_stale);
+    json_t *json = json_pack("{ss so si so}", "who", step->who.text, "file", text_json(line->file), "line",
+                             line->line, "text", text_json(words));
+    free(words);
+    return json;
+}

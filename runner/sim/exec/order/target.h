@@ -1,0 +1,45 @@
+// The shared or global memory that one lane's load, store or atomic is about to touch.
+#pragma once
+#include "sim/exec/step.h"
+
+#include <string.h>
+
+typedef struct {
+    Allocation *allocation; // NULL for local memory, a parameter, or a bad address
+    size_t offset;
+    unsigned size; // of the first element
+} MemoryTarget;
+
+static inline bool instruction_accesses_memory(const Instruction *in)
+{
+    return in->op == OP_LOAD || in->op == OP_STORE || in->op == OP_ATOMIC;
+}
+
+static inline bool instruction_is_strong(const Instruction *in)
+{
+    return in->op == OP_ATOMIC || (instruction_accesses_memory(in) && in->order != ORDER_WEAK);
+}
+
+MemoryTarget step_target(const Step *step, unsigned lane);
+
+// A number that no other location has, even in another block's shared memory.
+static inline uint64_t target_location(MemoryTarget target, const CheckedBlock *block)
+{
+    uint64_t address = target.allocation->address + target.offset;
+    return target.allocation->kind == MEMORY_SHARED ? hash_mix(hash_mix(1, address), block->first_actor)
+                                                    : address;
+}
+
+static inline uint64_t target_bits(MemoryTarget target)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, target.allocation->bytes + target.offset, target.size);
+    return bits;
+}
+
+static inline uint64_t target_defined(MemoryTarget target)
+{
+    uint64_t defined = 0;
+    memcpy(&defined, target.allocation->defined + target.offset, target.size);
+    return defined;
+}

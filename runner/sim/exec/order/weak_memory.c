@@ -1,0 +1,256 @@
+#include "sim/exec/order/weak_memory.h"
+
+#include "sim/alu/alu.h"
+#include "sim/exec/instructions.h"
+#include "sim/exec/order/director.h"
+#include "sim/exec/order/history.h"
+#include "sim/exec/order/polling.h"
+#include "sim/exec/order/step_log.h"
+#include "sim/schedule/coverage.h"
+
+#include <stdlib.h>
+
+enum { MOST_INEXACT_WORK = 400000, ACCESS_WORK = 4 };
+
+bool weak_memory_is_on;
+
+static struct {
+    bool is_exact, is_spent;
+    uint64_t work, histories_work_at_start;
+    uint32_t move_count;
+    WeakAccess last;
+} weak;
+
+void weak_memory_start(bool exact)
+{
+    if (exact || !weak_memory_is_on) {
+        histories_forget();
+        weak.histories_work_at_start = histories_work();
+        weak.work = 0;
+    }
+    weak.is_exact = exact;
+    weak_memory_is_on = exact || !weak.is_spent;
+}
+
+void weak_memory_stop(void)
+{
+    histories_forget();
+    weak_memory_is_on = false;
+}
+
+static void charge(uint64_t work)
+{
+    weak.work += work;
+    if (!weak.is_exact && weak.work + histories_work() - weak.histories_work_at_start > MOST_INEXACT_WORK) {
+        weak.is_spent = true;
+        weak_memory_stop();
+    }
+}
+
+void weak_memory_set_move_count(uint32_t moves)
+{
+    weak.move_count = moves;
+}
+
+const WeakAccess *weak_memory_last_access(void)
+{
+    return &weak.last;
+}
+
+static void execute(const Step *step)
+{
+    (step->in->op == OP_LOAD ? exec_load : step->in->op == OP_STORE ? exec_store : exec_atomic)(step);
+}
+
+typedef enum { USE_IMPOSSIBLE, USE_READS, USE_WRITES } StoreUse;
+
+static uint64_t operand(const Step *step, unsigned index, unsigned lane)
+{
+    return step->in->sources[index] == NO_OPERAND
+               ? 0
+               : step_source(step, index)[lane] & size_mask(step->in->size);
+}
+
+// An update that changes nothing, such as atomicAdd(p, 0), can be performed just before an update that has
+// already run, if that one could not tell.
+static bool can_go_unnoticed(const Step *step, unsigned lane, const Store *store, const Store *next)
+{
+    const Instruction *in = step->in;
+    uint64_t stored = alu_atomic(in, store->bits, operand(step, 1, lane), operand(step, 2, lane));
+    bool releases = in->order >= ORDER_RELEASE || lane_has_release_fence(step->warp->checked, lane);
+    return next->is_blind && !releases && (stored & size_mask(in->size)) == store->bits;
+}
+
+// What the access does if it reads or follows store `index`. Nothing comes between an update and the store
+// that it read (PTX ISA 8.10.3); a compare-and-swap that fails only reads.
+static StoreUse use_of(const Step *step, unsigned lane, const StoreHistory *history, unsigned index)
+{
+    const Instruction *in = step->in;
+    const Store *store = history->stores[index],
+                *next = index + 1 < history->count ? history->stores[index + 1] : NULL;
+    if (in->op == OP_LOAD ||
+        (in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in) && store->bits != operand(step, 1, lane)))
+        return USE_READS;
+    if (!next || !next->is_update)
+        return USE_WRITES;
+    return in->op == OP_ATOMIC && site_flow(step_site(step)) && can_go_unnoticed(step, lane, store, next)
+               ? USE_READS
+               : USE_IMPOSSIBLE;
+}
+
+typedef struct {
+    unsigned count;
+    unsigned indexes[MOST_STORES]; // the newest first
+    uint32_t made_by[MOST_STORES];
+} StoreChoices;
+
+static bool must_take_newest(const Step *step, unsigned lane, const StoreHistory *history)
+{
+    return step_launch(step)->checked->in_toolkit ||
+           (!weak.is_exact &&
+            history_was_read_at(history, moment_now(step->warp->checked, lane), step_site(step)));
+}
+
+static StoreChoices find_choices(const Step *step, unsigned lane, const StoreHistory *history,
+                                 FenceSet fences)
+{
+    StoreChoices choices = {0};
+    for (unsigned index = history->count; index--;)
+        if (use_of(step, lane, history, index) != USE_IMPOSSIBLE) {
+            choices.made_by[choices.count] = history->stores[index]->made_by;
+            choices.indexes[choices.count++] = index;
+        }
+    if (choices.count == 1)
+        return choices;
+    unsigned oldest = must_take_newest(step, lane, history)
+                          ? history->count - 1
+                          : history_oldest_visible(history, step->warp->checked, lane, fences);
+    while (choices.indexes[choices.count - 1] < oldest)
+        choices.count--;
+    return choices;
+}
+
+static Store *new_store(const Step *step, Moment moment, MemoryTarget target)
+{
+    Store *store = sim_zeroed(sizeof *store);
+    store_take_from_memory(store, &step->warp->block->checked, target);
+    store->writer = moment;
+    store->made_by = weak.move_count;
+    store->is_update = step->in->op == OP_ATOMIC;
+    store->is_blind = store->is_update && !site_flow(step_site(step));
+    return store;
+}
+
+static unsigned choose_store(const Step *step, const StoreChoices *choices)
+{
+    uint32_t asked = step->in->op == OP_STORE ? 0 : director_take_option();
+    uint32_t answer =
+        schedule_choose(step->in->op == OP_STORE ? CHOICE_STORE_BEFORE : CHOICE_STORE_READ,
+                        (Candidates){.count = choices->count,
+                                     .usual = asked < choices->count ? asked : choices->count - 1,
+                                     .made_by = choices->made_by});
+    if (answer == ANSWER_ABANDON)
+        step_launch(step)->is_abandoned = true;
+    return choices->indexes[answer == ANSWER_ABANDON ? 0 : answer];
+}
+
+// The instruction itself runs as it always does, on memory that holds the chosen store for that moment.
+static void access_with_history(const Step *step, unsigned lane, MemoryTarget target)
+{
+    CheckedWarp *warp = step->warp->checked;
+    StoreHistory *history = history_of(warp->block, target);
+    FenceSet fences = fences_before(warp, lane);
+    StoreChoices choices = find_choices(step, lane, history, fences);
+    unsigned index = choose_store(step, &choices);
+    const Store *source = history->stores[index], *newest = history->stores[history->count - 1];
+    weak.last = (WeakAccess){.wrote = use_of(step, lane, history, index) == USE_WRITES,
+                             .source = step->in->op == OP_STORE ? 0 : source->made_by,
+                             .bits = source->bits,
+                             .source_rank = source->rank,
+                             .is_stale = source != newest};
+    Store present = {0};
+    step_log_before(step, lane, target);
+    if (weak.last.is_stale) {
+        store_take_from_memory(&present, warp->block, target);
+        store_put_in_memory(source, warp->block, target);
+    }
+    step_log_reading(step, lane, target);
+    StoreReader reader = {moment_now(warp, lane), step_site(step)};
+    execute(step);
+    Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
+    history_add(history, index, &reader, store, fences);
+    weak.last.rank = store ? store->rank : 0;
+    step_log_after(step, lane, target, &weak.last);
+    if (weak.last.is_stale)
+        store_put_in_memory(&present, warp->block, target);
+    release_snapshot_free(present.released);
+}
+
+static bool has_history(const Step *step, MemoryTarget target)
+{
+    return weak_memory_is_on && target.allocation && step->in->size <= sizeof(uint64_t) &&
+           (step->in->op == OP_ATOMIC || step->in->count == 1);
+}
+
+static void access_by_lane(const Step *step, unsigned lane)
+{
+    MemoryTarget target = step_target(step, lane);
+    if (has_history(step, target)) {
+        access_with_history(step, lane, target);
+        charge(ACCESS_WORK);
+        return;
+    }
+    weak.last = (WeakAccess){.wrote = step->in->op != OP_LOAD};
+    if (!target.allocation) {
+        execute(step);
+        return;
+    }
+    coverage_note(MATTERS_UNEXPLORED);
+    step_log_reading(step, lane, target);
+    execute(step);
+    step_log_after(step, lane, target, &weak.last);
+}
+
+bool weak_memory_access(const Step *step)
+{
+    polling_begin_instruction();
+    for (LaneMask left = step->lanes; left;) {
+        unsigned lane = step->in->op == OP_ATOMIC ? choose_lane(left) : (unsigned)__builtin_ctz(left);
+        left &= ~(1U << lane);
+        access_by_lane(&(Step){step->warp, step->frame, step->in, 1U << lane}, lane);
+    }
+    return polling_end_instruction(step);
+}
+
+void weak_memory_fence(const Step *step)
+{
+    CheckedWarp *warp = step->warp->checked;
+    Moment moment = moment_now(warp, 0);
+    exec_fence(step);
+    EACH_LANE (lane, step->lanes) {
+        moment.lane = lane;
+        if (weak_memory_is_on)
+            histories_note_fence(warp, moment, step->in->scope);
+        charge(ACCESS_WORK);
+    }
+}
+
+unsigned weak_memory_spell_choices(const Step *step, unsigned lane, char values[][VALUE_TEXT], unsigned room)
+{
+    MemoryTarget target = step_target(step, lane);
+    if (!has_history(step, target) || step->in->op == OP_STORE)
+        return 0;
+    CheckedWarp *warp = step->warp->checked;
+    StoreHistory *history = history_of(warp->block, target);
+    StoreChoices choices = find_choices(step, lane, history, fences_before(warp, lane));
+    Store present = {0};
+    store_take_from_memory(&present, warp->block, target);
+    unsigned count = 0;
+    for (; count < choices.count && count < room; count++) {
+        store_put_in_memory(history->stores[choices.indexes[count]], warp->block, target);
+        step_log_spell_value(target, values[count]);
+    }
+    store_put_in_memory(&present, warp->block, target);
+    release_snapshot_free(present.released);
+    return count;
+}

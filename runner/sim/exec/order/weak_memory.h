@@ -1,0 +1,35 @@
+// Weak memory (PTX ISA chapter 8). A read may see any store that coherence and happens-before allow, and a
+// write may take any such place in coherence order. A read never sees a store that has yet to run, so load
+// buffering is left out.
+#pragma once
+#include "sim/exec/order/target.h"
+
+// Once on, it holds for every launch, since launches may overlap. Unless it is `exact`, a thread that reads
+// again at the same line sees the newest store, so that a spin ends; and it turns itself off in a long run.
+void weak_memory_start(bool exact);
+void weak_memory_stop(void);
+extern bool weak_memory_is_on;
+
+// What one lane's access did.
+typedef struct {
+    bool wrote;
+    uint32_t source;    // how many moves had been made once the store that it read was there
+    uint64_t bits;      // that it read
+    double source_rank; // the place in coherence order of the store that it read or followed
+    double rank;        // ... and of the one that it made
+    bool is_stale;      // a later store was there already
+} WeakAccess;
+
+// Runs a load, store or atomic, a lane at a time. True if the lanes should let others run.
+bool weak_memory_access(const Step *step);
+const WeakAccess *weak_memory_last_access(void);
+
+// Runs a fence.sc.
+void weak_memory_fence(const Step *step);
+
+// Stores are stamped with this, for the systematic policy.
+void weak_memory_set_move_count(uint32_t moves);
+
+// The values that the lane's access may read, in the order of CHOICE_STORE_READ. Gives how many.
+enum { VALUE_TEXT = 48 };
+unsigned weak_memory_spell_choices(const Step *step, unsigned lane, char values[][VALUE_TEXT], unsigned room);

@@ -1,0 +1,103 @@
+// The steps of two threads around their racing accesses.
+#include "sim/exec/order/witness.h"
+
+#include <stdlib.h>
+
+enum { STEPS_BEFORE = 4, STEPS_AFTER = 2 };
+
+static const Cast *cast;
+
+static const ThreadPlayer *player_of(const LoggedStep *step)
+{
+    return &cast->players[step->thread == cast->players[1].thread];
+}
+
+// A thread's steps between the two racing ones hold its fences and flags, so more of those are shown.
+static bool is_shown(size_t index)
+{
+    const ThreadPlayer *player = player_of(step_log_at(index));
+    if (!player->has_accessed)
+        return false;
+    size_t from = index < player->racing_step ? index : player->racing_step, distance = 0;
+    size_t to = index + player->racing_step - from;
+    for (size_t i = from; i < to && distance <= STEPS_BEFORE; i++)
+        distance += player_of(step_log_at(i)) == player;
+    bool is_between = (index < cast->players[0].racing_step) != (index < cast->players[1].racing_step);
+    return distance <= (is_between ? STEPS_BEFORE : STEPS_AFTER);
+}
+
+static bool touches_element(const LoggedStep *step)
+{
+    const MemoryTarget *target = &step->target;
+    return target->allocation &&
+           (cast->address - (target->allocation->address + target->offset) < target->size ||
+            step == step_log_at(player_of(step)->racing_step));
+}
+
+static const char *action_of(const LoggedStep *step)
+{
+    return !touches_element(step) ? NULL
+           : step->op == OP_LOAD  ? "read"
+           : step->op == OP_STORE ? "write"
+                                  : "atomic";
+}
+
+static char *summary_of(const LoggedStep *first, const LoggedStep *second)
+{
+    if (second->access.is_stale)
+        return sim_format(
+            "%s read `%s` = %s, although %s had stored %s: nothing orders that store before this read.",
+            second->who.text, second->element, second->read, first->who.text, first->written);
+    if (first->op == OP_LOAD)
+        return sim_format("%s read `%s` = %s before %s wrote %s to it.", first->who.text, first->element,
+                          first->read, second->who.text, second->written);
+    if (second->op == OP_LOAD)
+        return sim_format("%s changed `%s` from %s to %s before %s read it.", first->who.text, first->element,
+                          first->read, first->written, second->who.text);
+    return sim_format("%s wrote `%s` = %s, and then %s changed it to %s.", first->who.text, first->element,
+                      first->written, second->who.text, second->written);
+}
+
+// `value` is the racing element after each step.
+static json_t *steps_json(const char *value)
+{
+    json_t *steps = json_array();
+    for (size_t i = 0; i < step_log_count(); i++) {
+        const LoggedStep *step = step_log_at(i);
+        if (touches_element(step))
+            value = step->access.is_stale ? step->newest : step->written;
+        json_t *json = is_shown(i) ? step_log_json(step, step->access.is_stale) : NULL;
+        json_object_update_new(json, json_pack("{si ss* ss}", "party", (int)(player_of(step) - cast->players),
+                                               "action", action_of(step), "value", value));
+        json_array_append_new(steps, json);
+    }
+    return steps;
+}
+
+static void report_steps(void)
+{
+    const ThreadPlayer *players = cast->players;
+    bool has_both = players[0].has_accessed && players[1].has_accessed &&
+                    players[0].racing_step < step_log_count() && players[1].racing_step < step_log_count();
+    if (!has_both) {
+        report_set("steps", json_pack("{sb s[]}", "reached", false, "steps"));
+        return;
+    }
+    bool is_swapped = players[1].racing_step < players[0].racing_step;
+    const LoggedStep *first = step_log_at(players[is_swapped].racing_step),
+                     *second = step_log_at(players[!is_swapped].racing_step);
+    const LoggedStep *reader = first->op == OP_LOAD || second->op == OP_STORE ? first : second;
+    char *summary = summary_of(first, second);
+    report_set("steps", json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped,
+                                  "summary", text_json(summary), "steps", steps_json(first->read), "read",
+                                  reader->op == OP_STORE ? NULL : reader->read, "final",
+                                  second->access.is_stale ? second->newest : second->written));
+    free(summary);
+}
+
+void witness_follow_race(const Cast *followed)
+{
+    cast = followed;
+    if (cast->size && !settings.direction.is_played)
+        report_before_writing(report_steps);
+}
