@@ -32,7 +32,7 @@ typedef struct {
 typedef enum { PLAY_GOES_ON, PLAY_RIGHT, PLAY_WRONG_RESULT, PLAY_HANG, PLAY_CRASH } PlayOutcome;
 
 typedef struct {
-    GPtrArray *players; // of Player, at most 6; the same ones in every state
+    GPtrArray *players; // of Player, at most 6; streams and host threads are added as they appear
     GPtrArray *values;  // of WatchedValue, at most 8
     GPtrArray *log;     // of PlayedStep, oldest first
     char *others;       // a sentence on how the threads that are not shown move; or NULL

@@ -2,6 +2,7 @@
 
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
+#include "sim/runtime/players.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
 #include "sim/schedule/coverage.h"
@@ -45,7 +46,7 @@ void scheduler_note_progress(void)
     changes++;
 }
 
-static bool can_run(const HostThread *thread)
+bool scheduler_can_run(const HostThread *thread)
 {
     const Wait *wait = thread->wait;
     if (!wait)
@@ -86,7 +87,7 @@ static HostThread *pick_thread(bool keeps_turn)
     ready.count = 0;
     for (size_t i = 1; i <= count; i++) {
         size_t at = (from + i) % count;
-        if (!can_run(live_threads.items[at]))
+        if (!scheduler_can_run(live_threads.items[at]))
             continue;
         if (at >= newest)
             newest = at, candidates.newest = ready.count;
@@ -114,8 +115,8 @@ static DeviceTurn give_device_a_turn(void)
 HostThread *scheduler_next(void)
 {
     for (;;) {
-        HostThread *next = pick_thread(false);
-        if (next)
+        HostThread *next = settings.plays_streams ? players_choose() : NULL;
+        if (next || (next = pick_thread(false)))
             return next;
         if (give_device_a_turn() == DEVICE_IDLE && !jump_to_deadline())
             report_deadlock(false);
@@ -126,7 +127,7 @@ bool scheduler_wait(const Wait *wait)
 {
     HostThread *self = running;
     self->wait = wait;
-    if (!can_run(self))
+    if (!scheduler_can_run(self))
         thread_switch_to(scheduler_next());
     self->wait = NULL;
     return wait->is_over && wait->is_over(wait->subject);
@@ -205,7 +206,7 @@ static bool another_thread_works(void)
 {
     for (size_t i = 0; i < live_threads.count; i++) {
         const HostThread *thread = live_threads.items[i];
-        if (thread != running && !thread->spinning_at && can_run(thread))
+        if (thread != running && !thread->spinning_at && scheduler_can_run(thread))
             return true;
     }
     return false;
@@ -214,6 +215,8 @@ static bool another_thread_works(void)
 void scheduler_poll(PollKind kind, uintptr_t caller)
 {
     running->spinning_at = caller;
+    if (settings.plays_streams)
+        players_pause(kind == POLL_CALL ? "a function that polls" : NULL, stack_site(caller));
     if (tasks_pending()) {
         coverage_note(MATTERS_HOST_POLLING);
         run_device(kind == POLL_CALL ? EARLY_TURNS : 1);

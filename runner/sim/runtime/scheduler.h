@@ -4,6 +4,8 @@
 
 #include <time.h>
 
+bool scheduler_can_run(const HostThread *thread);
+
 // Blocks the running thread. False if the deadline came first.
 bool scheduler_wait(const Wait *wait);
 

@@ -249,7 +249,7 @@ static void advance_launch(Task *task)
         task->turns = 0;
 }
 
-static bool can_advance(const Task *task)
+bool task_can_advance(const Task *task)
 {
     if (task->state == TASK_RUNNING)
         return task->launch && !launch_is_stuck(task->launch);
@@ -275,7 +275,7 @@ static Task *pick_task(bool *some_rest)
     ready.count = launched.count = 0;
     for (size_t i = 0; i < busy_streams.count; i++) {
         Task *task = head_of(busy_streams.items[i]);
-        if (!can_advance(task))
+        if (!task_can_advance(task))
             continue;
         *some_rest |= task->resting;
         if (task->resting)
@@ -300,7 +300,7 @@ static void step_with_other_kernels(Task *task)
     *LIST_ADD(launches) = task->launch;
     for (size_t i = 0; i < busy_streams.count; i++) {
         Task *other = head_of(busy_streams.items[i]);
-        if (other->state != TASK_QUEUED || !can_advance(other))
+        if (other->state != TASK_QUEUED || !task_can_advance(other))
             continue;
         start(other);
         if (other->launch)
@@ -311,13 +311,29 @@ static void step_with_other_kernels(Task *task)
     free(launches.items);
 }
 
-static DeviceTurn advance(void)
+static void note_host_writes(void)
 {
     if (host_wrote) {
         host_wrote = false;
         note_helper(NULL);
         device_memory_changed();
     }
+}
+
+void task_run(Task *task)
+{
+    signals_enter_device();
+    note_host_writes();
+    if (task->state == TASK_QUEUED)
+        start(task);
+    for (task->resting = false; task->launch && !task->resting;)
+        advance_launch(task);
+    signals_leave_device();
+}
+
+static DeviceTurn advance(void)
+{
+    note_host_writes();
     bool some_rest = false;
     Task *task = pick_task(&some_rest);
     if (!task) {

@@ -90,6 +90,9 @@ Task *stream_last_task(const Stream *stream);
 typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;
 DeviceTurn tasks_advance(void);
 
+bool task_can_advance(const Task *task); // it is the first of its stream
+void task_run(Task *task);               // until it ends or waits
+
 // The task and all that it follows go before other work.
 void task_mark_needed(Task *task);
 

@@ -2,6 +2,7 @@
 
 #include "sim/report/findings.h"
 #include "sim/runtime/cuda/graphs.h"
+#include "sim/runtime/players.h"
 #include "sim/runtime/scheduler.h"
 
 enum {
@@ -124,6 +125,9 @@ CudaError stream_submit(Stream *stream, const Work *work, Task **queued)
     TRY(capture_check_stream(stream));
     if (stream->capture)
         return capture_add(stream, work);
+    if (settings.plays_streams)
+        players_pause(work->kind == WORK_KERNEL ? work->kernel.kernel->function->name : work->call,
+                      work->site);
     TaskList after = {0};
     stream_add_implicit_waits(stream, &after);
     Task *task = stream_queue(stream, work, after);

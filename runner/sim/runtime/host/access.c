@@ -4,6 +4,7 @@
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
+#include "sim/runtime/players.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
@@ -115,6 +116,8 @@ void host_access(uintptr_t address, size_t size, HostAccessKind kind, uintptr_t 
         scheduler_charge(0, caller);
     if (kind == HOST_READ && (watch_bits(address) & WATCH_VISIBLE))
         scheduler_watch_spin(address, caller);
+    if (UNLIKELY(settings.plays_streams) && watch_bits(address) && tasks_pending())
+        players_pause(NULL, stack_site(caller));
     check_access(address, &size, kind, caller);
 }
 

@@ -1,0 +1,48 @@
+"""The outcomes that `check` reaches are those that PTX's axioms allow, but for load buffering."""
+
+import os
+from pathlib import Path
+
+import axioms
+import litmus
+
+FIRST_SEED, COUNT = map(int, os.environ.get("WARPBOOK_LITMUS", "0,40").split(","))
+MAIN = Path(__file__).with_name("litmus_once.cu").read_text()
+
+
+def test_the_enumerator_knows_the_classic_cases():
+    def allows(outcome, *operations, **options):
+        program = axioms.Litmus((0, 1), tuple(axioms.Operation(*op) for op in operations), 2)
+        return outcome in axioms.outcomes(program, **options)
+
+    def message(write, read):
+        return allows((1, 0, 1, 1), (0, "st", "relaxed", "gpu", 0, 1), (0, "st", write, "gpu", 1, 1),
+                      (1, "ld", read, "gpu", 1), (1, "ld", "relaxed", "gpu", 0))
+
+    def store_buffering(order, scope):
+        return allows((0, 0, 1, 1), *(op for t in (0, 1) for op in [
+            (t, "st", "relaxed", "gpu", t, 1), (t, "fence", order, scope), (t, "ld", "relaxed", "gpu", 1 - t)]))
+
+    assert message("relaxed", "acquire") and message("release", "relaxed") and not message("release", "acquire")
+    assert store_buffering("acq_rel", "gpu") and store_buffering("sc", "cta") and not store_buffering("sc", "gpu")
+    cycle = [op for t in (0, 1) for op in [(t, "ld", "relaxed", "gpu", t), (t, "st", "relaxed", "gpu", 1 - t, 1)]]
+    assert allows((1, 1, 1, 1), *cycle, load_buffering=True) and not allows((1, 1, 1, 1), *cycle)
+
+
+def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
+    seeds = range(FIRST_SEED, FIRST_SEED + COUNT)
+    programs = [litmus.generate(seed) for seed in seeds]
+    (tmp_path / "litmus.cu").write_text(litmus.source(programs, MAIN))
+    differences, exhaustive = [], 0
+    for number, program in enumerate(programs):
+        log = tmp_path / f"{number}.txt"
+        verdict = warpbook.json("check", "--json", "--gpu=off", "litmus.cu", "--", number, log, cwd=tmp_path)
+        assert verdict["verdict"] == "pass", (seeds[number], verdict["findings"])
+        reached = {tuple(map(int, line.split())) for line in log.read_text().splitlines()}
+        allowed = axioms.outcomes(program)
+        is_exhaustive = verdict["judges"]["simulator"]["exhaustive"]
+        exhaustive += is_exhaustive
+        if reached - allowed or (is_exhaustive and allowed - reached):
+            differences.append(f"seed {seeds[number]}: forbidden {reached - allowed}, missed {allowed - reached}")
+    assert not differences, "\n".join(differences)
+    assert exhaustive >= 0.95 * COUNT
