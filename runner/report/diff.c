@@ -16,7 +16,7 @@ typedef struct {
 
 typedef struct {
     int line[2]; // of each version, or NO_LINE
-} Row;
+} DiffRow;
 
 static Version version_of(const Text *model, DiffSide side)
 {
@@ -42,9 +42,9 @@ static GArray *align(const Version *a, const Version *b)
             *at = a->keys[i] == b->keys[j] ? at[stride + 1] + 1 : MAX(at[stride], at[1]);
         }
 
-    GArray *rows = g_array_new(FALSE, FALSE, sizeof(Row));
+    GArray *rows = g_array_new(FALSE, FALSE, sizeof(DiffRow));
     for (int i = 0, j = 0; i < a->count || j < b->count;) {
-        Row row = {{NO_LINE, NO_LINE}};
+        DiffRow row = {{NO_LINE, NO_LINE}};
         bool both = i < a->count && j < b->count;
         bool same = both && a->keys[i] == b->keys[j];
         bool removed = !both    ? i < a->count
@@ -63,7 +63,7 @@ static bool is_change(const GArray *rows, int index)
 {
     if (index < 0 || index >= (int)rows->len)
         return false;
-    const Row *row = &g_array_index(rows, Row, index);
+    const DiffRow *row = &g_array_index(rows, DiffRow, index);
     return row->line[0] == NO_LINE || row->line[1] == NO_LINE;
 }
 
@@ -94,7 +94,7 @@ static void add_rows(Text *text, const Version versions[2], const GArray *rows, 
     g_autoptr(Text) left = text_new_like(text, beside ? text->width / 2 - 1 : text->width);
     g_autoptr(Text) right = text_new_like(text, left->width);
     for (int i = first; i < end; i++) {
-        const Row *row = &g_array_index(rows, Row, i);
+        const DiffRow *row = &g_array_index(rows, DiffRow, i);
         if (row->line[0] != NO_LINE)
             add_line(left, versions, 0, row->line[0], changed);
         if (row->line[1] != NO_LINE && (changed || beside))

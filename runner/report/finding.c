@@ -1,5 +1,4 @@
 // One finding in words: what happened, where, and why.
-#include "report/field.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/report.h"
@@ -39,17 +38,16 @@ static void start_remark(Text *text, int gutter, const char *name)
 
 static void add_object(Text *text, const Finding *finding, int gutter)
 {
-    const json_t *object = json_object_get(finding->json, "object");
-    if (!json_object_get(object, "name") && !json_object_get(object, "element"))
+    const FindingObject *object = finding->object;
+    if (!object)
         return;
     g_autoptr(GString) words = g_string_new(NULL);
-    g_string_printf(words, "`%s`", field_element(finding->json));
-    const char *space = field_text(object, "space", NULL);
-    if (space && json_object_get(object, "name"))
-        g_string_append_printf(words, ", in %s%s", space, strstr(space, "memory") ? "" : " memory");
-    int allocated = field_count(json_object_get(object, "allocated"), "line");
-    if (allocated)
-        g_string_append_printf(words, " (line %d)", allocated);
+    g_string_printf(words, "`%s`", picture_element(finding));
+    if (object->name && *object->space)
+        g_string_append_printf(words, ", in %s%s", object->space,
+                               strstr(object->space, "memory") ? "" : " memory");
+    if (picture_line(object->allocated))
+        g_string_append_printf(words, " (line %d)", object->allocated->line);
     if (finding->count > 1)
         g_string_append_printf(words, "; seen %" G_GUINT64_FORMAT " times in all", finding->count);
     start_remark(text, gutter, "where");
@@ -85,17 +83,13 @@ static void add_callers(Text *text, const FindingSite *site, int gutter)
     text_paragraph(text, STYLE_PLAIN, words->str);
 }
 
-static void add_goal(Text *text, const json_t *goal, int gutter)
+static void add_goal(Text *text, const FindingGoal *goal, int gutter)
 {
-    const json_t *least = json_object_get(goal, "at_least");
-    const json_t *most = json_object_get(goal, "at_most");
-    json_int_t value = json_integer_value(json_object_get(goal, "value"));
-    bool too_many = most && value > json_integer_value(most);
+    bool too_high = goal->too_high && goal->value > goal->at_most;
     start_remark(text, gutter, "goal");
-    text_paragraphf(text, STYLE_PLAIN,
-                    "`%s` is %" JSON_INTEGER_FORMAT ", and must be at %s %" JSON_INTEGER_FORMAT,
-                    field_text(goal, "measure", "?"), value, too_many ? "most" : "least",
-                    json_integer_value(too_many ? most : least));
+    text_paragraphf(text, STYLE_PLAIN, "`%s` is %" G_GINT64_FORMAT ", and must be at %s %" G_GINT64_FORMAT,
+                    goal->measure, goal->value, too_high ? "most" : "least",
+                    too_high ? goal->at_most : goal->at_least);
 }
 
 static void add_log(Text *text, const char *log)
@@ -137,18 +131,18 @@ void report_finding(Text *text, const Verdict *verdict, const Finding *finding, 
     for (size_t i = 0; i < MIN(finding->site_count, 2); i++)
         if (i == 0 || !same_path(&finding->sites[0], &finding->sites[1]))
             add_callers(text, &finding->sites[i], gutter);
-    if (!finding->cause && json_object_get(finding->json, "goal"))
-        add_goal(text, json_object_get(finding->json, "goal"), gutter);
-    const char *case_name = field_text(json_object_get(finding->json, "run"), "case_name", NULL);
+    if (!finding->cause && finding->goal)
+        add_goal(text, finding->goal, gutter);
+    const char *case_name = finding->run ? finding->run->case_name : NULL;
     if (case_name && !strstr(finding->message, case_name) &&
         !(finding->cause && strstr(finding->cause, case_name))) {
         start_remark(text, gutter, "input");
         text_paragraph(text, STYLE_PLAIN, case_name);
     }
-    const char *judge = field_text(finding->json, "judge", NULL);
-    if (judge) {
+    if (finding->found_by != FOUND_BY_SIMULATOR) {
         start_remark(text, gutter, "found");
-        text_paragraph(text, STYLE_PLAIN, g_str_equal(judge, "gpu") ? "on the GPU" : "by compute-sanitizer");
+        text_paragraph(text, STYLE_PLAIN,
+                       finding->found_by == FOUND_BY_GPU ? "on the GPU" : "by compute-sanitizer");
     }
 }
 
@@ -165,7 +159,7 @@ void report_finding_briefly(Text *text, const Finding *finding)
 
 static int root_of(const Verdict *verdict, guint index)
 {
-    while (verdict_finding(verdict, index)->consequence_of >= 0)
+    while (verdict_finding(verdict, index)->consequence_of != NO_ROOT)
         index = (guint)verdict_finding(verdict, index)->consequence_of;
     return (int)index;
 }
@@ -188,15 +182,14 @@ void report_consequences(Text *text, const Verdict *verdict, guint cause)
 
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding)
 {
-    bool beside = text->width >= TWO_PICTURES_WIDTH && json_object_get(finding->json, "map") &&
-                  json_object_get(finding->json, "parties");
+    bool beside = text->width >= TWO_PICTURES_WIDTH && finding->map && finding->parties;
     g_autoptr(Text) left = text_new_like(text, beside ? text->width / 2 - 2 : text->width);
     g_autoptr(Text) right = text_new_like(text, left->width);
     picture_two_threads(left, verdict, finding);
     picture_lanes(left, finding);
     picture_map(beside ? right : left, finding);
     picture_mismatch(left, finding);
-    add_log(left, field_text(finding->json, "log", NULL));
+    add_log(left, finding->log);
     if (text_height(left) + text_height(right) > 0)
         text_gap(text);
     text_beside(text, left, right, text->width / 2 + 2);

@@ -1,5 +1,4 @@
 // The timeline of host threads and streams: time runs down, and an arrow is an edge of happens-before.
-#include "report/field.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/snippet.h"
@@ -8,7 +7,8 @@ enum { MOST_LANES = 12, MOST_STEPS = 80, NUMBER_WIDTH = 4, NARROW_LANE = 3, ROOM
 
 typedef struct {
     const Finding *finding;
-    const json_t *json;
+    const TimelineStep *steps;
+    int step_count;
     int lanes;
     int pitch;              // columns from one lane to the next
     int latest[MOST_LANES]; // each lane's last step so far, or -1
@@ -18,8 +18,13 @@ typedef struct {
 
 static const char *lane_name(const Lanes *lanes, int lane)
 {
-    const char *name = json_string_value(field_item(lanes->json, "lanes", (size_t)lane));
+    const char *name = lanes->finding->timeline->lanes[lane];
     return name ? name : "?";
+}
+
+static bool has_lane(const Lanes *lanes, int lane)
+{
+    return lane >= 0 && lane < lanes->lanes;
 }
 
 static int lane_column(const Lanes *lanes, int lane)
@@ -55,19 +60,18 @@ static void add_names(Text *text, Lanes *lanes)
 
 // An arrow leaves a rail at this row, so it is true only of that lane's latest step. Other edges are put in
 // words. Returns the set of lanes that get an arrow.
-static unsigned sort_edges(const Lanes *lanes, const json_t *step, int own_lane, GString *words)
+static unsigned sort_edges(const Lanes *lanes, const TimelineStep *step, GString *words)
 {
     unsigned arrows = 0;
-    for (int i = 0; i < field_length(step, "after"); i++) {
-        json_int_t source = json_integer_value(field_item(step, "after", (size_t)i));
-        const json_t *earlier = field_item(lanes->json, "steps", (size_t)source);
-        int lane = field_count(earlier, "lane");
-        if (!earlier || lane == own_lane)
+    for (size_t i = 0; i < step->after_count; i++) {
+        int source = step->after[i];
+        if (source < 0 || source >= lanes->step_count || lanes->steps[source].lane == step->lane)
             continue;
-        if (lane < lanes->lanes && lanes->latest[lane] == source)
+        int lane = lanes->steps[source].lane;
+        if (has_lane(lanes, lane) && lanes->latest[lane] == source)
             arrows |= 1U << lane;
         else
-            g_string_append_printf(words, "%s step %d", words->len ? " and" : ", after", (int)source + 1);
+            g_string_append_printf(words, "%s step %d", words->len ? " and" : ", after", source + 1);
     }
     return arrows;
 }
@@ -77,13 +81,13 @@ static unsigned sort_edges(const Lanes *lanes, const json_t *step, int own_lane,
 static unsigned early_edges(const Lanes *lanes, int source, int own_lane)
 {
     unsigned entered = 0, busy = 0;
-    for (int i = source + 1; i < field_length(lanes->json, "steps"); i++) {
-        const json_t *step = field_item(lanes->json, "steps", (size_t)i);
-        int lane = field_count(step, "lane");
-        if (lane >= lanes->lanes)
+    for (int i = source + 1; i < lanes->step_count; i++) {
+        const TimelineStep *step = &lanes->steps[i];
+        int lane = step->lane;
+        if (!has_lane(lanes, lane))
             continue;
-        for (int j = 0; busy & 1U << own_lane && !(busy & 1U << lane) && j < field_length(step, "after"); j++)
-            if (json_integer_value(field_item(step, "after", (size_t)j)) == source)
+        for (size_t j = 0; busy & 1U << own_lane && !(busy & 1U << lane) && j < step->after_count; j++)
+            if (step->after[j] == source)
                 entered |= 1U << lane;
         busy |= 1U << lane;
     }
@@ -95,14 +99,14 @@ typedef struct {
     Style style;
     Glyph mark;
     unsigned from, into; // sets of lanes; at most one is not empty
-} Node;
+} GraphRow;
 
-static void add_junction(Text *text, const Node *node, int lane, int first, int last)
+static void add_junction(Text *text, const GraphRow *row, int lane, int first, int last)
 {
     bool crossed = lane > first && lane < last;
-    if (lane == node->lane)
-        glyph_add(text, node->style, node->mark);
-    else if ((node->from | node->into) & 1U << lane)
+    if (lane == row->lane)
+        glyph_add(text, row->style, row->mark);
+    else if ((row->from | row->into) & 1U << lane)
         glyph_add(text, STYLE_PASS,
                   crossed         ? GLYPH_CROSSING
                   : lane == first ? GLYPH_BRANCH_RIGHT
@@ -111,19 +115,18 @@ static void add_junction(Text *text, const Node *node, int lane, int first, int 
         glyph_add(text, crossed ? STYLE_PASS : STYLE_FAINT, crossed ? GLYPH_HORIZONTAL : GLYPH_VERTICAL);
 }
 
-static void add_graph_row(Text *text, const Lanes *lanes, const Node *node)
+static void add_graph_row(Text *text, const Lanes *lanes, const GraphRow *row)
 {
-    unsigned joined = node->from | node->into | 1U << node->lane;
+    unsigned joined = row->from | row->into | 1U << row->lane;
     int first = g_bit_nth_lsf(joined, -1);
     int last = g_bit_nth_msf(joined, -1);
     for (int lane = 0; lane < lanes->lanes; lane++) {
         text_pad_to(text, lane_column(lanes, lane));
-        add_junction(text, node, lane, first, last);
+        add_junction(text, row, lane, first, last);
         if (lane < first || lane >= last)
             continue;
-        bool points_left = node->from ? lane == node->lane : lane < node->lane && node->into & 1U << lane;
-        bool points_right =
-            node->from ? lane + 1 == node->lane : lane >= node->lane && node->into & 2U << lane;
+        bool points_left = row->from ? lane == row->lane : lane < row->lane && row->into & 1U << lane;
+        bool points_right = row->from ? lane + 1 == row->lane : lane >= row->lane && row->into & 2U << lane;
         glyph_add(text, STYLE_PASS, points_left ? GLYPH_LEFT : GLYPH_HORIZONTAL);
         text_repeat(text, STYLE_PASS, glyph(text, GLYPH_HORIZONTAL), lanes->pitch - 3);
         glyph_add(text, STYLE_PASS, points_right ? GLYPH_RIGHT : GLYPH_HORIZONTAL);
@@ -143,18 +146,18 @@ static Style racing_style(const Lanes *lanes, int line)
 
 static void add_step(Text *text, Lanes *lanes, int index)
 {
-    const json_t *step = field_item(lanes->json, "steps", (size_t)index);
-    int lane = field_count(step, "lane");
-    if (lane >= lanes->lanes)
+    const TimelineStep *step = &lanes->steps[index];
+    int lane = step->lane;
+    if (!has_lane(lanes, lane))
         return;
-    int line = field_count(json_object_get(step, "site"), "line");
-    bool racing = field_flag(step, "racing");
+    int line = picture_line(step->site);
+    bool racing = step->racing;
     Style style = racing ? racing_style(lanes, line) : STYLE_PLAIN;
     g_autoptr(GString) other_edges = g_string_new(NULL);
-    unsigned arrows = sort_edges(lanes, step, lane, other_edges);
+    unsigned arrows = sort_edges(lanes, step, other_edges);
 
     g_autoptr(Text) words = text_new_like(text, text->width);
-    text_add(words, style, field_text(step, "what", "?"));
+    text_add(words, style, step->what);
     if (line)
         text_addf(words, STYLE_FAINT, ", line %d", line);
     text_add(words, STYLE_PASS, other_edges->str);
@@ -164,9 +167,9 @@ static void add_step(Text *text, Lanes *lanes, int index)
     text_add_wrapped(rows, text_line(words, 0));
 
     text_addf(text, racing ? style : STYLE_FAINT, "%2d", index + 1);
-    Node node = {lane, style, racing ? GLYPH_WRONG : GLYPH_STEP, arrows,
-                 arrows ? 0 : early_edges(lanes, index, lane)};
-    add_graph_row(text, lanes, &node);
+    GraphRow row = {lane, style, racing ? GLYPH_WRONG : GLYPH_STEP, arrows,
+                    arrows ? 0 : early_edges(lanes, index, lane)};
+    add_graph_row(text, lanes, &row);
     for (int i = 0; i < text_height(rows); i++) {
         add_rails(text, lanes, i > 0 ? lanes->lanes : 0);
         text_pad_to(text, column);
@@ -180,18 +183,21 @@ static void add_step(Text *text, Lanes *lanes, int index)
 
 void picture_lanes(Text *text, const Finding *finding)
 {
-    Lanes lanes = {.finding = finding, .json = json_object_get(finding->json, "timeline")};
-    lanes.lanes = MIN(field_length(lanes.json, "lanes"), MOST_LANES);
-    int steps = field_length(lanes.json, "steps");
-    if (lanes.lanes == 0 || steps == 0)
+    const FindingTimeline *timeline = finding->timeline;
+    if (!timeline || timeline->lane_count == 0 || timeline->step_count == 0)
         return;
+    int steps = (int)timeline->step_count;
+    Lanes lanes = {.finding = finding,
+                   .steps = timeline->steps,
+                   .step_count = steps,
+                   .lanes = (int)MIN(timeline->lane_count, MOST_LANES)};
     for (int lane = 0; lane < lanes.lanes; lane++)
         lanes.latest[lane] = -1;
 
     glyph_heading(text, "Timeline");
     add_names(text, &lanes);
     for (int i = 0; i < steps; i++)
-        if (i >= steps - MOST_STEPS || field_flag(field_item(lanes.json, "steps", (size_t)i), "racing"))
+        if (i >= steps - MOST_STEPS || timeline->steps[i].racing)
             add_step(text, &lanes, i);
     text_gap(text);
     if (lanes.racing_count == 2 && finding->severity == SEVERITY_ERROR) {

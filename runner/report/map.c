@@ -1,5 +1,4 @@
 // The map of a block or warp: one mark for each thread.
-#include "report/field.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/snippet.h"
@@ -10,7 +9,8 @@ enum { WARP = 32, MOST_CELLS = 4096, LABEL_WIDTH = 6, RULER_STEP = 4, SHORTEST_F
 
 typedef struct {
     const Finding *finding;
-    const json_t *json;
+    const MapLegend *legend;
+    size_t legend_count;
     const char *cells;
     int count;
     int width; // cells in a row
@@ -19,21 +19,21 @@ typedef struct {
 
 static bool party_does(const Finding *finding, size_t party, char initial)
 {
-    return *field_text(field_item(finding->json, "parties", party), "action", "?") ==
-           g_ascii_tolower(initial);
+    static const char INITIALS[] = {[PARTY_READS] = 'r', [PARTY_WRITES] = 'w', [PARTY_ATOMIC] = 'a'};
+    return party < finding->party_count &&
+           INITIALS[finding->parties[party].action] == g_ascii_tolower(initial);
 }
 
 // A mark has the style of its site: found by its line or, where both sites have that line, by its initial.
-static Style entry_style(const Map *map, int index)
+static Style entry_style(const Map *map, size_t index)
 {
     const Finding *finding = map->finding;
-    const json_t *entry = field_item(map->json, "legend", (size_t)index);
-    int line = field_count(entry, "line");
+    int line = map->legend[index].line;
+    char mark = map->legend[index].mark;
     if (finding->site_count == 0 || line == 0)
-        return finding->site_count == 0 ? snippet_style((size_t)index) : STYLE_THIRD;
+        return finding->site_count == 0 ? snippet_style(index) : STYLE_THIRD;
     for (size_t i = 0; i < finding->site_count; i++) {
         bool shared = i == 0 && finding->site_count > 1 && finding->sites[1].line == line;
-        char mark = *field_text(entry, "mark", "");
         if (shared && party_does(finding, 1, mark) && !party_does(finding, 0, mark))
             continue;
         if (finding->sites[i].line == line)
@@ -45,8 +45,8 @@ static Style entry_style(const Map *map, int index)
 static void add_mark(Text *text, const Map *map, char mark)
 {
     Style style = STYLE_PLAIN;
-    for (int i = 0; i < field_length(map->json, "legend"); i++)
-        if (*field_text(field_item(map->json, "legend", (size_t)i), "mark", "") == mark)
+    for (size_t i = 0; i < map->legend_count; i++)
+        if (map->legend[i].mark == mark)
             style = entry_style(map, i);
     if (mark == '.')
         glyph_add(text, STYLE_FAINT, GLYPH_DOT);
@@ -93,18 +93,18 @@ static void add_grid(Text *text, const Map *map)
 
 static void add_legend(Text *text, const Map *map)
 {
-    for (int i = 0; i < field_length(map->json, "legend"); i++) {
-        const json_t *entry = field_item(map->json, "legend", (size_t)i);
-        char mark = *field_text(entry, "mark", "");
+    for (size_t i = 0; i < map->legend_count; i++) {
+        const MapLegend *entry = &map->legend[i];
+        char mark = entry->mark;
         int count = 0;
         for (int cell = 0; cell < map->count; cell++)
             count += map->cells[cell] == mark;
         if (count == 0)
             continue;
         g_autoptr(Text) words = text_new_like(text, text->width);
-        text_add(words, STYLE_PLAIN, field_text(entry, "label", ""));
-        if (field_count(entry, "line"))
-            text_addf(words, STYLE_PLAIN, ", line %d", field_count(entry, "line"));
+        text_add(words, STYLE_PLAIN, entry->label);
+        if (entry->line)
+            text_addf(words, STYLE_PLAIN, ", line %d", entry->line);
         if (count > 1)
             text_addf(words, STYLE_FAINT, " (%d)", count);
         text_end_line(words);
@@ -116,19 +116,23 @@ static void add_legend(Text *text, const Map *map)
 
 void picture_map(Text *text, const Finding *finding)
 {
-    Map map = {.finding = finding, .json = json_object_get(finding->json, "map")};
-    map.cells = field_text(map.json, "cells", "");
+    if (!finding->map)
+        return;
+    Map map = {.finding = finding,
+               .legend = finding->map->legend,
+               .legend_count = finding->map->legend_count,
+               .cells = finding->map->cells};
     map.count = (int)strnlen(map.cells, MOST_CELLS);
     if (map.count == 0)
         return;
     int room = MAX(text->width - LABEL_WIDTH, 1);
-    map.width = MIN(field_count(map.json, "width"), map.count);
+    map.width = CLAMP(finding->map->width, 0, map.count);
     if (map.width == 0 || map.width > room)
         map.width = MIN(WARP, 1 << g_bit_nth_msf((gulong)room, -1));
     map.pitch = 2 * map.width <= room ? 2 : 1;
 
     glyph_heading(text, "Map");
-    text_paragraph(text, STYLE_PLAIN, field_text(map.json, "title", ""));
+    text_paragraph(text, STYLE_PLAIN, finding->map->title);
     g_autoptr(Text) grid = text_new_like(text, text->width);
     add_grid(grid, &map);
     int column = text_widest(grid) + 4;

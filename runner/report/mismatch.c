@@ -1,5 +1,4 @@
 // A wrong result: expected beside actual, with a * on each wrong cell.
-#include "report/field.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 
@@ -10,7 +9,7 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    const json_t *json;
+    const FindingMismatch *data;
     int top, left;     // where the window lies in the output
     int rows, columns; // of the window
     bool *wrong;       // for each of its cells
@@ -19,9 +18,17 @@ typedef struct {
     bool unwritten;
 } Mismatch;
 
-static const char *value_of(const Mismatch *mismatch, const char *side, int cell)
+// NULL for a cell that was never written.
+static const char *value_at(const FindingMismatch *data, bool actual, int cell)
 {
-    const char *value = json_string_value(field_item(mismatch->json, side, (size_t)cell));
+    if ((size_t)cell >= (actual ? data->actual_count : data->expected_count))
+        return NULL;
+    return actual ? data->actual[cell] : data->expected[cell];
+}
+
+static const char *value_of(const Mismatch *mismatch, bool actual, int cell)
+{
+    const char *value = value_at(mismatch->data, actual, cell);
     return value ? value : "?";
 }
 
@@ -29,18 +36,18 @@ static void survey(Mismatch *mismatch)
 {
     int cells = mismatch->rows * mismatch->columns;
     mismatch->first_wrong = cells - 1;
-    for (int i = 0; i < field_length(mismatch->json, "cells"); i++) {
-        json_int_t cell = json_integer_value(field_item(mismatch->json, "cells", (size_t)i));
+    for (size_t i = 0; i < mismatch->data->cell_count; i++) {
+        int cell = mismatch->data->cells[i];
         if (cell >= 0 && cell < cells) {
             mismatch->wrong[cell] = true;
-            mismatch->first_wrong = MIN(mismatch->first_wrong, (int)cell);
+            mismatch->first_wrong = MIN(mismatch->first_wrong, cell);
         }
     }
     for (int cell = 0; cell < cells; cell++) {
-        int widest = MAX(text_measure(value_of(mismatch, "expected", cell)),
-                         text_measure(value_of(mismatch, "actual", cell)));
+        int widest =
+            MAX(text_measure(value_of(mismatch, false, cell)), text_measure(value_of(mismatch, true, cell)));
         mismatch->value_width = MAX(mismatch->value_width, MIN(widest, WIDEST_VALUE));
-        mismatch->unwritten |= json_is_null(field_item(mismatch->json, "actual", (size_t)cell));
+        mismatch->unwritten |= !value_at(mismatch->data, true, cell);
     }
 }
 
@@ -60,8 +67,8 @@ static void add_value(Text *text, const Mismatch *mismatch, bool actual, int cel
 {
     bool wrong = mismatch->wrong[cell];
     Style style = !wrong ? STYLE_PLAIN : actual ? STYLE_FAIL : STYLE_PASS;
-    text_addf(text, style, " %*.*s%s", width, WIDEST_VALUE,
-              value_of(mismatch, actual ? "actual" : "expected", cell), wrong && actual ? "*" : " ");
+    text_addf(text, style, " %*.*s%s", width, WIDEST_VALUE, value_of(mismatch, actual, cell),
+              wrong && actual ? "*" : " ");
 }
 
 static int label_width(const Mismatch *mismatch)
@@ -119,16 +126,23 @@ static int add_list(Text *text, const Mismatch *mismatch)
     return cells.count;
 }
 
+// A stored verdict may hold any number; this one is safe to add and to lay out.
+static int bounded(int number)
+{
+    return CLAMP(number, 0, G_MAXINT / 4);
+}
+
 void picture_mismatch(Text *text, const Finding *finding)
 {
-    const json_t *json = json_object_get(finding->json, "mismatch");
-    const json_t *window = json_object_get(json, "window");
+    const FindingMismatch *data = finding->mismatch;
+    if (!data)
+        return;
     Mismatch mismatch = {
-        .json = json,
-        .top = field_count(window, "row"),
-        .left = field_count(window, "column"),
-        .rows = field_count(window, "rows"),
-        .columns = field_count(window, "columns"),
+        .data = data,
+        .top = bounded(data->window.row),
+        .left = bounded(data->window.column),
+        .rows = bounded(data->window.rows),
+        .columns = bounded(data->window.columns),
     };
     gint64 cells = (gint64)mismatch.rows * mismatch.columns;
     if (cells <= 1 || cells > MOST_CELLS) // the message has all there is to a single value
@@ -138,13 +152,11 @@ void picture_mismatch(Text *text, const Finding *finding)
     survey(&mismatch);
 
     text_gap(text);
-    int rows = field_count(json, "rows");
-    int columns = field_count(json, "columns");
-    gint64 total = (gint64)rows * columns;
-    int shown = rows > 1 && columns > 1 ? add_grids(text, &mismatch) : add_list(text, &mismatch);
-    text_paragraphf(text, STYLE_FAINT, "* wrong: %d of the %" G_GINT64_FORMAT " in %s.%s%s%s",
-                    field_count(json, "wrong"), total, field_text(json, "output", "the output"),
-                    mismatch.unwritten ? " ? was never written." : "",
-                    field_flag(json, "any_order") ? " Any order is right, so both are sorted." : "",
+    gint64 total = (gint64)data->rows * data->columns;
+    int shown = data->rows > 1 && data->columns > 1 ? add_grids(text, &mismatch) : add_list(text, &mismatch);
+    text_paragraphf(text, STYLE_FAINT,
+                    "* wrong: %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in %s.%s%s%s", data->wrong,
+                    total, data->output, mismatch.unwritten ? " ? was never written." : "",
+                    data->any_order ? " Any order is right, so both are sorted." : "",
                     shown < total ? " This is the part around the first." : "");
 }

@@ -13,5 +13,15 @@ void picture_map(Text *text, const Finding *finding);
 // Expected values beside actual ones.
 void picture_mismatch(Text *text, const Finding *finding);
 
-// Adds "writes tile[3]" for a party or a replay's step whose action is `action`.
-void picture_add_access(Text *text, Style style, const char *action, const char *element);
+// "tile[3][17]", or as near to that as is known.
+static inline const char *picture_element(const Finding *finding)
+{
+    const FindingObject *object = finding->object;
+    return object && *object->element ? object->element : object && object->name ? object->name : "the value";
+}
+
+// 0 if there is no site.
+static inline int picture_line(const FindingSite *site)
+{
+    return site ? MAX(site->line, 0) : 0;
+}

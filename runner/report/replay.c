@@ -1,6 +1,6 @@
 #include "report/replay.h"
 
-#include "report/field.h"
+#include "judge/base/support.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/snippet.h"
@@ -15,57 +15,68 @@ typedef struct {
     const json_t *run;
     int side;   // the columns of each thread
     int middle; // the columns of the value between them
-} Trace;
+} ReplayTable;
 
-static const json_t *party_of(const Replay *replay, int party)
+static const char *text_or(const json_t *object, const char *key, const char *otherwise)
 {
-    return field_item(replay->race->json, "parties", (size_t)party);
+    return json_text_at(object, key) ? json_text_at(object, key) : otherwise;
+}
+
+static int line_of(const json_t *step)
+{
+    return (int)CLAMP(json_integer_at(step, "line"), 0, G_MAXINT / 4);
+}
+
+static bool was_reached(const json_t *run)
+{
+    return json_is_true(json_object_get(run, "reached"));
 }
 
 static const char *name_of(const Replay *replay, int party)
 {
-    return field_text(party_of(replay, party), "who", party == 0 ? "one thread" : "the other");
+    return (size_t)party < replay->race->party_count ? replay->race->parties[party].who : "a thread";
 }
 
-static const json_t *step_of(const Trace *trace, int index)
+static const json_t *step_of(const ReplayTable *trace, int index)
 {
-    return field_item(trace->run, "steps", (size_t)index);
+    return json_array_get(json_object_get(trace->run, "steps"), (size_t)index);
 }
 
 static int step_party(const json_t *step)
 {
-    return field_count(step, "party") > 0;
+    return json_integer_at(step, "party") > 0;
 }
 
 int replay_step_count(const Replay *replay, int first)
 {
-    return field_length(replay->runs[first], "steps");
+    return (int)json_array_size(json_object_get(replay->runs[first], "steps"));
 }
 
 int replay_first_access(const Replay *replay, int first)
 {
-    int line = field_count(json_object_get(party_of(replay, first), "site"), "line");
+    int line =
+        (size_t)first < replay->race->party_count ? picture_line(replay->race->parties[first].site) : 0;
     for (int i = 0; i < replay_step_count(replay, first); i++) {
-        const json_t *step = field_item(replay->runs[first], "steps", (size_t)i);
-        if (field_text(step, "action", NULL) && step_party(step) == first &&
-            field_count(step, "line") == line)
+        const json_t *step = json_array_get(json_object_get(replay->runs[first], "steps"), (size_t)i);
+        if (text_or(step, "action", NULL) && step_party(step) == first && line_of(step) == line)
             return i;
     }
     return 0;
 }
 
-static Trace trace_of(const Text *text, const Replay *replay, int first)
+static ReplayTable trace_of(const Text *text, const Replay *replay, int first)
 {
-    Trace trace = {replay, replay->runs[first], 0, text_measure(field_element(replay->race->json))};
+    ReplayTable trace = {replay, replay->runs[first], 0, text_measure(picture_element(replay->race))};
     for (int i = 0; i < replay_step_count(replay, first); i++)
-        trace.middle = MAX(trace.middle, text_measure(field_text(step_of(&trace, i), "value", "")));
+        trace.middle = MAX(trace.middle, text_measure(text_or(step_of(&trace, i), "value", "")));
     trace.middle = MIN(trace.middle, WIDEST_VALUE);
     trace.side = CLAMP((text->width - trace.middle - 6) / 2, 1, WIDEST_SIDE);
     return trace;
 }
 
 // The three cells are one line each, or empty. `flow` are the marks on either side of the value.
-static void add_row(Text *text, const Trace *trace, Text *cells[3], const Glyph flow[2], Style flow_style)
+static void add_row(Text *text, const ReplayTable *trace, Text *cells[3], const Glyph flow[2],
+                    Style flow_style)
 {
     for (int i = 0; i < 3; i++)
         text_end_line(cells[i]);
@@ -81,13 +92,13 @@ static void add_row(Text *text, const Trace *trace, Text *cells[3], const Glyph 
     text_end_line(text);
 }
 
-static void add_header(Text *text, const Trace *trace)
+static void add_header(Text *text, const ReplayTable *trace)
 {
     g_autoptr(Text) left = text_new_like(text, trace->side);
     g_autoptr(Text) middle = text_new_like(text, trace->middle);
     g_autoptr(Text) right = text_new_like(text, trace->side);
     text_add(left, STYLE_FIRST, name_of(trace->replay, 0));
-    text_add(middle, STYLE_CODE, field_element(trace->replay->race->json));
+    text_add(middle, STYLE_CODE, picture_element(trace->replay->race));
     text_add(right, STYLE_SECOND, name_of(trace->replay, 1));
     add_row(text, trace, (Text *[]){left, middle, right}, (Glyph[]){GLYPH_VERTICAL, GLYPH_VERTICAL},
             STYLE_FAINT);
@@ -95,28 +106,28 @@ static void add_header(Text *text, const Trace *trace)
 
 typedef enum { STEP_PAST, STEP_NOW, STEP_TO_COME } Tense;
 
-static void add_step(Text *text, const Trace *trace, int index, Tense tense)
+static void add_step(Text *text, const ReplayTable *trace, int index, Tense tense)
 {
     const json_t *step = step_of(trace, index);
     int party = step_party(step);
     Style style = snippet_style((size_t)party);
-    const char *action = field_text(step, "action", NULL);
+    const char *action = text_or(step, "action", NULL);
     g_autoptr(Text) code = text_new_like(text, trace->side);
     g_autoptr(Text) value = text_new_like(text, trace->middle);
     g_autoptr(Text) idle = text_new_like(text, trace->side);
     text_add(code, style, tense == STEP_NOW ? glyph(text, GLYPH_STEP) : " ");
-    text_addf(code, tense == STEP_NOW ? style : STYLE_FAINT, "%3d ", field_count(step, "line"));
+    text_addf(code, tense == STEP_NOW ? style : STYLE_FAINT, "%3d ", line_of(step));
     Glyph flow[2] = {GLYPH_VERTICAL, GLYPH_VERTICAL};
     g_autoptr(Text) statement = text_new_like(text, trace->side - text_column(code));
-    snippet_add_statement(statement, trace->replay->verdict, field_text(step, "file", NULL),
-                          field_count(step, "line"), statement->width);
+    snippet_add_statement(statement, trace->replay->verdict, text_or(step, "file", NULL), line_of(step),
+                          statement->width);
     text_end_line(statement);
     if (tense == STEP_TO_COME) {
         g_autofree char *plain = text_to_string(statement, false);
         text_add(code, STYLE_FAINT, g_strchomp(plain));
     } else {
         text_add_slice(code, text_line(statement, 0), 0, statement->width);
-        text_add(value, action ? style : STYLE_FAINT, field_text(step, "value", ""));
+        text_add(value, action ? style : STYLE_FAINT, text_or(step, "value", ""));
         if (action)
             flow[party] = g_str_equal(action, "read") == (party == 0) ? GLYPH_LEFT : GLYPH_RIGHT;
     }
@@ -135,24 +146,24 @@ static void add_unreached(Text *text)
 }
 
 // The step in hand in words, and its line among `context` others.
-static void add_current(Text *text, const Trace *trace, int index, int context)
+static void add_current(Text *text, const ReplayTable *trace, int index, int context)
 {
     const json_t *step = step_of(trace, index);
     Style style = snippet_style((size_t)step_party(step));
-    const char *element = field_element(trace->replay->race->json);
-    const char *action = field_text(step, "action", NULL);
-    int number = field_count(step, "line");
+    const char *element = picture_element(trace->replay->race);
+    const char *action = text_or(step, "action", NULL);
+    int number = line_of(step);
     g_autoptr(Text) words = text_new_like(text, text->width);
     text_addf(words, style, "%s ", name_of(trace->replay, step_party(step)));
     if (action)
-        picture_add_access(words, style, action, element);
+        text_addf(words, style, "%ss %s", g_str_equal(action, "atomic") ? "update" : action, element);
     else
         text_addf(words, style, "runs line %d", number);
     text_addf(words, STYLE_PLAIN, "; %s holds ", action ? "it" : element);
-    text_add(words, STYLE_STRONG, field_text(step, "value", "?"));
+    text_add(words, STYLE_STRONG, text_or(step, "value", "?"));
     text_add_wrapped(text, text_line(words, 0));
 
-    const char *source = verdict_source(trace->replay->verdict, field_text(step, "file", ""));
+    const char *source = verdict_source(trace->replay->verdict, text_or(step, "file", ""));
     g_autoptr(Text) lines = source_highlight(text, source ? source : "");
     int gutter = source_gutter_width(text_height(lines));
     int top = CLAMP(number - context, 1, MAX(text_height(lines) - 2 * context, 1));
@@ -161,7 +172,7 @@ static void add_current(Text *text, const Trace *trace, int index, int context)
         source_gutter(text, line == number ? style : STYLE_FAINT, line, gutter);
         const Line *code = text_line(lines, line - 1);
         if (context == 0)
-            snippet_add_statement(text, trace->replay->verdict, field_text(step, "file", ""), line,
+            snippet_add_statement(text, trace->replay->verdict, text_or(step, "file", ""), line,
                                   text->width - gutter - 1);
         else
             text_add_clipped(text, code, text->width - gutter - 1);
@@ -189,11 +200,11 @@ static void add_outcome_table(Text *text, const Replay *replay, int chosen)
     const char *names[2], *seen[2], *left[2], *results[2];
     Style result_styles[2];
     for (int first = 0; first < 2; first++) {
-        const json_t *run = field_flag(replay->runs[first], "reached") ? replay->runs[first] : NULL;
+        const json_t *run = was_reached(replay->runs[first]) ? replay->runs[first] : NULL;
         const json_t *right = json_object_get(run, "results_right");
         names[first] = name_of(replay, first);
-        seen[first] = field_text(run, "read", NULL);
-        left[first] = field_text(run, "final", NULL);
+        seen[first] = text_or(run, "read", NULL);
+        left[first] = text_or(run, "final", NULL);
         results[first] = !run ? "not reached" : !right ? NULL : json_is_true(right) ? "right" : "wrong";
         result_styles[first] = !right ? STYLE_FAINT : json_is_true(right) ? STYLE_PASS : STYLE_FAIL;
     }
@@ -210,7 +221,7 @@ static void add_outcome_table(Text *text, const Replay *replay, int chosen)
 
 static bool runs_agree(const Replay *replay, const char *key)
 {
-    return strcmp(field_text(replay->runs[0], key, ""), field_text(replay->runs[1], key, "")) == 0;
+    return strcmp(text_or(replay->runs[0], key, ""), text_or(replay->runs[1], key, "")) == 0;
 }
 
 static bool ends_wrong(const json_t *run)
@@ -220,7 +231,7 @@ static bool ends_wrong(const json_t *run)
 
 static const char *moral_of(const Replay *replay)
 {
-    int reached = field_flag(replay->runs[0], "reached") + field_flag(replay->runs[1], "reached");
+    int reached = was_reached(replay->runs[0]) + was_reached(replay->runs[1]);
     if (reached == 0)
         return "The simulator could not bring about either order on purpose. The verdict does not depend on "
                "that.";
@@ -262,7 +273,7 @@ void replay_render(Text *text, const Replay *replay, int first, int step, int he
         int context = CLAMP((room - MIN(count, room * 2 / 3 + 4)) / 2, 0, MOST_CONTEXT);
         int shown = MIN(count, room - 2 * context);
         int top = CLAMP(step - shown / 2, 0, count - shown);
-        Trace trace = trace_of(text, replay, first);
+        ReplayTable trace = trace_of(text, replay, first);
         add_header(text, &trace);
         for (int i = top; i < top + shown; i++)
             add_step(text, &trace, i, i < step ? STEP_PAST : i == step ? STEP_NOW : STEP_TO_COME);
@@ -276,7 +287,7 @@ void replay_render(Text *text, const Replay *replay, int first, int step, int he
 void replay_render_whole(Text *text, const Replay *replay)
 {
     for (int first = 0; first < 2; first++) {
-        Trace trace = trace_of(text, replay, first);
+        ReplayTable trace = trace_of(text, replay, first);
         add_title(text, replay, first, "");
         if (replay_step_count(replay, first) == 0)
             add_unreached(text);

@@ -3,8 +3,6 @@
 
 #include "report/glyph.h"
 
-#include <string.h>
-
 enum { MOST_IN_FULL = 4, MOST_FINDINGS = 40, MOST_OUTPUT_LINES = 60, JUDGE_COLUMN = 11 };
 
 static const char *plural(int count)
@@ -14,22 +12,18 @@ static const char *plural(int count)
 
 static bool is_root_error(const Finding *finding)
 {
-    return finding->severity == SEVERITY_ERROR && finding->consequence_of < 0;
-}
-
-static bool from_simulator(const Finding *finding)
-{
-    return !json_object_get(finding->json, "judge");
+    return finding->severity == SEVERITY_ERROR && finding->consequence_of == NO_ROOT;
 }
 
 static void add_root_kinds(Text *text, const Verdict *verdict, Style style)
 {
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    KindSet seen = 0;
     for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (is_root_error(finding) && g_hash_table_add(seen, (void *)kind_name(finding->kind)))
-            text_addf(text, style, "%s%s", g_hash_table_size(seen) == 1 ? ": " : ", ",
-                      kind_name(finding->kind));
+        if (!is_root_error(finding) || seen & KIND_BIT(finding->kind))
+            continue;
+        text_addf(text, style, "%s%s", seen ? ", " : ": ", kind_name(finding->kind));
+        seen |= KIND_BIT(finding->kind);
     }
 }
 
@@ -53,7 +47,8 @@ static void add_simulator(Text *line, const Verdict *verdict)
     int faults = 0;
     for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        faults += is_root_error(finding) && from_simulator(finding) && finding->kind != KIND_UNSUPPORTED;
+        faults += is_root_error(finding) && finding->found_by == FOUND_BY_SIMULATOR &&
+                  finding->kind != KIND_UNSUPPORTED;
     }
     if (verdict->schedules == 0) {
         text_add(line, STYLE_FAINT, "did not run");
@@ -184,7 +179,7 @@ static void add_findings(Text *text, const Verdict *verdict)
     int in_full = 0;
     for (guint i = 0; i < MIN(verdict->findings.count, MOST_FINDINGS); i++) {
         const Finding *finding = verdict_finding(verdict, i);
-        if (finding->consequence_of >= 0)
+        if (finding->consequence_of != NO_ROOT)
             continue;
         text_gap(text);
         report_finding(text, verdict, finding, in_full < MOST_IN_FULL ? 1 : 0, 0);

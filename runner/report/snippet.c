@@ -1,7 +1,7 @@
 #include "report/snippet.h"
 
-#include "report/field.h"
 #include "report/glyph.h"
+#include "report/picture.h"
 #include "report/source.h"
 
 #include <string.h>
@@ -71,10 +71,10 @@ static bool is_updated(const char *code, Range use)
 }
 
 // The one use of `name` on this line that can be the access; empty where that is in doubt.
-static Range find_access(const char *code, const char *name, const char *action)
+static Range find_access(const char *code, const char *name, const FindingParty *party)
 {
-    bool reads = g_str_has_prefix(action, "read");
-    bool writes = g_str_has_prefix(action, "writ");
+    bool reads = party && party->action == PARTY_READS;
+    bool writes = party && party->action == PARTY_WRITES;
     Range only = {0, 0}, fitting = {0, 0};
     int uses = 0, fits = 0;
     for (Range use = next_use(code, 0, name); use.to > 0; use = next_use(code, use.from + 1, name)) {
@@ -100,10 +100,10 @@ static int columns_before(const char *code, int offset)
 static Range marked_columns(const Finding *finding, size_t index, const Line *line)
 {
     g_autofree char *code = code_of(line);
-    const json_t *party = field_item(finding->json, "parties", index);
-    bool same_site = field_count(json_object_get(party, "site"), "line") == finding->sites[index].line;
-    const char *name = index < SIDES ? field_text(json_object_get(finding->json, "object"), "name", "") : "";
-    Range bytes = find_access(code, name, same_site ? field_text(party, "action", "") : "");
+    const FindingParty *party = index < finding->party_count ? &finding->parties[index] : NULL;
+    bool same_site = party && picture_line(party->site) == finding->sites[index].line;
+    const char *name = index < SIDES && finding->object ? finding->object->name : NULL;
+    Range bytes = find_access(code, name ? name : "", same_site ? party : NULL);
     if (bytes.to == 0)
         bytes = (Range){(int)strspn(code, " "), (int)strlen(code)};
     int from = columns_before(code, bytes.from);

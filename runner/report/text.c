@@ -219,15 +219,16 @@ typedef struct {
     int length;
     int columns;
     Style style;
-} Cell;
+} ScreenCell;
 
 static GArray *cells_of(const Line *line)
 {
-    GArray *cells = g_array_new(FALSE, FALSE, sizeof(Cell));
+    GArray *cells = g_array_new(FALSE, FALSE, sizeof(ScreenCell));
     for (guint i = 0; i < line->spans->len; i++) {
         const Span *span = &g_array_index(line->spans, Span, i);
         for (const char *p = span->chars->str; *p; p = g_utf8_next_char(p)) {
-            Cell cell = {p, (int)(g_utf8_next_char(p) - p), columns_of(g_utf8_get_char(p)), span->style};
+            ScreenCell cell = {p, (int)(g_utf8_next_char(p) - p), columns_of(g_utf8_get_char(p)),
+                               span->style};
             g_array_append_val(cells, cell);
         }
     }
@@ -235,7 +236,7 @@ static GArray *cells_of(const Line *line)
 }
 
 // How many cells go on one row: up to the last space that fits, or else as many as fit.
-static guint cells_in_row(const Cell *cells, guint count, int room)
+static guint cells_in_row(const ScreenCell *cells, guint count, int room)
 {
     guint last_break = 0;
     int columns = 0;
@@ -252,7 +253,7 @@ static guint cells_in_row(const Cell *cells, guint count, int room)
 void text_add_hanging(Text *text, const Line *line, int indent)
 {
     g_autoptr(GArray) all = cells_of(line);
-    const Cell *cells = (const Cell *)(const void *)all->data;
+    const ScreenCell *cells = (const ScreenCell *)(const void *)all->data;
     guint i = 0;
     do {
         guint end = i + cells_in_row(cells + i, all->len - i, text->width - text_column(text));

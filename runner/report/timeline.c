@@ -1,5 +1,4 @@
 // The timeline of two racing threads.
-#include "report/field.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/snippet.h"
@@ -12,14 +11,8 @@ typedef struct {
     int column; // of the second thread's rail
 } Timeline;
 
-void picture_add_access(Text *text, Style style, const char *action, const char *element)
-{
-    const char *verb = g_str_equal(action, "read")     ? "reads"
-                       : g_str_equal(action, "write")  ? "writes"
-                       : g_str_equal(action, "atomic") ? "atomically accesses"
-                                                       : action;
-    text_addf(text, style, "%s %s", verb, element);
-}
+static const char *const VERBS[] = {
+    [PARTY_READS] = "reads", [PARTY_WRITES] = "writes", [PARTY_ATOMIC] = "atomically accesses"};
 
 static void add_rails(Text *text, const Timeline *timeline)
 {
@@ -33,9 +26,8 @@ static void add_names(Text *text, const Timeline *timeline)
 {
     g_autoptr(Text) left = text_new_like(text, timeline->column - 2);
     g_autoptr(Text) right = text_new_like(text, text->width - timeline->column);
-    const json_t *json = timeline->finding->json;
-    text_paragraph(left, STYLE_FIRST, field_text(field_item(json, "parties", 0), "who", "one thread"));
-    text_paragraph(right, STYLE_SECOND, field_text(field_item(json, "parties", 1), "who", "another"));
+    text_paragraph(left, STYLE_FIRST, timeline->finding->parties[0].who);
+    text_paragraph(right, STYLE_SECOND, timeline->finding->parties[1].who);
     text_beside(text, left, right, timeline->column);
 }
 
@@ -58,9 +50,9 @@ static void add_band(Text *text, const Timeline *timeline, Style style, Glyph en
 
 static void add_last_sync(Text *text, const Timeline *timeline)
 {
-    const json_t *sync = json_object_get(timeline->finding->json, "last_sync");
-    const char *what = field_text(sync, "what", "the launch");
-    int line = field_count(json_object_get(sync, "site"), "line");
+    const FindingSync *sync = timeline->finding->last_sync;
+    const char *what = sync ? sync->what : "the launch";
+    int line = sync ? picture_line(sync->site) : 0;
     g_autofree char *caption = line ? g_strdup_printf("%s, line %d", what, line) : g_strdup(what);
     add_band(text, timeline, STYLE_PASS, GLYPH_BARRIER_CROSSING, GLYPH_BARRIER, caption);
     if (text->open)
@@ -69,19 +61,17 @@ static void add_last_sync(Text *text, const Timeline *timeline)
 
 static void add_access(Text *text, const Timeline *timeline, size_t side)
 {
-    const json_t *party = field_item(timeline->finding->json, "parties", side);
-    const json_t *site = json_object_get(party, "site");
+    const FindingParty *party = &timeline->finding->parties[side];
+    const FindingSite *site = party->site;
     int room = side == 0 ? timeline->column - 3 : text->width - timeline->column - 2;
     g_autoptr(Text) words = text_new_like(text, room);
-    picture_add_access(words, snippet_style(side), field_text(party, "action", "accesses"),
-                       field_element(timeline->finding->json));
+    text_addf(words, snippet_style(side), "%s %s", VERBS[party->action], picture_element(timeline->finding));
     g_autoptr(Text) rows = text_new_like(text, room);
     text_add_wrapped(rows, text_line(words, 0));
     if (site) {
-        text_addf(rows, STYLE_FAINT, "%d: ", field_count(site, "line"));
+        text_addf(rows, STYLE_FAINT, "%d: ", site->line);
         g_autoptr(Text) code = text_new_like(text, room);
-        snippet_add_statement(code, timeline->verdict, field_text(site, "file", NULL),
-                              field_count(site, "line"), 2 * room);
+        snippet_add_statement(code, timeline->verdict, site->file, site->line, 2 * room);
         text_end_line(code);
         text_add_wrapped(rows, text_line(code, 0));
     }
@@ -100,7 +90,7 @@ static void add_access(Text *text, const Timeline *timeline, size_t side)
 
 void picture_two_threads(Text *text, const Verdict *verdict, const Finding *finding)
 {
-    if (field_length(finding->json, "parties") != 2 || json_object_get(finding->json, "timeline"))
+    if (finding->party_count != 2 || finding->timeline)
         return;
     Timeline timeline = {verdict, finding, MIN(text->width / 2, WIDEST_COLUMN)};
     bool fault = finding->severity == SEVERITY_ERROR;
