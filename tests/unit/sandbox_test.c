@@ -108,6 +108,24 @@ static void test_a_private_folder_can_be_declared(Fixture *fixture, gconstpointe
     remove_tree(folder);
 }
 
+static void test_cleaning_up_follows_no_link(Fixture *fixture, gconstpointer kind G_GNUC_UNUSED)
+{
+    Cleanup *cleanup = cleanup_new(fixture->work);
+    char *folders[] = {cleanup_make_folder(cleanup, NULL), cleanup_make_folder(cleanup, NULL)};
+    for (size_t i = 0; i < G_N_ELEMENTS(folders); i++) {
+        g_autofree char *link = g_build_filename(folders[i], "link", NULL);
+        g_assert_cmpint(symlink(fixture->shown, link), ==, 0);
+    }
+    remove_tree(folders[0]);
+    g_assert_false(g_file_test(folders[0], G_FILE_TEST_EXISTS));
+    cleanup_free(cleanup);
+    g_assert_false(g_file_test(folders[1], G_FILE_TEST_EXISTS));
+    g_autofree char *kept = g_build_filename(fixture->shown, "file", NULL);
+    g_assert_true(g_file_test(kept, G_FILE_TEST_EXISTS));
+    g_free(folders[0]);
+    g_free(folders[1]);
+}
+
 // A child that holds some memory for a while, and leaves a line in a file each time that it starts.
 typedef struct {
     const Supervisor *supervisor;
@@ -178,6 +196,7 @@ int main(int argc, char **argv)
                tear_down);
     g_test_add("/sandbox/bubblewrap/private-folder", Fixture, bubblewrap, set_up,
                test_a_private_folder_can_be_declared, tear_down);
+    g_test_add("/sandbox/cleanup", Fixture, isolated, set_up, test_cleaning_up_follows_no_link, tear_down);
     g_test_add_func("/sandbox/memory-cap", test_only_a_child_that_exceeds_the_cap_alone_runs_out);
     return g_test_run();
 }
