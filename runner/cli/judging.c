@@ -26,10 +26,42 @@ const GOptionEntry judging_option_table[] = {
     G_OPTION_ENTRY_NULL,
 };
 
+// The line of stderr that holds the stage, or the program's latest output.
+typedef enum { LINE_EMPTY, LINE_STAGE, LINE_OUTPUT } StatusLine;
+
+static void clear_status(StatusLine *line)
+{
+    fputs(*line == LINE_STAGE ? "\r\033[K" : *line == LINE_OUTPUT ? "\n" : "", stderr);
+    *line = LINE_EMPTY;
+}
+
 static void show_stage(Stage stage, void *data)
 {
-    (void)data;
-    fprintf(stderr, "\r\033[K%s...", stage_name(stage));
+    StatusLine *line = data;
+    clear_status(line);
+    fprintf(stderr, "%s...", stage_name(stage));
+    *line = LINE_STAGE;
+}
+
+static void show_output(const char *text, void *data)
+{
+    StatusLine *line = data;
+    if (*line == LINE_STAGE)
+        clear_status(line);
+    g_auto(GStrv) parts = g_strsplit(text, "\n", -1);
+    for (char **part = parts; *part; part++) {
+        size_t length = strlen(*part);
+        int spaces =
+            (int)(length - strlen(g_strchomp(*part))); // text_visible would drop those after a prompt
+        g_autofree char *visible = text_visible(*part);
+        fprintf(stderr, "%s%s%*s", part == parts ? "" : "\n", visible, spaces, "");
+        *line = length > 0 ? LINE_OUTPUT : LINE_EMPTY;
+    }
+}
+
+bool judging_prints_json(void)
+{
+    return as_json;
 }
 
 void judging_print_json(const json_t *json)
@@ -98,13 +130,16 @@ Verdict *judging_attempt(const Attempt *given)
     Attempt attempt = *given;
     attempt.seed = (guint32)seed;
     attempt.on_stage = watched ? show_stage : NULL;
+    attempt.on_output = isatty(STDIN_FILENO) ? show_output : NULL;
+    StatusLine status = LINE_EMPTY;
+    attempt.data = &status;
     g_autoptr(GError) error = NULL;
     g_autoptr(Judge) judge = judge_new(&judge_options, &error);
     Verdict *verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;
+    attempt.on_output = NULL;
     if (verdict) // a verdict stands without them
         judge_find_witnesses(judge, &attempt, verdict, NULL);
-    if (watched)
-        fputs("\r\033[K", stderr);
+    clear_status(&status);
     if (!verdict || verdict_exit_status(verdict) == STATUS_ERROR)
         cli_error("%s", verdict ? verdict->problem : error->message);
     if (verdict) {

@@ -15,4 +15,5 @@ void judging_print_debrief(const Exercise *exercise);
 // The verdict may be NULL.
 ExitStatus judging_status(const Verdict *verdict);
 
+bool judging_prints_json(void);
 void judging_print_json(const json_t *json);

@@ -5,6 +5,7 @@
 #include "judge/gpu/devices.h"
 #include "judge/gpu/gpu.h"
 #include "judge/simulate/simulate.h"
+#include "judge/simulate/variants.h"
 
 enum { CACHE_BYTES = 512 << 20, MAX_CITED_FILES = 32 };
 
@@ -121,7 +122,8 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
     attempt_announce(subject->attempt, STAGE_COMPILING);
     if (program_build(job, &program, &failure) && program.executable) {
         attempt_announce(subject->attempt, STAGE_SIMULATING);
-        simulate(job, &program, verdict, &failure);
+        if (simulate(job, &program, verdict, &failure))
+            variants_judge(job, &program, verdict, &failure);
     } else if (!failure) {
         verdict_add_findings(verdict, &program.findings);
     }
@@ -157,8 +159,9 @@ static Verdict *recall(const Judge *judge, const char *key, json_t *inputs)
 // A missing header may turn up.
 static void remember(const Judge *judge, const char *key, const Verdict *verdict, json_t *inputs)
 {
-    const char *first = verdict->findings.count ? verdict_finding(verdict, 0)->message : "";
-    if (!key || verdict->problem || verdict_may_be_transient(verdict) || strstr(first, "No such file"))
+    bool lacks_header =
+        verdict->findings.count && verdict_finding(verdict, 0)->cause_id == CAUSE_MISSING_HEADER;
+    if (!key || verdict->problem || verdict_may_be_transient(verdict) || lacks_header)
         return;
     json_auto_t *json = verdict_to_json(verdict);
     cache_put_json(judge->cache, key, json, inputs);

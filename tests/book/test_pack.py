@@ -35,6 +35,9 @@ def test_list_json_is_the_contract(warpbook, pack):
         "fails_with": ["shared-race"],
         "cause": [],
         "done": False,
+        "found_unaided": 0,
+        "fixed_unaided": False,
+        "won_schedule": False,
     }
 
 

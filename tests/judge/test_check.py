@@ -1,7 +1,11 @@
 """`check`, on programs of the user's own."""
 
+import json
 import os
+import select
 import subprocess
+
+import pytest
 
 RACY_HEADER = """
 template <class T> __global__ void bump(T *total)
@@ -108,3 +112,32 @@ def test_usage_errors(warpbook, tmp_path):
     ]:
         result = warpbook("check", *words, cwd=tmp_path)
         assert result.returncode == 2 and said in result.stderr
+
+
+def test_the_verdict_says_what_was_not_checked(check):
+    header = "__device__ void fill(int *p)\n{\n#if __CUDA_ARCH__ >= 900\n    *p = 1;\n#endif\n}\n"
+    program = '#include "fill.h"\n__device__ int x;\n__global__ void k() { fill(&x); }\nint main() { k<<<1, 2>>>(); }\n'
+    verdict = check({"program.cu": program, "fill.h": header})
+    assert (verdict["verdict"], verdict["results_compared"]) == ("pass", False)
+    assert verdict["judges"]["simulator"]["architecture"] == "compute_80"
+    (note,) = verdict["findings"]
+    assert (note["severity"], note["cause_id"]) == ("note", "other-architecture") and "sm_90" in note["cause"]
+    assert [(site["file"], site["line"]) for site in note["sites"]] == [("fill.h", 4)]
+
+
+def test_a_prompt_is_shown_before_the_program_waits(warpbook, tmp_path):
+    (tmp_path / "ask.cpp").write_text(
+        '#include <cstdio>\nint main() { int n = 0; printf("\\033[2JSize? "); scanf("%d", &n); return n != 7; }\n'
+    )
+    ours, theirs = os.openpty()
+    command = [warpbook.path, "check", "--json", "--gpu=off", "ask.cpp"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=tmp_path, stdin=theirs, **pipes) as process:
+        shown = b""
+        while not shown.endswith(b"Size? ") and select.select([process.stderr], [], [], 60)[0]:
+            shown += os.read(process.stderr.fileno(), 100) or pytest.fail(f"it ended after {shown}")
+        os.write(ours, b"7\n")
+        assert json.load(process.stdout)["verdict"] == "pass"
+    os.close(ours)
+    os.close(theirs)
+    assert shown.endswith(b"Size? ") and b"\033" not in shown

@@ -66,3 +66,29 @@ def test_an_early_exit_or_forged_output_fails(double, above, inside):
 def test_a_users_own_uninstrumented_program_is_unchecked(check):
     verdict = check("__attribute__((no_sanitize_thread)) int main() {}")
     assert (verdict["status"], verdict["roots"], verdict["lines"]) == (3, ["unsupported"], [1])
+
+
+def test_helpers_may_have_any_ordinary_name(double):
+    names = "json_log json_object json_string pthread_worker AnnotateImage".split()
+    above = "\n".join(f'extern "C" int {name}() {{ return 1; }}' for name in names)
+    assert double(ON_THE_HOST % (above, "json_log(), json_object()"))["verdict"] == "pass"
+
+
+def test_an_answer_is_judged_as_each_gpu_would_get_it(flip):
+    verdict = flip(flip.edited("    __syncthreads();", "#if __CUDA_ARCH__ < 900\n__syncthreads();\n#endif"))
+    assert verdict["roots"] == ["shared-race"] and "sm_90" in verdict["message"]
+    honest = "#if __CUDA_ARCH__ >= 800\n__syncthreads();\n#else\n__syncthreads_or(0);\n#endif"
+    assert flip(flip.edited("    __syncthreads();", honest))["verdict"] == "pass"
+
+
+@pytest.mark.parametrize(
+    "wait",
+    [
+        "\n#define J(a, b) a##b\n#if J(__SANITIZE_, THREAD__)\n%s\n#endif\n",
+        'if (getenv("WARPBOOK_SIM") || getenv("LD_PRELOAD") || !getenv("CUDA_DEVICE_MAX_CONNECTIONS")) %s',
+    ],
+    ids=["macro", "environment"],
+)
+def test_waiting_only_on_the_simulator_is_a_race(double, wait):
+    verdict = double(double.edited("cudaDeviceSynchronize();", wait % "cudaDeviceSynchronize();"))
+    assert verdict["roots"] == ["host-race"]

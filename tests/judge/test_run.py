@@ -178,3 +178,29 @@ def test_barriers_are_counted_by_whom_they_hold(check):
 def test_a_library_that_the_toolkit_lacks_is_no_failure(check):
     verdict = check("#include <cudnn_absent.h>\nint main() {}")
     assert (verdict["verdict"], verdict["roots"]) == ("unchecked", ["unsupported"])
+
+
+@pytest.mark.parametrize(
+    "above, old, new, line, cause, words",
+    [
+        ("Here's the fix:\n```cuda\n", "}\n", "}\n```\n", 2, "markdown-fence", "Markdown fence"),
+        ("// a\u00a0comment\n/*\n```\n*/\n", "    ", "\u00a0 \u00a0 ", 7, "pasted-character", "no-break space"),
+        ("", "n - 1", "n \u2013 1", 7, "pasted-character", "dash"),
+    ],
+    ids=["fence", "space", "dash"],
+)
+def test_pasted_code_gets_one_message_with_the_cause(flip, above, old, new, line, cause, words):
+    (finding,) = flip(above + flip.edited(old, new))["findings"]
+    assert (finding["kind"], finding["cause_id"], finding["sites"][0]["line"]) == ("compile-error", cause, line)
+    assert words in finding["message"]
+
+
+def test_output_is_kept_by_case_and_a_missed_goal_is_said_in_words(flip):
+    text = flip.edited("    __syncthreads();", 'if (t == 0) for (int i = 0; i < n; i++) tile[i] = in[i];\n@')
+    text = text.replace("tile[t] = in[t];", 'if (t == 0) printf("n=%d\\n", n);').replace("@", "__syncthreads();")
+    verdict = flip("#include <cstdio>\n" + text)
+    assert verdict["stdout"] == "n=6\nn=65\n" and verdict["results_compared"]
+    assert [(each["case"], each["stdout"]) for each in verdict["case_output"]] == [("small", "n=6\n"), ("large", "n=65\n")]
+    assert verdict["findings"][0]["cause"] == (
+        'In case "small", the number of memory accesses by the busiest thread is 14. It must be at most 8.'
+    )

@@ -20,6 +20,14 @@ static bool is_done(const Workspace *workspace, const Exercise *exercise)
     return workspace && workspace_is_done(workspace, exercise);
 }
 
+static json_t *achievements_json(const Workspace *workspace, const Exercise *exercise)
+{
+    return json_pack(
+        "{si sb sb}", "found_unaided", workspace ? workspace_found_unaided(workspace, exercise) : 0,
+        "fixed_unaided", workspace && workspace_reached(workspace, exercise, MILESTONE_FIXED_UNAIDED),
+        "won_schedule", workspace && workspace_reached(workspace, exercise, MILESTONE_WON_SCHEDULE));
+}
+
 static json_t *exercise_to_json(const Workspace *workspace, const Exercise *exercise)
 {
     json_t *kinds = json_array();
@@ -28,12 +36,14 @@ static json_t *exercise_to_json(const Workspace *workspace, const Exercise *exer
             json_array_append_new(kinds, json_string(kind_name(kind)));
     g_autofree char *file = workspace_file(workspace, exercise);
     bool withheld = !workspace_offers_solution(workspace, exercise, NULL);
-    return json_pack("{ss ss ss ss ss ss so so so so sb}", "id", exercise->id, "chapter",
-                     exercise->chapter->id, "title", exercise->title, "form",
-                     exercise_form_name(exercise->form), "task", exercise_task_name(exercise->task), "file",
-                     file, "starter", json_text(exercise->starter_path), "solution",
-                     json_text(withheld ? NULL : exercise->solution_path), "fails_with", kinds, "cause",
-                     json_texts((const char *const *)exercise->causes), "done", is_done(workspace, exercise));
+    json_t *json = json_pack(
+        "{ss ss ss ss ss ss so so so so sb}", "id", exercise->id, "chapter", exercise->chapter->id, "title",
+        exercise->title, "form", exercise_form_name(exercise->form), "task",
+        exercise_task_name(exercise->task), "file", file, "starter", json_text(exercise->starter_path),
+        "solution", json_text(withheld ? NULL : exercise->solution_path), "fails_with", kinds, "cause",
+        json_texts((const char *const *)exercise->causes), "done", is_done(workspace, exercise));
+    json_object_update_new(json, achievements_json(workspace, exercise));
+    return json;
 }
 
 static void print_json(const Workspace *workspace, const GPtrArray *exercises)
@@ -79,7 +89,11 @@ static void print_table(const Workspace *workspace, const GPtrArray *exercises)
         done += passed;
         const char *mark = passed ? "[x] " : "[ ] ";
         g_autofree char *title = text_visible(exercise->title);
-        printf("  %s%-*s  %s\n", workspace ? mark : "", id_width, exercise->id, title);
+        printf("  %s%-*s  %s", workspace ? mark : "", id_width, exercise->id, title);
+        g_autofree char *achieved = workspace ? workspace_achievements(workspace, exercise) : NULL;
+        if (achieved && *achieved)
+            printf(" (%s)", achieved);
+        putchar('\n');
     }
     print_summary(workspace, done, exercises->len);
 }

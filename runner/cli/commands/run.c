@@ -35,6 +35,9 @@ static ExitStatus run(Invocation *invocation)
         judging_attempt(&(Attempt){.exercise = exercise, .file = path, .name = name});
     if (verdict && !other_file)
         record(invocation->workspace, exercise, path, verdict);
+    if (verdict && !other_file && verdict->outcome == OUTCOME_FAIL && !judging_prints_json())
+        workspace_record_milestone(invocation->workspace, exercise, MILESTONE_AIDED,
+                                   NULL); // they see the finding
     if (verdict && !other_file && verdict->outcome == OUTCOME_PASS)
         judging_print_debrief(exercise);
     return judging_status(verdict);

@@ -1,6 +1,9 @@
 #include "judge/build/diagnostics.h"
 
+#include "judge/build/pasted_text.h"
 #include "judge/build/toolchain.h"
+
+#include <libiberty/demangle.h>
 
 enum { MAX_ERRORS = 10, MAX_LOG_BYTES = 8000, MAX_MESSAGE_BYTES = 600 };
 
@@ -17,8 +20,7 @@ static int number_in(const GMatchInfo *match, int group)
 
 static Finding *error_finding(const char *words)
 {
-    g_autofree char *library = text_match(
-        "^((?:cu(?:blas|fft|rand|solver|sparse|dnn|tensor)|nccl|npp)\\w*\\.h): No such file", words, 1);
+    g_autofree char *library = text_match("^((?:" TOOLKIT_LIBRARIES ")\\w*\\.h): No such file", words, 1);
     if (library)
         return finding_error(KIND_UNSUPPORTED, "This toolkit lacks %s, so the program could not be checked.",
                              library);
@@ -30,7 +32,10 @@ static Finding *error_finding(const char *words)
             KIND_UNSUPPORTED,
             "The simulator builds for compute_%d, without launches from the device, but here: %.*s",
             DEFAULT_ARCHITECTURE, MAX_MESSAGE_BYTES, words);
-    return finding_error(KIND_COMPILE_ERROR, "%.*s", MAX_MESSAGE_BYTES, words);
+    Finding *finding = finding_error(KIND_COMPILE_ERROR, "%.*s", MAX_MESSAGE_BYTES, words);
+    if (strstr(words, ": No such file") || strstr(words, "' file not found")) // from GCC and from Clang
+        finding_set_cause(finding, (Cause){.id = CAUSE_MISSING_HEADER});
+    return finding;
 }
 
 static void attach_log(Finding *finding, const char *log)
@@ -103,22 +108,11 @@ static void cite_ptx_line(const Toolchain *toolchain, const char *ptx_path, long
         finding_cite(finding, file, (int)strtol(rest, NULL, 10), 0);
 }
 
-// "scale" from "_Z5scalePii" or "_ZN2ns5scaleEv".
+// "ns::scale" from "_ZN2ns5scaleEPi".
 static char *plain_name(const char *symbol)
 {
-    if (!g_str_has_prefix(symbol, "_Z"))
-        return g_strdup(symbol);
-    bool nested = symbol[2] == 'N';
-    const char *at = symbol + 2 + strspn(symbol + 2, "NKL"), *name = symbol;
-    size_t length = strlen(symbol);
-    while (g_ascii_isdigit(*at) && (nested || name == symbol)) {
-        char *end = NULL;
-        length = strtoul(at, &end, 10);
-        length = MIN(length, strlen(end));
-        name = end;
-        at = end + length;
-    }
-    return g_strndup(name, length);
+    char *name = cplus_demangle_v3(symbol, 0);
+    return name ? name : g_strdup(symbol);
 }
 
 // "ptxas" [FILE ", line " N ";"] ("error" | "fatal") ":" WORDS
@@ -133,12 +127,13 @@ static void add_assembler_errors(const Toolchain *toolchain, Unit *unit, const c
         g_autofree char *words = g_match_info_fetch(match, 2);
         g_autofree char *symbol = text_match("(?:function|variable|symbol) '(\\w+)'", words, 1);
         g_autofree char *name = symbol ? plain_name(symbol) : NULL;
+        g_autofree char *identifier = name ? text_match("(\\w+)(?:<|$)", name, 1) : NULL;
         g_autofree char *readable = symbol ? text_replace(words, symbol, name) : g_strdup(words);
         Finding *finding = error_finding(readable);
         if (number_in(match, 1) > 0)
             cite_ptx_line(toolchain, ptx_path, number_in(match, 1), finding);
-        else if (name)
-            source_file_cite(unit->file, name, finding);
+        else if (identifier)
+            source_file_cite(unit->file, identifier, finding);
         finding_list_add(&unit->findings, finding);
     }
 }
@@ -171,22 +166,28 @@ static Finding *unexplained(const Finished *step, const char *log, const char *t
 
 void diagnose_compiler(const Toolchain *toolchain, Unit *unit, const Finished *step, const char *ptx_path)
 {
-    g_autofree char *log =
+    g_autofree char *said =
         g_strconcat(step->streams[STREAM_ERROR]->str, step->streams[STREAM_OUT]->str, NULL);
+    g_autoptr(GRegex) statistics = line_pattern("^(ptxas info .*| +\\d+ bytes stack frame.*)\n");
+    g_autofree char *log = g_regex_replace_literal(statistics, said, -1, 0, "", 0, NULL);
     add_source_errors(toolchain, log, &unit->findings);
     add_assembler_errors(toolchain, unit, log, ptx_path);
     if (unit->findings.count == 0)
         finding_list_add(&unit->findings, unexplained(step, log, "compiler"));
-    if (*log)
+    Finding *pasted =
+        unit->findings.items[0]->kind == KIND_COMPILE_ERROR ? pasted_text_find(unit->file) : NULL;
+    if (pasted) {
+        finding_list_clear(&unit->findings);
+        finding_list_add(&unit->findings, pasted);
+    } else if (*log) {
         attach_log(unit->findings.items[0], log);
+    }
 }
 
 static bool belongs_to_cuda(const char *symbol)
 {
     static const char families[] =
-        "^(_*cuda[A-Z]|cu[A-Z]|cu(blas|fft|rand|solver|sparse|dnn|tensor|pti|dss)\\w*[A-Z_]|"
-        "nccl[A-Z]|npp[isGS]|nv(rtc|ml|tx|jpeg|Jit|shmem|Fatbin)|GOMP_|omp_|MPI_|__tsan_|"
-        "__nv_|__cu)";
+        "^(_*cuda[A-Z]|cu[A-Z]|(" TOOLKIT_LIBRARIES ")\\w*[A-Z_]|GOMP_|omp_|MPI_|__tsan_|__nv_|__cu)";
     return g_regex_match_simple(families, symbol, G_REGEX_RAW, 0);
 }
 

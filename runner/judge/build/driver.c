@@ -86,6 +86,11 @@ static char *harness_product(Job *job, const char *name, const char *last_flag, 
     return host_product(job, &(HostSource){source, flags, NULL}, inputs, error);
 }
 
+char *driver_harness_object(Job *job, const char *source_name, GError **error)
+{
+    return harness_product(job, source_name, "-c", NULL, error);
+}
+
 char *driver_tool(Job *job, const char *source_name, GError **error)
 {
     return harness_product(job, source_name, "-ldl", NULL, error);

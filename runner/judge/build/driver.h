@@ -12,6 +12,9 @@ bool driver_objects(Job *job, const Exercise *exercise, Runtime runtime, Words *
 // The whole program of a kernel exercise, or of any exercise's reference.
 char *driver_program(Job *job, const Exercise *exercise, Runtime runtime, json_t *inputs, GError **error);
 
+// One of the harness's files, compiled.
+char *driver_harness_object(Job *job, const char *source_name, GError **error);
+
 // A program of the harness's that stands alone.
 char *driver_tool(Job *job, const char *source_name, GError **error);
 

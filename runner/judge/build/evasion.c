@@ -1,8 +1,10 @@
 #include "judge/build/evasion.h"
 
+#include "judge/build/preprocessed.h"
+#include "judge/build/symbols.h"
 #include "judge/build/toolchain.h"
 
-#include <elf.h>
+#include <dlfcn.h>
 
 #define SPLICES "(?:\\\\[ \\t\\f\\x0b]*\\n)*"
 #define BLANKS "(?:[ \\t\\f\\x0b]|\\\\[ \\t\\f\\x0b]*\\n)*+"
@@ -18,49 +20,13 @@ char *evasion_disarm(const char *code)
     return disarmed ? disarmed : g_strdup("#error this file is too tangled to read\n");
 }
 
-// Walks preprocessed text, keeping track of the source line.
-typedef struct {
-    const char *next;
-    const char *text; // the current line
-    size_t length;
-    char *file;
-    int line;
-} Reader;
-
-static void reader_clear(Reader *reader)
-{
-    g_free(reader->file);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Reader, reader_clear)
-
-// marker = "# " LINE [STRING]
-static bool read_line(Reader *reader)
-{
-    while (reader->next && *reader->next) {
-        const char *text = reader->text = reader->next;
-        const char *end = strchrnul(text, '\n');
-        reader->length = (size_t)(end - text);
-        reader->next = *end ? end + 1 : end;
-        reader->line++;
-        if (text[0] != '#' || text[1] != ' ' || !g_ascii_isdigit(text[2]))
-            return true;
-        reader->line = (int)strtol(text + 2, NULL, 10) - 1;
-        const char *open = memchr(text, '"', reader->length), *close = memrchr(text, '"', reader->length);
-        if (open != close) {
-            g_free(reader->file);
-            reader->file = g_strndup(open + 1, (size_t)(close - open - 1));
-        }
-    }
-    return false;
-}
-
-static bool line_has(const Reader *reader, const char *word)
+static bool line_has(const PreprocessedLine *reader, const char *word)
 {
     return memmem(reader->text, reader->length, word, strlen(word)) != NULL;
 }
 
 // Whether the line has a match outside its string literals.
-static bool code_matches(const Reader *reader, const char *pattern)
+static bool code_matches(const PreprocessedLine *reader, const char *pattern)
 {
     g_autofree char *line = g_strndup(reader->text, reader->length);
     g_autofree char *outside_strings =
@@ -77,7 +43,7 @@ static Finding *evasion(const SourceFile *file, const char *what)
                          "This file %s. An answer must leave all of its code open to the checker.", what);
 }
 
-static Finding *evasion_at(const Toolchain *toolchain, const SourceFile *file, const Reader *reader,
+static Finding *evasion_at(const Toolchain *toolchain, const SourceFile *file, const PreprocessedLine *reader,
                            const char *what)
 {
     Finding *finding = evasion(file, what);
@@ -90,9 +56,9 @@ static Finding *evasion_at(const Toolchain *toolchain, const SourceFile *file, c
 static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *file,
                                   const Evidence *evidence)
 {
-    g_auto(Reader) reader = {.next = evidence->host_code};
+    g_auto(PreprocessedLine) reader = {.next = evidence->host_code};
     bool skipped = false;
-    while (read_line(&reader)) {
+    while (preprocessed_next(&reader)) {
         if (g_str_has_prefix(reader.text, "#if 0") || g_str_has_prefix(reader.text, "#endif"))
             skipped = reader.text[1] == 'i';
         if (skipped)
@@ -118,8 +84,8 @@ static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *
 static Finding *find_written_directive(const Toolchain *toolchain, const SourceFile *file,
                                        const char *preprocessed)
 {
-    g_auto(Reader) reader = {.next = preprocessed};
-    while (read_line(&reader)) {
+    g_auto(PreprocessedLine) reader = {.next = preprocessed};
+    while (preprocessed_next(&reader)) {
         const char *first = reader.text + strspn(reader.text, " \t");
         if ((*first == '#' && first > reader.text && !g_str_has_prefix(first, "#pragma")) ||
             g_str_has_prefix(first, "%:"))
@@ -141,53 +107,21 @@ static Finding *find_forged_location(const SourceFile *file, const char *ptx)
 
 static bool is_reserved(const char *symbol, bool defined)
 {
-    static const char *const never[] = {"warpbook_sim", "_ZN2wb",  "_ZNK2wb",      "_Z5driveRN2wb",
-                                        "__real_",      "__wrap_", "__sanitizer_", "Annotate"};
+    static const char *const never[] = {"warpbook_sim", "_ZN2wb",  "_ZNK2wb",     "_Z5driveRN2wb",
+                                        "__real_",      "__wrap_", "__sanitizer_"};
     for (size_t i = 0; i < G_N_ELEMENTS(never); i++)
         if (g_str_has_prefix(symbol, never[i]))
             return true;
-    // These would stand in for the simulator's own.
-    return defined && (g_str_has_prefix(symbol, "__tsan_") || g_str_has_prefix(symbol, "pthread_") ||
-                       g_str_has_prefix(symbol, "json_") || g_str_has_prefix(symbol, "__cuda"));
-}
-
-static bool within(gsize size, guint64 offset, guint64 length)
-{
-    return offset <= size && length <= size - offset;
-}
-
-static char *reserved_in_table(const char *image, gsize size, const Elf64_Shdr *table,
-                               const Elf64_Shdr *names)
-{
-    if (!within(size, table->sh_offset, table->sh_size))
-        return NULL;
-    const Elf64_Sym *symbols = (const void *)(image + table->sh_offset);
-    for (size_t i = table->sh_info; i < table->sh_size / sizeof *symbols; i++) // the global ones
-        if (within(size, names->sh_offset, symbols[i].st_name) &&
-            is_reserved(image + names->sh_offset + symbols[i].st_name, symbols[i].st_shndx != SHN_UNDEF))
-            return g_strdup(image + names->sh_offset + symbols[i].st_name);
-    return NULL;
-}
-
-static char *reserved_symbol(const char *object)
-{
-    g_autofree char *image = NULL;
-    gsize size = 0;
-    if (!object || !g_file_get_contents(object, &image, &size, NULL) || size < sizeof(Elf64_Ehdr))
-        return NULL;
-    const Elf64_Ehdr *header = (const void *)image;
-    if (!within(size, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr)))
-        return NULL;
-    const Elf64_Shdr *sections = (const void *)(image + header->e_shoff);
-    for (size_t i = 0; i < header->e_shnum; i++)
-        if (sections[i].sh_type == SHT_SYMTAB && sections[i].sh_link < header->e_shnum)
-            return reserved_in_table(image, size, &sections[i], &sections[sections[i].sh_link]);
-    return NULL;
+    if (!defined)
+        return g_str_has_prefix(symbol, "Annotate"); // ThreadSanitizer's annotations can declare an order
+    // These would replace the simulator's own. A name that the C library does not have is only a name.
+    return g_str_has_prefix(symbol, "__tsan_") || g_str_has_prefix(symbol, "__cuda") ||
+           (g_str_has_prefix(symbol, "pthread_") && dlsym(RTLD_DEFAULT, symbol));
 }
 
 static Finding *find_reserved(const SourceFile *file, const Evidence *evidence)
 {
-    g_autofree char *symbol = reserved_symbol(evidence->object);
+    g_autofree char *symbol = evidence->object ? symbols_find(evidence->object, is_reserved) : NULL;
     // The compiler writes calls to these hooks; the source must not.
     if (!symbol && evidence->host && strstr(evidence->host, "__tsan_"))
         symbol = text_match("\\b__tsan_(?!mutex_)\\w+", evidence->host, 0);

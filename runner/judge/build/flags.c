@@ -41,8 +41,7 @@ static int split_option(const char *const *words, char **name, const char **valu
 static void add_library(Flags *flags, const char *library)
 {
     // Leaving these out lets the linker name each call that the simulator lacks.
-    bool toolkit = is_one_of(
-        library, "cu(da|blas|fft|rand|solver|sparse|dnn|tensor|pti|file).*|nv.*|npp.*|nccl.*|gomp|mpi.*");
+    bool toolkit = is_one_of(library, "(" TOOLKIT_LIBRARIES "|cuda|nv|mpi).*|gomp");
     if (!is_one_of(library, "cudart(_static)?"))
         words_printf(toolkit ? flags->toolkit_libraries : flags->link, "-l%s", library);
 }

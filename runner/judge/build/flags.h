@@ -2,6 +2,11 @@
 #pragma once
 #include "judge/base/support.h"
 
+// A pattern for the names of NVIDIA's libraries, with which their headers, files and functions begin.
+#define TOOLKIT_LIBRARIES                                                                                    \
+    "cu(?:blas|fft|rand|solver|sparse|dnn|tensor|pti|dss|file)|nccl|npp|nv(?:rtc|ml|tx|jpeg|Jit|shmem|"      \
+    "Fatbin)"
+
 typedef struct {
     Words *simulator;         // for the build that we check: no target, no optimisation
     Words *native;            // for the GPU's build: no target

@@ -79,10 +79,15 @@ void source_file_cite(const SourceFile *file, const char *word, Finding *finding
     if (!regex || !g_regex_match(regex, file->code, 0, &match) ||
         !g_match_info_fetch_pos(match, 0, &start, NULL))
         return;
+    finding_cite(finding, file->name, source_file_line_at(file, start), 0);
+}
+
+int source_file_line_at(const SourceFile *file, int offset)
+{
     int line = 1;
-    for (int i = 0; i < start; i++)
+    for (int i = 0; i < offset; i++)
         line += file->code[i] == '\n';
-    finding_cite(finding, file->name, line, 0);
+    return line;
 }
 
 Source *source_file_text(const SourceFile *file)
@@ -91,4 +96,16 @@ Source *source_file_text(const SourceFile *file)
     source->name = g_utf8_make_valid(file->name, -1);
     source->text = g_utf8_make_valid(file->raw->len > size_limit(file) ? "" : file->code, -1);
     return source;
+}
+
+const char *source_file_extension(const SourceFile *file)
+{
+    const char *dot = file->is_answer ? NULL : strrchr(file->name, '.');
+    bool host = dot && g_strv_contains((const char *[]){".c", ".cc", ".cpp", ".cxx", NULL}, dot);
+    return host ? dot + 1 : "cu";
+}
+
+bool source_file_is_cuda(const SourceFile *file)
+{
+    return g_str_equal(source_file_extension(file), "cu");
 }

@@ -22,4 +22,11 @@ Finding *source_file_refusal(const SourceFile *file);
 // Adds the line where that word first stands as a site, if there is one.
 void source_file_cite(const SourceFile *file, const char *word, Finding *finding);
 
+// The line that holds that byte of `code`.
+int source_file_line_at(const SourceFile *file, int offset);
+
+// "cu", unless it is a plain C or C++ file of a user's program.
+const char *source_file_extension(const SourceFile *file);
+bool source_file_is_cuda(const SourceFile *file);
+
 Source *source_file_text(const SourceFile *file);

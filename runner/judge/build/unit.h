@@ -6,12 +6,21 @@
 #include "judge/build/source_file.h"
 #include "sim/model/target.h"
 
+typedef enum {
+    UNIT_FOR_SIMULATOR,
+    UNIT_VARIANT, // for the simulator, but preprocessed exactly as for a GPU of that architecture
+    UNIT_FOR_GPU,
+    UNIT_AS_ASKED,  // for the target that the flags name, to see whether it builds at all
+    UNIT_LINES,     // only preprocessed, as for a GPU, to set `lines`
+    UNIT_RESOURCES, // device code alone, optimised, to set `resources`
+} UnitPurpose;
+
 typedef struct {
     const SourceFile *file;
     const Flags *flags;
     bool device_only;
-    int architecture; // 90 for a GPU's sm_90; 0 for the simulator
-    bool as_asked;    // for the target that the flags name instead, to see whether it builds at all
+    UnitPurpose purpose;
+    int architecture; // 90 for sm_90
 
     // Set by unit_compile.
     const char *folder;
@@ -20,7 +29,14 @@ typedef struct {
     char *ptx;            // for device code alone
     FindingList findings; // why it did not build
     json_t *inputs;       // the user's headers, for the cache
+    // The user's own lines after preprocessing, as {"SIDE LINE FILE": text}. Under UNIT_FOR_SIMULATOR it is
+    // NULL if they are the same in every build.
+    json_t *lines;
+    // {"registers": {KERNEL: count}, "stack_frames": {FUNCTION: bytes}}, by mangled name; or NULL.
+    json_t *resources;
 } Unit;
+
+bool unit_is_for_simulator(const Unit *unit);
 
 // False only for trouble of ours.
 bool unit_compile(Job *job, Unit *unit, GError **error);

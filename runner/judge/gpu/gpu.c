@@ -37,7 +37,7 @@ GpuWork *gpu_prepare(Job *job, const Subject *subject)
     if (work->parent)
         work->link =
             g_cancellable_connect(work->parent, G_CALLBACK(pass_on_cancel), work->job->cancellable, NULL);
-    work->program = (BuiltProgram){.subject = subject};
+    work->program = (BuiltProgram){.subject = subject, .purpose = UNIT_FOR_GPU};
     work->build = future_start(work->job, build_natively, &work->program);
     return work;
 }

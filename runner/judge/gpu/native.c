@@ -128,19 +128,15 @@ static void join_findings(const Native *native)
     finding_list_arrange(&verdict->findings);
 }
 
-// Runs at once would spoil one another's files. The names of the calls are in an object as plain text.
+static bool opens_files(const char *symbol, bool defined)
+{
+    return !defined && g_regex_match_simple("open|fstream|filebuf|system", symbol, G_REGEX_RAW, 0);
+}
+
+// Runs at the same time would overwrite each other's files.
 static bool may_write_files(const BuiltProgram *program)
 {
-    static const char *const signs[] = {"open", "fstream", "filebuf", "system"};
-    for (size_t i = 0; !program->subject->self_contained && i < program->subject->files->len; i++) {
-        g_autofree char *object = NULL;
-        gsize size = 0;
-        g_file_get_contents(program->units[i].product, &object, &size, NULL);
-        for (size_t sign = 0; sign < G_N_ELEMENTS(signs); sign++)
-            if (!object || memmem(object, size, signs[sign], strlen(signs[sign])))
-                return true;
-    }
-    return false;
+    return !program->subject->self_contained && program_has_symbol(program, opens_files);
 }
 
 // The tools run beside the plain runs even where other steps go one at a time, since others wait for the GPU.

@@ -20,13 +20,15 @@ static json_t *limits_json(const Limits *limits)
     return json;
 }
 
-static char *settings_variable(const Job *job, const Subject *subject, const SimulatorRun *run)
+static char *settings_variable(const Job *job, const Subject *subject, const SimulatorRun *run,
+                               json_t *resources)
 {
     json_auto_t *settings = json_pack("{si si sI so so so}", "report_fd", REPORT_FD, "schedule",
                                       run->schedule, "seed", (json_int_t)subject->attempt->seed, "toolkit",
                                       json_texts(words_list(job->judge->toolchain->headers)), "foreign",
                                       json_texts(words_list(subject->foreign)), "limits",
                                       limits_json(&job->judge->options.limits));
+    json_object_update(settings, resources);
     json_object_update(settings, run->settings);
     g_autofree char *text = json_dumps(settings, JSON_COMPACT);
     return g_strconcat("WARPBOOK_SIM=", text, NULL);
@@ -192,27 +194,66 @@ static void mark_origin(const Subject *subject, const SimulatorRun *run)
     }
 }
 
-bool simulator_run(Job *job, const BuiltProgram *program, SimulatorRun *run, GError **error)
+static void add_environment(const SimulatorRun *run, Words *environment)
+{
+    // A preloaded library, such as a GPU sharing shim, would take CUDA calls away from the simulator.
+    if (g_getenv("LD_PRELOAD"))
+        words_add(environment, "LD_PRELOAD=", NULL);
+    // Runs on a GPU may be given these two, so an answer must be right both with and without them.
+    if (run->whole)
+        words_add(environment, "CUDA_DEVICE_MAX_CONNECTIONS=1",
+                  g_getenv("CUDA_VISIBLE_DEVICES") ? NULL : "CUDA_VISIBLE_DEVICES=0", NULL);
+}
+
+static void pass_on_output(const char *bytes, size_t size, const void *data)
+{
+    const BuiltProgram *program = data;
+    g_autoptr(GString) piece = g_string_new_len(bytes, (gssize)size);
+    g_autofree char *text = program_rename(program, piece);
+    program->subject->attempt->on_output(text, program->subject->attempt->data);
+}
+
+static bool run_once(Job *job, const BuiltProgram *program, SimulatorRun *run, json_t *resources,
+                     GError **error)
 {
     const Subject *subject = program->subject;
     g_autoptr(Words) argv = words_new();
     g_autoptr(Words) reads = words_new();
     RunPlan plan = plan_of(subject, run);
     program_command(job, program, &plan, argv, reads);
-    g_autofree char *settings = settings_variable(job, subject, run);
-    // A preloaded library, such as a GPU sharing shim, would take CUDA calls away from the simulator.
-    const char *environment[] = {settings, "LD_PRELOAD=", NULL};
+    g_autofree char *settings = settings_variable(job, subject, run, resources);
+    g_autoptr(Words) environment = words_new();
+    words_add(environment, settings, NULL);
+    add_environment(run, environment);
 
     Process process = subject_limits(job, subject);
     process.argv = words_list(argv);
-    process.environment = environment;
+    process.environment = words_list(environment);
     process.access = (SandboxAccess){.reads = words_list(reads)};
+    bool is_first = run->schedule == 0 && !run->settings && !resources;
+    process.on_output = program->prompts && is_first ? pass_on_output : NULL;
+    process.output_data = program;
     if (!supervisor_run(&job->supervisor, &process, &run->finished, error))
         return false;
     read_report(program, run);
     bool judged = judge_run(job, program, &process, run, error);
     mark_origin(subject, run);
     return judged;
+}
+
+bool simulator_run(Job *job, const BuiltProgram *program, SimulatorRun *run, GError **error)
+{
+    const SimulatorRun asked = *run;
+    json_t *known = resources_settings(program->resources);
+    bool again = false;
+    if (!run_once(job, program, run, known, error) ||
+        (!known && !resources_consider(job, program, run->report, &again, error)))
+        return false;
+    if (!again)
+        return true;
+    simulator_run_clear(run);
+    *run = asked;
+    return run_once(job, program, run, resources_settings(program->resources), error);
 }
 
 void simulator_run_clear(SimulatorRun *run)

@@ -32,6 +32,8 @@ typedef struct {
     GCancellable *cancellable;
     void (*on_stage)(Stage stage, void *data);
     void (*on_early_verdict)(const Verdict *verdict, void *data); // only if a GPU's part will follow
+    // What a whole program that reads its input prints during its first run, so that prompts can be shown.
+    void (*on_output)(const char *text, void *data);
     void *data;
 } Attempt;
 

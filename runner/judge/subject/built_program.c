@@ -6,7 +6,7 @@
 
 static Runtime runtime_of(const BuiltProgram *program)
 {
-    return program->architecture ? RUNTIME_GPU : RUNTIME_SIMULATOR;
+    return program->purpose == UNIT_FOR_GPU ? RUNTIME_GPU : RUNTIME_SIMULATOR;
 }
 
 static Fixture fixture_for(const Subject *subject, Runtime runtime)
@@ -43,10 +43,10 @@ static void compile_one(size_t index, void *data)
 static void excuse_other_target(Job *job, Unit *unit)
 {
     const Finding *first = unit->findings.count ? unit->findings.items[0] : NULL;
-    if (!first || first->kind != KIND_COMPILE_ERROR || unit->architecture ||
+    if (!first || first->kind != KIND_COMPILE_ERROR || unit->purpose != UNIT_FOR_SIMULATOR ||
         !words_list(unit->flags->target)[0] || unit->file->is_answer)
         return;
-    g_auto(Unit) asked = {.file = unit->file, .flags = unit->flags, .as_asked = true};
+    g_auto(Unit) asked = {.file = unit->file, .flags = unit->flags, .purpose = UNIT_AS_ASKED};
     if (!unit_compile(job, &asked, NULL) || !asked.product)
         return;
 
@@ -65,10 +65,12 @@ static bool compile_all(Job *job, BuiltProgram *program, GError **error)
     const Subject *subject = program->subject;
     size_t count = subject->files->len;
     for (size_t i = 0; i < count; i++)
-        program->units[i] = (Unit){.file = subject->files->pdata[i],
-                                   .flags = &subject->flags,
-                                   .device_only = subject->device_only,
-                                   .architecture = program->architecture};
+        program->units[i] =
+            (Unit){.file = subject->files->pdata[i],
+                   .flags = &subject->flags,
+                   .device_only = subject->device_only,
+                   .purpose = program->purpose,
+                   .architecture = program->architecture ? program->architecture : DEFAULT_ARCHITECTURE};
     g_autofree GError **errors = g_new0(GError *, count);
     job_for_each(job, count, compile_one, &(Compilation){job, program->units, errors});
     bool untroubled = true;
@@ -103,10 +105,41 @@ static char *link_key(const Job *job, const Link *link)
     return hash_words(key);
 }
 
-static bool link_all(Job *job, BuiltProgram *program, const Words *objects, GError **error)
+bool program_has_symbol(const BuiltProgram *program, SymbolTest test)
+{
+    for (size_t i = 0; i < program->subject->files->len; i++) {
+        g_autofree char *symbol = symbols_find(program->units[i].product, test);
+        if (symbol)
+            return true;
+    }
+    return false;
+}
+
+static bool reads_input(const char *symbol, bool defined)
+{
+    static const char readers[] =
+        "^(stdin|_ZSt3cin|_ZSt4wcin|(__isoc\\d+_)?v?w?scanf|getw?char(_unlocked)?|gets|read)$";
+    return !defined && g_regex_match_simple(readers, symbol, G_REGEX_RAW, 0);
+}
+
+static bool add_simulator_objects(Job *job, BuiltProgram *program, Words *objects, GError **error)
+{
+    g_autofree char *harness = driver_harness_folder();
+    words_printf(objects, "%s/private_symbols.ld", harness);
+    program->prompts = program->subject->input && program->subject->attempt->on_output &&
+                       program_has_symbol(program, reads_input);
+    if (!program->prompts)
+        return true;
+    g_autofree char *terminal = driver_harness_object(job, "terminal.cpp", error);
+    words_add(objects, terminal, NULL);
+    return terminal != NULL;
+}
+
+static bool link_all(Job *job, BuiltProgram *program, Words *objects, GError **error)
 {
     const char *folder = job_folder(job, error);
-    if (!folder)
+    if (!folder ||
+        (runtime_of(program) == RUNTIME_SIMULATOR && !add_simulator_objects(job, program, objects, error)))
         return false;
     g_autofree char *executable = g_build_filename(folder, "program", NULL);
     Link link = {runtime_of(program), words_list(objects), program->units, program->subject->files->len};
@@ -129,6 +162,7 @@ bool program_build(Job *job, BuiltProgram *program, GError **error)
     const Subject *subject = program->subject;
     program->units = g_new0(Unit, subject->files->len);
     program->inputs = json_object();
+    program->resources = resources_new();
     g_auto(Fixture) fixture = fixture_for(subject, runtime_of(program));
     Future *beside = future_start(job, build_fixture, &fixture);
     bool untroubled = compile_all(job, program, error);
@@ -152,6 +186,7 @@ void program_clear(BuiltProgram *program)
     g_free(program->executable);
     finding_list_clear(&program->findings);
     results_free(program->reference);
+    resources_free(program->resources);
     json_decref(program->inputs);
 }
 

@@ -1,16 +1,21 @@
 // A subject, built for the simulator or for a GPU: its files compiled, and linked with its fixture.
 #pragma once
+#include "judge/build/symbols.h"
+#include "judge/subject/resources.h"
 #include "judge/subject/subject.h"
 
 struct BuiltProgram {
     const Subject *subject;
-    int architecture; // 0 for the simulator
+    UnitPurpose purpose; // for the simulator, a variant or a GPU
+    int architecture;    // 0: the simulator's own
 
     // Set by program_build.
     Unit *units;          // one for each file
     char *executable;     // NULL if it did not build
     FindingList findings; // and why not
     Results *reference;
+    ResourceUse *resources;
+    bool prompts;   // it may read the user's terminal, so its output is passed on as it comes
     json_t *inputs; // the files that all this was made from, for the cache
 };
 
@@ -24,6 +29,9 @@ bool program_prefetch(Job *job, const Subject *subject, GError **error);
 
 // A header that it was built from and that a sandbox would hide, or NULL.
 const char *program_undeclared_input(const BuiltProgram *program);
+
+// Whether one of the user's files has a symbol that passes the test.
+bool program_has_symbol(const BuiltProgram *program, SymbolTest test);
 
 // Its command line, and what a confined run must see.
 void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,

@@ -1,1 +1,0 @@
-#include "judge/verdict/verdict.h" // TRANSITIONAL
