@@ -39,10 +39,10 @@ static G_GNUC_PRINTF(3, 4) bool reply(Guess *guess, GuessResult result, const ch
     return true;
 }
 
-static bool open_finding(Guess *guess, guint index, const char *remark)
+static bool open_finding(Guess *guess, guint index, const char *words)
 {
     guess->found = hidden_root(guess->verdict, index);
-    return reply(guess, GUESS_RIGHT, "You found it.%s%s", remark ? " " : "", remark ? remark : "");
+    return reply(guess, GUESS_RIGHT, "%s", words);
 }
 
 static bool is_sought(const Guess *guess, guint index)
@@ -66,11 +66,12 @@ static bool answer_from_findings(Guess *guess, const MarkingKey *key)
 {
     int index = find_fit(guess, key, true, MARKS_HIT);
     if (index >= 0)
-        return open_finding(guess, (guint)index, NULL);
+        return open_finding(guess, (guint)index, "You found it.");
     index = find_fit(guess, key, true, MARKS_UNCHECKED);
     if (index >= 0)
-        return open_finding(guess, (guint)index,
-                            "The checker has no line for this bug, so your marks were not checked.");
+        return open_finding(
+            guess, (guint)index,
+            "The kind is right. The checker has no line for it, so it cannot confirm your marks.");
     if (find_fit(guess, key, false, MARKS_HIT) >= 0)
         return reply(guess, GUESS_WRONG, "You have already found that bug. There is another.");
     if (find_fit(guess, key, true, MARKS_TOO_MANY) >= 0)
@@ -149,7 +150,8 @@ static bool answer_by_experiment(Guess *guess, const MarkingKey *key, Judge *jud
         g_autoptr(Verdict) after = variant_judge(judge, attempt, source, NULL);
         for (guint i = 0; i < verdict->findings.count; i++)
             if (is_sought(guess, i) && is_cured(verdict, after, verdict_finding(verdict, i)))
-                return open_finding(guess, i, "Synchronization is missing at the place that you marked.");
+                return open_finding(guess, i,
+                                    "You found it. Synchronization is missing at the place that you marked.");
     }
     return false;
 }
@@ -158,7 +160,7 @@ static bool answer_near_miss(Guess *guess, const MarkingKey *key, const char *li
 {
     if (find_fit(guess, key, true, MARKS_ONE_SIDE) >= 0)
         return reply(guess, GUESS_CLOSE,
-                     "Half right: one side of the race is on %s. Mark the other side too.", lines);
+                     "Half right: such a race involves %s, but it has two sides. Mark both.", lines);
     for (guint i = 0; i < guess->verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(guess->verdict, i);
         if (guess->hidden[i] && hidden_is_bug(finding) && finding->site_count > 0 && !is_sought(guess, i) &&
@@ -178,7 +180,8 @@ static bool answer_race(Guess *guess, const Probe *probe)
                      guess->kind->name);
     for (guint i = 0; i < guess->verdict->findings.count; i++)
         if (is_sought(guess, i))
-            return open_finding(guess, i, "Your lines race too, though the finding shows another pair.");
+            return open_finding(guess, i,
+                                "You found it. Your lines race too, though the finding shows another pair.");
     return reply(guess, GUESS_WRONG,
                  "These lines do race, but the checker counts that as part of another bug.");
 }

@@ -23,6 +23,14 @@ bool hidden_is_bug(const Finding *finding)
            finding->kind != KIND_COMPILE_ERROR && finding->kind != KIND_GOAL_MISSED;
 }
 
+int hidden_first_bug(const Verdict *verdict)
+{
+    for (guint i = 0; verdict && i < verdict->findings.count; i++)
+        if (hidden_is_bug(verdict_finding(verdict, i)))
+            return (int)i;
+    return -1;
+}
+
 guint hidden_root(const Verdict *verdict, guint index)
 {
     while (verdict_finding(verdict, index)->consequence_of != NO_ROOT)

@@ -10,6 +10,8 @@ bool hidden_now(const Workspace *workspace, const Exercise *exercise);
 
 // A root cause that a learner could find by reading. A compile error or a missed goal is always shown.
 bool hidden_is_bug(const Finding *finding);
+// The index of the first such finding; -1 if there is none, or no verdict.
+int hidden_first_bug(const Verdict *verdict);
 
 // A flag for each finding, for the caller to free; NULL if none is hidden. Consequences are hidden with
 // their cause, and notes for as long as any bug is, since both point at lines.

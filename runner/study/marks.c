@@ -134,13 +134,14 @@ static bool is_fixed_at(const MarkingKey *key, const Finding *finding, int mark)
     return true;
 }
 
-// The checker cannot tell which line makes a result wrong, so any line that a right answer changes will do.
+// The checker cannot tell which line makes a result wrong, so the right answers must. Only the model answer
+// is sure to change no more than it needs to; another may be a rewrite.
 static MarksFit fit_by_fixes(const Marks *marks, const MarkingKey *key)
 {
     for (guint fix = 0; fix < key->fixes->len; fix++)
         for (int i = 0; i < marks->count; i++)
             if (listing_differs_at(key->file, key->fixes->pdata[fix], marks->lines[i]))
-                return MARKS_HIT;
+                return fix == 0 ? MARKS_HIT : MARKS_UNCHECKED;
     return key->fixes->len > 0 ? MARKS_MISS : MARKS_UNCHECKED;
 }
 

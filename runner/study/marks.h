@@ -33,7 +33,7 @@ typedef enum {
     MARKS_ONE_SIDE,  // every mark is on the same side of a race
     MARKS_TOO_MANY,  // the finding's lines are marked, and so are others
     MARKS_HIT,       // its lines, or the place where it is fixed
-    MARKS_UNCHECKED, // the finding has no line, and no fix is known
+    MARKS_UNCHECKED, // the finding has no line, and the known fixes do not settle it
 } MarksFit;
 
 MarksFit marks_fit(const Marks *marks, const MarkingKey *key, const Finding *finding);

@@ -28,10 +28,15 @@ static void patch_free(void *pointer)
     g_free(patch);
 }
 
+bool review_is_due(ReviewRecord record, int now)
+{
+    return record.missed && record.streak < (int)G_N_ELEMENTS(INTERVALS) &&
+           now - record.last >= INTERVALS[record.streak];
+}
+
 static Urgency urgency_of(ReviewRecord record, int now)
 {
-    if (record.missed && record.streak < (int)G_N_ELEMENTS(INTERVALS) &&
-        now - record.last >= INTERVALS[record.streak])
+    if (review_is_due(record, now))
         return URGENCY_DUE;
     return record.last == 0 ? URGENCY_UNSEEN : URGENCY_SEEN;
 }

@@ -16,6 +16,9 @@ typedef struct {
 GPtrArray *review_plan_round(const Workspace *workspace, const Exercise *exercise, guint32 seed,
                              GError **error);
 
+// Whether a missed patch should come back, now that this many patches have been answered in all.
+bool review_is_due(ReviewRecord record, int now);
+
 typedef enum {
     REVIEW_CORRECT,
     REVIEW_WRONG_REASON,

@@ -1,6 +1,7 @@
 #include "tui/footer.h"
 
 #include "tui/guessing.h"
+#include "tui/scheduling.h"
 
 typedef struct {
     const char *key, *word;
@@ -33,6 +34,7 @@ static void add_exercise_offers(Text *text, const Session *session)
     bool marking = session->view == VIEW_TASK && guessing_is_open(session);
     bool solutions = workspace_offers_solution(session->workspace, session->exercise, NULL);
     const Offer offers[] = {
+        {"S", "schedule", scheduling_is_asked_for(session)},
         {"j k", "move", marking},
         {"Space", "mark", marking},
         {"Enter", "guess", marking},
@@ -47,6 +49,7 @@ static void add_exercise_offers(Text *text, const Session *session)
         {"a", "reveal", session->hidden != NULL},
         {"p", "replay", fault && fault->replay_key && session->view != VIEW_REPLAY},
         {"l", "list", true},
+        {"S", "schedule", !scheduling_is_asked_for(session)},
         {"r", "run", true},
         {"x", "reset", true},
         {"n", "skip", !passed},
@@ -75,6 +78,28 @@ static void add_review_offers(Text *text, const Reviewing *review)
     add_offers(text, offers, G_N_ELEMENTS(offers));
 }
 
+static void add_schedule_offers(Text *text, const Session *session)
+{
+    const PlayState *state = scheduling_state(session);
+    bool goes_on = state && state->outcome == PLAY_GOES_ON, choosing = session->schedule.choosing;
+    bool moved = state && state->moves > 0;
+    g_autofree char *digits = g_strdup_printf("1-%u", state ? state->players->len : 0);
+    const Offer offers[] = {
+        {"Enter", "or its letter: choose", choosing},
+        {digits, "step", goes_on && !choosing},
+        {"j k", "select", goes_on},
+        {"r", "run to wait", goes_on && !choosing},
+        {"f", "finish", goes_on && !choosing},
+        {"u", "undo", moved},
+        {"x", "restart", moved},
+        {"e", "edit", true},
+        {"PgUp PgDn", "scroll", true},
+        {"?", "keys", true},
+        {"q", "back", true},
+    };
+    add_offers(text, offers, G_N_ELEMENTS(offers));
+}
+
 void footer_render(Text *text, const Session *session)
 {
     static const Offer QUESTION[] = {{"y", "yes", true}, {"n", "no", true}};
@@ -97,6 +122,8 @@ void footer_render(Text *text, const Session *session)
         add_offers(text, KINDS, G_N_ELEMENTS(KINDS));
     else if (session->view == VIEW_REVIEW)
         add_review_offers(text, &session->review);
+    else if (session->view == VIEW_SCHEDULE)
+        add_schedule_offers(text, session);
     else if (session->view == VIEW_HELP)
         add_offers(text, HELP, G_N_ELEMENTS(HELP));
     else

@@ -4,7 +4,7 @@
 #include "tui/guessing.h"
 #include "tui/terminal.h"
 
-enum { MOST_KEYS = 9, KEY_COLUMN = 12, TWO_COLUMNS = 76, WIDEST_HELP = 110 };
+enum { MOST_KEYS = 10, KEY_COLUMN = 12, TWO_COLUMNS = 76, WIDEST_HELP = 110 };
 
 typedef enum {
     GROUP_EXERCISE,
@@ -14,7 +14,8 @@ typedef enum {
     GROUP_TABS,
     GROUP_LIST,
     GROUP_KINDS,
-    GROUP_REVIEW
+    GROUP_REVIEW,
+    GROUP_SCHEDULE
 } KeyGroup;
 
 typedef struct {
@@ -36,6 +37,20 @@ static const KeyBinding BINDINGS[] = {
     {GROUP_REVIEW, REQUEST_REJECT, {'r'}, "r", "reject it, and say why"},
     {GROUP_REVIEW, REQUEST_NEXT, {'n', '\r'}, "n Enter", "next patch"},
     {GROUP_REVIEW, REQUEST_BACK, {'q'}, "q", "end the review"},
+
+    {GROUP_SCHEDULE,
+     REQUEST_STEP,
+     {'1', '2', '3', '4', '5', '6', '7', '8', '9'},
+     "1-9",
+     "step that thread or stream"},
+    {GROUP_SCHEDULE, REQUEST_STEP, {'\r', ' ', INPUT_RIGHT}, "Enter", "step the selected one"},
+    {GROUP_SCHEDULE, REQUEST_STEP, {'a', 'b', 'c', 'd'}, "a-d", "choose what a load sees"},
+    {GROUP_SCHEDULE, REQUEST_RUN_PLAYER, {'r'}, "r", "run it until it waits"},
+    {GROUP_SCHEDULE, REQUEST_FINISH, {'f'}, "f", "let everyone finish"},
+    {GROUP_SCHEDULE, REQUEST_UNDO, {'u', INPUT_LEFT, INPUT_BACKSPACE}, "u", "undo a move"},
+    {GROUP_SCHEDULE, REQUEST_RESTART, {'x'}, "x", "start again"},
+    {GROUP_SCHEDULE, REQUEST_EDIT, {'e'}, "e", "edit the file"},
+    {GROUP_SCHEDULE, REQUEST_BACK, {'q'}, "q", "back to the exercise"},
 
     {GROUP_REPLAY, REQUEST_DOWN, {INPUT_RIGHT, ' '}, "Left Right", "step back, forward"},
     {GROUP_REPLAY, REQUEST_UP, {INPUT_LEFT}, NULL, NULL},
@@ -60,8 +75,9 @@ static const KeyBinding BINDINGS[] = {
     {GROUP_EXERCISE, REQUEST_TOGGLE_GUIDED, {'m'}, "m", "guided mode on, off"},
     {GROUP_EXERCISE, REQUEST_NEXT_FAULT, {']'}, "[ ]", "previous, next finding"},
     {GROUP_EXERCISE, REQUEST_PREVIOUS_FAULT, {'['}, NULL, NULL},
-    {GROUP_EXERCISE, REQUEST_WHY, {'w'}, "w", "why this is a fault"},
+    {GROUP_EXERCISE, REQUEST_WHY, {'w'}, "w", "why this is a bug"},
     {GROUP_EXERCISE, REQUEST_REPLAY, {'p'}, "p", "replay the race"},
+    {GROUP_EXERCISE, REQUEST_SCHEDULE, {'S'}, "S", "be the scheduler"},
     {GROUP_EXERCISE, REQUEST_REVIEW, {'R'}, "R D", "review patches, drill"},
     {GROUP_EXERCISE, REQUEST_DRILL, {'D'}, NULL, NULL},
     {GROUP_EXERCISE, REQUEST_SOLUTION, {'s'}, "s", "the model answer"},
@@ -107,6 +123,8 @@ static bool applies(KeyGroup group, const Session *session)
         return view == VIEW_KINDS;
     case GROUP_REVIEW:
         return view == VIEW_REVIEW;
+    case GROUP_SCHEDULE:
+        return view == VIEW_SCHEDULE;
     default:
         return true;
     }
@@ -147,6 +165,8 @@ void keys_render_help(Text *text, ViewId view)
         add_group(left, GROUP_LIST, "In the list");
     } else if (view == VIEW_REVIEW) {
         add_group(left, GROUP_REVIEW, "In a review");
+    } else if (view == VIEW_SCHEDULE) {
+        add_group(left, GROUP_SCHEDULE, "As the scheduler");
     } else {
         add_group(left, GROUP_EXERCISE, "In an exercise");
         add_group(second, GROUP_GUESS, "Finding the bug, in the task");

@@ -46,6 +46,13 @@ typedef enum {
     REQUEST_APPROVE,
     REQUEST_REJECT,
 
+    REQUEST_SCHEDULE,
+    REQUEST_STEP, // a digit says who, and a letter which outcome
+    REQUEST_RUN_PLAYER,
+    REQUEST_FINISH,
+    REQUEST_UNDO,
+    REQUEST_RESTART,
+
     REQUEST_LIST,
     REQUEST_SEARCH,
     REQUEST_OPEN,

@@ -3,10 +3,18 @@
 #include "report/glyph.h"
 #include "report/markdown.h"
 #include "tui/sweep.h"
+#include "tui/terminal.h"
 
 #include <string.h>
 
-enum { BAR_WIDTH = 12, COUNT_WIDTH = 6, STATE_COLUMN = 2, ID_COLUMN = 13, COLUMNS_FOR_ACHIEVEMENTS = 70 };
+enum {
+    BAR_WIDTH = 12,
+    COUNT_WIDTH = 6,
+    STATE_COLUMN = 2,
+    ID_COLUMN = 13,
+    LONGEST_SEARCH = 60,
+    COLUMNS_FOR_ACHIEVEMENTS = 70
+};
 
 // Every word of the search must be somewhere in the exercise's names.
 static bool matches(const Exercise *exercise, const char *search)
@@ -155,4 +163,61 @@ void list_render_preview(Text *text, const Session *session)
     text_paragraph(text, STYLE_FAINT, file);
     text_gap(text);
     markdown_render(text, exercise->story);
+}
+
+void list_clear_filters(Session *session)
+{
+    g_string_truncate(session->list.search, 0);
+    session->list.filter = FILTER_ALL;
+    session->list.typing = false;
+    session_changed(session);
+}
+
+void list_toggle(Session *session)
+{
+    list_clear_filters(session);
+    session->list.selected = session->exercise;
+    session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_LIST);
+}
+
+void list_toggle_filter(Session *session, ListFilter filter)
+{
+    session->list.filter = session->list.filter == filter ? FILTER_ALL : filter;
+    session_count_done(session);
+}
+
+void list_start_search(Session *session)
+{
+    if (session->view != VIEW_LIST)
+        list_toggle(session);
+    g_string_truncate(session->list.search, 0);
+    session->list.typing = true;
+    session_changed(session);
+}
+
+void list_type_in_search(Session *session, gunichar key)
+{
+    GString *search = session->list.search;
+    if (key == '\r')
+        session->list.typing = false;
+    else if (key == INPUT_ESCAPE)
+        list_clear_filters(session);
+    else if (key == INPUT_UP || key == INPUT_DOWN)
+        list_move(session, key == INPUT_UP ? -1 : 1);
+    else if (key == CONTROL('U'))
+        g_string_truncate(search, 0);
+    else if (key == INPUT_BACKSPACE && search->len > 0)
+        g_string_truncate(search, (gsize)(g_utf8_prev_char(search->str + search->len) - search->str));
+    else if (g_unichar_validate(key) && g_unichar_isprint(key) && search->len < LONGEST_SEARCH)
+        g_string_append_unichar(search, key);
+    session_changed(session);
+}
+
+void list_open_selected(Session *session)
+{
+    const Exercise *exercise = list_selected(session);
+    if (exercise == session->exercise)
+        session_show(session, session->last_tab);
+    else if (exercise)
+        session_open(session, exercise);
 }

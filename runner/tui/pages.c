@@ -12,6 +12,8 @@
 #include "tui/list.h"
 #include "tui/replaying.h"
 #include "tui/review_page.h"
+#include "tui/schedule_page.h"
+#include "tui/scheduling.h"
 #include "tui/symptom.h"
 #include "tui/task_page.h"
 
@@ -157,10 +159,11 @@ static void add_debrief(Text *text, const Session *session)
     } else if (!next) {
         text_paragraph(text, STYLE_PASS, "Every exercise is done.");
         text_paragraph(text, STYLE_PLAIN,
-                       "`warpbook check FILE` looks for the same faults in programs of your own.");
+                       "`warpbook check FILE` looks for the same bugs in programs of your own.");
     }
     if (workspace_offers_solution(session->workspace, session->exercise, NULL))
         page_add_prompt(text, "R", "Review other people's fixes for this exercise.");
+    page_add_prompt(text, "S", "Be the scheduler, and try to break your fix.");
     glyph_heading(text, "Debrief");
     markdown_render(text, session->exercise->debrief);
     if (workspace_offers_solution(session->workspace, session->exercise, NULL))
@@ -170,6 +173,8 @@ static void add_debrief(Text *text, const Session *session)
 static void add_invitation(Text *text, const Session *session)
 {
     text_gap(text);
+    if (scheduling_is_asked_for(session))
+        page_add_prompt(text, "S", "Be the scheduler: make the program go wrong, and the finding opens.");
     page_add_prompt(text, "1",
                     session_fault(session) ? "There is another bug. Find it in the task."
                                            : "Find the bug: in the task, mark the lines at fault with Space, "
@@ -277,12 +282,19 @@ static const struct {
     const char *title;
     int (*render)(Text *text, const Session *session, int height);
 } PAGES[VIEW_COUNT] = {
-    [VIEW_TASK] = {"Task", task_page_render},         [VIEW_LESSON] = {"Lesson", render_lesson},
-    [VIEW_HINTS] = {"Hints", render_hints},           [VIEW_WHY] = {"Why", render_why},
-    [VIEW_VERDICT] = {"Verdict", render_verdict},     [VIEW_REPLAY] = {"Replay", render_replay},
-    [VIEW_SOLUTION] = {"Solution", render_solution},  [VIEW_OUTPUT] = {"Output", render_output},
-    [VIEW_LIST] = {"Exercises", render_list},         [VIEW_HELP] = {"Keys", render_help},
-    [VIEW_KINDS] = {"Kind of bug", kind_menu_render}, [VIEW_REVIEW] = {"Review", review_page_render},
+    [VIEW_TASK] = {"Task", task_page_render},
+    [VIEW_LESSON] = {"Lesson", render_lesson},
+    [VIEW_HINTS] = {"Hints", render_hints},
+    [VIEW_WHY] = {"Why", render_why},
+    [VIEW_VERDICT] = {"Verdict", render_verdict},
+    [VIEW_REPLAY] = {"Replay", render_replay},
+    [VIEW_SOLUTION] = {"Solution", render_solution},
+    [VIEW_OUTPUT] = {"Output", render_output},
+    [VIEW_LIST] = {"Exercises", render_list},
+    [VIEW_HELP] = {"Keys", render_help},
+    [VIEW_KINDS] = {"Kind of bug", kind_menu_render},
+    [VIEW_REVIEW] = {"Review", review_page_render},
+    [VIEW_SCHEDULE] = {"Be the scheduler", schedule_page_render},
 };
 
 const char *page_title(ViewId view)

@@ -7,12 +7,13 @@
 #include "tui/list.h"
 #include "tui/replaying.h"
 #include "tui/reviewing.h"
+#include "tui/scheduling.h"
 #include "tui/screen.h"
 #include "tui/sweep.h"
 
 #include <string.h>
 
-enum { FAR = 1 << 24, WHEEL_ROWS = 3, LONGEST_SEARCH = 60 };
+enum { FAR = 1 << 24, WHEEL_ROWS = 3 };
 
 static void scroll_by(Session *session, ViewId view, int rows)
 {
@@ -159,6 +160,8 @@ static void answer(Session *session, gunichar key)
         return;
     if (question == QUESTION_RESET) {
         reset(session, session->asked_about);
+    } else if (question == QUESTION_SCHEDULE) {
+        scheduling_open(session);
     } else {
         session->solution_confirmed = true;
         session_record_milestone(session, MILESTONE_AIDED);
@@ -166,66 +169,9 @@ static void answer(Session *session, gunichar key)
     }
 }
 
-static void clear_list_filters(Session *session)
-{
-    g_string_truncate(session->list.search, 0);
-    session->list.filter = FILTER_ALL;
-    session->list.typing = false;
-    session_changed(session);
-}
-
-static void toggle_list(Session *session)
-{
-    clear_list_filters(session);
-    session->list.selected = session->exercise;
-    session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_LIST);
-}
-
-static void toggle_filter(Session *session, ListFilter filter)
-{
-    session->list.filter = session->list.filter == filter ? FILTER_ALL : filter;
-    session_count_done(session);
-}
-
-static void start_search(Session *session)
-{
-    if (session->view != VIEW_LIST)
-        toggle_list(session);
-    g_string_truncate(session->list.search, 0);
-    session->list.typing = true;
-    session_changed(session);
-}
-
-static void type_in_search(Session *session, gunichar key)
-{
-    GString *search = session->list.search;
-    if (key == '\r')
-        session->list.typing = false;
-    else if (key == INPUT_ESCAPE)
-        clear_list_filters(session);
-    else if (key == INPUT_UP || key == INPUT_DOWN)
-        list_move(session, key == INPUT_UP ? -1 : 1);
-    else if (key == CONTROL('U'))
-        g_string_truncate(search, 0);
-    else if (key == INPUT_BACKSPACE && search->len > 0)
-        g_string_truncate(search, (gsize)(g_utf8_prev_char(search->str + search->len) - search->str));
-    else if (g_unichar_validate(key) && g_unichar_isprint(key) && search->len < LONGEST_SEARCH)
-        g_string_append_unichar(search, key);
-    session_changed(session);
-}
-
-static void open_selected(Session *session)
-{
-    const Exercise *exercise = list_selected(session);
-    if (exercise == session->exercise)
-        session_show(session, session->last_tab);
-    else if (exercise)
-        session_open(session, exercise);
-}
-
 static void check_all(Session *session)
 {
-    toggle_list(session);
+    list_toggle(session);
     sweep_start(session);
 }
 
@@ -253,7 +199,7 @@ static void go_back(Session *session)
     else if (sweep_current(session))
         sweep_stop(session);
     else if (session->view == VIEW_LIST && (list->filter != FILTER_ALL || list->search->len > 0))
-        clear_list_filters(session);
+        list_clear_filters(session);
     else
         session_show(session, session->view == VIEW_LIST ? session->last_tab : VIEW_VERDICT);
 }
@@ -276,7 +222,7 @@ static void use_mouse(Session *session, const InputEvent *input)
     const Exercise *clicked = target.view == VIEW_LIST ? list_at_line(session, target.line) : NULL;
     if (clicked && clicked == list_selected(session)) {
         session->list.typing = false;
-        open_selected(session);
+        list_open_selected(session);
         return;
     }
     if (clicked)
@@ -303,8 +249,10 @@ static void review(Session *session)
 
 static void perform(Session *session, Request request, gunichar key)
 {
+    if (session->view == VIEW_SCHEDULE && scheduling_perform(session, request, key))
+        return;
     switch (request) {
-    case REQUEST_NONE:
+    default:
         break;
     case REQUEST_QUIT:
         session->quitting = true;
@@ -406,18 +354,24 @@ static void perform(Session *session, Request request, gunichar key)
         if (reviewing_awaits_decision(session))
             kind_menu_open(session);
         break;
+    case REQUEST_SCHEDULE:
+        if (scheduling_is_aid(session))
+            session->question = QUESTION_SCHEDULE;
+        else
+            scheduling_open(session);
+        break;
     case REQUEST_LIST:
-        toggle_list(session);
+        list_toggle(session);
         break;
     case REQUEST_SEARCH:
-        start_search(session);
+        list_start_search(session);
         break;
     case REQUEST_OPEN:
-        open_selected(session);
+        list_open_selected(session);
         break;
     case REQUEST_FILTER_DONE:
     case REQUEST_FILTER_PENDING:
-        toggle_filter(session, request == REQUEST_FILTER_DONE ? FILTER_DONE : FILTER_PENDING);
+        list_toggle_filter(session, request == REQUEST_FILTER_DONE ? FILTER_DONE : FILTER_PENDING);
         break;
     }
 }
@@ -434,7 +388,7 @@ void requests_handle(Session *session, const InputEvent *input)
     else if (key == INPUT_CLICK || key == INPUT_WHEEL_UP || key == INPUT_WHEEL_DOWN)
         use_mouse(session, input);
     else if (session->list.typing)
-        type_in_search(session, key);
+        list_type_in_search(session, key);
     else if (session->view == VIEW_KINDS && kind_menu_select_by_key(session, key))
         choose_kind(session);
     else

@@ -220,6 +220,10 @@ static void add_question(Text *text, const Session *session)
     if (session->question == QUESTION_RESET)
         text_paragraphf(text, STYLE_NOTE, "Reset %s to its starter? Your version is kept as a backup.",
                         session->asked_about->file);
+    else if (session->question == QUESTION_SCHEDULE)
+        text_paragraph(text, STYLE_NOTE,
+                       "The scheduler shows the threads and the memory that the bug involves, so it counts "
+                       "as a hint. Open it?");
     else if (session->question == QUESTION_SOLUTION)
         text_paragraph(text, STYLE_NOTE, "Your file has not passed yet. Show the model answer anyway?");
 }

@@ -5,6 +5,7 @@
 #include "tui/guessing.h"
 #include "tui/replaying.h"
 #include "tui/reviewing.h"
+#include "tui/scheduling.h"
 #include "tui/sweep.h"
 
 #include <string.h>
@@ -105,20 +106,12 @@ bool session_shows_finding(const Session *session, guint index)
            !(session->hidden && session->hidden[index]);
 }
 
-static bool has_bug(const Verdict *verdict)
-{
-    for (guint i = 0; verdict && i < verdict->findings.count; i++)
-        if (hidden_is_bug(verdict_finding(verdict, i)))
-            return true;
-    return false;
-}
-
 void session_update_hidden(Session *session)
 {
     Workspace *workspace = session->workspace;
     g_free(session->hidden);
     session->hidden = hidden_findings(workspace, session->exercise, session->verdict);
-    if (has_bug(session->verdict) && hidden_by_default(workspace, session->exercise) &&
+    if (hidden_first_bug(session->verdict) >= 0 && hidden_by_default(workspace, session->exercise) &&
         !hidden_now(workspace, session->exercise))
         session_record_milestone(session, MILESTONE_AIDED);
     guint count = session->verdict ? session->verdict->findings.count : 0;
@@ -190,6 +183,32 @@ static void prefetch_next(Session *session)
     session->prefetching = jobs_start(session->jobs, &PREFETCHING, next, NULL, NULL);
 }
 
+static Verdict *find_witnesses(Judge *judge, const Attempt *attempt, void *verdict, GError **error)
+{
+    return judge_find_witnesses(judge, attempt, verdict, error) ? verdict_copy(verdict) : NULL;
+}
+
+static void on_witnesses(JobNews *news, void *data)
+{
+    Session *session = data;
+    session->witnessing = NULL;
+    if (watch_check(session->watch) || !news->verdict)
+        return;
+    verdict_free(session->verdict);
+    session->verdict = g_steal_pointer(&news->verdict);
+    session_changed(session);
+}
+
+// The verdict is shown first, and the same one with its witnesses replaces it.
+static void seek_witnesses(Session *session)
+{
+    static const JobType WITNESSING = {find_witnesses, (GDestroyNotify)verdict_free, on_witnesses};
+    g_autofree char *path = workspace_path(session->workspace, session->exercise);
+    if (hidden_first_bug(session->verdict) >= 0)
+        session->witnessing =
+            jobs_start(session->jobs, &WITNESSING, session->exercise, path, verdict_copy(session->verdict));
+}
+
 static void take_verdict(Session *session, JobNews *news)
 {
     // The file may have changed under the run, unnoticed so far.
@@ -206,8 +225,11 @@ static void take_verdict(Session *session, JobNews *news)
     session->verdict = g_steal_pointer(&news->verdict);
     session->problem = g_steal_pointer(&news->problem);
     session_update_hidden(session);
-    if (news->finished)
+    scheduling_follow(session);
+    if (news->finished) {
+        seek_witnesses(session);
         prefetch_next(session);
+    }
 }
 
 static void on_news(JobNews *news, void *data)
@@ -225,10 +247,12 @@ static void on_news(JobNews *news, void *data)
 static void drop_verdict(Session *session)
 {
     g_clear_pointer(&session->judging, jobs_cancel);
+    g_clear_pointer(&session->witnessing, jobs_cancel);
     g_clear_pointer(&session->verdict, verdict_free);
     g_clear_pointer(&session->problem, g_free);
     g_clear_pointer(&session->hidden, g_free);
     guessing_drop(session);
+    scheduling_drop(session);
     replaying_drop(session);
     session->fault = 0;
     session->pages[VIEW_VERDICT].scroll = 0;
@@ -261,6 +285,10 @@ void session_resume(Session *session)
     }
     sweep_resume(session);
     reviewing_resume(session);
+    if (session->schedule.job) {
+        scheduling_drop(session);
+        scheduling_follow(session);
+    }
 }
 
 static void on_saved(void *data)

@@ -24,6 +24,7 @@ typedef enum {
     VIEW_HELP,
     VIEW_KINDS,
     VIEW_REVIEW,
+    VIEW_SCHEDULE,
     VIEW_COUNT,
     TAB_COUNT = VIEW_LIST
 } ViewId;
@@ -59,7 +60,7 @@ typedef struct {
     GPtrArray *exercises; // of const Exercise
     guint index;
     int passed;
-    char *contents; // of the file in hand
+    char *contents; // of the file being judged
     size_t size;
 } Sweep;
 
@@ -83,7 +84,22 @@ typedef struct {
     const BugKind *objection; // NULL if they approved
 } Reviewing;
 
-typedef enum { QUESTION_NONE, QUESTION_RESET, QUESTION_SOLUTION } Question;
+typedef struct Playthrough Playthrough;
+
+// Being the scheduler. A play lasts until the file changes, even while its view is closed.
+typedef struct {
+    bool open;
+    BackgroundJob *job;
+    Playthrough *play;
+    char *problem;
+    guint selected; // the player
+    bool choosing;  // between the outcomes of that player's step
+    guint option;
+    int source_shift;   // in pages, from the selected player's line
+    bool only_finished; // the learner chose no step before letting the program finish
+} Scheduling;
+
+typedef enum { QUESTION_NONE, QUESTION_RESET, QUESTION_SOLUTION, QUESTION_SCHEDULE } Question;
 
 typedef struct {
     Workspace *workspace;
@@ -92,7 +108,7 @@ typedef struct {
 
     const Exercise *exercise;
     FileWatch *watch;
-    BackgroundJob *judging;
+    BackgroundJob *judging, *witnessing;
     Stage stage;
     Verdict *verdict; // of the file as it is now, or NULL
     char *problem;    // why there is none, and none coming
@@ -100,6 +116,7 @@ typedef struct {
     guint fault;      // the finding in focus
     Guessing guess;
     Reviewing review;
+    Scheduling schedule;
     size_t kind_selected; // in the menu of kinds
     bool solution_confirmed;
     Replaying replay;
@@ -130,7 +147,7 @@ void session_complain(Session *session, const GError *error);
 void session_show(Session *session, ViewId view);
 
 void session_open(Session *session, const Exercise *exercise);
-// Drops the verdict and any run in hand, and judges the file as it is.
+// Drops the verdict and any run in progress, and judges the file as it is.
 void session_judge(Session *session);
 // Starts again whatever was running: after a suspension its time limits have passed.
 void session_resume(Session *session);

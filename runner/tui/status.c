@@ -3,6 +3,7 @@
 #include "report/glyph.h"
 #include "report/report.h"
 #include "report/snippet.h"
+#include "tui/scheduling.h"
 #include "tui/sweep.h"
 #include "tui/symptom.h"
 
@@ -55,12 +56,21 @@ static void add_review_state(Text *text, const Reviewing *review)
     text_addf(text, STYLE_PLAIN, "%d right, %d missed", review->correct, review->missed);
 }
 
+static void add_schedule_state(Text *text, const PlayState *state)
+{
+    text_addf(text, STYLE_PLAIN, "%zu move%s", state->moves, state->moves == 1 ? "" : "s");
+    if (state->case_name)
+        text_addf(text, STYLE_PLAIN, " in case \"%s\"", state->case_name);
+}
+
 void status_add_state(Text *text, const Session *session)
 {
     const Sweep *sweep = &session->sweep;
     const char *busy = glyph(text, GLYPH_STEP);
     if (session->review.round) {
         add_review_state(text, &session->review);
+    } else if (session->schedule.open && scheduling_state(session)) {
+        add_schedule_state(text, scheduling_state(session));
     } else if (sweep_current(session)) {
         text_addf(text, STYLE_NOTE, "%s Checking %u of %u: %s", busy, sweep->index + 1, sweep->exercises->len,
                   sweep_current(session)->id);

@@ -5,7 +5,7 @@
 
 void sweep_start(Session *session);
 void sweep_stop(Session *session);
-// Judges the file in hand again from the start.
+// Judges the current file again from the start.
 void sweep_resume(Session *session);
-// The exercise in hand, or NULL.
+// The exercise being judged, or NULL.
 const Exercise *sweep_current(const Session *session);

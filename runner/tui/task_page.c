@@ -6,6 +6,7 @@
 #include "report/source.h"
 #include "tui/guessing.h"
 #include "tui/pages.h"
+#include "tui/scheduling.h"
 
 static bool opens_chapter(const Session *session)
 {
@@ -86,6 +87,8 @@ static GArray *lay_out(Text *text, const Session *session)
         page_add_prompt(text, "2", "A new chapter starts here: read its lesson.");
     if (exercise->task == TASK_WRITE)
         add_writing_prompt(text, exercise);
+    if (scheduling_is_asked_for(session))
+        page_add_prompt(text, "S", "First break it: be the scheduler, and make it go wrong. Then fix it.");
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(int));
     add_file(text, session, guessing_is_open(session), starts);
     return starts;

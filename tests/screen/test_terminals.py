@@ -133,12 +133,12 @@ def test_run_prints_the_same_pictures(warpbook, terminal, desk):
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 40)])
 def test_any_keys_in_any_order(terminal, desk, size):
-    keys = [*"12345678hvwpfsxynrlcdgGjkb[]/? amoRD", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
+    keys = [*"12345678hvwpfsxynrlcdgGjkb[]/? amoRDSu", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
     chosen = random.Random(size[0])
     screen = terminal(size).start(desk.root)
     for _ in range(6):
         screen.wait(re.compile("Failed|Passed"))
         screen.press(*chosen.choices(keys, k=40))
         screen.mouse(chosen.choice([0, 64, 65]), chosen.randrange(80), chosen.randrange(24))
-    screen.press("Escape", "Escape", "Escape", "Escape", "?").wait("[Keys]")
+    screen.press(*["Escape"] * 6, "?").wait("[Keys]")
     screen.press("q").quit()

@@ -1,0 +1,236 @@
+#include "tui/schedule_page.h"
+
+#include "report/glyph.h"
+#include "report/snippet.h"
+#include "report/source.h"
+#include "tui/pages.h"
+#include "tui/scheduling.h"
+#include "tui/symptom.h"
+
+enum {
+    TWO_COLUMNS = 140,
+    CODE_COLUMNS = 94,
+    COLUMN_GAP = 3,
+    FEWEST_CODE_ROWS = 5,
+    NARROW_LOG_STEPS = 2,
+    OPTIONS_WITH_KEYS = 4,
+    MOST_PLAYERS_WITH_ARROWS = 4
+};
+
+static const Player *player_at(const PlayState *state, guint index)
+{
+    return state->players->pdata[index];
+}
+
+// The line of the learner's file where the player stands, or 0.
+static int line_of(const Session *session, const Player *player)
+{
+    return player->status != PLAYER_ENDED && g_strcmp0(player->file, session->exercise->file) == 0
+               ? player->line
+               : 0;
+}
+
+// All lines of the file, with each player's number beside its line. Gives the selected player's row.
+static int add_source(Text *text, const Session *session, const PlayState *state)
+{
+    const char *contents = watch_contents(session->watch, NULL);
+    g_autoptr(Text) lines = source_highlight(text, contents ? contents : "");
+    int gutter = source_gutter_width(text_height(lines));
+    int focus = -1;
+    for (int number = 1; number <= text_height(lines); number++) {
+        Style style = STYLE_FAINT;
+        for (guint i = 0; i < state->players->len; i++) {
+            bool here = line_of(session, player_at(state, i)) == number;
+            bool selected = here && i == session->schedule.selected;
+            focus = selected || (here && focus < 0) ? text_height(text) - (i > 0) : focus;
+            style = selected ? STYLE_SELECTED : here && style == STYLE_FAINT ? STYLE_STRONG : style;
+            text_addf(text, snippet_style(i), "%c", here ? '1' + i : ' ');
+            if (state->players->len <= MOST_PLAYERS_WITH_ARROWS)
+                text_add(text, snippet_style(i), here ? glyph(text, GLYPH_RIGHT) : " ");
+        }
+        source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
+    }
+    return MAX(focus, 0);
+}
+
+// The part of the source around the selected player. If there is room, the other players are in it too.
+static void add_source_window(Text *text, const Session *session, const PlayState *state, int rows)
+{
+    g_autoptr(Text) source = text_new_like(text, text->width);
+    int focus = add_source(source, session, state);
+    int first = focus - rows / 2 + session->schedule.source_shift * MAX(rows - 1, 1);
+    first = CLAMP(first, 0, MAX(text_height(source) - rows, 0));
+    for (int row = first; row < MIN(first + rows, text_height(source)); row++) {
+        text_add_slice(text, text_line(source, row), 0, text->width);
+        text_end_line(text);
+    }
+}
+
+static void add_cursor(Text *text, bool selected)
+{
+    text_add(text, STYLE_KEY, selected ? glyph(text, GLYPH_RIGHT) : " ");
+}
+
+static void add_players(Text *text, const Session *session, const PlayState *state)
+{
+    int name_width = 0;
+    for (guint i = 0; i < state->players->len; i++)
+        name_width = MAX(name_width, text_measure(player_at(state, i)->name));
+    for (guint i = 0; i < state->players->len; i++) {
+        const Player *player = player_at(state, i);
+        add_cursor(text, i == session->schedule.selected && state->outcome == PLAY_GOES_ON);
+        text_addf(text, snippet_style(i), " %u %s", i + 1, player->name);
+        text_pad_to(text, MIN(name_width + 6, text->width / 2));
+        Style style = player->status == PLAYER_WAITING ? STYLE_NOTE
+                      : player->status == PLAYER_ENDED ? STYLE_FAINT
+                                                       : STYLE_PLAIN;
+        if (line_of(session, player) > 0)
+            text_paragraphf(text, style, "line %d: %s", player->line, player->doing);
+        else
+            text_paragraph(text, style, player->doing);
+    }
+}
+
+static void add_options(Text *text, const Session *session, const PlayState *state)
+{
+    const Player *player = player_at(state, session->schedule.selected);
+    text_paragraphf(text, STYLE_NOTE, "CUDA allows more than one outcome here. Choose for %s:", player->name);
+    for (guint i = 0; i < player->options->len; i++) {
+        add_cursor(text, i == session->schedule.option);
+        text_addf(text, STYLE_KEY, " %c ", i < OPTIONS_WITH_KEYS ? 'a' + i : ' ');
+        text_paragraph(text, i == session->schedule.option ? STYLE_STRONG : STYLE_PLAIN,
+                       player->options->pdata[i]);
+    }
+}
+
+// As many to a row as fit. A * marks what the last move changed.
+static void add_values(Text *text, const PlayState *state)
+{
+    for (guint i = 0; i < state->values->len; i++) {
+        const WatchedValue *value = state->values->pdata[i];
+        if (i > 0 &&
+            text_column(text) + text_measure(value->name) + text_measure(value->value) + 6 > text->width)
+            text_end_line(text);
+        text_addf(text, STYLE_CODE, "  %s", value->name);
+        text_addf(text, value->changed ? STYLE_PASS : STYLE_PLAIN, " = %s%s", value->value,
+                  value->changed ? "*" : " ");
+    }
+    if (state->values->len > 0)
+        text_end_line(text);
+}
+
+static void add_log(Text *text, const PlayState *state, int most)
+{
+    for (int i = MAX((int)state->log->len - most, 0); i < (int)state->log->len; i++) {
+        const PlayedStep *step = state->log->pdata[i];
+        bool known = step->player >= 0 && step->player < (int)state->players->len;
+        text_addf(text, STYLE_FAINT, "  step %d: ", i + 1);
+        int indent = text_column(text);
+        g_autoptr(Text) words = text_new_like(text, G_MAXINT / 4);
+        if (known)
+            text_addf(words, snippet_style((size_t)step->player), "%s ",
+                      player_at(state, (guint)step->player)->name);
+        text_paragraph(words, STYLE_PLAIN, step->text);
+        if (text_height(words) > 0)
+            text_add_hanging(text, text_line(words, 0), indent);
+    }
+}
+
+static void add_goal(Text *text, const Session *session, const PlayState *state)
+{
+    text_paragraph(text, STYLE_PLAIN,
+                   session_has_passed(session)
+                       ? "Your file passes. Try to break it, and see what stops you."
+                       : "Choose who steps. You win with a wrong result, a hang or a failed assertion.");
+    text_paragraph(text, STYLE_FAINT, state->others);
+}
+
+static void add_ending(Text *text, const Session *session, const PlayState *state)
+{
+    const char *what = state->outcome == PLAY_HANG    ? "the program hangs"
+                       : state->outcome == PLAY_CRASH ? "the program crashes or fails an assertion"
+                                                      : "the result is wrong";
+    if (scheduling_is_won(session)) {
+        text_paragraphf(text, STYLE_PASS, "%s You win: in your order %s.", glyph(text, GLYPH_TICK), what);
+        page_add_prompt(text, "q", "See the finding. After your fix, come back and try the same order.");
+    } else if (state->outcome != PLAY_RIGHT) {
+        text_paragraphf(text, STYLE_NOTE,
+                        "In the simulator's own order %s. To win, choose the steps yourself.", what);
+        page_add_prompt(text, "u", "Undo.");
+    } else {
+        text_paragraph(text, STYLE_NOTE, "In this order the result is right.");
+        page_add_prompt(text, "u", "Undo a move, or press x to start again.");
+    }
+    if (state->outcome == PLAY_HANG) {
+        glyph_heading(text, "Who waits");
+        add_players(text, session, state);
+    }
+    if (state->log->len > 0)
+        glyph_heading(text, "The steps");
+    add_log(text, state, (int)state->log->len);
+    if (state->ending)
+        symptom_render_table(text, state->ending);
+}
+
+// All but the source. `log_steps` is how many of the latest steps to list.
+static void add_panel(Text *text, const Session *session, const PlayState *state, bool headings,
+                      int log_steps)
+{
+    if (headings)
+        glyph_heading(text, "Who steps next?");
+    if (session->schedule.choosing)
+        add_options(text, session, state);
+    else
+        add_players(text, session, state);
+    if (headings && state->values->len > 0)
+        glyph_heading(text, "Memory");
+    add_values(text, state);
+    if (headings && state->log->len > 0)
+        glyph_heading(text, "Steps so far");
+    add_log(text, state, log_steps);
+}
+
+static void render_wide(Text *text, const Session *session, const PlayState *state, int height)
+{
+    int code_columns = MIN(CODE_COLUMNS, text->width * 3 / 5);
+    g_autoptr(Text) left = text_new_like(text, code_columns);
+    g_autoptr(Text) right = text_new_like(text, text->width - code_columns - COLUMN_GAP);
+    add_source_window(left, session, state, height);
+    if (state->outcome == PLAY_GOES_ON) {
+        add_goal(right, session, state);
+        add_panel(right, session, state, true, MAX((height - text_height(right)) / 3, 1));
+    } else {
+        add_ending(right, session, state);
+    }
+    text_beside(text, left, right, code_columns + COLUMN_GAP);
+}
+
+// The source takes the rows that the panel leaves, and the panel stays at the bottom as it changes.
+static void render_narrow(Text *text, const Session *session, const PlayState *state, int height)
+{
+    if (state->outcome != PLAY_GOES_ON) {
+        add_ending(text, session, state);
+        return;
+    }
+    g_autoptr(Text) panel = text_new_like(text, text->width);
+    text_repeat(panel, STYLE_FAINT, glyph(text, GLYPH_HORIZONTAL), text->width);
+    text_end_line(panel);
+    add_panel(panel, session, state, false, session->schedule.choosing ? 0 : NARROW_LOG_STEPS);
+    if (state->moves == 0)
+        add_goal(panel, session, state);
+    add_source_window(text, session, state, MAX(height - text_height(panel), FEWEST_CODE_ROWS));
+    text_append(text, panel);
+}
+
+int schedule_page_render(Text *text, const Session *session, int height)
+{
+    const PlayState *state = scheduling_state(session);
+    const char *problem = session->problem ? session->problem : session->schedule.problem;
+    if (state)
+        (text->width >= TWO_COLUMNS ? render_wide : render_narrow)(text, session, state, height);
+    else if (problem)
+        text_paragraphf(text, STYLE_PLAIN, "The program cannot be stepped through: %s", problem);
+    else
+        text_paragraph(text, STYLE_FAINT, "Building and starting the program...");
+    return 0;
+}
