@@ -2,7 +2,7 @@
 #include "judge/judge.h"
 #include "judge/simulate/witness.h"
 
-enum { MOST_WITNESSES = 3 };
+enum { MOST_WITNESSES = 5 };
 
 static bool may_depend_on_order(const Finding *finding)
 {

@@ -8,9 +8,12 @@ enum {
     BASE_COUNT = 4,
     MOST_INSTRUCTIONS = 4000000,
     MOST_HOST_STEPS = 50000000,
-    NUMBERED_SCHEDULES = 5,
+    MOST_CASES = 4,
     MOST_RUNS = 24,
 };
+
+// The simulator's schedules that change the order of tasks most.
+static const int TASK_SCHEDULES[] = {1, 99, 2, 3, 4};
 
 Harm run_harm(const SimulatorRun *run)
 {
@@ -43,6 +46,7 @@ typedef struct {
     json_t *steps; // the report's; NULL if there is no such order
     Harm harm;
     json_t *mismatch;
+    const char *case_name;
 } Order;
 
 static void order_clear(Order *order)
@@ -55,7 +59,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Order, order_clear)
 
 static Order order_of(const SimulatorRun *run, json_t *steps)
 {
-    Order order = {steps, run_harm(run), NULL};
+    Order order = {steps, run_harm(run), NULL, NULL};
     for (size_t i = 0; i < run->findings.count && !order.mismatch; i++) {
         json_auto_t *json = run->findings.items[i]->mismatch ? finding_to_json(run->findings.items[i]) : NULL;
         order.mismatch = json_incref(json_object_get(json, "mismatch"));
@@ -70,6 +74,7 @@ typedef struct {
     size_t case_index;
     bool is_too_long;
     Order wrong, right;
+    int clarity; // of the two as a pair
 } WitnessSearch;
 
 static void search_clear(WitnessSearch *search)
@@ -82,8 +87,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WitnessSearch, search_clear)
 static WitnessSearch search_for(Job *job, const BuiltProgram *program, const Finding *finding)
 {
     size_t case_index = finding->run ? (size_t)finding->run->case_index : 0;
-    return (WitnessSearch){job, program, finding, case_index, case_index >= program->subject->case_count,
-                           {0}, {0}};
+    return (WitnessSearch){
+        job, program, finding, case_index, case_index >= program->subject->case_count, .clarity = 0};
 }
 
 static bool has_both(const WitnessSearch *search)
@@ -97,6 +102,8 @@ static void keep(WitnessSearch *search, Order *order)
     Order *kept = order->harm == HARM_NONE ? &search->right : &search->wrong;
     if (order->steps && !kept->steps) {
         *kept = *order;
+        kept->case_name =
+            search->program->subject->methods->case_name(search->program->subject, search->case_index);
         *order = (Order){0};
     }
 }
@@ -128,24 +135,76 @@ static bool was_reached(const Order *order)
     return json_is_true(json_object_get(order->steps, "reached"));
 }
 
-// True if the order of this one pair decides the result, with all other threads in the base order.
+static bool differ_in(const Order *a, const Order *b, const char *key)
+{
+    return g_strcmp0(json_text_at(a->steps, key), json_text_at(b->steps, key)) != 0;
+}
+
+// How well a pair of accesses shows the harm, from least to most.
+enum { NO_HARM, ALWAYS_WRONG, WRONG_AND_VALUES_DIFFER, DELAY_DECIDES, PAIR_DECIDES };
+
+static const json_t *racing_step(const Order *order, bool is_first)
+{
+    const json_t *steps = json_object_get(order->steps, "steps"), *step = NULL;
+    size_t index = 0;
+    json_array_foreach(steps, index,
+                       step) if (json_object_get(step, "racing") &&
+                                 is_first == (json_integer_at(step, "party") ==
+                                              json_integer_at(order->steps, "first"))) return step;
+    return NULL;
+}
+
+// Where every order is wrong, the author is taken to have meant the order of the lines, or a write before a
+// read.
+static bool seems_unintended(const Order *order)
+{
+    const json_t *first = racing_step(order, true), *second = racing_step(order, false);
+    if (json_integer_at(first, "line") != json_integer_at(second, "line"))
+        return json_integer_at(first, "line") > json_integer_at(second, "line");
+    return g_strcmp0(json_text_at(first, "action"), "read") == 0;
+}
+
+// A thread that is held back lets others pass too, and they may be the ones that do harm.
+static void blame_delay(Order *wrong)
+{
+    const json_t *late = racing_step(wrong, false);
+    if (late)
+        json_object_set_new(wrong->steps, "summary",
+                            json_sprintf("The result is wrong when %s is late at line %d.",
+                                         json_text_at(late, "who"), (int)json_integer_at(late, "line")));
+}
+
+// Tries both orders of one pair of accesses, with all other threads in the base order. True if that pair's
+// values and the result both depend on the order.
 static bool try_pair(WitnessSearch *search, int base, const char *key)
 {
     g_auto(Order) usual = direct_race(search, base, key, 0, false);
-    g_auto(Order) other = was_reached(&usual) ? direct_race(search, base, key, 1, false) : (Order){0};
-    if (was_reached(&usual) && usual.harm == HARM_NONE && (!was_reached(&other) || other.harm == HARM_NONE)) {
+    if (!was_reached(&usual))
+        return false;
+    g_auto(Order) other = direct_race(search, base, key, 1, false);
+    if (usual.harm == HARM_NONE && (!was_reached(&other) || other.harm == HARM_NONE)) {
         order_clear(&other);
         other = direct_race(search, base, key, 0, true);
     }
-    bool decides =
-        was_reached(&usual) && was_reached(&other) && (usual.harm == HARM_NONE) != (other.harm == HARM_NONE);
-    if (decides)
-        search_clear(search);
-    if (was_reached(&usual))
-        keep(search, &usual);
-    if (was_reached(&other))
+    bool decides = was_reached(&other) && (usual.harm == HARM_NONE) != (other.harm == HARM_NONE);
+    bool values_differ = was_reached(&other) &&
+                         differ_in(&usual, &other, json_text_at(usual.steps, "read") ? "read" : "final");
+    int clarity = decides                   ? (values_differ ? PAIR_DECIDES : DELAY_DECIDES)
+                  : usual.harm == HARM_NONE ? NO_HARM
+                  : values_differ           ? WRONG_AND_VALUES_DIFFER
+                                            : ALWAYS_WRONG;
+    if (clarity == DELAY_DECIDES)
+        blame_delay(usual.harm == HARM_NONE ? &other : &usual);
+    if (clarity > search->clarity) {
+        order_clear(&search->wrong);
+        if (decides)
+            order_clear(&search->right);
+        search->clarity = clarity;
+    }
+    if (was_reached(&other) && (decides || seems_unintended(&other)))
         keep(search, &other);
-    return decides;
+    keep(search, &usual);
+    return clarity == PAIR_DECIDES;
 }
 
 // In another order, other threads may race at the same lines.
@@ -155,53 +214,82 @@ static char *key_in_base(WitnessSearch *search, int base)
     const Finding *twin = run_with(search, json_pack("{s{si}}", "direction", "base", base), &run)
                               ? finding_list_twin(&run.findings, search->finding)
                               : NULL;
-    return twin && g_strcmp0(twin->replay_key, search->finding->replay_key) != 0 ? g_strdup(twin->replay_key)
-                                                                                 : NULL;
+    return twin ? g_strdup(twin->replay_key) : NULL;
 }
 
+// The finding's own pair comes first. It may do no harm, and other pairs or other cases may.
 static void search_launch_race(WitnessSearch *search)
 {
     for (int base = BASE_LOCKSTEP; base < BASE_COUNT; base++)
         if (try_pair(search, base, search->finding->replay_key))
             return;
-    for (int base = BASE_LOCKSTEP; base < BASE_COUNT; base++) {
-        g_autofree char *key = key_in_base(search, base);
-        if (key && try_pair(search, base, key))
-            return;
-    }
+    size_t cases = search->program->subject->case_count, own_case = search->case_index;
+    for (size_t i = 0; i < MIN(cases, MOST_CASES); i++)
+        for (int base = BASE_LOCKSTEP; base < BASE_COUNT; base++) {
+            search->case_index = (own_case + i) % cases;
+            g_autofree char *key = key_in_base(search, base);
+            if (key && (i > 0 || strcmp(key, search->finding->replay_key) != 0) &&
+                try_pair(search, base, key))
+                return;
+        }
+    search->case_index = own_case;
+}
+
+static const char *verb_of(const FindingParty *party)
+{
+    return party->action == PARTY_READS ? "read" : party->action == PARTY_WRITES ? "wrote" : "updated";
 }
 
 static json_t *party_step(const FindingParty *party, const char *element)
 {
-    const char *verb = party->action == PARTY_READS    ? "read"
-                       : party->action == PARTY_WRITES ? "wrote"
-                                                       : "updated";
     return json_pack("{ss ss* si so}", "who", party->who, "file", party->site ? party->site->file : NULL,
                      "line", party->site ? party->site->line : 0, "text",
-                     json_sprintf("%s %s", verb, element));
+                     json_sprintf("%s %s", verb_of(party), element));
 }
 
-// A run reports the two sides of a race between tasks in the order in which they ran.
-static json_t *steps_of_parties(const Finding *race)
+static bool was_overtaken(const Finding *race, const json_t *report)
 {
-    const char *element = race->object && race->object->name ? race->object->name : "the memory";
-    json_t *first = party_step(&race->parties[0], element), *second = party_step(&race->parties[1], element);
-    json_t *summary =
-        json_sprintf("First %s %s, and only then %s %s.", race->parties[0].who, json_text_at(first, "text"),
-                     race->parties[1].who, json_text_at(second, "text"));
-    return json_pack("{so s[oo]}", "summary", summary, "steps", first, second);
+    const FindingSite *first = race->parties[0].site, *second = race->parties[1].site;
+    json_auto_t *lines = json_pack("[ii]", first ? first->line : 0, second ? second->line : 0);
+    const json_t *pairs = json_object_get(report, "overtaken");
+    for (size_t i = 0; i < json_array_size(pairs); i++)
+        if (json_equal(json_array_get(pairs, i), lines))
+            return true;
+    return false;
+}
+
+// The two sides of a race between tasks come in the order of their calls.
+static json_t *steps_of_parties(const Finding *race, bool overtakes)
+{
+    g_autofree char *element = race->object && race->object->name
+                                   ? g_strdup_printf("`%s`", race->object->name)
+                                   : g_strdup("the memory");
+    const FindingParty *first = &race->parties[overtakes], *second = &race->parties[!overtakes];
+    json_t *first_step = party_step(first, element), *second_step = party_step(second, element);
+    json_t *summary = json_sprintf("%s %s before %s %s it.", first->who, json_text_at(first_step, "text"),
+                                   second->who, verb_of(second));
+    return json_pack("{so s[oo]}", "summary", summary, "steps", first_step, second_step);
+}
+
+static bool is_between_tasks(const Finding *finding)
+{
+    return finding->party_count == 2 && !finding->replay_key;
 }
 
 static bool note_run(SimulatorRun *run, void *data)
 {
     WitnessSearch *search = data;
     const Finding *finding = search->finding, *twin = finding_list_twin(&run->findings, finding);
-    json_t *steps = twin && !twin->replay_key && twin->party_count == 2
-                        ? steps_of_parties(twin)
-                        : json_incref(json_object_get(run->report, "steps"));
-    g_auto(Order) order = order_of(run, steps);
-    if (order.harm == HARM_NONE || twin || finding_list_has_error(&run->findings, KIND_BIT(finding->kind)))
-        keep(search, &order);
+    if (!is_between_tasks(finding)) {
+        g_auto(Order) order = order_of(run, json_incref(json_object_get(run->report, "steps")));
+        if (order.harm == HARM_NONE || finding_list_has_error(&run->findings, KIND_BIT(finding->kind)))
+            keep(search, &order);
+    } else if (twin && is_between_tasks(twin)) {
+        bool overtakes = was_overtaken(twin, run->report);
+        g_auto(Order) order = order_of(run, steps_of_parties(twin, overtakes));
+        if (overtakes == (order.harm != HARM_NONE))
+            keep(search, &order);
+    }
     return has_both(search);
 }
 
@@ -214,12 +302,11 @@ static void search_other_orders(WitnessSearch *search)
             note_run(&run, search);
     }
     g_auto(SimulatorRun) forward = {0};
-    if (!run_with(search, json_object(), &forward) || note_run(&forward, search))
+    if (!run_with(search, json_pack("{sb}", "steps", true), &forward) || note_run(&forward, search))
         return;
-    bool is_between_tasks = search->finding->party_count == 2 && !search->finding->replay_key;
-    for (int schedule = 1; is_between_tasks && schedule < NUMBERED_SCHEDULES; schedule++) {
-        g_auto(SimulatorRun) run = {.schedule = schedule};
-        if (run_with(search, json_object(), &run) && note_run(&run, search))
+    for (size_t i = 0; is_between_tasks(search->finding) && i < G_N_ELEMENTS(TASK_SCHEDULES); i++) {
+        g_auto(SimulatorRun) run = {.schedule = TASK_SCHEDULES[i]};
+        if (run_with(search, json_pack("{sb}", "steps", true), &run) && note_run(&run, search))
             return;
     }
     Exploration exploration = {search->case_index,
@@ -251,18 +338,20 @@ static json_t *witness_json(const WitnessSearch *search)
                                            [HARM_CRASH] = "crash"};
     const Order *wrong = &search->wrong;
     if (wrong->steps)
-        return json_pack("{ss ss so so* sO* sO*}", "outcome", OUTCOMES[wrong->harm], "summary",
+        return json_pack("{ss ss so so* sO* sO* ss*}", "outcome", OUTCOMES[wrong->harm], "summary",
                          json_text_at(wrong->steps, "summary"), "steps", steps_json(wrong), "right",
                          steps_json(&search->right), "mismatch", wrong->mismatch, "threads",
-                         json_object_get(wrong->steps, "threads"));
+                         json_object_get(wrong->steps, "threads"), "case_name", wrong->case_name);
     if (!search->right.steps || !finding_is_race(search->finding))
         return NULL;
-    return json_pack(
-        "{ss ss s[] so}", "outcome", OUTCOMES[HARM_NONE], "summary",
-        search->program->subject->has_reference
-            ? "The result was right in every order that was tried. CUDA still does not guarantee it."
-            : "The program exited with status 0 in every order that was tried. Its output was not compared.",
-        "steps", "right", steps_json(&search->right));
+    json_t *summary = search->right.case_name
+                          ? json_sprintf("In case \"%s\", this race changed the result in no order that was "
+                                         "tried. CUDA still does not guarantee the result.",
+                                         search->right.case_name)
+                          : json_string("The program exited with status 0 in every order that was tried. Its "
+                                        "output was not compared.");
+    return json_pack("{ss so s[] so}", "outcome", OUTCOMES[HARM_NONE], "summary", summary, "steps", "right",
+                     steps_json(&search->right));
 }
 
 void witness_find(Job *job, const BuiltProgram *program, Finding *finding)
@@ -270,20 +359,30 @@ void witness_find(Job *job, const BuiltProgram *program, Finding *finding)
     g_auto(WitnessSearch) search = search_for(job, program, finding);
     if (finding->replay_key)
         search_launch_race(&search);
-    if (!search.wrong.steps && !search.is_too_long)
+    size_t cases = is_between_tasks(finding) ? MIN(program->subject->case_count, MOST_CASES) : 1;
+    for (size_t i = 0; i < cases && !search.wrong.steps && !search.is_too_long; i++) {
         search_other_orders(&search);
+        search.case_index = (search.case_index + 1) % program->subject->case_count;
+    }
     json_decref(finding->witness);
     finding->witness = witness_json(&search);
 }
 
 json_t *witness_right_direction(Job *job, const BuiltProgram *program, size_t case_index)
 {
+    json_t *direction = NULL;
     for (int base = BASE_LOCKSTEP; base < BASE_COUNT; base++) {
         g_auto(SimulatorRun) run = {.case_index = case_index};
-        if (witness_run(job, program, json_pack("{s{si}}", "direction", "base", base), &run) && run.right)
-            return json_pack("{si}", "base", base);
+        bool is_right =
+            witness_run(job, program, json_pack("{s{si}}", "direction", "base", base), &run) && run.right;
+        if (is_right || !direction) {
+            json_decref(direction);
+            direction = json_pack("{si sO*}", "base", base, "inputs", json_object_get(run.report, "inputs"));
+        }
+        if (is_right)
+            break;
     }
-    return json_pack("{si}", "base", BASE_LOCKSTEP);
+    return direction;
 }
 
 json_t *witness_replay(Job *job, const BuiltProgram *program, const Finding *race, int first)

@@ -1,6 +1,6 @@
 #include "sim/model/settings.h"
 
-#include "sim/model/support.h"
+#include "sim/base/support.h"
 
 #include <jansson.h>
 #include <limits.h>
@@ -115,7 +115,23 @@ bool settings_searches(const char *symbol)
     return json_object_get(json_object_get(json_object_get(given, "search"), "kernels"), symbol);
 }
 
+bool settings_is_input(uint32_t launch, uint64_t address)
+{
+    const json_t *inputs = json_object_get(json_object_get(given, "direction"), "inputs");
+    for (size_t i = 0; i < json_array_size(inputs); i++) {
+        const json_t *input = json_array_get(inputs, i);
+        if (number(input, "launch", UINT64_MAX) == launch && number(input, "address", 0) == address)
+            return true;
+    }
+    return false;
+}
+
 unsigned settings_kernel_registers(const char *symbol)
 {
     return number(json_object_get(given, "registers"), symbol, 0);
+}
+
+size_t settings_stack_frame(const char *symbol)
+{
+    return number(json_object_get(given, "stack_frames"), symbol, 0);
 }

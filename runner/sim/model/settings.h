@@ -43,5 +43,11 @@ Owner settings_owner(const char *file);
 // Whether the search is to cover launches of this kernel.
 bool settings_searches(const char *symbol);
 
+// Whether an earlier directed run found that this launch only reads the allocation at this address.
+bool settings_is_input(uint32_t launch, uint64_t address);
+
 // How many registers each thread of the optimised kernel has; 0 if that is not known.
 unsigned settings_kernel_registers(const char *symbol);
+
+// The bytes of stack that the optimised function needs; 0 if that is not known.
+size_t settings_stack_frame(const char *symbol);

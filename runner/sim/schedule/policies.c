@@ -187,6 +187,11 @@ static uint32_t policy_weak_random(ChoiceKind kind, const Candidates *candidates
     }
 }
 
+static uint32_t policy_newest_task_first(ChoiceKind kind, const Candidates *candidates)
+{
+    return kind == CHOICE_TASK ? candidates->count - 1 : policy_forward(kind, candidates);
+}
+
 static uint32_t policy_split(ChoiceKind kind, const Candidates *candidates)
 {
     if (kind != CHOICE_SPLIT_WARP)
@@ -198,6 +203,8 @@ Policy *policy_numbered(unsigned schedule)
 {
     if (schedule >= SCHEDULE_SPLIT_IN_HALF)
         return policy_split;
+    if (schedule == SCHEDULE_NEWEST_TASK_FIRST)
+        return policy_newest_task_first;
     static Policy *const POLICIES[] = {
         [SCHEDULE_FORWARD] = policy_forward,
         [SCHEDULE_REVERSED] = policy_reversed,

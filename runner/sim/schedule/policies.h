@@ -12,6 +12,8 @@ enum {
     SCHEDULE_OVERLAPPING,
     SCHEDULE_WEAK_RANDOM, // and later numbers, up to those below
 
+    SCHEDULE_NEWEST_TASK_FIRST = 99, // for witnesses of races between streams
+
     // These differ from the forward schedule only in that warps split, so a split explains what goes wrong.
     SCHEDULE_SPLIT_IN_HALF = 100,
     SCHEDULE_SPLIT_AT_RANDOM,

@@ -103,7 +103,7 @@ static void seat_players(Launch *launch)
 {
     if (direction.has_launch && launch->checked->serial != cast.launch)
         return;
-    if (!find_players(launch)) {
+    if (!find_players(launch) || (settings.direction.is_played && threads_of(launch) <= MOST_PLAYERS)) {
         if (!settings.direction.is_played)
             return;
         cast = (Cast){0};
@@ -181,19 +181,41 @@ static bool ends_a_round(const Step *step)
     return step->in->op == OP_BRANCH && step->in->target <= step->in - step->frame->function->code;
 }
 
+bool director_is_input(const Launch *launch, const Allocation *allocation)
+{
+    return settings_is_input(launch->checked->serial, allocation->address);
+}
+
+static void report_inputs(const Launch *launch)
+{
+    enum { MOST_INPUTS = 64 };
+    static json_t *inputs;
+    if (!inputs)
+        report_set("inputs", inputs = json_array());
+    const AllocationUse *use = NULL;
+    for (size_t i = 0; json_array_size(inputs) < MOST_INPUTS && (use = launch_use(launch, i)); i++)
+        if (!use->writes)
+            json_array_append_new(inputs, json_pack("{si sI}", "launch", (int)launch->checked->serial,
+                                                    "address", (json_int_t)use->allocation->address));
+}
+
 LaneMask director_hold(const Step *step)
 {
     SteppedWarp *warp = step->warp->stepped;
     Opcode op = step->in->op;
     if (op == OP_BARRIER || op == OP_WARP)
         warp->unchecked &= ~step->lanes;
+    if (op == OP_BARRIER && direction.running && direction.running->warp == step->warp &&
+        step->lanes >> direction.running->lane & 1)
+        direction.running = NULL;
     EACH_LANE (lane, op == OP_BARRIER || op == OP_FENCE ? step->lanes & warp->logged : 0)
         step_log_other(step, lane);
     LaneMask lanes = step->lanes & ~warp->unchecked;
     if (!lanes || ends_a_round(step))
         return settings.direction.base == BASE_LOCKSTEP ? lanes : 0;
     bool accesses = instruction_accesses_memory(step->in) || op == OP_MBARRIER;
-    return accesses && step_target(step, __builtin_ctz(lanes)).allocation ? lanes : 0;
+    const Allocation *allocation = accesses ? step_target(step, __builtin_ctz(lanes)).allocation : NULL;
+    return allocation && !(op == OP_LOAD && director_is_input(step_launch(step), allocation)) ? lanes : 0;
 }
 
 static bool is_at_racing_access(const ThreadPlayer *player)
@@ -455,6 +477,7 @@ void director_run(Launch *launch)
     if (direction.launch && settings.direction.is_played)
         play_state_report(launch, &cast, false);
     direction.launch = NULL;
+    report_inputs(launch);
     stepping_end(launch);
     weak_memory_stop();
 }

@@ -36,6 +36,9 @@ void director_run(Launch *launch);
 
 LaneMask director_hold(const Step *step);
 
+// Reading what the launch never writes is no step, since no order can change it.
+bool director_is_input(const Launch *launch, const Allocation *allocation);
+
 // The lanes have polled in vain. True if they should give way.
 bool director_note_vain_poll(const Step *step);
 

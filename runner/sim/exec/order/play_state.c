@@ -2,6 +2,7 @@
 
 #include "sim/schedule/play.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 enum { MOST_VALUES = 8, MOST_LOGGED = 200 };
@@ -164,6 +165,14 @@ static size_t player_of(const Cast *cast, const LoggedStep *step)
     return index;
 }
 
+static bool spans_blocks(const Cast *cast)
+{
+    for (size_t i = 1; i < cast->count; i++)
+        if (cast->players[i].warp->block != cast->players[0].warp->block)
+            return true;
+    return false;
+}
+
 static json_t *values_json(const Cast *cast)
 {
     ShownValues values = {0};
@@ -193,6 +202,10 @@ static json_t *values_json(const Cast *cast)
         char name[ELEMENT_TEXT], text[VALUE_TEXT];
         step_log_spell_element(value->target, name);
         step_log_spell_value(value->target, text);
+        const Block *block = cast->players[__builtin_ctz(value->players)].warp->block;
+        if (value->target.allocation->kind == MEMORY_SHARED && spans_blocks(cast))
+            snprintf(name + strlen(name), sizeof name - strlen(name), " in block %llu",
+                     (unsigned long long)block->index);
         json_array_append_new(
             json, json_pack("{so ss sb}", "name", text_json(name), "value", text, "changed", value->changed));
     }

@@ -1,5 +1,6 @@
 #include "sim/exec/order/step_log.h"
 
+#include "sim/exec/order/director.h"
 #include "sim/exec/order/stepping.h"
 
 #include <stdio.h>
@@ -28,7 +29,12 @@ uint64_t step_log_thread(const Warp *warp, unsigned lane)
 
 void step_log_spell_value(MemoryTarget target, char text[VALUE_TEXT])
 {
-    memory_spell_value(target.allocation, target.offset, target.size, text, VALUE_TEXT);
+    // An exercise's driver fills its outputs with this: see harness/backend.h.
+    const uint64_t poison = UINT64_C(0xf5f5f5f5f5f5f5f5);
+    if (settings.has_driver && target.size >= 4 && target_bits(target) == (poison & size_mask(target.size)))
+        snprintf(text, VALUE_TEXT, "undefined");
+    else
+        memory_spell_value(target.allocation, target.offset, target.size, text, VALUE_TEXT);
 }
 
 void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT])
@@ -39,6 +45,11 @@ void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT])
 static bool is_logged(const Step *step, unsigned lane)
 {
     return step->warp->stepped && step->warp->stepped->logged >> lane & 1 && steps.count < MOST_STEPS;
+}
+
+static bool is_access_logged(const Step *step, unsigned lane, MemoryTarget target)
+{
+    return is_logged(step, lane) && !director_is_input(step_launch(step), target.allocation);
 }
 
 static LoggedStep *add(const Step *step, unsigned lane)
@@ -64,7 +75,7 @@ void step_log_before(const Step *step, unsigned lane, MemoryTarget target)
 
 void step_log_reading(const Step *step, unsigned lane, MemoryTarget target)
 {
-    if (!is_logged(step, lane))
+    if (!is_access_logged(step, lane, target))
         return;
     LoggedStep *logged = add(step, lane);
     logged->target = target;
@@ -76,7 +87,7 @@ void step_log_reading(const Step *step, unsigned lane, MemoryTarget target)
 
 void step_log_after(const Step *step, unsigned lane, MemoryTarget target, const WeakAccess *access)
 {
-    if (!is_logged(step, lane))
+    if (!is_access_logged(step, lane, target))
         return;
     LoggedStep *logged = &steps.items[steps.count - 1];
     logged->access = *access;

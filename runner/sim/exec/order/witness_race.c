@@ -48,12 +48,21 @@ static char *summary_of(const LoggedStep *first, const LoggedStep *second)
         return sim_format(
             "%s read `%s` = %s, although %s had stored %s: nothing orders that store before this read.",
             second->who.text, second->element, second->read, first->who.text, first->written);
+    if (first->op == OP_LOAD && strcmp(first->read, "undefined") == 0)
+        return sim_format("%s read `%s` before %s had written it, and got garbage.", first->who.text,
+                          first->element, second->who.text);
     if (first->op == OP_LOAD)
         return sim_format("%s read `%s` = %s before %s wrote %s to it.", first->who.text, first->element,
                           first->read, second->who.text, second->written);
+    if (second->op == OP_LOAD && strcmp(first->read, "undefined") == 0)
+        return sim_format("%s wrote `%s` = %s before %s read it.", first->who.text, first->element,
+                          first->written, second->who.text);
     if (second->op == OP_LOAD)
         return sim_format("%s changed `%s` from %s to %s before %s read it.", first->who.text, first->element,
                           first->read, first->written, second->who.text);
+    if (strcmp(first->written, second->written) == 0)
+        return sim_format("%s wrote `%s` = %s, and then %s wrote the same value to it.", first->who.text,
+                          first->element, first->written, second->who.text);
     return sim_format("%s wrote `%s` = %s, and then %s changed it to %s.", first->who.text, first->element,
                       first->written, second->who.text, second->written);
 }
@@ -67,8 +76,10 @@ static json_t *steps_json(const char *value)
         if (touches_element(step))
             value = step->access.is_stale ? step->newest : step->written;
         json_t *json = is_shown(i) ? step_log_json(step, step->access.is_stale) : NULL;
-        json_object_update_new(json, json_pack("{si ss* ss}", "party", (int)(player_of(step) - cast->players),
-                                               "action", action_of(step), "value", value));
+        json_object_update_new(json,
+                               json_pack("{si so* ss* ss}", "party", (int)(player_of(step) - cast->players),
+                                         "racing", i == player_of(step)->racing_step ? json_true() : NULL,
+                                         "action", action_of(step), "value", value));
         json_array_append_new(steps, json);
     }
     return steps;

@@ -148,6 +148,17 @@ static void explain(Finding *finding, const TaskSide sides[2])
     race_timeline(finding, &sides[0], &sides[1], culprit);
 }
 
+// For a witness: the lines of two sides of which the one that began later ran first.
+static void report_overtaking(const TaskSide sides[2])
+{
+    static json_t *pairs;
+    if (!pairs)
+        report_set("overtaken", pairs = json_array());
+    const SourceLine *first = site_user_line(site_of(&sides[0])),
+                     *second = site_user_line(site_of(&sides[1]));
+    json_array_append_new(pairs, json_pack("[ii]", first ? first->line : 0, second ? second->line : 0));
+}
+
 uint64_t *task_race_report(const Race *race)
 {
     TaskSide earlier = side_of(&race->earlier), later = side_of(&race->later);
@@ -156,6 +167,8 @@ uint64_t *task_race_report(const Race *race)
         return NULL; // we see too few of two threads' accesses to such memory, and of its locks
     bool in_order = !was_begun_first(&later, &earlier);
     const TaskSide sides[2] = {in_order ? earlier : later, in_order ? later : earlier};
+    if (settings.logs_steps && !in_order)
+        report_overtaking(sides);
     Finding *finding =
         finding_open(kind_of(&earlier, &later), SEVERITY_ERROR, site_of(&sides[0]), site_of(&sides[1]));
     if (!finding)

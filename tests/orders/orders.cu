@@ -1,0 +1,234 @@
+// Scenarios that need a particular order, a stale value, or a loop that is seen to be endless.
+#include "../scenario.h"
+
+#include <cassert>
+#include <cuda_runtime.h>
+#include <mutex>
+#include <thread>
+
+#define ATOMIC(name, instruction)                                                                            \
+    __device__ int name(int *word)                                                                           \
+    {                                                                                                        \
+        int value;                                                                                           \
+        asm volatile(instruction ".gpu.b32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");                 \
+        return value;                                                                                        \
+    }
+ATOMIC(load, "ld.relaxed")
+ATOMIC(acquire, "ld.acquire")
+
+__device__ void store(int *word, int value)
+{
+    asm volatile("st.relaxed.gpu.b32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
+}
+
+__device__ int words[64];
+
+static int word(int index)
+{
+    int value = 0;
+    REQUIRE(cudaDeviceSynchronize() == cudaSuccess);
+    cudaMemcpyFromSymbol(&value, words, sizeof value, index * sizeof value);
+    return value;
+}
+
+__global__ void spin_lock()
+{
+    while (atomicCAS(&words[0], 0, 1) != 0) {
+    }
+    __threadfence();
+    words[1]++;
+    __threadfence();
+    atomicExch(&words[0], 0);
+}
+
+SCENARIO(exhaustive_spin_lock, "clean")
+{
+    spin_lock<<<4, 1>>>();
+    REQUIRE(word(1) == 4);
+}
+
+__global__ void ticket_lock()
+{
+    int ticket = atomicAdd(&words[0], 1);
+    while (acquire(&words[1]) != ticket) {
+    }
+    words[2] += threadIdx.x + 1;
+    __threadfence();
+    store(&words[1], ticket + 1);
+}
+
+SCENARIO(exhaustive_ticket_lock, "clean")
+{
+    ticket_lock<<<1, 4>>>();
+    REQUIRE(word(2) == 10);
+}
+
+__global__ void meet_twice()
+{
+    for (int round = 1; round <= 2; round++) {
+        words[8 * round + blockIdx.x] = round;
+        __threadfence();
+        atomicAdd(&words[0], 1);
+        while (load(&words[0]) < round * gridDim.x) {
+        }
+        __threadfence();
+        assert(words[8 * round + (blockIdx.x + 1) % gridDim.x] == round);
+    }
+}
+
+SCENARIO(exhaustive_grid_barrier, "clean")
+{
+    meet_twice<<<3, 1>>>();
+    REQUIRE(word(0) == 6);
+}
+
+__global__ void announce(int me, bool fences)
+{
+    store(&words[me], 1);
+    if (fences)
+        __threadfence();
+    words[2 + me] = load(&words[1 - me]);
+}
+
+static void announce_in_two_streams(bool fences)
+{
+    for (int me = 0; me < 2; me++) {
+        cudaStream_t stream;
+        cudaStreamCreate(&stream);
+        announce<<<1, 1, 0, stream>>>(me, fences);
+    }
+    REQUIRE(word(2) + word(3) > 0);
+}
+
+SCENARIO(store_buffering_between_streams, "wrong-result")
+{
+    announce_in_two_streams(false);
+}
+
+SCENARIO(exhaustive_between_streams, "clean")
+{
+    announce_in_two_streams(true);
+}
+
+__global__ void claim_late(bool swaps)
+{
+    for (int i = 0; i < 5; i++)
+        words[8 + blockIdx.x] += atomicAdd(&words[4], 1) > 100;
+    if (swaps ? atomicCAS(&words[0], 0, 1) == 0 : load(&words[0]) == 0) {
+        store(&words[0], 1);
+        atomicAdd(&words[1], 1);
+    }
+}
+
+SCENARIO_AND_FIX(check_then_act_after_other_atomics, "wrong-result")
+{
+    claim_late<<<2, 1>>>(fixed);
+    REQUIRE(word(1) == 1);
+}
+
+__global__ void publish_from_many(bool fences)
+{
+    if (threadIdx.x == 0) {
+        atomicExch(&words[8 + blockIdx.x], 7);
+        if (fences)
+            __threadfence();
+        if (atomicAdd(&words[0], 1) == gridDim.x - 1) {
+            __threadfence();
+            for (int block = 0; block < gridDim.x; block++)
+                words[1] += load(&words[8 + block]);
+        }
+    }
+}
+
+SCENARIO_AND_FIX(stale_value_in_a_large_grid, "wrong-result")
+{
+    publish_from_many<<<40, 128>>>(fixed);
+    REQUIRE(word(1) == 280);
+}
+
+__global__ void mix_updates(bool commutes)
+{
+    if (blockIdx.x == 1 && !commutes)
+        atomicMax(&words[0], 2);
+    else
+        atomicAdd(&words[0], 1);
+}
+
+SCENARIO_AND_FIX(updates_that_do_not_commute, "wrong-result")
+{
+    mix_updates<<<3, 1>>>(fixed);
+    REQUIRE(word(0) == 3);
+}
+
+__global__ void count_lanes(bool trusts_mask)
+{
+    unsigned mask = trusts_mask ? __activemask() : 0xffffffff;
+    int count = __popc(__ballot_sync(mask, true));
+    if (threadIdx.x == 0)
+        words[0] = count;
+}
+
+SCENARIO_AND_FIX(active_mask_of_a_whole_warp, "warp-mask/active-mask-trusted")
+{
+    count_lanes<<<1, 32>>>(!fixed);
+    REQUIRE(word(0) == 32);
+}
+
+__global__ void add_by_groups()
+{
+    unsigned mask = __activemask();
+    if (threadIdx.x % 32 == __ffs(mask) - 1)
+        atomicAdd(&words[0], __popc(mask));
+}
+
+SCENARIO(active_mask_for_any_grouping, "clean")
+{
+    add_by_groups<<<1, 64>>>();
+    REQUIRE(word(0) == 64);
+}
+
+__global__ void sum_without_step(int count, int step)
+{
+    int sum = 0;
+    for (int i = 0; i < count; i += step)
+        words[32 + threadIdx.x] = sum += words[i % 32] + 1;
+}
+
+SCENARIO_AND_FIX(loop_that_lost_its_step, "limit", "never ends")
+{
+    sum_without_step<<<1, 32>>>(300000, fixed);
+    word(0);
+}
+
+__global__ void count_while_waiting(int limit)
+{
+    while (load(&words[0]) == 0)
+        if (atomicAdd(&words[1], 1), limit && load(&words[1]) / 100000 >= limit)
+            break;
+}
+
+SCENARIO_AND_FIX(hang_that_keeps_counting, "deadlock")
+{
+    count_while_waiting<<<1, 1>>>(fixed ? 2 : 0);
+    word(0);
+}
+
+SCENARIO_AND_FIX(host_threads_check_then_act, "wrong-result")
+{
+    std::mutex lock;
+    int owners = 0, steps = 0;
+    auto claim = [&] {
+        std::unique_lock<std::mutex> held(lock);
+        bool is_free = owners == 0;
+        if (!fixed) {
+            held.unlock();
+            held.lock();
+        }
+        owners += is_free;
+        steps++;
+    };
+    std::thread other(claim);
+    claim();
+    other.join();
+    REQUIRE(owners == 1 && steps == 2);
+}
