@@ -189,6 +189,8 @@ void launches_step_together(Launch *const *launches, size_t count)
             fitting[kept++] = launches[i];
         }
     companies++;
+    for (size_t i = 0; i < kept; i++)
+        fitting[i]->has_companions = kept > 1;
     if (settings.logs_steps)
         witness_follow_threads();
     fenv_t host_arithmetic = enter_device_arithmetic();

@@ -149,7 +149,7 @@ struct Launch {
     bool has_strong_access, order_matters;
     const Instruction *last_update;
     uint32_t company; // the same for launches that were stepped together; else 0
-    bool is_searched, is_abandoned, was_scripted;
+    bool has_companions, is_searched, is_abandoned, was_scripted;
 
     int error;
     Finding *sync_fault; // after this fault the launch's further ones are its consequences

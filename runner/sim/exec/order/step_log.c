@@ -56,11 +56,16 @@ static LoggedStep *add(const Step *step, unsigned lane)
 {
     CheckedWarp *warp = step->warp->checked;
     LoggedStep logged = {.launch = warp->block->launch->serial,
+                         .company = step_launch(step)->company,
                          .thread = step_log_thread(step->warp, lane),
                          .who = thread_name(step->warp, 1U << lane),
                          .moment = moment_now(warp, lane),
                          .site = step_site(step),
                          .op = step->in->op};
+    size_t length = strlen(logged.who.text);
+    if (step_launch(step)->has_companions)
+        snprintf(logged.who.text + length, sizeof logged.who.text - length, " in launch %u",
+                 logged.launch + 1);
     for (size_t i = 0; steps.count < ORDERED_STEPS && i < steps.count; i++)
         logged.follows |= (uint64_t)moment_happens_before(steps.items[i].moment, warp, lane) << i;
     *LIST_ADD(steps) = logged;

@@ -9,7 +9,7 @@
 enum { ELEMENT_TEXT = 120 };
 
 typedef struct {
-    uint32_t launch;
+    uint32_t launch, company;
     uint64_t thread; // its warp's number in the launch times 32, plus its lane
     ThreadName who;
     Moment moment;

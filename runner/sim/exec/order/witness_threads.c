@@ -8,15 +8,20 @@
 enum { MOST_SORTED = 64, MOST_SHOWN = 16 };
 
 typedef struct {
-    size_t order[MOST_SHOWN > MOST_SORTED ? MOST_SHOWN : MOST_SORTED];
+    size_t order[MOST_SORTED];
     size_t count;
     const LoggedStep *stale; // the step that no interleaving explains, or NULL
 } Story;
 
+static bool by_same_thread(const LoggedStep *a, const LoggedStep *b)
+{
+    return a->launch == b->launch && a->thread == b->thread;
+}
+
 // A read lies just after the store that it read.
 static bool is_coherence_before(const LoggedStep *a, const LoggedStep *b)
 {
-    if (a->location != b->location || a->launch != b->launch)
+    if (a->location != b->location || a->company != b->company)
         return false;
     double first = a->access.wrote ? a->access.rank : a->access.source_rank;
     double second = b->access.wrote ? b->access.rank : b->access.source_rank;
@@ -43,8 +48,8 @@ static uint64_t sort_steps(Story *story)
         next = count;
         for (size_t i = count; i--;)
             if (left >> i & 1 && can_come_next(i, left) &&
-                (next == count || !last || step_log_at(next)->thread != last->thread ||
-                 step_log_at(i)->thread == last->thread))
+                (next == count || !last || !by_same_thread(step_log_at(next), last) ||
+                 by_same_thread(step_log_at(i), last)))
                 next = i;
         if (next == count)
             break;
@@ -78,7 +83,7 @@ static void take_last_steps(Story *story)
     size_t found[MOST_SHOWN], count = 0;
     for (size_t i = takes_all ? step_log_count() : (size_t)(stale - step_log_at(0)) + 1;
          i-- && count < MOST_SHOWN;)
-        if (takes_all || step_log_at(i)->thread == stale->thread || step_log_at(i)->thread == missed->thread)
+        if (takes_all || by_same_thread(step_log_at(i), stale) || by_same_thread(step_log_at(i), missed))
             found[count++] = i;
     for (story->count = 0; count;)
         story->order[story->count++] = found[--count];
@@ -96,7 +101,7 @@ static char *spell_interleaving(const Story *story)
     for (size_t from = 0; from < story->count; from++) {
         const LoggedStep *before = step_log_at(story->order[from]);
         size_t to = from + 1;
-        while (to < story->count && step_log_at(story->order[to])->thread != before->thread)
+        while (to < story->count && !by_same_thread(step_log_at(story->order[to]), before))
             to++;
         for (size_t at = from + 1; to < story->count && at < to; at++) {
             const LoggedStep *between = step_log_at(story->order[at]), *after = step_log_at(story->order[to]);
@@ -126,7 +131,7 @@ static char *spell_summary(const Story *story)
 
 static bool repeats(const LoggedStep *step, const LoggedStep *last)
 {
-    return last && !step->access.wrote && step->thread == last->thread && step->site == last->site &&
+    return last && !step->access.wrote && by_same_thread(step, last) && step->site == last->site &&
            strcmp(step->read, last->read) == 0;
 }
 
