@@ -1,11 +1,15 @@
 #include "cli/judging.h"
 
+#include "judge/verdict/annotations.h"
 #include "report/glyph.h"
 #include "report/markdown.h"
 #include "report/replay.h"
 #include "report/report.h"
 
-static gboolean as_json, with_replay;
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_COMPILER, FORMAT_SARIF } VerdictFormat;
+
+static VerdictFormat format;
+static gboolean with_replay;
 static guint64 seed = JUDGE_DEFAULT_SEED;
 
 static gboolean parse_seed(const char *option, const char *value, void *data, GError **error)
@@ -18,9 +22,27 @@ static gboolean parse_seed(const char *option, const char *value, void *data, GE
     return FALSE;
 }
 
+// --json has no value.
+static gboolean parse_format(const char *option, const char *value, void *data, GError **error)
+{
+    (void)data;
+    static const char *const names[] = {[FORMAT_TEXT] = "text",
+                                        [FORMAT_JSON] = "json",
+                                        [FORMAT_COMPILER] = "compiler",
+                                        [FORMAT_SARIF] = "sarif"};
+    for (format = 0; format < G_N_ELEMENTS(names); format++)
+        if (g_str_equal(value ? value : "json", names[format]))
+            return TRUE;
+    g_set_error(error, G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE,
+                "%s is text, json, compiler or sarif, not '%s'", option, value);
+    return FALSE;
+}
+
 const GOptionEntry judging_option_table[] = {
     {"seed", 0, 0, G_OPTION_ARG_CALLBACK, parse_seed, "the seed for inputs and schedules (default 1)", "N"},
-    {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "print the verdict as JSON", NULL},
+    {"json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_format, "print the verdict as JSON", NULL},
+    {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
+     "print it as text, json, compiler (for editors) or sarif (for code review)", "NAME"},
     {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay, "also run the first race in both orders, step by step",
      NULL},
     G_OPTION_ENTRY_NULL,
@@ -61,7 +83,7 @@ static void show_output(const char *text, void *data)
 
 bool judging_prints_json(void)
 {
-    return as_json;
+    return format == FORMAT_JSON;
 }
 
 void judging_print_json(const json_t *json)
@@ -93,14 +115,17 @@ static json_t *replay_first_race(Judge *judge, const Attempt *attempt, const Ver
     return first_race(verdict) ? json_incref(orders) : NULL;
 }
 
-static void print_verdict(const Verdict *verdict, json_t *orders)
+static void print_compiler_lines(const Verdict *verdict)
 {
-    if (as_json) {
-        json_auto_t *json = verdict_to_json(verdict);
-        json_object_set(json, "replay", orders);
-        judging_print_json(json);
-        return;
+    g_autoptr(Words) lines = verdict_to_compiler_lines(verdict);
+    for (const char *const *line = words_list(lines); *line; line++) {
+        g_autofree char *visible = text_visible(*line);
+        puts(visible);
     }
+}
+
+static void print_text(const Verdict *verdict, json_t *orders)
+{
     if (orders) {
         g_autoptr(Text) text = text_new_for(stdout);
         replay_render_whole(
@@ -113,9 +138,23 @@ static void print_verdict(const Verdict *verdict, json_t *orders)
         report_print(verdict, stdout);
 }
 
+static void print_verdict(const Verdict *verdict, json_t *orders)
+{
+    if (format == FORMAT_TEXT) {
+        print_text(verdict, orders);
+    } else if (format == FORMAT_COMPILER) {
+        print_compiler_lines(verdict);
+    } else {
+        json_auto_t *json = format == FORMAT_JSON ? verdict_to_json(verdict) : verdict_to_sarif(verdict);
+        if (format == FORMAT_JSON)
+            json_object_set(json, "replay", orders);
+        judging_print_json(json);
+    }
+}
+
 void judging_print_debrief(const Exercise *exercise)
 {
-    if (as_json || !*exercise->debrief)
+    if (format != FORMAT_TEXT || !*exercise->debrief)
         return;
     g_autoptr(Text) text = text_new_for(stdout);
     glyph_heading(text, "Debrief");

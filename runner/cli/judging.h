@@ -3,13 +3,13 @@
 #include "cli/command.h"
 #include "judge/judge.h"
 
-// --seed, --json and --replay.
+// --seed, --json, --format and --replay.
 extern const GOptionEntry judging_option_table[];
 
 // Judges with the options given, showing the stage on a terminal. Prints the verdict, or why there is none.
 Verdict *judging_attempt(const Attempt *given);
 
-// Prints nothing under --json.
+// Prints nothing unless the format is text.
 void judging_print_debrief(const Exercise *exercise);
 
 // The verdict may be NULL.

@@ -83,7 +83,7 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
     }
     verdict->source_hash = g_strdup(g_checksum_get_string(sum));
     verdict->exercise = g_strdup(subject->id);
-    verdict->cases = subject->has_reference ? (int)subject->case_count : 0;
+    verdict->cases = subject->id ? (int)subject->case_count : 0;
     verdict->results_compared = subject->has_reference;
     verdict->architecture = DEFAULT_ARCHITECTURE;
     verdict->seed = subject->attempt->seed;
@@ -115,6 +115,23 @@ static void note_problem(Verdict *verdict, const GError *failure)
     verdict_decide(verdict);
 }
 
+// A program that is only too large has shown no fault. It stays a hazard, since it may yet hang.
+static void excuse_size(Verdict *verdict, GError **failure)
+{
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        Finding *finding = verdict->findings.items[i];
+        if (finding->cause_id != CAUSE_TOO_LARGE)
+            continue;
+        finding->severity = SEVERITY_NOTE;
+        finding->consequence_of = NO_ROOT;
+        finding->hazard = true;
+        if (!*failure)
+            judge_fail(failure, JUDGE_TROUBLE,
+                       "The program reached a limit, so only its first part was checked.");
+    }
+    finding_list_arrange(&verdict->findings);
+}
+
 static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdict, json_t *inputs)
 {
     g_autoptr(GError) failure = NULL;
@@ -124,6 +141,7 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
         attempt_announce(subject->attempt, STAGE_SIMULATING);
         if (simulate(job, &program, verdict, &failure))
             variants_judge(job, &program, verdict, &failure);
+        excuse_size(verdict, &failure);
     } else if (!failure) {
         verdict_add_findings(verdict, &program.findings);
     }

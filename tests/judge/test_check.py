@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import select
 import subprocess
 
@@ -71,9 +72,9 @@ def test_several_files_headers_and_flags(check):
 
 
 def test_a_library_that_the_simulator_lacks_is_unsupported_by_name(check):
-    verdict = check('extern "C" int cublasCreate_v2(void *);\nint main() { cublasCreate_v2(0); }', "--nvcc=-lcublas")
+    verdict = check('extern "C" int cufftPlan1d(void *);\nint main() { cufftPlan1d(0); }', "--nvcc=-lcufft")
     assert (verdict["verdict"], verdict["status"], verdict["lines"]) == ("unchecked", 3, [2])
-    assert "does not have cublasCreate," in verdict["message"]
+    assert "cufftPlan1d" in verdict["message"]
 
 
 def test_a_function_of_the_users_that_is_missing_is_a_compile_error(check):
@@ -141,3 +142,61 @@ def test_a_prompt_is_shown_before_the_program_waits(warpbook, tmp_path):
     os.close(ours)
     os.close(theirs)
     assert shown.endswith(b"Size? ") and b"\033" not in shown
+
+
+PRINTER = '#include <cstdio>\nint main() { printf("sum = %f, n=3\\n\\ndone\\n", 100.001); }\n'
+
+
+def test_output_is_compared_with_an_expected_file(check, warpbook, tmp_path):
+    def compared(text, *flags):
+        (tmp_path / "expected.txt").write_bytes(text.encode())
+        verdict = check(PRINTER, "--expect=expected.txt", *flags)
+        assert verdict["results_compared"]
+        return verdict["message"]
+
+    assert compared("\ufeffsum  = 100.001000, n=3 \r\n\r\ndone\r\n\r\n") is None
+    assert compared("sum = 1e2, n=3\n\ndone", "--tolerance=1e-4") is None
+    assert compared("sum = 100, n=3\n\ndone", "--tolerance=1e-6") == (
+        'Line 1 of the output is "sum = 100.001000, n=3", but should be "sum = 100, n=3".'
+    )
+    assert compared("sum = 100.001000, n=3\n") == 'The output should end before line 2, which is "".'
+    assert "ends before line 4" in compared("sum = 100.001000, n=3\n\ndone\nmore")
+    (tmp_path / "expected.txt").write_text("done", encoding="utf-16")
+    result = warpbook("check", "--expect=expected.txt", "program.cu", cwd=tmp_path)
+    assert result.returncode == 2 and "UTF-16" in result.stderr
+
+
+def test_findings_are_printed_for_editors_and_as_sarif(warpbook, tmp_path):
+    (tmp_path / "my race.cu").write_text(
+        "__device__ int x, y[2];\n__global__ void k(int i)\n{\n    if (threadIdx.x) x = 1;\n    else y[i] = x;\n}\n"
+        "int main() { k<<<1, 2>>>(0); return cudaDeviceSynchronize(); }\n"
+    )
+
+    def printed(name):
+        result = warpbook("check", "--gpu=off", f"--format={name}", "my race.cu", cwd=tmp_path)
+        assert result.returncode == 1
+        return result.stdout
+
+    lines = [re.fullmatch(r"my race.cu:(\d):\d+: (\w+): (.*)", line) for line in printed("compiler").splitlines()]
+    assert [line[2] for line in lines] == ["error", "note"] and lines[0][3].endswith(" [global-race]")
+    assert {line[1] for line in lines} == {"4", "5"}
+    (result,) = json.loads(printed("sarif"))["runs"][0]["results"]
+    places = [each["physicalLocation"] for each in result["locations"] + result["relatedLocations"]]
+    assert (result["ruleId"], result["level"]) == ("global-race", "error")
+    assert {(place["artifactLocation"]["uri"], place["region"]["startLine"]) for place in places} == {
+        ("my%20race.cu", 4),
+        ("my%20race.cu", 5),
+    }
+
+
+def test_a_program_that_is_only_large_is_unchecked(check):
+    source = """
+    __device__ int data[4096];
+    __global__ void k(int spread) { for (int i = 0; i < 100; i++) data[(blockIdx.x * 64 + threadIdx.x) * spread] += i; }
+    int main(int count, char **) { k<<<64, 64>>>(count == 1); return cudaDeviceSynchronize(); }
+    """
+    verdict = check(source, "--max-instructions=20000")
+    (note,) = verdict["findings"]
+    assert (verdict["status"], note["kind"], note["cause_id"]) == (3, "limit", "too-large")
+    assert "--max-instructions" in note["cause"]
+    assert check(source, "--max-instructions=20000", "--", "racy")["roots"] == ["global-race"]

@@ -1,10 +1,20 @@
 #include "cli/judging.h"
 
+#include "book/files.h"
+
+#include <math.h>
+
 static char **nvcc_options;
+static char *expected_path;
+static double tolerance;
 
 static const GOptionEntry options[] = {
     {"nvcc", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &nvcc_options,
      "flags for nvcc, such as -I and -D; may be repeated", "FLAGS"},
+    {"expect", 0, 0, G_OPTION_ARG_FILENAME, &expected_path, "the program must print the text in this file",
+     "FILE"},
+    {"tolerance", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance,
+     "with --expect, the relative error that numbers may have", "X"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -23,6 +33,23 @@ static bool split_flags(GStrvBuilder *flags)
     return true;
 }
 
+static bool read_expected(char **text)
+{
+    g_autoptr(GError) error = NULL;
+    size_t size = 0;
+    if (!isfinite(tolerance) || tolerance < 0 || (tolerance > 0 && !expected_path))
+        cli_error("--tolerance needs --expect, and takes a number that is not negative, such as 1e-5");
+    else if (expected_path && !(*text = files_read(expected_path, &size, &error)))
+        cli_error("--expect: %s", error->message);
+    else if (*text && !g_utf8_validate(*text, (gssize)files_normalize(*text, size), NULL))
+        cli_error("--expect: %s is not UTF-8 text. PowerShell's > and Notepad's \"Unicode\" write UTF-16. "
+                  "Save it as UTF-8.",
+                  expected_path);
+    else
+        return true;
+    return false;
+}
+
 static ExitStatus run(Invocation *invocation)
 {
     for (char **file = invocation->operands; *file; file++)
@@ -32,13 +59,16 @@ static ExitStatus run(Invocation *invocation)
                 "their headers itself. Arguments for the program go after --.",
                 *file);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    if (!split_flags(builder))
+    g_autofree char *expected = NULL;
+    if (!split_flags(builder) || !read_expected(&expected))
         return STATUS_ERROR;
     g_auto(GStrv) flags = g_strv_builder_end(builder);
     Attempt attempt = {
         .files = (const char *const *)invocation->operands,
         .nvcc_flags = (const char *const *)flags,
         .arguments = (const char *const *)invocation->program_arguments,
+        .expected_output = expected,
+        .tolerance = tolerance,
         .use_stdin = true,
     };
     g_autoptr(Verdict) verdict = judging_attempt(&attempt);
@@ -47,7 +77,7 @@ static ExitStatus run(Invocation *invocation)
 
 const Command command_check = {
     .summary = "judge a CUDA program of your own",
-    .usage = "[--nvcc=FLAGS] [--json] FILE... [-- ARGS]",
+    .usage = "[--nvcc=FLAGS] [--expect FILE] [--json] FILE... [-- ARGS]",
     .description =
         "Builds the files into one program and runs it in the current directory on the simulator, then on "
         "the GPU if there is one. It fails on a race, a barrier or memory fault, a failed CUDA call or an "

@@ -138,6 +138,21 @@ static bool judge_interruption(const Job *job, const Subject *subject, const Pro
     }
 }
 
+// Marks the limit that ended the run, if the program would have gone on with a larger budget.
+static void mark_too_large(const SimulatorRun *run)
+{
+    Ending ending = run->finished.ending;
+    bool stopped_by_us =
+        ending == ENDED_CPU_LIMIT || ending == ENDED_OUTPUT_LIMIT || ending == ENDED_MEMORY_LIMIT;
+    json_int_t launches = json_integer_at(json_object_get(run->report, "measures"), "launches");
+    for (size_t i = 0; i < run->findings.count; i++) {
+        Finding *finding = run->findings.items[i];
+        if (finding->kind == KIND_LIMIT && (stopped_by_us || finding->budget != BUDGET_NONE))
+            finding_set_cause(finding, (Cause){CAUSE_TOO_LARGE, .number = launches,
+                                               .call = stopped_by_us ? NULL : budget_names[finding->budget]});
+    }
+}
+
 static bool judge_silence(const Subject *subject, SimulatorRun *run, GError **error)
 {
     bool started = run->finished.streams[STREAM_RESULTS]->len > 0;
@@ -237,6 +252,8 @@ static bool run_once(Job *job, const BuiltProgram *program, SimulatorRun *run, j
         return false;
     read_report(program, run);
     bool judged = judge_run(job, program, &process, run, error);
+    if (subject->may_be_large)
+        mark_too_large(run);
     mark_origin(subject, run);
     return judged;
 }

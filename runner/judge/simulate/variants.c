@@ -128,6 +128,8 @@ static bool judge_variant(Job *job, const BuiltProgram *simulated, int architect
     g_autoptr(Verdict) own = verdict_new();
     bool untroubled = simulate(job, &program, own, error);
     verdict->results_right &= own->results_right;
+    verdict->exhaustive &= own->exhaustive;
+    verdict->orders += own->orders;
     if (finding_list_has_error(&own->findings, ALL_KINDS))
         add_variant_findings(verdict, &own->findings, architecture);
     return untroubled;

@@ -26,6 +26,8 @@ typedef struct {
     const char *const *files;      // a whole program, run in the current directory; NULL-terminated
     const char *const *nvcc_flags; // or NULL
     const char *const *arguments;  // or NULL
+    const char *expected_output;   // what it must print, or NULL
+    double tolerance;              // for the numbers in that
     bool use_stdin;                // it gets our stdin, the same bytes on every run
 
     // All optional. The callbacks come on the judging thread.

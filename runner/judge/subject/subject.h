@@ -64,6 +64,7 @@ struct Subject {
     bool device_only;    // none of the user's host code is compiled or run
     bool self_contained; // it reads and writes no files, so its runs may overlap
     bool has_reference;  // its results are compared with one
+    bool may_be_large;   // nobody chose its size for the simulator, so spending a budget is no fault
     bool simulator_only;
     int min_compute_capability;
 
