@@ -1,10 +1,11 @@
 // The calls and measures that exercises' drivers use.
 #include "../../harness/warpbook_sim.h"
-#include "scenario.h"
+#include "fixtures.h"
 
+#include <cuda/atomic>
 #include <vector>
 
-SCENARIO(outputs)
+SCENARIO(outputs, "clean")
 {
     int *data = zeroed_device();
     std::vector<int> result(N);
@@ -18,8 +19,7 @@ SCENARIO(outputs)
     warpbook_sim_output(data, BYTES, "data");
 }
 
-// expect: uninitialized-read, graded output result
-SCENARIO(unwritten_output)
+SCENARIO_AND_FIX(unwritten_output, "uninitialized-read", "graded output result")
 {
     int *data, result[N];
     cudaMalloc(&data, BYTES);
@@ -28,7 +28,7 @@ SCENARIO(unwritten_output)
     warpbook_sim_output(result, BYTES, "result");
 }
 
-SCENARIO(overlap)
+SCENARIO(overlap, "clean")
 {
     int *a, *b, *host = zeroed_pinned();
     cudaMalloc(&a, BYTES);
@@ -48,6 +48,43 @@ SCENARIO(overlap)
     cudaDeviceSynchronize();
     add<<<1, N, 0, first>>>(a, 1);
     cudaStreamSynchronize(first);
+    warpbook_sim_output(a, BYTES, "a");
+    warpbook_sim_output(b, BYTES, "b");
+    REQUIRE(host[0] == 1);
     cudaFree(a);
     warpbook_sim_measure("own", 3);
+}
+
+__global__ void idle() {}
+
+SCENARIO(overlap_with_useless_work, "clean")
+{
+    int *data = zeroed_device(), *unread = zeroed_device(), *also_unread = zeroed_device();
+    cudaStream_t first = new_stream(), second = new_stream();
+    idle<<<1, 1, 0, second>>>();
+    fill<<<1, N, 0, second>>>(unread, 1);
+    cudaMemcpyAsync(also_unread, unread, BYTES, cudaMemcpyDefault, second);
+    fill<<<1, N, 0, first>>>(data, 1);
+    REQUIRE(last_of(data) == 1);
+}
+
+SCENARIO(host_adds_up, "clean")
+{
+    std::vector<int> downloaded(N);
+    int *pinned = zeroed_pinned(), sum = 0;
+    cudaMemcpy(downloaded.data(), zeroed_device(), BYTES, cudaMemcpyDeviceToHost);
+    cudaMemcpy(pinned, zeroed_device(), BYTES, cudaMemcpyDeviceToHost);
+    for (int i = 0; i < 10; i++) sum += pinned[i];
+    REQUIRE(sum == 0);
+}
+
+using SystemFlag = cuda::atomic_ref<int, cuda::thread_scope_system>;
+__global__ void raise_flag(int *flag) { SystemFlag(*flag).store(1); }
+
+SCENARIO(waits_without_a_waiting_call, "clean")
+{
+    int *flag = zeroed_pinned();
+    raise_flag<<<1, 1>>>(flag);
+    while (!SystemFlag(*flag).load()) {
+    }
 }

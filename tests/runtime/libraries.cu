@@ -1,11 +1,11 @@
 // What CUB and Thrust ask of the runtime, and the less common ways to launch.
-#include "scenario.h"
+#include "fixtures.h"
 
 #include <cooperative_groups.h>
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
 
-SCENARIO(thrust_vectors)
+SCENARIO(thrust_vectors, "clean")
 {
     std::vector<int> host(1000, 2);
     thrust::device_vector<int> device(host.begin(), host.end());
@@ -14,8 +14,7 @@ SCENARIO(thrust_vectors)
     REQUIRE(thrust::reduce(device.begin(), device.end()) == 2205);
 }
 
-// expect: stream-race, non-blocking
-SCENARIO(thrust_after_another_stream)
+SCENARIO_AND_FIX(thrust_after_another_stream, "stream-race", "non-blocking")
 {
     thrust::device_vector<int> device(N);
     fill<<<1, N, 0, new_stream(fixed ? cudaStreamDefault : cudaStreamNonBlocking)>>>(device.data().get(), 1);
@@ -29,7 +28,7 @@ __global__ void rotate(int *data)
     data[N - 1 - blockIdx.x] = data[(blockIdx.x + 1) % gridDim.x];
 }
 
-SCENARIO(cooperative_launch_by_attribute)
+SCENARIO(cooperative_launch_by_attribute, "clean")
 {
     int *data = zeroed_device(), blocks = 0, threads = 0;
     cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, rotate);
@@ -41,8 +40,7 @@ SCENARIO(cooperative_launch_by_attribute)
     REQUIRE(last_of(data) == 1);
 }
 
-// expect: unsupported, clusters
-SCENARIO(cluster_launch)
+SCENARIO(cluster_launch, "unsupported", "clusters")
 {
     cudaLaunchAttribute attribute = {cudaLaunchAttributeClusterDimension};
     attribute.val.clusterDim = {2, 1, 1};
@@ -50,8 +48,7 @@ SCENARIO(cluster_launch)
     cudaLaunchKernelEx(&config, fill, zeroed_device(), 1); // !
 }
 
-// expect: unsupported, cudaMallocArray
-SCENARIO(lacking_call_counts_only_if_it_is_made)
+SCENARIO_AND_FIX(lacking_call_counts_only_if_it_is_made, "unsupported", "cudaMallocArray")
 {
     cudaArray_t array;
     cudaChannelFormatDesc format = {32, 0, 0, 0, cudaChannelFormatKindFloat};
@@ -59,7 +56,7 @@ SCENARIO(lacking_call_counts_only_if_it_is_made)
         cudaMallocArray(&array, &format, N); // !
 }
 
-SCENARIO(managed_hints_and_pools)
+SCENARIO(managed_hints_and_pools, "clean")
 {
     int *data, *scratch;
     cudaStream_t stream = new_stream();
@@ -82,7 +79,7 @@ SCENARIO(managed_hints_and_pools)
 }
 
 // The library is built without the headers, so its own tables are held to them here.
-SCENARIO(layouts_match_the_headers)
+SCENARIO(layouts_match_the_headers, "clean")
 {
     struct {
         cudaDeviceProp properties;
@@ -114,3 +111,5 @@ SCENARIO(layouts_match_the_headers)
     static_assert(offsetof(cudaMemAllocNodeParams, bytesize) == 104 && sizeof(cudaMemcpy3DParms) == 160);
     static_assert(sizeof function == 144 && sizeof(cudaLaunchAttribute) == 72);
 }
+
+

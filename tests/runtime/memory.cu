@@ -1,5 +1,5 @@
 // The host's own accesses, undefined values on their way through it, and the ways that it can fail.
-#include "scenario.h"
+#include "fixtures.h"
 
 #include <algorithm>
 #include <cassert>
@@ -24,56 +24,47 @@ template <typename Touch> static void during_a_kernel(Touch touch)
     touch(data);
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_memcpy)
+SCENARIO_AND_FIX(through_memcpy, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { int to[N]; std::memcpy(to, data, BYTES); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_memset)
+SCENARIO_AND_FIX(through_memset, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::memset(data, 0, BYTES); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_fwrite)
+SCENARIO_AND_FIX(through_fwrite, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::fwrite(data, 1, BYTES, stdout); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_printf)
+SCENARIO_AND_FIX(through_printf, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::printf("%d %f %s", 1, 2.0, (char *)data); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_strlen)
+SCENARIO_AND_FIX(through_strlen, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { REQUIRE(std::strlen((char *)data) == 1); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_std_fill)
+SCENARIO_AND_FIX(through_std_fill, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::fill(data, data + N, 2); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_vector)
+SCENARIO_AND_FIX(through_vector, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::vector<int> kept(data, data + N); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(through_ostream)
+SCENARIO_AND_FIX(through_ostream, "host-race", "may still be writing")
 {
     during_a_kernel([](int *data) { std::ostringstream().write((char *)data, BYTES); }); // !
 }
 
-// expect: host-race, may still be writing
-SCENARIO(registered_memory)
+SCENARIO_AND_FIX(registered_memory, "host-race", "may still be writing")
 {
     std::vector<int> data(N);
     cudaHostRegister(data.data(), BYTES, cudaHostRegisterMapped);
@@ -86,8 +77,7 @@ SCENARIO(registered_memory)
 __managed__ int managed_value = 5;
 __global__ void bump() { managed_value++; }
 
-// expect: host-race, managed_value
-SCENARIO(managed_variable)
+SCENARIO_AND_FIX(managed_variable, "host-race", "managed_value")
 {
     bump<<<1, 1>>>();
     if (fixed)
@@ -95,8 +85,7 @@ SCENARIO(managed_variable)
     REQUIRE(managed_value == 6); // !
 }
 
-// expect: uninitialized-read, the host reads it
-SCENARIO(unwritten_download_is_read)
+SCENARIO_AND_FIX(unwritten_download_is_read, "uninitialized-read", "the host reads it")
 {
     int *data = unwritten_device();
     std::vector<int> result(N);
@@ -106,8 +95,7 @@ SCENARIO(unwritten_download_is_read)
     REQUIRE(kept[N - 2] == 1 && kept[N - 1] == 1); // !
 }
 
-// expect: uninitialized-read, the host reads it
-SCENARIO(undefined_values_go_down_and_up)
+SCENARIO_AND_FIX(undefined_values_go_down_and_up, "uninitialized-read", "the host reads it")
 {
     int staged[N], *from = fixed ? zeroed_device() : unwritten_device(), *to = zeroed_device();
     cudaMemcpy(staged, from, BYTES, cudaMemcpyDeviceToHost);
@@ -116,8 +104,7 @@ SCENARIO(undefined_values_go_down_and_up)
     REQUIRE(last_of(to) == 1);
 }
 
-// expect: uninitialized-read, the host reads it
-SCENARIO(unwritten_managed_memory)
+SCENARIO_AND_FIX(unwritten_managed_memory, "uninitialized-read", "the host reads it")
 {
     int *data;
     cudaMallocManaged(&data, BYTES);
@@ -145,7 +132,7 @@ __global__ void describe(Padded *out)
     out->small.found = false;
 }
 
-SCENARIO(padding_and_unset_members)
+SCENARIO(padding_and_unset_members, "clean")
 {
     Padded *device, result;
     cudaMalloc(&device, sizeof *device);
@@ -157,7 +144,7 @@ SCENARIO(padding_and_unset_members)
     REQUIRE(copies[1].tag == 'x' && result.value == 2 && !small.found);
 }
 
-SCENARIO(overwritten_unseen_or_freed)
+SCENARIO(overwritten_unseen_or_freed, "clean")
 {
     int *data = unwritten_device(), *result = static_cast<int *>(std::malloc(BYTES));
     cudaMemcpy(result, data, BYTES, cudaMemcpyDeviceToHost);
@@ -168,7 +155,7 @@ SCENARIO(overwritten_unseen_or_freed)
     REQUIRE(result[N - 1] == 0);
 }
 
-SCENARIO(pitched_copies)
+SCENARIO(pitched_copies, "clean")
 {
     int host[3][5][7], back[3][5][7] = {};
     for (int i = 0; i < 105; i++)
@@ -187,8 +174,7 @@ SCENARIO(pitched_copies)
 
 __device__ int counter = 3;
 
-// expect: use-after-free, already been freed
-SCENARIO(reset_takes_everything_back)
+SCENARIO_AND_FIX(reset_takes_everything_back, "use-after-free", "already been freed")
 {
     int value = 8, *data = zeroed_device();
     cudaMemcpyToSymbol(counter, &value, sizeof value);
@@ -198,35 +184,30 @@ SCENARIO(reset_takes_everything_back)
     cudaMemset(fixed ? zeroed_device() : data, 0, BYTES); // !
 }
 
-// expect: out-of-bounds, reads 257 bytes
-SCENARIO(copy_too_long)
+SCENARIO_AND_FIX(copy_too_long, "out-of-bounds", "reads 257 bytes")
 {
     int host[2 * N];
     cudaMemcpy(host, zeroed_device(), fixed ? BYTES : BYTES + 1, cudaMemcpyDeviceToHost); // !
 }
 
-// expect: use-after-free, already been freed
-SCENARIO(freed_twice)
+SCENARIO_AND_FIX(freed_twice, "use-after-free", "already been freed")
 {
     int *data = zeroed_device();
     cudaFree(data);                   // !
     cudaFree(fixed ? nullptr : data); // !
 }
 
-// expect: api-error, at most 1024 threads
-SCENARIO(launch_fails_unseen)
+SCENARIO_AND_FIX(launch_fails_unseen, "api-error", "at most 1024 threads")
 {
     fill<<<1, fixed ? N : 2048>>>(zeroed_device(), 1); // !
 }
 
-// expect: out-of-bounds, offset 256
-SCENARIO(pinned_overrun)
+SCENARIO_AND_FIX(pinned_overrun, "out-of-bounds", "offset 256")
 {
     zeroed_pinned()[fixed ? N - 1 : N] = 1; // !
 }
 
-// expect: use-after-free, has been freed
-SCENARIO(pinned_after_free)
+SCENARIO_AND_FIX(pinned_after_free, "use-after-free", "has been freed")
 {
     int *data;
     cudaMallocHost(&data, 1 << 20);
@@ -235,55 +216,47 @@ SCENARIO(pinned_after_free)
     data[100000] = 1;       // !
 }
 
-// expect: crash, pointer to device memory
-SCENARIO(device_pointer_on_the_host)
+SCENARIO_AND_FIX(device_pointer_on_the_host, "crash/device-pointer-on-host", "pointer to device memory")
 {
     int *data = fixed ? zeroed_pinned() : zeroed_device();
     REQUIRE(data[1] == 0); // !
 }
 
-// expect: crash, takes cudaFree
-SCENARIO(device_pointer_given_to_free)
+SCENARIO(device_pointer_given_to_free, "crash", "takes cudaFree")
 {
     std::free(zeroed_device()); // !
 }
 
-// expect: crash, invalid pointer
-SCENARIO(bad_host_pointer_in_a_copy)
+SCENARIO(bad_host_pointer_in_a_copy, "crash", "invalid pointer")
 {
     cudaMemcpy(reinterpret_cast<void *>(4096), zeroed_device(), BYTES, cudaMemcpyDeviceToHost); // !
 }
 
-// expect: crash, aborted
-SCENARIO(failed_assertion)
+SCENARIO_AND_FIX(failed_assertion, "crash", "aborted")
 {
     assert(fixed); // !
 }
 
 static int descend(int depth) { return depth ? descend(depth - 1) + 1 : 0; }
 
-// expect: crash, out of stack
-SCENARIO(endless_recursion)
+SCENARIO_AND_FIX(endless_recursion, "crash", "out of stack")
 {
     REQUIRE(descend(fixed ? 5000 : -1) == 5000);
 }
 
-// expect: limit, still running
-SCENARIO(endless_host_loop)
+NAMED_RUN(endless_host_loop)
 {
     static unsigned spins;
-    while (!fixed) spins++; // !
+    while (!fixed) spins++;
 }
 
-// expect: limit, the limit is
-SCENARIO(too_much_memory)
+SCENARIO_AND_FIX(too_much_memory, "limit", "the limit is")
 {
     void *data;
     cudaMalloc(&data, fixed ? BYTES : size_t(8) << 30); // !
 }
 
-// expect: out-of-bounds, null
-SCENARIO(sticky_error)
+SCENARIO_AND_FIX(sticky_error, "out-of-bounds", "null")
 {
     int *data = zeroed_device();
     fill<<<1, N>>>(fixed ? data : nullptr, 1);
@@ -291,24 +264,18 @@ SCENARIO(sticky_error)
     REQUIRE(cudaDeviceSynchronize() == expected && cudaFree(data) == expected);
 }
 
-// For a test that sends the signal itself.
-#define SIGNALLED(name) SCENARIO(name)
-SIGNALLED(spins_on_nothing)
+NAMED_RUN(spins_on_nothing)
 {
-    std::puts("spinning");
-    std::fflush(stdout);
     for (;;) asm volatile("");
 }
 
-// expect: out-of-bounds, host buffer, which has only 64
-SCENARIO(download_overruns_its_vector)
+SCENARIO_AND_FIX(download_overruns_its_vector, "out-of-bounds", "host buffer, which has only 64")
 {
     std::vector<char> host(fixed ? BYTES : N);
     cudaMemcpy(host.data(), zeroed_device(), BYTES, cudaMemcpyDeviceToHost); // !
 }
 
-// expect: uninitialized-read, the host reads it
-SCENARIO(unwritten_tail_is_compared)
+SCENARIO_AND_FIX(unwritten_tail_is_compared, "uninitialized-read", "the host reads it")
 {
     int *data;
     std::vector<int> host(N);
@@ -318,8 +285,7 @@ SCENARIO(unwritten_tail_is_compared)
     REQUIRE(host == std::vector<int>(N)); // !
 }
 
-// expect: host-race, never waits
-SCENARIO(input_is_scanned_into_a_buffer_in_use)
+SCENARIO_AND_FIX(input_is_scanned_into_a_buffer_in_use, "host-race", "never waits")
 {
     int *data = zeroed_pinned();
     copy<<<1, N>>>(zeroed_device(), data);
@@ -337,23 +303,70 @@ static void limit_memory()
     setrlimit(RLIMIT_DATA, &limit);
 }
 
-// expect: limit, ran out of memory
-SCENARIO(new_runs_out_of_memory)
+SCENARIO(new_runs_out_of_memory, "limit", "ran out of memory")
 {
     limit_memory();
     for (;;) (void)new char[64 << 20]; // !
 }
 
-// expect: limit, ran out of memory
-SCENARIO(malloc_runs_out_of_memory)
+SCENARIO(malloc_runs_out_of_memory, "limit", "ran out of memory")
 {
     limit_memory();
     for (;;) *static_cast<char *>(std::malloc(64 << 20)) = 1; // !
 }
 
-// expect: crash, null
-SCENARIO(negative_size_is_no_lack_of_memory)
+SCENARIO_AND_FIX(negative_size_is_no_lack_of_memory, "crash", "null")
 {
     int count = fixed ? 1 : -1;
     *static_cast<int *>(std::malloc(count * sizeof(int))) = 1; // !
+}
+
+SCENARIO_AND_FIX(download_overruns_a_local_array, "out-of-bounds", "of result, which has only 252")
+{
+    int result[N];
+    cudaMemcpy(result + !fixed, zeroed_device(), BYTES, cudaMemcpyDeviceToHost); // !
+}
+
+SCENARIO_AND_FIX(upload_overruns_a_static_array, "out-of-bounds", "of weights, which has only 64")
+{
+    static int weights[16];
+    cudaMemcpy(zeroed_device(), weights, fixed ? sizeof weights : BYTES, cudaMemcpyHostToDevice); // !
+}
+
+__global__ void count_at_system_scope(int *counter) { atomicAdd_system(counter, 1); }
+
+SCENARIO_AND_FIX(host_and_device_update_one_word, "host-race/no-native-host-atomics")
+{
+    int *counter;
+    fixed ? cudaMallocManaged(&counter, sizeof(int)) : cudaMallocHost(&counter, sizeof(int));
+    *counter = 0;
+    count_at_system_scope<<<1, N>>>(counter);
+    __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); // !
+    cudaDeviceSynchronize();
+    REQUIRE(*counter == N + 1);
+}
+
+static int *counted_by_a_kernel()
+{
+    int *counter;
+    cudaMallocManaged(&counter, sizeof(int));
+    *counter = 0;
+    count_at_system_scope<<<1, N>>>(counter);
+    return counter;
+}
+
+SCENARIO(plain_load_seeds_a_compare_and_swap, "note:host-race", "compare-and-swap")
+{
+    int *counter = counted_by_a_kernel(), old;
+    do old = *counter;
+    while (!__sync_bool_compare_and_swap(counter, old, old + 2));
+    cudaDeviceSynchronize();
+    REQUIRE(*counter == N + 2);
+}
+
+SCENARIO(plain_load_seeds_nothing, "host-race")
+{
+    int *counter = counted_by_a_kernel();
+    int seen = *counter; // !
+    __sync_bool_compare_and_swap(counter, seen + 1000, 0);
 }

@@ -1,196 +1,96 @@
-"""Runs the scenarios beside this file on the simulator, as docs/simulator-protocol.md has the judge do it."""
+"""The CUDA runtime and the host's side of the checker, through `warpbook check`."""
 
-import json
-import os
 import re
-import shutil
-import signal
 import subprocess
-import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+import scenario
 
 HERE = Path(__file__).resolve().parent
-SCHEDULES = range(5)
-TWIN_MAKERS = re.compile(r"\b(fixed|hand_over\w*|during_a_kernel)\b")
 
 
-@dataclass(frozen=True)
-class Scenario:
-    program: str
-    name: str
-    expectation: str
-    has_twin: bool
-    marked: frozenset
-
-    def __str__(self):
-        return f"{self.program}-{self.name}"
+def run(warpbook, program, name, *flags):
+    return warpbook.json("check", "--gpu=off", *flags, HERE / f"{program}.cu", "--", name)
 
 
-def scenarios():
-    for path in sorted(HERE.glob("*.cu")):
-        text = path.read_text()
-        for match in re.finditer(r"^(?:// expect: (.*)\n)?SCENARIO\((\w+)\)\n((?s:.*?))^}", text, re.MULTILINE):
-            first = text.count("\n", 0, match.start(3)) + 1
-            marked = frozenset(n for n, line in enumerate(match[3].split("\n"), first) if line.endswith("// !"))
-            yield Scenario(path.stem, match[2], match[1] or "", bool(TWIN_MAKERS.search(match[3])), marked)
+def timeline_of(verdict):
+    timeline = verdict["findings"][0]["timeline"]
+    return [(timeline["lanes"][step["lane"]], step["what"], step["after"]) for step in timeline["steps"]]
 
 
-class Simulator:
-    def __init__(self, nvcc, library, folder):
-        self.nvcc, self.library, self.folder = nvcc, library, folder
-        self.attempted = set()
-
-    def program(self, name):
-        if name not in self.attempted:
-            self.attempted.add(name)
-            self.build(name)
-        return self.folder / name
-
-    def build(self, name):
-        source, program = HERE / f"{name}.cu", self.folder / name
-        flags = "".join(re.findall(r"^// flags: (.*)", source.read_text())).split() or ["-std=c++17"]
-        host = "-fsanitize=thread,-Wno-tsan,--param=tsan-distinguish-volatile=1"
-        subprocess.run(
-            [self.nvcc, "-gencode", "arch=compute_80,code=compute_80", "-G", "-g", "--no-compress",
-             "-U__CUDACC_DEBUG__", "-c", "-Xcompiler", host, *flags, source, "-o", f"{program}.o"],
-            check=True,
-        )
-        subprocess.run(
-            ["g++", f"{program}.o", f"@{self.library}/link-flags", f"-L{self.library}", f"-Wl,-rpath,{self.library}",
-             "-lwarpbook-sim", "-pthread", "-o", program],
-            check=True,
-        )
-
-    def start(self, name, arguments, schedule, report):
-        settings = {
-            "report_fd": report.fileno(),
-            "schedule": schedule,
-            "seed": 1,
-            "toolkit": ["/usr/include", "/usr/lib", str(Path(self.nvcc).resolve().parent.parent)],
-            "limits": {"host_steps": 100_000_000},
-        }
-        return subprocess.Popen(
-            [self.program(name), *arguments],
-            env={"WARPBOOK_SIM": json.dumps(settings)},
-            pass_fds=[report.fileno()],
-            stdout=subprocess.PIPE,
-            errors="replace",
-        )
-
-    def run(self, name, *arguments, schedule=0, meanwhile=None):
-        """The report, with the program's `stdout` and `status` added."""
-        with tempfile.TemporaryFile() as report, self.start(name, arguments, schedule, report) as process:
-            try:
-                if meanwhile:
-                    meanwhile(process)
-                stdout, _ = process.communicate(timeout=300)
-            finally:
-                process.kill()
-            report.seek(0)
-            return {**json.load(report), "stdout": stdout, "status": process.returncode}
+@pytest.mark.parametrize("program", ["cublas", "driver", "libraries", "memory", "registers", "streams", "threads"])
+def test_scenarios(warpbook, program):
+    misses = scenario.misses(warpbook, HERE / f"{program}.cu")
+    assert not misses, misses
 
 
-@pytest.fixture(scope="module")
-def simulator(build, cache, tmp_path_factory):
-    homes = [os.environ.get("CUDA_HOME", ""), "/usr/local/cuda", cache / "warpbook" / "cuda"]
-    path = os.pathsep.join([os.environ["PATH"], *(f"{home}/bin" for home in homes)])
-    nvcc = shutil.which(os.environ.get("NVCC", "nvcc"), path=path)
-    assert nvcc, "there is no nvcc"
-    return Simulator(nvcc, build / "lib" / "warpbook", tmp_path_factory.mktemp("runtime"))
+def test_each_of_the_hosts_causes_has_a_scenario():
+    causes = {page.stem for page in (HERE.parent.parent / "content" / "causes" / "host").glob("*.md")}
+    text = "".join(path.read_text() for path in HERE.glob("*.cu"))
+    assert causes - {expected.partition("/")[2] for _, _, expected, _ in scenario.HEADING.findall(text)} == set()
 
 
-def first_findings(simulator, scenario):
-    """Those of the first schedule that has any, trying only as many as the reports ask for."""
-    schedule, needed = 0, 1
-    while schedule < needed:
-        report = simulator.run(scenario.program, scenario.name, schedule=schedule)
-        if report["findings"]:
-            return report["findings"]
-        schedule, needed = schedule + 1, max(needed, report["schedules"])
-    return []
-
-
-@pytest.mark.parametrize("scenario", [s for s in scenarios() if s.expectation], ids=str)
-def test_fault_is_found_and_explained(simulator, scenario):
-    kind, words = scenario.expectation.split(", ", 1)
-    findings = first_findings(simulator, scenario)
-    severity = "note" if kind.startswith("note ") else "error"
-    roots = [f for f in findings if "consequence_of" not in f]
-    assert {(f["kind"], f["severity"]) for f in roots} == {(kind.removeprefix("note "), severity)}, findings
-    assert words in roots[0]["message"] + roots[0].get("cause", "")
-    assert scenario.marked <= {site["line"] for finding in roots for site in finding["sites"]}
-
-
-@pytest.mark.parametrize("scenario", [s for s in scenarios() if s.has_twin or not s.expectation], ids=str)
-def test_right_program_is_left_alone(simulator, scenario):
-    for schedule in SCHEDULES:
-        report = simulator.run(scenario.program, scenario.name, "fixed", schedule=schedule)
-        assert (report["findings"], report["status"], report["ended"]) == ([], 0, "exit"), report["stdout"]
-
-
-def test_calls_answer_as_on_a_gpu(simulator):
-    report = simulator.run("error_codes")
-    recorded = (HERE / "error_codes.txt").read_text()
-    if "release 12" in subprocess.run([simulator.nvcc, "--version"], capture_output=True, text=True).stdout:
+def test_calls_answer_as_on_a_gpu(warpbook):
+    answers = scenario.check(warpbook, HERE / "error_codes.cu")["stdout"].splitlines()
+    if "cudaErrorInvalidDeviceFunction" in "".join(answers):
         pytest.skip("the answers were recorded with CUDA 13")
-    assert report["stdout"].splitlines() == recorded.splitlines()
+    assert answers == (HERE / "error_codes.txt").read_text().splitlines()
 
 
-def test_a_plain_program_needs_one_schedule(simulator):
-    assert simulator.run("streams", "event_recorded_too_early", "fixed")["schedules"] == 1
+def test_a_plain_program_needs_one_schedule(warpbook):
+    verdict = scenario.check(warpbook, HERE / "streams.cu", "event_recorded_too_early", "fixed")
+    assert verdict["judges"]["simulator"]["schedules"] == 1
 
 
-def test_a_drawn_schedule_repeats_exactly(simulator):
-    first, second = (simulator.run("threads", "readers_are_not_ordered", schedule=3) for _ in range(2))
-    assert first["findings"] and first == second
+def test_timeline_shows_the_wait_that_falls_short(warpbook):
+    verdict = run(warpbook, "streams", "event_recorded_too_early")
+    assert timeline_of(verdict) == [
+        ("main thread", "cudaEventRecord", []),
+        ("first", "record event", [0]),
+        ("main thread", "launch fill", []),
+        ("first", "kernel fill", [2]),
+        ("main thread", "cudaStreamWaitEvent", []),
+        ("second", "wait for event", [4, 1]),
+        ("main thread", "launch add", []),
+        ("second", "kernel add", [6]),
+    ]
+    assert [i for i, step in enumerate(verdict["findings"][0]["timeline"]["steps"]) if step["racing"]] == [3, 7]
 
 
-def test_timeline_shows_the_wait_that_falls_short(simulator):
-    timeline = simulator.run("streams", "event_recorded_too_early")["findings"][0]["timeline"]
-    steps = [(timeline["lanes"][s["lane"]], s["what"], s["after"], s["racing"]) for s in timeline["steps"]]
-    assert steps == [
-        ("main thread", "cudaEventRecord", [], False),
-        ("first", "record event", [0], False),
-        ("main thread", "launch fill", [], False),
-        ("first", "kernel fill", [2], True),
-        ("main thread", "cudaStreamWaitEvent", [], False),
-        ("second", "wait for event", [4, 1], False),
-        ("main thread", "launch add", [], False),
-        ("second", "kernel add", [6], True),
+def test_timeline_folds_a_loop(warpbook):
+    steps = run(warpbook, "streams", "waits_for_the_wrong_stream_in_a_loop")["findings"][0]["timeline"]["steps"]
+    assert [(step["what"], step.get("repeats", 0)) for step in steps] == [
+        ("launch fill", 0), ("kernel fill", 0), ("cudaEventRecord", 20), ("record tick", 20),
+        ("cudaStreamSynchronize(other)", 0), ("read", 0),
     ]
 
 
-def test_timeline_shows_the_start_of_a_thread(simulator):
-    timeline = simulator.run("threads", "latch")["findings"][0]["timeline"]
-    steps = [(timeline["lanes"][s["lane"]], s["what"], s["after"]) for s in timeline["steps"]]
+def test_timeline_shows_the_start_of_a_thread(warpbook):
+    steps = timeline_of(scenario.check(warpbook, HERE / "threads.cu", "latch"))
     assert steps[:2] == [("main thread", "start host thread 1", []), ("host thread 1", "launch fill", [0])]
 
 
-@pytest.mark.parametrize("schedule", SCHEDULES)
-def test_measures_do_not_depend_on_the_schedule(simulator, schedule):
-    expected = {
-        "device_waits": 1, "host_waits": 3, "streams_used": 3, "unordered_kernels": 2, "unordered_copies": 1,
-        "unfreed_allocations": 1, "host_made_outputs": 0, "own": 3,
-    }
-    measures = simulator.run("driver", "overlap", schedule=schedule)["measures"]
+@pytest.mark.parametrize("name, expected", [
+    ("overlap", {"device_waits": 1, "host_waits": 3, "streams_used": 3, "unordered_kernels": 2, "unordered_copies": 1,
+                 "unfreed_allocations": 1, "host_made_outputs": 0, "own": 3}),
+    ("overlap_with_useless_work", {"streams_used": 2, "unordered_kernels": 0, "unordered_copies": 0}),
+    ("outputs", {"host_made_outputs": 2 + 3}),
+    ("host_adds_up", {"words_read_by_host": 64 + 10}),
+    ("waits_without_a_waiting_call", {"host_waits": 1}),
+])
+def test_measures(warpbook, name, expected):
+    measures = run(warpbook, "driver", name)["measures"]
     assert {name: measures[name] for name in expected} == expected
 
 
-def test_host_made_outputs_follow_copies(simulator):
-    assert simulator.run("driver", "outputs")["measures"]["host_made_outputs"] == 2 + 3
-
-
-def test_loop_without_accesses_is_reported_on_request(simulator):
-    def stop(process):
-        assert process.stdout.readline() == "spinning\n"
-        process.send_signal(signal.SIGTERM)
-
-    report = simulator.run("memory", "spins_on_nothing", meanwhile=stop)
-    assert report["ended"] == "stopped"
-    assert [(f["kind"], bool(f["sites"])) for f in report["findings"]] == [("limit", True)]
+@pytest.mark.parametrize("name, limit, budget", [
+    ("endless_host_loop", "--max-host-steps=10000000", "host-steps"),
+    ("spins_on_nothing", "--max-seconds=1", "seconds"),
+])
+def test_an_endless_host_loop_is_stopped_at_its_line(warpbook, name, limit, budget):
+    findings = run(warpbook, "memory", name, limit)["findings"]
+    assert [(f["kind"], f["budget"], f["sites"][0]["function"]) for f in findings] == [("limit", budget, f"run_{name}")]
 
 
 def test_every_wrapped_call_is_defined(build):

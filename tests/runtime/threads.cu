@@ -1,6 +1,6 @@
 // flags: -std=c++20 --default-stream per-thread -Xcompiler -fopenmp
 // Ordering between host threads. In most, one thread waits for a kernel and passes that on to another.
-#include "scenario.h"
+#include "fixtures.h"
 
 #include <atomic>
 #include <barrier>
@@ -43,26 +43,22 @@ template <typename Mutex, typename Guard = std::lock_guard<Mutex>> static void h
     hand_over([&] { std::lock_guard guard(mutex); ready = true; }, [&] { while (!is_ready()) {} });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(mutex)
+SCENARIO_AND_FIX(mutex, "host-race", "may still be writing")
 {
     hand_over_under<std::mutex>();
 }
 
-// expect: host-race, may still be writing
-SCENARIO(recursive_mutex)
+SCENARIO_AND_FIX(recursive_mutex, "host-race", "may still be writing")
 {
     hand_over_under<std::recursive_timed_mutex>();
 }
 
-// expect: host-race, may still be writing
-SCENARIO(shared_mutex)
+SCENARIO_AND_FIX(shared_mutex, "host-race", "may still be writing")
 {
     hand_over_under<std::shared_mutex, std::shared_lock<std::shared_mutex>>();
 }
 
-// expect: host-race, may still be writing
-SCENARIO(condition_variable)
+SCENARIO_AND_FIX(condition_variable, "host-race", "may still be writing")
 {
     std::mutex mutex;
     std::condition_variable changed;
@@ -71,60 +67,52 @@ SCENARIO(condition_variable)
               [&] { std::unique_lock lock(mutex); REQUIRE(changed.wait_for(lock, 5s, [&] { return ready; })); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(posix_semaphore)
+SCENARIO_AND_FIX(posix_semaphore, "host-race", "may still be writing")
 {
     sem_t tokens;
     sem_init(&tokens, 0, 0);
     hand_over([&] { sem_post(&tokens); }, [&] { sem_wait(&tokens); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(posix_barrier)
+SCENARIO_AND_FIX(posix_barrier, "host-race", "may still be writing")
 {
     pthread_barrier_t barrier;
     pthread_barrier_init(&barrier, nullptr, 2);
     hand_over([&] { pthread_barrier_wait(&barrier); }, [&] { pthread_barrier_wait(&barrier); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(standard_semaphore)
+SCENARIO_AND_FIX(standard_semaphore, "host-race", "may still be writing")
 {
     std::binary_semaphore tokens(0);
     hand_over([&] { tokens.release(); }, [&] { tokens.acquire(); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(latch)
+SCENARIO_AND_FIX(latch, "host-race", "may still be writing")
 {
     std::latch done(1);
     hand_over([&] { done.count_down(); }, [&] { done.wait(); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(standard_barrier)
+SCENARIO_AND_FIX(standard_barrier, "host-race", "may still be writing")
 {
     std::barrier both(2);
     hand_over([&] { both.arrive_and_wait(); }, [&] { both.arrive_and_wait(); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(future)
+SCENARIO_AND_FIX(future, "host-race", "may still be writing")
 {
     std::promise<void> promise;
     std::future<void> done = promise.get_future();
     hand_over([&] { promise.set_value(); }, [&] { while (done.wait_for(0s) != std::future_status::ready) {} });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(atomic_wait)
+SCENARIO_AND_FIX(atomic_wait, "host-race", "may still be writing")
 {
     std::atomic<int> flag(0);
     hand_over([&] { flag = 1; flag.notify_all(); }, [&] { flag.wait(0); });
 }
 
-// expect: host-race, may still be writing
-SCENARIO(fences)
+SCENARIO_AND_FIX(fences, "host-race", "may still be writing")
 {
     std::atomic<bool> flag(false);
     hand_over([&] { std::atomic_thread_fence(std::memory_order_release); flag.store(true, std::memory_order_relaxed); },
@@ -135,8 +123,7 @@ SCENARIO(fences)
               });
 }
 
-// expect: host-race, Only host thread 1 waits
-SCENARIO(relaxed_flag_passes_nothing_on)
+SCENARIO_AND_FIX(relaxed_flag_passes_nothing_on, "host-race/other-thread-waits", "Only host thread 1 waits")
 {
     int *data = zeroed_pinned();
     std::atomic<bool> flag(false);
@@ -150,8 +137,7 @@ SCENARIO(relaxed_flag_passes_nothing_on)
     REQUIRE(data[3] == 1); // !
 }
 
-// expect: stream-race, per-thread
-SCENARIO(readers_are_not_ordered)
+SCENARIO_AND_FIX(readers_are_not_ordered, "stream-race/per-thread-default-stream", "per-thread")
 {
     int *data = zeroed_pinned();
     std::shared_mutex mutex;
@@ -164,8 +150,7 @@ SCENARIO(readers_are_not_ordered)
     std::jthread first(work), second(work);
 }
 
-// expect: host-race, per-thread
-SCENARIO(join_does_not_wait_for_the_device)
+SCENARIO_AND_FIX(join_does_not_wait_for_the_device, "host-race/per-thread-default-stream", "per-thread")
 {
     int *data = zeroed_pinned();
     std::thread([&] { fill<<<1, N>>>(data, 1); }).join();
@@ -173,8 +158,7 @@ SCENARIO(join_does_not_wait_for_the_device)
     REQUIRE(data[3] == 1);
 }
 
-// expect: host-race, may still be
-SCENARIO(race_on_one_lock_order_only)
+SCENARIO_AND_FIX(race_on_one_lock_order_only, "host-race", "may still be")
 {
     int *data = zeroed_pinned();
     std::mutex mutex;
@@ -190,7 +174,7 @@ SCENARIO(race_on_one_lock_order_only)
     fill<<<1, N>>>(data, 1);
 }
 
-SCENARIO(call_once_and_statics)
+SCENARIO(call_once_and_statics, "clean")
 {
     static std::once_flag once;
     static int *first;
@@ -208,7 +192,7 @@ SCENARIO(call_once_and_statics)
     std::jthread a(work), b(work), c(work);
 }
 
-SCENARIO(detached_threads_and_thread_locals)
+SCENARIO(detached_threads_and_thread_locals, "clean")
 {
     static std::atomic<int> ended;
     struct Counter {
@@ -221,7 +205,7 @@ SCENARIO(detached_threads_and_thread_locals)
         std::this_thread::yield();
 }
 
-SCENARIO(time_is_virtual)
+SCENARIO(time_is_virtual, "clean")
 {
     auto start = std::chrono::steady_clock::now();
     std::timed_mutex mutex;
@@ -232,8 +216,7 @@ SCENARIO(time_is_virtual)
     REQUIRE(passed >= 2h && passed < 2h + 1s);
 }
 
-// expect: deadlock, host thread 1 waits for a mutex
-SCENARIO(lock_order)
+SCENARIO_AND_FIX(lock_order, "deadlock/host-threads-deadlock", "host thread 1 waits for a mutex")
 {
     std::mutex a, b;
     std::latch both(fixed ? 0 : 2);
@@ -247,8 +230,7 @@ SCENARIO(lock_order)
     take(a, b);
 }
 
-// expect: deadlock, A host function holds back
-SCENARIO(host_function_needs_a_held_mutex)
+SCENARIO_AND_FIX(host_function_needs_a_held_mutex, "deadlock/host-function-blocks-stream", "A host function holds back")
 {
     static std::mutex mutex;
     std::unique_lock lock(mutex);
@@ -258,15 +240,13 @@ SCENARIO(host_function_needs_a_held_mutex)
     cudaStreamSynchronize(nullptr); // !
 }
 
-// expect: api-error, must not call CUDA
-SCENARIO(host_function_calls_cuda)
+SCENARIO(host_function_calls_cuda, "api-error", "must not call CUDA")
 {
     cudaLaunchHostFunc(nullptr, [](void *) { cudaFree(nullptr); }, nullptr); // !
     cudaDeviceSynchronize();
 }
 
-// expect: host-race, pageable host memory
-SCENARIO(host_function_writes_ordinary_memory)
+SCENARIO_AND_FIX(host_function_writes_ordinary_memory, "host-race", "pageable host memory")
 {
     static int result;
     cudaLaunchHostFunc(nullptr, [](void *) { result = 1; }, nullptr); // !
@@ -277,8 +257,7 @@ SCENARIO(host_function_writes_ordinary_memory)
     REQUIRE(seen == 1);
 }
 
-// expect: host-race, Different streams
-SCENARIO(host_functions_in_two_streams)
+SCENARIO_AND_FIX(host_functions_in_two_streams, "host-race/streams-not-ordered", "Different streams")
 {
     static int total;
     static std::atomic<int> atomic_total;
@@ -287,7 +266,7 @@ SCENARIO(host_functions_in_two_streams)
     cudaDeviceSynchronize();
 }
 
-SCENARIO(host_functions_reuse_freed_memory_and_print)
+SCENARIO(host_functions_reuse_freed_memory_and_print, "clean")
 {
     auto work = [](void *) {
         std::vector<int> scratch(N, 1);
@@ -300,8 +279,7 @@ SCENARIO(host_functions_reuse_freed_memory_and_print)
     cudaDeviceSynchronize();
 }
 
-// expect: host-race, may still be
-SCENARIO(openmp_barrier)
+SCENARIO_AND_FIX(openmp_barrier, "host-race", "may still be")
 {
     int *data = zeroed_pinned(), sum = 0;
 #pragma omp parallel num_threads(4) reduction(+ : sum)
@@ -317,7 +295,7 @@ SCENARIO(openmp_barrier)
     REQUIRE(sum == 4);
 }
 
-SCENARIO(openmp_shares_work)
+SCENARIO(openmp_shares_work, "clean")
 {
     int *data = zeroed_pinned(), singles = 0, sections = 0, sum = 0;
 #pragma omp parallel for schedule(dynamic, 3)
@@ -342,8 +320,7 @@ SCENARIO(openmp_shares_work)
     REQUIRE(sum == N * (N - 1) / 2 && singles == 1 && sections == 3);
 }
 
-// expect: stream-race, not ordered with
-SCENARIO(sleep_for_the_record)
+SCENARIO_AND_FIX(sleep_for_the_record, "stream-race", "not ordered with")
 {
     int *data = zeroed_device();
     cudaEvent_t event = new_event();
@@ -358,10 +335,42 @@ SCENARIO(sleep_for_the_record)
     add<<<1, N>>>(data, 1); // !
 }
 
-SCENARIO(pipe_hands_over)
+SCENARIO(pipe_hands_over, "clean")
 {
+    fixed = true;
     int ends[2];
     char byte = 0;
     REQUIRE(pipe(ends) == 0);
     hand_over([&] { REQUIRE(write(ends[1], "x", 1) == 1); }, [&] { REQUIRE(read(ends[0], &byte, 1) == 1); });
+}
+
+SCENARIO_AND_FIX(host_function_waits_for_an_unordered_one, "deadlock/host-functions-run-in-turn")
+{
+    static std::atomic<bool> ready;
+    cudaStream_t waiting = new_stream(), signalling = new_stream();
+    auto wait = [](void *) { ready.wait(false); }; // !
+    auto signal = [](void *) { ready = true, ready.notify_all(); };
+    if (fixed)
+        cudaLaunchHostFunc(waiting, signal, nullptr);
+    cudaLaunchHostFunc(waiting, wait, nullptr);
+    cudaLaunchHostFunc(signalling, signal, nullptr);
+    cudaDeviceSynchronize();
+}
+
+SCENARIO_AND_FIX(join_orders_only_the_launches, "stream-race/only-calls-are-ordered")
+{
+    int *data = zeroed_device();
+    cudaStream_t first = new_stream(), second = fixed ? first : new_stream();
+    std::thread([&] { fill<<<1, N, 0, first>>>(data, 1); }).join();
+    add<<<1, N, 0, second>>>(data, 1);
+    cudaDeviceSynchronize();
+}
+
+SCENARIO_AND_FIX(two_threads_write_pinned_memory, "host-race/host-threads-not-ordered")
+{
+    int *data = zeroed_pinned();
+    std::jthread other([&] { data[0] = 1; }); // !
+    if (fixed)
+        other.join();
+    data[0] = 2; // !
 }

@@ -171,6 +171,9 @@ bool task_names_allocation(const Task *task, const Allocation *allocation)
     const Work *work = &task->work;
     if (work->kind == WORK_COPY || work->kind == WORK_FILL)
         return work->copy.to.allocation == allocation || work->copy.from.allocation == allocation;
+    for (size_t i = 0; work->kind == WORK_ROUTINE && i < COUNT_OF(work->routine.operands); i++)
+        if (work->routine.operands[i] == allocation)
+            return true;
     if (work->kind != WORK_KERNEL)
         return false;
     uint64_t word = 0;

@@ -12,7 +12,8 @@ typedef struct {
     unsigned host_flags;
     SourceName source_name;
     struct MemoryPool *pool;
-    TaskList users;                        // the latest in each stream
+    size_t needed_after; // so many kernels and copies had started when it was last read: see overlap.h
+    TaskList users;      // the latest in each stream
     size_t unwritten_first, unwritten_end; // bounds on the bytes that may still hold their first poison
 } AllocationState;
 

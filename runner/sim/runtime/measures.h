@@ -1,4 +1,4 @@
-// The host's share of the measures in docs/simulator-protocol.md.
+// The host's share of the measures in docs/simulator-protocol.md. Most count only what the user's code does.
 #pragma once
 #include "sim/runtime/tasks.h"
 
@@ -6,6 +6,11 @@
 typedef enum { HOST_CODE_USERS, HOST_CODE_MIXED, HOST_CODE_DRIVERS } HostCode;
 extern HostCode host_code;
 
-void measures_note_start(Task *task); // of a kernel or a copy
+// These three concern the running thread.
 void measures_note_wait(SiteId site, bool is_device_wide);
+void measures_note_host_read(Allocation *allocation, size_t size, SiteId site); // of pinned or managed memory
+void measures_note_flag_load(uintptr_t address, SiteId site); // ... that is atomic or volatile
+
+void measures_note_download(const Task *copy, size_t size); // from CUDA memory to pageable memory
+
 void measures_finish(void);

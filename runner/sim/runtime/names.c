@@ -18,6 +18,8 @@ static const char *name_in_source(const Stream *stream)
 
 const char *stream_name(const Stream *stream)
 {
+    if (stream->trunk)
+        return stream_name(stream->trunk);
     const char *name = name_in_source(stream);
     return name ? sim_format("stream `%s`", name) : stream->name;
 }

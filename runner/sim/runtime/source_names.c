@@ -120,7 +120,7 @@ static const char *make_unique(const char *text)
 const char *source_name_of(SourceName *name, uintptr_t handle)
 {
     PointerPath path;
-    if (!name->text && name->searches && (find_in_clues(name, &path) || find_in_statics(handle, &path))) {
+    if (!name->text && name->searches && (find_in_statics(handle, &path) || find_in_clues(name, &path))) {
         name->text = make_unique(path.text);
         name->element_size = path.pointee_size;
     }

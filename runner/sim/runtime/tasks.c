@@ -3,7 +3,7 @@
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
-#include "sim/runtime/measures.h"
+#include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
 #include "sim/schedule/schedule.h"
@@ -29,6 +29,11 @@ Agent *agent_for(HostThread *thread, Stream *stream)
     AgentOwner *actor = sim_zeroed(sizeof *actor);
     *actor = (AgentOwner){thread, stream};
     return agent_new(actor);
+}
+
+const Stream *task_stream_as_named(const Task *task)
+{
+    return task->stream->trunk ? task->stream->trunk : task->stream;
 }
 
 Task *stream_last_task(const Stream *stream)
@@ -184,8 +189,8 @@ static void start(Task *task)
 {
     acquire_predecessors(task);
     WorkKind kind = is_skipped(task) ? WORK_MARK : task->work.kind;
-    if (kind == WORK_KERNEL || kind == WORK_COPY)
-        measures_note_start(task);
+    if (kind == WORK_KERNEL || kind == WORK_COPY || kind == WORK_ROUTINE)
+        overlap_note_start(task);
     switch (kind) {
     case WORK_KERNEL:
         task->launch = kernel_start(task);
@@ -198,6 +203,9 @@ static void start(Task *task)
         break;
     case WORK_FILL:
         fill_run(task);
+        break;
+    case WORK_ROUTINE:
+        task->work.routine.run(task);
         break;
     case WORK_ALLOCATE:
     case WORK_FREE:
@@ -213,14 +221,13 @@ static void start(Task *task)
 
 static void note_needed_overlap(const Task *waiter, const Task *other)
 {
-    Finding *finding = finding_open("deadlock", SEVERITY_NOTE, waiter->work.site, other->work.site);
+    Finding *finding = finding_open(KIND_DEADLOCK, SEVERITY_NOTE, waiter->work.site, other->work.site);
     if (!finding)
         return;
-    finding_say(finding, "message", "Kernel %s spins until kernel %s in another stream has run.",
-                waiter->work.kernel.kernel->function->name, other->work.kernel.kernel->function->name);
-    finding_say(finding, "cause",
-                "CUDA does not promise that kernels in different streams overlap, so the one that waits may "
-                "keep the other from starting.");
+    finding_set_message(finding, "Kernel %s spins until kernel %s in another stream has run.",
+                        waiter->work.kernel.kernel->function->name,
+                        other->work.kernel.kernel->function->name);
+    finding_set_cause(finding, (Cause){.id = CAUSE_KERNELS_MUST_OVERLAP});
     finding_label(finding, waiter->work.site, "this kernel waits");
     finding_label(finding, other->work.site, "for this one");
 }

@@ -25,12 +25,12 @@ typedef struct Stream {
     TaskList tasks;
     size_t finished; // how many of them
 
+    // The copies of a batch are unordered, so each runs in a branch of the stream.
+    LIST(struct Stream *) branches;
+    struct Stream *trunk; // of such a branch
+
     struct Capture *capture;
     GraphNodeList frontier; // what the next captured node follows
-
-    struct Task *last_kernel; // for the measures
-    TaskList still_ordered;
-    bool was_used, is_open;
 } Stream;
 
 typedef struct CudaEvent {
@@ -85,6 +85,7 @@ Task *task_queue(Stream *stream, const Work *work, TaskList after);
 void task_finish(Task *task);
 
 bool task_is_covered(const Task *task, const Clock *clock);
+const Stream *task_stream_as_named(const Task *task); // the one that the program queued it in
 Task *stream_last_task(const Stream *stream);
 
 typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;

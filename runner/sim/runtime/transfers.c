@@ -3,7 +3,9 @@
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/graph_buffers.h"
+#include "sim/runtime/measures.h"
 #include "sim/runtime/names.h"
+#include "sim/runtime/overlap.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/scheduler.h"
 
@@ -44,10 +46,8 @@ size_t copies_staged_bytes(void)
     return staged_total;
 }
 
-// Memory may be freed between the call and the task's turn.
-static bool is_still_there(const Task *task, const CopyEnd *place, const char *verb)
+bool operand_is_still_there(const Task *task, const Allocation *allocation, const char *verb)
 {
-    Allocation *allocation = place->allocation;
     if (!allocation || !allocation->freed)
         return true;
     Finding *finding =
@@ -67,7 +67,8 @@ static void touch(Task *task, const CopyEnd *place, bool writes)
 {
     CopyExtent extent = task->work.copy.extent;
     bool outlives_call = task->work.copy.outlives_call || task->graph_launched_at != NO_SITE;
-    for (size_t row = 0; outlives_call && !place->allocation && row < row_count(extent); row++)
+    for (size_t row = 0; outlives_call && place->start && !place->allocation && row < row_count(extent);
+         row++)
         pageable_task_access(task, (uintptr_t)row_of(place, extent, row), extent.width, writes);
     if (!place->allocation)
         return;
@@ -138,9 +139,14 @@ void copy_run(Task *task)
     graph_buffers_check(task);
     if (!copy->from.allocation && !copy->staged && !copy->staged_bytes)
         copy_stage(copy);
-    if (is_still_there(task, &copy->from, "reads") && is_still_there(task, &copy->to, "writes")) {
+    if (operand_is_still_there(task, copy->from.allocation, "reads") &&
+        operand_is_still_there(task, copy->to.allocation, "writes")) {
         touch(task, &copy->from, false);
         touch(task, &copy->to, true);
+        overlap_note_use(task, copy->from.allocation, false);
+        overlap_note_use(task, copy->to.allocation, true);
+        if (copy->from.allocation && !copy->to.allocation)
+            measures_note_download(task, size);
         for (size_t row = 0; row < row_count(copy->extent); row++)
             copy_row(task, row);
     }
@@ -156,7 +162,7 @@ void copy_run(Task *task)
 void fill_run(Task *task)
 {
     const CopyWork *fill = &task->work.copy;
-    if (!is_still_there(task, &fill->to, "writes"))
+    if (!operand_is_still_there(task, fill->to.allocation, "writes"))
         return;
     touch(task, &fill->to, true);
     size_t width = fill->extent.width;

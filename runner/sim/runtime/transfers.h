@@ -11,3 +11,6 @@ size_t span_of(const CopyEnd *place, CopyExtent extent);
 // Takes the bytes of a pageable source as they are now.
 void copy_stage(CopyWork *copy);
 size_t copies_staged_bytes(void); // of all the copies that have not run yet
+
+// Memory may be freed between the call and the task's turn. That is reported.
+bool operand_is_still_there(const Task *task, const Allocation *allocation, const char *verb);

@@ -1,6 +1,7 @@
 // Carries out kernels, host functions, and stream-ordered allocations and frees.
 #include "sim/exec/launch.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"
 
 #include <stdlib.h>
@@ -23,9 +24,14 @@ Launch *kernel_start(Task *task)
 
 void kernel_end(Task *task)
 {
-    Allocation *used = NULL;
-    for (size_t i = 0; (used = launch_used(task->launch, i)); i++)
-        allocation_note_user(used, task);
+    const AllocationUse *use = NULL;
+    for (size_t i = 0; (use = launch_use(task->launch, i)); i++) {
+        allocation_note_user(use->allocation, task);
+        if (use->reads)
+            overlap_note_use(task, use->allocation, false);
+        if (use->writes)
+            overlap_note_use(task, use->allocation, true);
+    }
     launch_free(task->launch);
     task->launch = NULL;
     if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch

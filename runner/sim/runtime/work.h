@@ -18,6 +18,7 @@ typedef enum {
     WORK_KERNEL,
     WORK_COPY,
     WORK_FILL,
+    WORK_ROUTINE, // of a library such as cuBLAS: computed natively, in place of its kernels
     WORK_HOST_FUNCTION,
     WORK_ALLOCATE,
     WORK_FREE,
@@ -36,6 +37,7 @@ typedef struct KernelHandle {
     const void *host_function;
     size_t max_dynamic_shared; // 0 until the program sets it
     int carveout;
+    bool had_large_block;
 } KernelHandle;
 
 typedef struct LaunchShape {
@@ -88,6 +90,14 @@ typedef struct {
     struct Task *record; // what the event held at the call; NULL if it was never recorded
 } EventWork;
 
+struct Task;
+
+typedef struct {
+    void (*run)(const struct Task *task);
+    void *arguments;
+    const Allocation *operands[3];
+} RoutineWork;
+
 typedef struct {
     WorkKind kind;
     const char *call;
@@ -95,6 +105,7 @@ typedef struct {
     union {
         KernelWork kernel;
         CopyWork copy;
+        RoutineWork routine;
         HostWork host;
         EventWork event; // also a host's wait for one
         Allocation *allocation;

@@ -136,8 +136,8 @@ typedef struct {
 // Far more than a driver can make, so only a loop without end gets there.
 enum { MAX_LIVE_HANDLES = 1 << 20 };
 
-static const char *const handle_nouns[] = {"stream",           "event", "graph",
-                                           "executable graph", "node",  "memory pool"};
+static const char *const handle_nouns[] = {"stream", "event",       "graph",        "executable graph",
+                                           "node",   "memory pool", "cuBLAS handle"};
 static Table handles;
 static size_t live_handles[COUNT_OF(handle_nouns)];
 
@@ -168,11 +168,17 @@ void handles_destroy_all(void)
     }
 }
 
-CudaError need_handle(HandleKind kind, const void *handle)
+bool handle_is_live(HandleKind kind, const void *handle)
 {
     const HandleState *known = table_get(&handles, (uintptr_t)handle, kind);
-    if (known && !known->destroyed)
+    return known && !known->destroyed;
+}
+
+CudaError need_handle(HandleKind kind, const void *handle)
+{
+    if (handle_is_live(kind, handle))
         return cudaSuccess;
+    const HandleState *known = table_get(&handles, (uintptr_t)handle, kind);
     CudaError error = kind <= HANDLE_EVENT ? cudaErrorInvalidResourceHandle : cudaErrorInvalidValue;
     call_fail(error, "the %s %s", handle_nouns[kind], known ? "has been destroyed" : "was never created");
     if (known)

@@ -51,10 +51,12 @@ typedef enum {
     HANDLE_GRAPH,
     HANDLE_GRAPH_EXEC,
     HANDLE_NODE,
-    HANDLE_POOL
+    HANDLE_POOL,
+    HANDLE_BLAS
 } HandleKind;
 void *handle_new(HandleKind kind, size_t size);
 void handle_destroy(HandleKind kind, const void *handle);
+bool handle_is_live(HandleKind kind, const void *handle);
 CudaError need_handle(HandleKind kind, const void *handle);
 void handles_destroy_all(void);
 

@@ -16,7 +16,7 @@
 
 enum { BYTES_PER_STEP = 64, PROBE_BYTES = 4096, MAX_STAGED_BYTES = 64 << 20 };
 
-static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb)
+void report_range_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb)
 {
     Finding *finding = finding_open(KIND_OUT_OF_BOUNDS, SEVERITY_ERROR, call_site(), NO_SITE);
     if (finding) {
@@ -27,6 +27,11 @@ static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size
         finding_label(finding, allocation->allocated_at, "%zu bytes are allocated here", allocation->size);
         finding_set_buffer(finding, allocation, offset, 1);
     }
+}
+
+static CudaError fail_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb)
+{
+    report_range_out_of_bounds(allocation, offset, span, verb);
     call_fail(cudaErrorInvalidValue, "the range does not fit in its allocation");
     call_concerns(memory_subject(allocation));
     return cudaErrorInvalidValue;
@@ -212,8 +217,7 @@ static void access_pageable(const CopyEnd *place, CopyExtent extent, bool writes
     }
 }
 
-// A bad host pointer should crash the program here, at its own call, and not the device later.
-static void probe(const CopyEnd *place, CopyExtent extent, bool writes)
+static void touch_each_page(const CopyEnd *place, CopyExtent extent, bool writes)
 {
     for (size_t row = 0; place->start && !place->allocation && row < row_count(extent); row++) {
         for (size_t at = 0; at < extent.width + PROBE_BYTES; at += PROBE_BYTES) {
@@ -272,6 +276,12 @@ static CudaError run_pageable_download(Task *task)
     return call_fail_quietly(device_error);
 }
 
+void copy_try_pageable_ends(const CopyWork *copy)
+{
+    touch_each_page(&copy->from, copy->extent, false);
+    touch_each_page(&copy->to, copy->extent, true);
+}
+
 CudaError transfer_submit(Work *work, CopyDirection direction, void *handle, bool is_async)
 {
     Stream *stream = NULL;
@@ -281,8 +291,7 @@ CudaError transfer_submit(Work *work, CopyDirection direction, void *handle, boo
         return cudaSuccess;
     TRY(is_async ? capture_check_stream(stream) : capture_forbid_wait(stream));
     CopyWork *copy = &work->copy;
-    probe(&copy->from, copy->extent, false);
-    probe(&copy->to, copy->extent, true);
+    copy_try_pageable_ends(copy);
     if (stream->capture)
         return stream_submit(stream, work, NULL);
     scheduler_charge((int64_t)(row_count(copy->extent) * copy->extent.width / BYTES_PER_STEP),

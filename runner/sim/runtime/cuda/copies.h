@@ -40,7 +40,13 @@ CudaError copy_work(CopyEnd to, CopyEnd from, CopyExtent extent, CopyDirection d
 CudaError copy_work_3d(const Copy3D *copy, Work *work);
 CudaError fill_work(CopyEnd to, CopyExtent extent, uint32_t value, unsigned value_size, Work *work);
 
+// `verb` is "reads" or "writes".
+void report_range_out_of_bounds(Allocation *allocation, int64_t offset, size_t span, const char *verb);
+
 CudaError symbol_place(const void *symbol, size_t offset, size_t size, CopyEnd *place);
+
+// A bad host pointer should crash the program at its own call, and not the device later.
+void copy_try_pageable_ends(const CopyWork *copy);
 
 // Queues a copy or a fill, and waits as its kind of call and of memory demand.
 CudaError transfer_submit(Work *work, CopyDirection direction, void *stream, bool is_async);

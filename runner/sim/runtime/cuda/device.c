@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum { PROPERTIES_BYTES_IN_12 = 1032, PROPERTIES_BYTES_IN_13 = 1008, LAST_ATTRIBUTE = 160 };
-enum { LIMIT_HEAP = 2, LIMIT_COUNT = 7 };
+enum { LIMIT_STACK = 0, LIMIT_HEAP = 2, LIMIT_COUNT = 7 };
 
 static size_t limits[LIMIT_COUNT] = {1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};
 static unsigned device_flags;
@@ -203,6 +203,8 @@ EXPORT CudaError cudaDeviceSetLimit(unsigned limit, size_t value)
     limits[limit] = value;
     if (limit == LIMIT_HEAP)
         device_set_heap_size(value);
+    if (limit == LIMIT_STACK)
+        device_set_stack_limit(value);
     return cudaSuccess;
 }
 

@@ -7,6 +7,7 @@
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/host/access.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/overlap.h"
 #include "sim/runtime/stack.h"
 
 #include <fcntl.h>
@@ -92,6 +93,8 @@ void warpbook_sim_output(const void *address, size_t size, const char *name)
         return;
     if (device_error || !address)
         return;
+    if (allocation)
+        overlap_note_needed(allocation);
     Allocation *snapshot =
         allocation ? snapshot_of_allocation(allocation, offset, size) : snapshot_of_pageable(address, size);
     grade(snapshot, stack_site(CALLER), name);

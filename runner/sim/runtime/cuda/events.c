@@ -1,6 +1,7 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/streams.h"
+#include "sim/runtime/measures.h"
 
 enum { BLOCKING_SYNC = 1, DISABLE_TIMING = 2, INTERPROCESS = 4, EXTERNAL = 1 };
 
@@ -117,8 +118,7 @@ static void note_early_timing(void)
     finding_label(finding, call_site(), "asks too early");
 }
 
-// Success proves that both events have happened, so it orders as a query does; but it is not counted as a
-// wait.
+// Success proves that both events have happened, so it orders as a query does. The time is virtual.
 EXPORT CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, CudaEvent *end)
 {
     ENTER();
@@ -130,8 +130,11 @@ EXPORT CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, Cud
         note_early_timing();
         return wait_on_event(first->state != TASK_DONE ? start : end, host_query);
     }
+    if (!task_is_covered(first, running->agent->seen) || !task_is_covered(last, running->agent->seen))
+        measures_note_wait(call_site(), false);
     agent_acquire(running->agent, first->done);
     agent_acquire(running->agent, last->done);
+    report_set("read_event_time", json_true());
     *milliseconds = (float)((double)(int64_t)(last->end_ns - first->end_ns) / 1e6);
     return cudaSuccess;
 }

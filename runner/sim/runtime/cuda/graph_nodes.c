@@ -333,6 +333,8 @@ EXPORT CudaError cudaGraphKernelNodeGetParams(const GraphNode *node, KernelParam
     ENTER();
     TRY(need_handle(HANDLE_NODE, node));
     TRY(need_pointer(result));
+    if (node->work.kind == WORK_ROUTINE)
+        stop_unsupported(call_site(), "asking for the parameters of a library's kernel");
     if (node->work.kind != WORK_KERNEL)
         return call_fail(cudaErrorInvalidValue, "the node is not a kernel");
     const KernelWork *work = &node->work.kernel;
@@ -431,10 +433,10 @@ EXPORT CudaError cudaGraphGetEdges(const Graph *graph, GraphNode **from, GraphNo
 EXPORT CudaError cudaGraphNodeGetType(const GraphNode *node, int *type)
 {
     static const int types[] = {
-        [WORK_KERNEL] = NODE_KERNEL,      [WORK_COPY] = NODE_COPY,     [WORK_FILL] = NODE_FILL,
-        [WORK_HOST_FUNCTION] = NODE_HOST, [WORK_GRAPH] = NODE_GRAPH,   [WORK_MARK] = NODE_EMPTY,
-        [WORK_AWAIT] = NODE_AWAIT,        [WORK_RECORD] = NODE_RECORD, [WORK_ALLOCATE] = NODE_ALLOCATE,
-        [WORK_FREE] = NODE_FREE,
+        [WORK_KERNEL] = NODE_KERNEL,      [WORK_COPY] = NODE_COPY,      [WORK_FILL] = NODE_FILL,
+        [WORK_HOST_FUNCTION] = NODE_HOST, [WORK_GRAPH] = NODE_GRAPH,    [WORK_MARK] = NODE_EMPTY,
+        [WORK_AWAIT] = NODE_AWAIT,        [WORK_RECORD] = NODE_RECORD,  [WORK_ALLOCATE] = NODE_ALLOCATE,
+        [WORK_FREE] = NODE_FREE,          [WORK_ROUTINE] = NODE_KERNEL,
     };
     ENTER();
     TRY(need_handle(HANDLE_NODE, node));

@@ -4,6 +4,7 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/modules.h"
+#include "sim/runtime/cuda/occupancy.h"
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/stack.h"
 
@@ -52,16 +53,15 @@ static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, boo
 {
     TRY(check_block(kernel->function, shape->block));
     TRY(check_grid(shape->grid));
+    TRY(need_registers(kernel, (unsigned)volume(shape->block)));
     if (shape->dynamic_shared && shape->dynamic_shared > kernel_max_dynamic_shared(kernel))
         return call_fail(cudaErrorInvalidValue,
                          "it asks for %zu bytes of dynamic shared memory, and %s may have %zu",
                          shape->dynamic_shared, kernel->function->name, kernel_max_dynamic_shared(kernel));
     uint64_t blocks = volume(shape->grid), threads = volume(shape->block);
-    uint64_t resident =
-        cooperative
-            ? (uint64_t)gpu_target()->multiprocessors *
-                  kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, shape->dynamic_shared)
-            : blocks;
+    uint64_t resident = cooperative ? (uint64_t)gpu_target()->multiprocessors *
+                                          occupancy_blocks(kernel, (unsigned)threads, shape->dynamic_shared)
+                                    : blocks;
     if (blocks > resident)
         return call_fail(cudaErrorCooperativeLaunchTooLarge,
                          "all %llu blocks must be resident at once, and the GPU holds %llu",

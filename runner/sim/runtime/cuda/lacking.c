@@ -8,3 +8,9 @@
         stop_unsupported(stack_site(CALLER), #name);                                                         \
     }
 #include "sim/runtime/cuda/lacking.def"
+
+// The judge defines each call that the link finds missing from another library, and has it call this.
+EXPORT void warpbook_sim_lacking(const char *name, void *caller)
+{
+    stop_unsupported(stack_site((uintptr_t)caller), name);
+}

@@ -94,7 +94,7 @@ EXPORT CudaError cudaMalloc3D(PitchedPointer *result, CopyExtent extent)
     return allocate_rows(&result->start, &result->pitch, extent.width, extent.height, extent.depth);
 }
 
-CudaError fail_as_freed(Allocation *allocation, const char *use)
+void report_call_on_freed(Allocation *allocation, const char *use)
 {
     SiteId freed_at =
         allocation->freed ? allocation->freed_at : allocation_state(allocation)->freed_by_program_at;
@@ -106,6 +106,11 @@ CudaError fail_as_freed(Allocation *allocation, const char *use)
         finding_label(finding, freed_at, "freed here");
         finding_set_buffer(finding, allocation, 0, allocation->size);
     }
+}
+
+CudaError fail_as_freed(Allocation *allocation, const char *use)
+{
+    report_call_on_freed(allocation, use);
     call_fail(cudaErrorInvalidValue, "the memory has been freed");
     call_concerns(memory_subject(allocation));
     return cudaErrorInvalidValue;

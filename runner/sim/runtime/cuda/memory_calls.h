@@ -11,7 +11,8 @@ void store_pointer(void **pointer, uintptr_t address);
 CudaError find_to_free(void *pointer, bool is_host_call, Allocation **found);
 
 // Reports that the current call was handed freed memory. `use` is a verb, such as "reads".
-CudaError fail_as_freed(Allocation *allocation, const char *use);
+void report_call_on_freed(Allocation *allocation, const char *use);
+CudaError fail_as_freed(Allocation *allocation, const char *use); // ... and fails the call
 
 // Describe a stream-ordered allocation or free, for a stream or a graph.
 struct MemoryPool;

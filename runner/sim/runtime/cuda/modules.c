@@ -4,12 +4,13 @@
 #include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/cuda/occupancy.h"
 #include "sim/runtime/host/process.h"
 
 #include <stdio.h>
 #include <string.h>
 
-enum { REGISTERS_PER_THREAD = 32, VERSION_WITHIN_BYTES = 2048 };
+enum { VERSION_WITHIN_BYTES = 2048 };
 
 typedef struct {
     Allocation *allocation;
@@ -218,8 +219,8 @@ EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const voi
     PtxFunction *function = kernel->function;
     *attributes = (FunctionAttributes){
         .shared_bytes = kernel_static_shared_bytes(function),
-        .max_threads = function->max_threads ? (int)function->max_threads : MAX_THREADS_PER_BLOCK,
-        .registers = REGISTERS_PER_THREAD,
+        .max_threads = (int)kernel_max_threads(kernel),
+        .registers = (int)kernel_registers(kernel),
         .ptx_version = (int)gpu_target()->architecture,
         .binary_version = (int)gpu_target()->architecture,
         .max_dynamic_shared = (int)kernel_max_dynamic_shared(kernel),
@@ -266,41 +267,5 @@ EXPORT CudaError cudaFuncGetName(const char **name, const void *host_function)
     TRY(need_pointer(name));
     TRY(kernel_find(host_function, &kernel));
     *name = kernel->function->symbol;
-    return cudaSuccess;
-}
-
-EXPORT CudaError cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *host_function,
-                                                               int threads, size_t dynamic_shared)
-{
-    ENTER();
-    KernelHandle *kernel = NULL;
-    TRY(need_pointer(blocks));
-    TRY(kernel_find(host_function, &kernel));
-    if (threads <= 0)
-        return call_fail(cudaErrorInvalidValue, "a block cannot have %d threads", threads);
-    bool fits = threads <= MAX_THREADS_PER_BLOCK && dynamic_shared <= kernel_max_dynamic_shared(kernel);
-    *blocks =
-        fits ? (int)kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, dynamic_shared) : 0;
-    return cudaSuccess;
-}
-
-// Its flags concern caching only.
-SAME_AS(cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags,
-        cudaOccupancyMaxActiveBlocksPerMultiprocessor);
-
-EXPORT CudaError cudaOccupancyAvailableDynamicSMemPerBlock(size_t *bytes, const void *host_function,
-                                                           int blocks, int threads)
-{
-    enum { GRAIN = 128 };
-    ENTER();
-    KernelHandle *kernel = NULL;
-    TRY(need_pointer(bytes));
-    TRY(kernel_find(host_function, &kernel));
-    if (blocks <= 0 || threads <= 0)
-        return call_fail(cudaErrorInvalidValue, "the numbers of blocks and threads must be positive");
-    *bytes = kernel_max_dynamic_shared(kernel) / GRAIN * GRAIN;
-    while (*bytes &&
-           kernel_blocks_per_multiprocessor(kernel->function, (unsigned)threads, *bytes) < (unsigned)blocks)
-        *bytes -= GRAIN;
     return cudaSuccess;
 }

@@ -5,7 +5,7 @@
 #ifdef __aarch64__
 #define RAISE_AND_JUMP                                                                                       \
     "hint 34\n" /* bti c */ "adrp x16, next_call_is_per_thread\n mov w17, #1\n strb w17, [x16, "             \
-                            ":lo12:next_call_is_per_thread]\n b "
+    ":lo12:next_call_is_per_thread]\n b "
 #define THROUGH_TABLE ""
 #else
 #define RAISE_AND_JUMP "endbr64\n movb $1, next_call_is_per_thread(%rip)\n jmp "
@@ -44,6 +44,7 @@ PTSZ(cudaMemPrefetchAsync_v2);
 PTSZ(cudaMemcpy2DAsync);
 PTSZ(cudaMemcpy3DAsync);
 PTSZ(cudaMemcpyAsync);
+PTSZ(cudaMemcpyBatchAsync);
 PTSZ(cudaMemcpyFromSymbolAsync);
 PTSZ(cudaMemcpyToSymbolAsync);
 PTSZ(cudaMemset2DAsync);

@@ -24,7 +24,7 @@ static const Task *last_host_wait(const Task *first, const TaskSide *second)
 // one.
 static const Task *last_stream_wait(const Task *first, const Task *second)
 {
-    const TaskList *tasks = &second->stream->tasks;
+    const TaskList *tasks = &task_stream_as_named(second)->tasks;
     bool passed_work = false;
     for (size_t i = tasks->count; i-- > 0;) {
         const Task *task = tasks->items[i];
@@ -53,15 +53,15 @@ static Cause blame_event(const Task *wait, const Task *first)
     const Task *record = wait->work.event.record, *next = first_record_after(wait);
     Cause cause = {
         .who = event_name(wait->work.event.event), .what = task_title(first), .call = wait->work.call};
-    bool waits_too_soon =
-        next && next->stream == first->stream && next->index > first->index && wait->index < first->index;
+    bool waits_too_soon = next && next->stream == task_stream_as_named(first) && next->index > first->index &&
+                          wait->index < first->index;
     if (!record) {
         cause.id = next ? CAUSE_WAIT_BEFORE_RECORD : CAUSE_EVENT_NEVER_RECORDED;
         cause.detail = "nothing";
-    } else if (record->stream != first->stream) {
+    } else if (record->stream != task_stream_as_named(first)) {
         cause.id = CAUSE_EVENT_IN_OTHER_STREAM;
         cause.other = stream_name(record->stream);
-        cause.detail = stream_name(first->stream);
+        cause.detail = stream_name(task_stream_as_named(first));
     } else {
         cause.id = waits_too_soon ? CAUSE_WAIT_BEFORE_RECORD : CAUSE_EVENT_RECORDED_TOO_EARLY;
         cause.detail = "an older record";
@@ -71,7 +71,7 @@ static Cause blame_event(const Task *wait, const Task *first)
 
 static Cause blame_stream(const Task *wait, const Task *first)
 {
-    const Stream *waited = wait->stream, *stream = first->stream;
+    const Stream *waited = wait->stream, *stream = task_stream_as_named(first);
     CauseId id = CAUSE_WAITED_FOR_OTHER_STREAM;
     if (waited->kind == STREAM_PER_THREAD)
         id = CAUSE_PER_THREAD_DEFAULT_STREAM;
@@ -87,7 +87,7 @@ static Cause blame_host_wait(const Task *wait, const Task *first)
         return (Cause){CAUSE_QUERY_NOT_READY, .call = wait->work.call};
     if (wait->work.event.event)
         return blame_event(wait, first);
-    if (wait->stream && wait->stream != first->stream)
+    if (wait->stream && wait->stream != task_stream_as_named(first))
         return blame_stream(wait, first);
     if (strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0)
         return (Cause){CAUSE_FREE_IS_NO_WAIT, .call = wait->work.call};
@@ -132,8 +132,12 @@ static bool overwrites_input(const TaskSide *first, const TaskSide *second)
 static Cause blame_host(const TaskSide *first, const TaskSide *second)
 {
     const Task *task = first->task, *other_wait = wait_by_another_thread(task, second);
-    Cause cause = {CAUSE_HOST_DOES_NOT_WAIT, .who = second->thread->name, .other = stream_name(task->stream),
-                   .what = task_title(task), .call = task->work.call,     .detail = early_return(task)};
+    Cause cause = {CAUSE_HOST_DOES_NOT_WAIT,
+                   .who = second->thread->name,
+                   .other = stream_name(task_stream_as_named(task)),
+                   .what = task_title(task),
+                   .call = task->work.call,
+                   .detail = early_return(task)};
     if (other_wait) {
         cause.id = CAUSE_OTHER_THREAD_WAITS;
         cause.other = other_wait->issuer->name;
@@ -150,7 +154,7 @@ static Cause blame_host(const TaskSide *first, const TaskSide *second)
 static CauseId why_streams_are_unordered(const TaskSide *first_side, const TaskSide *second_side)
 {
     const Task *first = first_side->task, *second = second_side->task;
-    StreamKind a = first->stream->kind, b = second->stream->kind;
+    StreamKind a = task_stream_as_named(first)->kind, b = task_stream_as_named(second)->kind;
     if (second->work.kind == WORK_FREE && b == STREAM_GRAPH_BRANCH && !is_graph_node(second))
         return CAUSE_FREE_OF_STREAM_ORDERED_MEMORY;
     if (is_graph_node(first) && first->graph_launched_at == second->graph_launched_at)
@@ -171,10 +175,11 @@ static CauseId why_streams_are_unordered(const TaskSide *first_side, const TaskS
 
 static Cause blame_streams(const TaskSide *first, const TaskSide *second)
 {
-    Cause cause = {why_streams_are_unordered(first, second), .who = stream_name(second->task->stream),
-                   .other = stream_name(first->task->stream), .what = task_title(first->task)};
+    Cause cause = {why_streams_are_unordered(first, second),
+                   .who = stream_name(task_stream_as_named(second->task)),
+                   .other = stream_name(task_stream_as_named(first->task)), .what = task_title(first->task)};
     if (cause.id == CAUSE_NON_BLOCKING_STREAM) {
-        cause.who = second->task->stream->kind == STREAM_LEGACY ? cause.other : cause.who;
+        cause.who = task_stream_as_named(second->task)->kind == STREAM_LEGACY ? cause.other : cause.who;
         cause.call = first->task->work.call;
         cause.detail = early_return(first->task);
     }
@@ -183,6 +188,9 @@ static Cause blame_streams(const TaskSide *first, const TaskSide *second)
 
 static Cause blame(const TaskSide *first, const TaskSide *second, const Task **culprit)
 {
+    if (second->task && first->task->stream->trunk &&
+        first->task->stream->trunk == second->task->stream->trunk)
+        return (Cause){.id = CAUSE_BATCH_COPIES_NOT_ORDERED};
     *culprit = second->task ? last_stream_wait(first->task, second->task) : NULL;
     if (*culprit)
         return blame_event(*culprit, first->task);

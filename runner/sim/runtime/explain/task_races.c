@@ -115,9 +115,9 @@ static void set_message(Finding *finding, const TaskSide sides[2], const char *e
     bool frees = !is_of_kind(&sides[0], WORK_ALLOCATE) && (is_lifetime(&sides[0]) || is_lifetime(&sides[1]));
     int subject = frees ? is_lifetime(&sides[0]) : 1;
     const char *name = names[subject], *other = names[!subject];
-    const char *start = finding_text(finding, "%c%s %s %s",
-                                     strncmp(name, "cuda", strlen("cuda")) ? toupper(name[0]) : name[0],
-                                     name + 1, verb_of(&sides[subject]), element);
+    const char *start =
+        finding_text(finding, "%c%s %s %s", strncmp(name, "cu", strlen("cu")) ? toupper(name[0]) : name[0],
+                     name + 1, verb_of(&sides[subject]), element);
     if (frees)
         finding_set_message(finding, "%s, which %s may already have freed.", start, other);
     else if (is_lifetime(&sides[0]))

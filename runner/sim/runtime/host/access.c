@@ -2,6 +2,8 @@
 
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/host/cas_seeds.h"
+#include "sim/runtime/measures.h"
 #include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/players.h"
@@ -100,10 +102,15 @@ static Allocation *check_access(uintptr_t address, size_t *size, HostAccessKind 
     size_t offset = address - allocation->address;
     SiteId site = stack_site(caller);
     agent_access(running->agent, allocation, offset, *size, writes, site);
-    if (writes)
+    if (writes) {
         note_write(allocation, offset, *size);
-    else if (kind == HOST_READ)
+        return allocation;
+    }
+    measures_note_host_read(allocation, *size, site);
+    if (kind == HOST_READ) {
         check_defined(allocation, offset, *size, site);
+        seeds_note_load(address, *size, site);
+    }
     return allocation;
 }
 
@@ -137,8 +144,13 @@ void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order o
     size_t offset = address - allocation->address;
     SiteId site = stack_site(caller);
     agent_atomic(running->agent, allocation, address, size, kind, order, site);
-    if (kind != ATOMIC_STORE)
+    if (kind != ATOMIC_STORE) {
         check_defined(allocation, offset, size, site);
+        measures_note_host_read(allocation, size, site);
+        measures_note_flag_load(address, site);
+    }
+    if (kind == ATOMIC_LOAD && order == ORDER_VOLATILE)
+        seeds_note_load(address, size, site);
     if (writes)
         note_write(allocation, offset, size);
     if (order != ORDER_VOLATILE)

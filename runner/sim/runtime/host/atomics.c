@@ -1,5 +1,6 @@
 // C++ atomics. Only one thread runs at a time, so plain loads and stores carry them out.
 #include "sim/runtime/host/access.h"
+#include "sim/runtime/host/cas_seeds.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/schedule/schedule.h"
@@ -54,6 +55,7 @@ static void record(const volatile void *address, size_t size, AtomicKind kind, i
     static Type compare_exchange##bits(volatile Type *address, Type expected, Type value, int order,         \
                                        int failure_order, uintptr_t caller)                                  \
     {                                                                                                        \
+        seeds_note_compare_and_swap((uintptr_t)address, (uint64_t)expected);                                 \
         approach(address, *address != expected, caller);                                                     \
         Type old = *address;                                                                                 \
         if (old != expected) {                                                                               \
