@@ -102,29 +102,70 @@ __global__ void group_copy(int *out, bool waits)
 SCENARIO(async_copy_awaited, "clean") { REQUIRE(launch(group_copy, 1, 64, true) == 1); }
 SCENARIO(async_copy_not_awaited, "shared-race") { REQUIRE(launch(group_copy, 1, 64, false) == 1); }
 
-__global__ void own_copy(int *out, int spared)
+__global__ void own_copy(int *out, bool commits, int spared)
 {
     __shared__ int staged[32];
     __pipeline_memcpy_async(staged + threadIdx.x, out + 32 + threadIdx.x, sizeof(int));
-    __pipeline_commit();
-    __pipeline_wait_prior(spared);
+    if (commits) __pipeline_commit();
+    if (spared >= 0) __pipeline_wait_prior(spared);
     out[threadIdx.x] = staged[threadIdx.x] + 1;
 }
-SCENARIO(own_copy_awaited, "clean") { REQUIRE(launch(own_copy, 1, 32, 0) == 1); }
-SCENARIO(own_copy_pending, "uninitialized-read", "asynchronous copy") { REQUIRE(launch(own_copy, 1, 32, 1) == 1); }
+SCENARIO_AND_FIX(wait_spares_the_copy, "shared-race/async-copy-wait-count") { REQUIRE(launch(own_copy, 1, 32, true, !fixed) == 1); }
+SCENARIO(copy_not_committed, "shared-race/async-copy-not-committed") { launch(own_copy, 1, 32, false, 0); }
+SCENARIO(copy_never_awaited, "shared-race/async-copy-not-waited") { launch(own_copy, 1, 32, true, -1); }
 
-__global__ void barrier_copy(int *out)
+enum Meddling { STORES, OVERWRITES_SOURCE, COPIES_AGAIN, READS };
+__global__ void meddles(int *out, Meddling how, int waits_before)
+{
+    __shared__ int staged[64];
+    int t = threadIdx.x, other = 63 - t;
+    __pipeline_memcpy_async(staged + t, out + 64 + t, sizeof(int));
+    __pipeline_commit();
+    if (t < waits_before) __pipeline_wait_prior(0);
+    __syncthreads();
+    if (how == STORES) staged[other] = 7;
+    if (how == OVERWRITES_SOURCE) out[64 + other] = 7;
+    if (how == COPIES_AGAIN) __pipeline_memcpy_async(staged + other, out + 128 + t, sizeof(int));
+    if (how == READS && t < 32) out[t] = staged[other];
+    __syncthreads();
+    __pipeline_commit();
+    __pipeline_wait_prior(0);
+}
+SCENARIO_AND_FIX(store_under_a_copy, "shared-race/async-copy-not-waited") { launch(meddles, 1, 64, STORES, fixed ? 64 : 0); }
+SCENARIO_AND_FIX(source_changed_under_a_copy, "global-race/async-copy-not-waited") { launch(meddles, 1, 64, OVERWRITES_SOURCE, fixed ? 64 : 0); }
+SCENARIO_AND_FIX(copy_under_a_copy, "shared-race/async-copy-not-waited") { launch(meddles, 1, 64, COPIES_AGAIN, fixed ? 64 : 0); }
+SCENARIO_AND_FIX(copier_waits_after_the_barrier, "shared-race/async-copy-of-another-thread") { launch(meddles, 1, 64, READS, fixed ? 64 : 32); }
+
+__global__ void ragged_copy(int *out, const char *text, int length)
+{
+    __shared__ alignas(16) char staged[64];
+    int first = threadIdx.x * 16, present = max(0, min(16, length - first)), sum = 0;
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16, %2; cp.async.wait_all;" ::"r"((unsigned)__cvta_generic_to_shared(staged + first)),
+                 "l"(text + first), "r"(present) : "memory");
+    __syncthreads();
+    for (char c : staged) sum += c;
+    out[threadIdx.x] = sum;
+}
+SCENARIO_AND_FIX(copy_past_its_source, "out-of-bounds")
+{
+    char *text = zeroed<char>(21);
+    cudaMemset(text, 1, 21);
+    REQUIRE(launch(ragged_copy, 1, 4, (const char *)text, fixed ? 21 : 22) == 21);
+}
+
+__global__ void barrier_copy(int *out, bool waits, int extra_arrivals)
 {
     __shared__ cuda::barrier<cuda::thread_scope_block> barrier;
     __shared__ int staged[128];
     auto block = cg::this_thread_block();
-    if (!threadIdx.x) init(&barrier, block.size());
+    if (!threadIdx.x) init(&barrier, block.size() + extra_arrivals);
     block.sync();
     cuda::memcpy_async(block, staged, out + 128, sizeof staged, barrier);
-    barrier.arrive_and_wait();
+    waits ? barrier.arrive_and_wait() : block.sync();
     out[threadIdx.x] = staged[127 - threadIdx.x] + 1;
 }
-SCENARIO(async_copy_on_a_barrier, "clean") { REQUIRE(launch(barrier_copy, 1, 64) == 1); }
+SCENARIO_AND_FIX(barrier_of_a_copy_ignored, "shared-race/async-copy-barrier-not-waited") { REQUIRE(launch(barrier_copy, 1, 64, fixed, 0) == 1); }
+SCENARIO(barrier_count_too_large, "deadlock/mbarrier-lacks-arrivals", "3 more") { launch(barrier_copy, 1, 64, true, 3); }
 
 __global__ void staged_pipeline(int *out)
 {

@@ -20,3 +20,6 @@ bool alu_atomic_rounds(const Instruction *in);
 // harmless.
 void alu_undefined(const Instruction *in, const uint64_t values[MAX_SOURCES],
                    const uint64_t undefined[MAX_SOURCES], uint64_t results[MAX_RESULTS]);
+
+// False for an OP_ALU that only moves bits about, as in copying a struct with its padding.
+bool alu_is_arithmetic(const Instruction *in);

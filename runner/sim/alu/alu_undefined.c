@@ -171,3 +171,8 @@ void alu_undefined(const Instruction *in, const uint64_t values[MAX_SOURCES],
     if (any && !trace(in, v, u, results))
         results[0] = result_mask(in);
 }
+
+bool alu_is_arithmetic(const Instruction *in)
+{
+    return in->mode >= ALU_ADD && (in->mode < ALU_AND || in->mode > ALU_EXTEND);
+}

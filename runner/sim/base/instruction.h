@@ -18,10 +18,17 @@ typedef int32_t Operand;
 
 typedef enum { SPACE_GENERIC, SPACE_GLOBAL, SPACE_SHARED, SPACE_LOCAL, SPACE_CONST, SPACE_PARAM } Space;
 
-// Global and constant addresses are generic ones. The others are offsets into these 4 GiB windows.
-#define SHARED_WINDOW UINT64_C(0x2f0100000000)
-#define LOCAL_WINDOW UINT64_C(0x2f0200000000)
-#define PARAM_WINDOW UINT64_C(0x2f0300000000)
+// Global and constant addresses are generic ones. The others are offsets into these 4 GiB windows, which
+// lie far apart so that an unsigned index that has wrapped round does not reach the next.
+#define SHARED_WINDOW UINT64_C(0x2f1000000000)
+#define LOCAL_WINDOW UINT64_C(0x2f5000000000)
+#define PARAM_WINDOW UINT64_C(0x2f9000000000)
+
+// Above these bits, a generic shared address has a tag for its block, and a local one has tags for its thread
+// and its array (exec/address_tags.h).
+enum { ADDRESS_BITS = 48, THREAD_TAG_BITS = 10 };
+#define ADDRESS_MASK ((UINT64_C(1) << ADDRESS_BITS) - 1)
+enum { ARRAY_TAG_SHIFT = ADDRESS_BITS + THREAD_TAG_BITS, MAX_TAGGED_ARRAYS = 62 };
 
 typedef enum { SCOPE_NONE, SCOPE_CTA, SCOPE_GPU, SCOPE_SYS } Scope;
 
@@ -51,8 +58,9 @@ typedef enum {
     OP_RETURN,        // ends a kernel too; every body ends with one
     OP_EXIT,
     OP_TRAP,
-    OP_BARRIER, // BarrierMode; s[0] number, s[1] thread count or none, s[2] predicate, d[0] reduction
-    OP_WARP,    // WarpMode; s[0] member mask, s[1..3] the PTX operands a, b, c; d[0] value, d[1] predicate
+    OP_BARRIER,   // BarrierMode; s[0] number, s[1] thread count or none, s[2] predicate, d[0] reduction
+    OP_WARP,      // WarpMode; s[0] member mask, s[1..3] the PTX operands a, b, c; d[0] value, d[1] predicate
+    OP_ITERATION, // begins an iteration of a loop that can reach __syncthreads()
     OP_ACTIVE_MASK, // d[0]
     OP_SLEEP,       // for s[0] nanoseconds
     OP_ASYNC_COPY, // `size` bytes to the shared address from global s[1] + source_offset; s[2] source size or
@@ -132,6 +140,7 @@ typedef enum {
     SPECIAL_ENVREG_OTHER,
     SPECIAL_DYNAMIC_SMEM_SIZE,
     SPECIAL_TOTAL_SMEM_SIZE,
+    SPECIAL_SHARED_WINDOW, // what makes the block's shared addresses generic
 } Special;
 
 // A line of source, and through `inlined_at` the lines of the same PTX function that led to it.
@@ -178,8 +187,10 @@ struct Instruction {
     bool aligned;         // a barrier that the whole block must reach by the same instruction
     bool is_non_coherent; // ld.global.nc
     bool guard_negated;
-    uint8_t flow; // of a load, atomic, call or mbarrier: a set of FLOW_ values
-    uint8_t type, source_type, rounding, comparison; // for OP_ALU and OP_ATOMIC; see exec/alu_operation.h
+    uint8_t flow;       // of a load, atomic, call or mbarrier: a set of FLOW_ values
+    uint8_t loop_depth; // how many loops of its function with an OP_ITERATION it is in; a loop's own is not
+                        // counted
+    uint8_t type, source_type, rounding, comparison; // for OP_ALU and OP_ATOMIC; see alu/alu_operation.h
     uint16_t flags;                                  // likewise
     Operand guard;
     Operand results[MAX_RESULTS], sources[MAX_SOURCES]; // NO_OPERAND where unused
@@ -197,6 +208,12 @@ struct Instruction {
     };
     const SourceLine *where; // never NULL
 };
+
+// __syncthreads() and its voting forms: a barrier that the whole block reaches by one instruction.
+static inline bool is_syncthreads(const Instruction *in)
+{
+    return in->op == OP_BARRIER && in->aligned && in->sources[1] == NO_OPERAND;
+}
 
 static inline const Row *operand_row(Operand operand, const Row *registers, const Row *constants)
 {

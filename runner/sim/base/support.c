@@ -1,7 +1,5 @@
 #include "sim/base/support.h"
 
-#include "sim/report/findings.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,6 +8,19 @@
 // Given back when memory runs out, so that the report can still be built.
 enum { RESERVE_BYTES = 8 << 20 };
 static void *reserve;
+static LimitHandler *limit_handler;
+
+void sim_set_limit_handler(LimitHandler *handler)
+{
+    limit_handler = handler;
+}
+
+_Noreturn void sim_stop_at_limit(const char *message, bool is_memory)
+{
+    if (limit_handler)
+        limit_handler(message, is_memory);
+    abort();
+}
 
 __attribute__((constructor)) static void set_reserve_aside(void)
 {
@@ -24,7 +35,7 @@ static void *or_stop(void *memory)
         abort();
     free(reserve);
     reserve = NULL;
-    stop_over_budget(NO_SITE, "memory", "The simulator ran out of memory while following this program.");
+    sim_stop_at_limit("The simulator ran out of memory while following this program.", true);
 }
 
 void *sim_zeroed(size_t size)

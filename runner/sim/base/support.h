@@ -1,5 +1,6 @@
 // Memory and text for the simulator. Allocation never returns NULL: running out ends the run with a finding.
 #pragma once
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,6 +20,11 @@
 #define EACH_LANE(lane, mask)                                                                                \
     for (uint32_t lane##s_left = (mask), lane; lane##s_left && (lane = __builtin_ctz(lane##s_left), 1);      \
          lane##s_left &= lane##s_left - 1)
+
+// The handler ends the run with a finding. Without one, the process aborts.
+typedef void LimitHandler(const char *message, bool is_memory);
+void sim_set_limit_handler(LimitHandler *handler);
+_Noreturn void sim_stop_at_limit(const char *message, bool is_memory);
 
 void *sim_zeroed(size_t size);
 void *sim_aligned(size_t size); // for Rows; not cleared

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-enum { MOST_OBSERVERS = 7 };
+enum { MOST_OBSERVERS = 15 };
 
 const Observer *event_observers[MOST_OBSERVERS + 1];
 

@@ -34,6 +34,8 @@ typedef struct {
     bool returns_nothing; // an update that is not told the old value, such as red
     bool is_non_coherent; // ld.global.nc, which __ldg is
     bool by_library;      // printf or free, which are no part of the kernel's work
+    bool
+        completes_copy; // an asynchronous copy accesses memory when it is issued, and again when it completes
 } AccessEvent;
 
 // One lane arrives at an mbarrier, or tests it.
@@ -41,7 +43,7 @@ typedef struct {
     EventSource source;
     Allocation *allocation;
     size_t offset;
-    unsigned expected_arrivals;
+    unsigned expected_arrivals, pending_arrivals; // in this phase, after the event
     bool arrives, completes_phase;
     bool test_succeeds;
 } MbarrierEvent;
@@ -65,6 +67,7 @@ typedef struct {
     void (*fence)(const EventSource *source, Order order, Scope scope);
     void (*barrier)(const BarrierEvent *event);
     void (*barrier_arrive)(const EventSource *source, struct Clock **arrivals); // without waiting
+    void (*async_copy)(const EventSource *source, bool is_in_flight); // it is issued, or its flight ends
     void (*warp_sync)(const EventSource *source);
     void (*warp_exchange)(const EventSource *source); // a shuffle, vote, match or reduction
 } Observer;

@@ -1,6 +1,14 @@
 #include "sim/exec/access.h"
 #include "sim/exec/order/search.h"
 
+#include "sim/exec/address_tags.h"
+#include "sim/report/undefined_use.h"
+
+#define TAG(lane) ((uint64_t)(lane) << ADDRESS_BITS)
+#define FOUR_TAGS(n) TAG(n), TAG((n) + 1), TAG((n) + 2), TAG((n) + 3)
+const uint64_t LANE_TAGS[WARP_SIZE] = {FOUR_TAGS(0),  FOUR_TAGS(4),  FOUR_TAGS(8),  FOUR_TAGS(12),
+                                       FOUR_TAGS(16), FOUR_TAGS(20), FOUR_TAGS(24), FOUR_TAGS(28)};
+
 WIDE_VECTORS static void compute_addresses(uint64_t *restrict addresses, const uint64_t *restrict operands,
                                            uint64_t offset, uint64_t kept_bits, uint64_t window)
 {
@@ -8,15 +16,16 @@ WIDE_VECTORS static void compute_addresses(uint64_t *restrict addresses, const u
         addresses[lane] = ((operands[lane] + offset) & kept_bits) + window;
 }
 
-// Gives the lanes that are aligned and at most `last` past the base.
+// Gives the lanes whose `size` bytes are aligned and within the region.
 WIDE_VECTORS static LaneMask compute_offsets(uint64_t *restrict offsets, const uint64_t *restrict addresses,
-                                             uint64_t base, uint64_t last, uint64_t misalignment)
+                                             const Region *region, uint64_t size, uint64_t misalignment)
 {
-    uint64_t inside = 0;
+    uint64_t base = region->base, first = region->first, last = region->size - size;
+    uint64_t per_lane = -(uint64_t)region->is_per_lane, inside = 0;
     for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
-        offsets[lane] = addresses[lane] - base;
-        inside |=
-            -(uint64_t)((offsets[lane] <= last) & ((addresses[lane] & misalignment) == 0)) & LANE_BITS[lane];
+        offsets[lane] = addresses[lane] - base - (LANE_TAGS[lane] & per_lane);
+        inside |= -(uint64_t)((offsets[lane] - first <= last) & ((addresses[lane] & misalignment) == 0)) &
+                  LANE_BITS[lane];
     }
     return inside;
 }
@@ -44,39 +53,59 @@ void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space sp
     }
 }
 
-static Region region_of(Allocation *allocation)
+static Region region_of(Allocation *allocation, uint64_t tag)
 {
-    return allocation ? (Region){REGION_ALLOCATION, allocation->address, allocation->size, allocation, 0}
-                      : (Region){0};
+    if (!allocation)
+        return (Region){0};
+    return (Region){.kind = REGION_ALLOCATION,
+                    .base = allocation->address + tag,
+                    .size = allocation->size,
+                    .allocation = allocation};
 }
 
-static Region local_region(const CallFrame *frame, uint64_t depth)
+static Region shared_region(const Block *block, uint64_t address)
 {
+    uint32_t slot = (uint32_t)address >> SHARED_SLOT_BITS;
+    return region_of(slot < block->launch->shared_slots ? block->shared[slot] : NULL,
+                     address >> ADDRESS_BITS ? block->shared_window - SHARED_WINDOW : 0);
+}
+
+static Region local_region(const Step *step, uint64_t address)
+{
+    uint64_t depth = (uint32_t)address >> LOCAL_SLOT_BITS, tag = address >> ARRAY_TAG_SHIFT;
+    const CallFrame *frame = step->frame;
     while (frame && frame->depth > depth)
         frame = frame->caller;
-    if (!frame || frame->depth != depth)
+    if (!frame || frame->depth != depth || tag > WHOLE_FRAME_TAG + frame->function->array_count)
         return (Region){0};
-    return (Region){REGION_LOCAL, LOCAL_WINDOW + (depth << LOCAL_SLOT_BITS) + LOCAL_SLOT_START,
-                    frame->function->local_bytes, NULL, frame->local_base};
+    const PtxLocalArray *array =
+        tag > WHOLE_FRAME_TAG ? &frame->function->arrays[tag - WHOLE_FRAME_TAG - 1] : NULL;
+    return (Region){
+        .kind = REGION_LOCAL,
+        .local_base = frame->local_base,
+        .base = LOCAL_WINDOW + (depth << LOCAL_SLOT_BITS) + LOCAL_SLOT_START +
+                (tag ? (tag << ARRAY_TAG_SHIFT) + warp_tag(step->warp) : 0),
+        .first = array ? array->offset : 0,
+        .size = array ? array->size : frame->function->local_bytes,
+        .is_per_lane = tag != 0,
+        .array = array,
+    };
 }
 
 Region region_near(const Step *step, uint64_t address)
 {
-    const Block *block = step->warp->block;
-    uint32_t within = address;
-    switch (address - within) {
+    switch (address_window(address)) {
     case SHARED_WINDOW:
-        return region_of(within >> SHARED_SLOT_BITS < block->launch->shared_slots
-                             ? block->shared[within >> SHARED_SLOT_BITS]
-                             : NULL);
+        return shared_region(step->warp->block, address);
     case LOCAL_WINDOW:
-        return local_region(step->frame, within >> LOCAL_SLOT_BITS);
+        return local_region(step, address);
     case PARAM_WINDOW:
-        return (Region){REGION_PARAMETERS, PARAM_WINDOW, block->launch->request.kernel->parameter_bytes, NULL,
-                        0};
+        return (Region){.kind = REGION_PARAMETERS,
+                        .base = PARAM_WINDOW,
+                        .size = step_launch(step)->request.kernel->parameter_bytes};
     default: {
         Allocation *allocation = memory_find(address);
-        return region_of(allocation ? allocation : memory_nearest(address));
+        return region_of(allocation ? allocation : memory_nearest(address), 0);
     }
     }
 }
@@ -133,10 +162,9 @@ bool batch_next(AccessBatch *batch)
         *region = region_near(batch->step, batch->addresses[first]);
         // The reader lays out parameters, and may load several small ones as one.
         uint64_t misalignment = region->kind == REGION_PARAMETERS ? 0 : batch->size - 1;
-        batch->lanes = is_usable(batch)
-                           ? batch->left & compute_offsets(batch->offsets, batch->addresses, region->base,
-                                                           region->size - batch->size, misalignment)
-                           : 0;
+        batch->lanes = is_usable(batch) ? batch->left & compute_offsets(batch->offsets, batch->addresses,
+                                                                        region, batch->size, misalignment)
+                                        : 0;
         if (LIKELY(batch->lanes >> first & 1)) {
             batch->left &= ~batch->lanes;
             if (region->allocation)
@@ -175,7 +203,7 @@ static Value read_allocation(const Step *step, const Allocation *allocation, siz
     value.origin = *allocation_origin(allocation, offset + __builtin_ctzll(value.undefined) / 8);
     if (value.origin == NO_SITE || value.origin == ORIGIN_KERNEL) {
         value.origin = step_site(step);
-        memory_note_unwritten(value.origin, allocation, offset, size);
+        undefined_note_unwritten(value.origin, allocation, offset, size);
     }
     return value;
 }
@@ -218,8 +246,11 @@ static bool write_allocation(Allocation *allocation, size_t offset, unsigned siz
 bool region_write(const Step *step, const Region *region, unsigned lane, size_t offset, unsigned size,
                   Value value)
 {
-    if (region->kind == REGION_ALLOCATION)
+    if (region->kind == REGION_ALLOCATION) {
+        if (UNLIKELY(value.undefined & size_mask(size)) && region->allocation->kind != MEMORY_SHARED)
+            undefined_note_store(value.origin, step_site(step), region->allocation, offset, size);
         return write_allocation(region->allocation, offset, size, value);
+    }
     LocalRow *row = local_row(step, region, offset);
     unsigned shift = offset % 8 * 8;
     uint64_t written = size_mask(size) << shift;

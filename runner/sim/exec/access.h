@@ -1,6 +1,5 @@
 // From a memory instruction's addresses to the bytes behind them.
 #pragma once
-#include "sim/exec/machine.h"
 #include "sim/exec/registers.h"
 
 #include <string.h>
@@ -9,9 +8,12 @@ typedef enum { REGION_NONE, REGION_ALLOCATION, REGION_LOCAL, REGION_PARAMETERS }
 
 typedef struct {
     RegionKind kind;
-    uint64_t base, size;
-    Allocation *allocation;
     uint32_t local_base;
+    uint64_t base;        // with its tags; for lane 0 if `is_per_lane`
+    uint64_t first, size; // the bytes after `base` that may be used
+    bool is_per_lane;
+    Allocation *allocation;
+    const PtxLocalArray *array;
 } Region;
 
 // Goes through the lanes a region at a time. Lanes with a bad address are reported and left out.
@@ -25,7 +27,6 @@ typedef struct {
     LaneMask lanes; // in the region
     Region region;
 } AccessBatch;
-typedef AccessBatch Batch;
 
 void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space space, int64_t offset,
                  size_t size, bool writes);

@@ -1,6 +1,8 @@
 // A block's life. Its storage passes to the next block of the launch.
+#include "sim/exec/address_tags.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/scheduling.h"
+#include "sim/report/undefined_use.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -30,6 +32,7 @@ static void warp_start(Block *block, uint32_t index)
     warp->checked = &block->checked.warps[index];
     warp->counts = &block->counts.warps[index];
     warp->index = index;
+    warp->tainted_in_library = 0;
     warp->live = warp->checked->present;
     warp->group_count = warp->undefined_registers = warp->slices_used = warp->turns_to_rest = 0;
     warp->has_arrived = false;
@@ -48,6 +51,7 @@ Block *block_start(Launch *launch, uint64_t index)
     block->place[0] = index % grid[0];
     block->place[1] = index / grid[0] % grid[1];
     block->place[2] = index / grid[0] / grid[1];
+    block->shared_window = SHARED_WINDOW + block_tag(block);
     block->live_warps = launch->checked->warps_per_block;
     block->exits_noted = 0;
     block->findings_at_barrier = findings_count();
@@ -66,6 +70,12 @@ void block_finish(Block *block)
     Launch *launch = block->launch;
     counts_block_end(&block->counts);
     check_block_end(&block->checked);
+    undefined_settle_stores();
+    for (Warp *warp = block->warps; warp < block->warps + launch->checked->warps_per_block; warp++) {
+        async_copies_free(warp);
+        loop_counts_clear(warp);
+        polled_words_clear(warp);
+    }
     for (Barrier *barrier = block->barriers; barrier < block->barriers + BARRIER_COUNT; barrier++) {
         clock_drop(barrier->arrivals);
         *barrier = (Barrier){0};
@@ -82,7 +92,8 @@ void block_free(Block *block)
         free(warp->undefined_lanes);
         free(warp->undefined);
         free(warp->local);
-        free(warp->async_copies);
+        free(warp->loop_counts);
+        free(warp->polled_words);
         free(warp->cas_seeds);
     }
     for (size_t slot = 0; slot < block->launch->shared_slots; slot++)
@@ -99,8 +110,6 @@ void block_free(Block *block)
 
 void warp_exit_lanes(Warp *warp, LaneMask lanes)
 {
-    if (warp->async_copies)
-        async_copies_finish(warp, lanes);
     if (warp->cas_seeds)
         cas_seeds_finish(warp, lanes);
     warp->live &= ~lanes;

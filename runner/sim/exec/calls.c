@@ -88,11 +88,24 @@ void exec_call(const Step *step)
         if (callee && !callee->is_kernel)
             call_function(&part, callee);
         else
-            launch_crash(
-                &part, ERROR_INVALID_PC, "calls through a bad pointer",
-                "A thread calls through a pointer that is no device function. A function pointer or a "
-                "virtual object made on the host does not work in a kernel.");
+            launch_crash(&part, ERROR_INVALID_PC, "calls through a bad pointer",
+                         "A thread calls through a pointer that is no device function.",
+                         (Cause){.id = CAUSE_BAD_FUNCTION_POINTER});
     }
+}
+
+static void taint_library_results(const Step *step)
+{
+    const CallFrame *frame = step->frame;
+    const Call *call = frame->call->call;
+    Warp *warp = step->warp;
+    for (uint32_t i = 0; i < call->result_count; i++)
+        EACH_LANE (lane, step->lanes & warp->tainted_in_library) {
+            uint64_t bits = register_read(warp, frame->caller, call->results[i], lane).bits;
+            register_write(warp, frame->caller, call->results[i], lane,
+                           (Value){bits, UINT64_MAX, warp->library_origins[lane]});
+        }
+    warp->tainted_in_library &= ~step->lanes;
 }
 
 void exec_return(const Step *step)
@@ -106,6 +119,8 @@ void exec_return(const Step *step)
     const Call *call = frame->call->call;
     for (uint32_t i = 0; i < call->result_count && i < frame->function->result_count; i++)
         register_move(warp, frame->caller, call->results[i], frame, frame->function->results[i], step->lanes);
+    if (UNLIKELY(warp->tainted_in_library) && frame->library_call == frame)
+        taint_library_results(step);
     // Undefined values left in a dead frame would keep the warp on the slow path.
     for (uint32_t r = 0; warp->undefined_registers && r < frame->function->register_count; r++)
         register_define(warp, frame, (Operand)r, step->lanes);

@@ -30,7 +30,8 @@ bool exec_store(const Step *step);
 bool exec_atomic(const Step *step);
 bool exec_mbarrier(const Step *step);
 void exec_async_copy(const Step *step);
-void async_copies_finish(Warp *warp, LaneMask lanes);
+void async_copies_free(Warp *warp);
+extern const Observer ASYNC_COPY_CHECKER; // goes after the race checker
 void cas_seeds_finish(Warp *warp, LaneMask lanes);
 
 // undefined_branch.c: takes lanes whose condition is undefined past a branch that only selects a value, and
@@ -43,3 +44,11 @@ void barriers_recheck(Warp *warp);
 void exec_warp_op(const Step *step);
 bool warp_ops_complete(Warp *warp);
 bool warp_ops_force(Warp *warp);
+
+// sync/loop_counts.c
+void exec_iteration(const Step *step);
+void loop_counts_clear(Warp *warp);
+
+// sync/waits.c
+extern const Observer WAIT_RECORDER;
+void polled_words_clear(Warp *warp);

@@ -68,7 +68,8 @@ static void exec_branch_table(const Step *step)
         uint32_t choice = step_source(step, 0)[lane];
         if (choice >= table->count) {
             launch_crash(step, ERROR_INVALID_PC, "jumps nowhere",
-                         "A switch jumps to a case that does not exist.");
+                         "A switch jumps to a case that does not exist.",
+                         (Cause){.id = CAUSE_BAD_FUNCTION_POINTER});
             return;
         }
         put_at(step, table->targets[choice], 1U << lane, GROUP_READY);
@@ -152,6 +153,8 @@ static StepOutcome exec_other(const Step *step)
         return exec_mbarrier(step) ? YIELDS : GOES_ON;
     case OP_UNDEFINED:
         return exec_undefined(step), GOES_ON;
+    case OP_ITERATION:
+        return exec_iteration(step), GOES_ON;
     case OP_SPECIAL:
         return exec_special(step), GOES_ON;
     case OP_LOCAL_ADDRESS:
@@ -268,7 +271,7 @@ static void check_instruction_limit(Warp *warp, const LaneGroup *last)
     if (LIKELY(device.instructions <= settings.max_instructions))
         return;
     Step step = group_step(warp, last);
-    stop_over_budget(step_site(&step), "instructions",
+    stop_over_budget(step_site(&step), BUDGET_INSTRUCTIONS,
                      "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
                      warp->block->launch->request.kernel->name,
                      (unsigned long long)settings.max_instructions);

@@ -24,6 +24,8 @@ typedef struct CallFrame {
     uint32_t depth, register_base, local_base;
     size_t stack_bytes; // the least that the recursions on this path take on a GPU
     bool closes_cycle;
+    uint32_t loop_depth;                  // the sum of its calls' Instruction.loop_depth
+    const struct CallFrame *library_call; // the outermost call into the math library, if this is within one
     const struct CallFrame
         *narrow_atomic;   // the innermost call that may stand for an atomic of one or two bytes
     unsigned narrow_size; // in that call's own frame
@@ -34,15 +36,7 @@ typedef struct {
     CallFrame entry;
     LIST(const PtxVariable *) shared;
     size_t static_shared_bytes;
-    union {
-        bool has_release, can_release;
-    };
-    union {
-        bool has_barrier, can_meet;
-    };
-    union {
-        bool has_cas, can_swap;
-    };
+    bool has_release, has_barrier, has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
     bool calls_through_pointers;
     Table visited;
     size_t pointers_surveyed;

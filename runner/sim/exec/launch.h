@@ -4,17 +4,6 @@
 #include "sim/model/memory.h"
 #include "sim/model/target.h"
 
-// The old names of gpu_target()'s fields, until their users have moved.
-enum {
-    GPU_MULTIPROCESSORS = 108,
-    GPU_THREADS_PER_MULTIPROCESSOR = 2048,
-    GPU_BLOCKS_PER_MULTIPROCESSOR = 32,
-    GPU_SHARED_PER_MULTIPROCESSOR = 164 * 1024,
-    GPU_SHARED_PER_BLOCK = 48 * 1024,
-    GPU_SHARED_PER_BLOCK_OPT_IN = 163 * 1024,
-    GPU_THREADS_PER_BLOCK = 1024,
-};
-
 // The program that all modules are read into. Its global and constant variables become Allocations; a managed
 // one gets its host storage from the allocator, which must be set first.
 PtxProgram *device_program(void);

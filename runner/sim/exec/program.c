@@ -1,7 +1,7 @@
 // The loaded program: where its variables live, what each kernel can reach, and its call paths.
 #include "sim/alu/alu.h"
-#include "sim/events/check_observer.h"
-#include "sim/exec/state.h"
+#include "sim/check/observer.h"
+#include "sim/exec/instructions.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -9,6 +9,16 @@
 DeviceState device;
 
 static Allocation *(*allocate_managed)(size_t size);
+
+static void stop_at_own_limit(const char *message, bool is_memory)
+{
+    stop_over_budget(NO_SITE, is_memory ? BUDGET_MEMORY : BUDGET_NONE, "%s", message);
+}
+
+__attribute__((constructor)) static void set_limit_handler(void)
+{
+    sim_set_limit_handler(stop_at_own_limit);
+}
 
 void device_set_managed_allocator(Allocation *(*allocate)(size_t size))
 {
@@ -37,7 +47,7 @@ static void *place_variable(void *context, PtxVariable *variable)
         return NULL;
     }
     if (variable->size > settings.max_memory)
-        stop_over_budget(NO_SITE, "memory",
+        stop_over_budget(NO_SITE, BUDGET_MEMORY,
                          "A device variable of %zu bytes is past the simulator's memory limit.",
                          variable->size);
     Allocation *allocation =
@@ -57,7 +67,9 @@ PtxProgram *device_program(void)
     static PtxProgram *program;
     if (!program) {
         program = ptx_program_new((PtxLoader){place_variable, NULL});
-        events_add_observer(&CHECK_OBSERVER);
+        events_add_observer(&RACE_CHECKER);
+        events_add_observer(&ASYNC_COPY_CHECKER);
+        events_add_observer(&WAIT_RECORDER);
         events_add_observer(&COUNTS_OBSERVER);
         counts_declare_measures();
     }
@@ -150,6 +162,12 @@ static SiteId site_of_call(const CallFrame *caller, const Instruction *call)
     return site_on_device(caller->site, call);
 }
 
+// nvcc links libdevice's functions in with no source lines, and with the names of C functions.
+static bool is_math_library(const PtxFunction *function)
+{
+    return !function->where->file && strncmp(function->symbol, "_Z", 2) != 0;
+}
+
 const CallFrame *frame_of_call(const CallFrame *caller, const Instruction *call, PtxFunction *callee)
 {
     static Table frames;
@@ -165,8 +183,11 @@ const CallFrame *frame_of_call(const CallFrame *caller, const Instruction *call,
         .site = site_of_call(caller, call),
         .depth = caller->depth + 1,
         .register_base = caller->register_base + caller->function->register_count,
+        .loop_depth = caller->loop_depth + call->loop_depth,
         .local_base = caller->local_base + caller->function->local_bytes / 8,
     };
+    if (is_math_library(callee))
+        frame->library_call = caller->library_call ? caller->library_call : frame;
     frame_note_narrow_atomic(frame);
     frame_measure_stack(frame);
     return frame;

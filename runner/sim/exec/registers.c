@@ -1,6 +1,7 @@
 #include "sim/exec/registers.h"
 
 #include "sim/alu/alu.h"
+#include "sim/report/undefined_use.h"
 
 #define EIGHT_BITS(n)                                                                                        \
     1ULL << (n), 2ULL << (n), 4ULL << (n), 8ULL << (n), 16ULL << (n), 32ULL << (n), 64ULL << (n),            \
@@ -103,12 +104,26 @@ void report_undefined(const Step *step, Origin origin, const char *use)
     SiteId site = step_site(step);
     // The toolkit's kernels compute with the unset tails of tiles and then drop them.
     if (!step_launch(step)->checked->in_toolkit || site_user_line(site))
-        memory_report_undefined(origin, site, use, NULL, 0);
+        undefined_report_use(origin, site, use, NULL, 0);
+}
+
+// The math library branches on its arguments, and indexes tables with them. It gives some result for any
+// bits, so the lanes go on with the bits that they have, and all that the call yields is undefined.
+static bool taint_library_call(const Step *step, Operand operand, LaneMask lanes)
+{
+    if (!step->frame->library_call || step->in->op == OP_ATOMIC || step->in->op == OP_WARP)
+        return false;
+    EACH_LANE (lane, lanes & ~step->warp->tainted_in_library)
+        step->warp->library_origins[lane] = register_read(step->warp, step->frame, operand, lane).origin;
+    step->warp->tainted_in_library |= lanes;
+    return true;
 }
 
 LaneMask require_defined(const Step *step, Operand operand, const char *use)
 {
     LaneMask lanes = step->lanes & undefined_lanes(step->warp, step->frame, operand);
+    if (!lanes || taint_library_call(step, operand, lanes))
+        return 0;
     Origin reported = ORIGIN_KERNEL;
     EACH_LANE (lane, lanes) {
         Origin origin = register_read(step->warp, step->frame, operand, lane).origin;
@@ -138,7 +153,7 @@ static UndefinedResults undefined_results(const Step *step, unsigned lane)
     UndefinedResults results = {0};
     alu_undefined(in, values, undefined, results.bits);
 
-    // The origin is that of the first source that can spoil the result alone.
+    // The origin is that of the first source that can make the result undefined alone.
     for (unsigned s = 0; s < MAX_SOURCES; s++) {
         if (!undefined[s])
             continue;
@@ -163,8 +178,12 @@ void exec_alu_with_undefined(const Step *step)
     for (unsigned s = 0; s < MAX_SOURCES; s++)
         affected |= step->lanes & undefined_lanes(warp, frame, in->sources[s]);
     UndefinedResults results[WARP_SIZE];
-    EACH_LANE (lane, affected)
+    Origin noted = NO_SITE;
+    EACH_LANE (lane, affected) {
         results[lane] = undefined_results(step, lane);
+        if (results[lane].origin != noted && alu_is_arithmetic(in))
+            undefined_note_arithmetic(noted = results[lane].origin);
+    }
 
     in->alu(in, warp->registers + frame->register_base, frame->function->constants, step->lanes);
     for (unsigned r = 0; r < MAX_RESULTS; r++) {

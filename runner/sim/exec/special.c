@@ -1,4 +1,5 @@
 // The special registers.
+#include "sim/exec/address_tags.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
 
@@ -51,6 +52,8 @@ static uint64_t uniform_value(Warp *warp, Special special)
         return launch->request.dynamic_shared;
     case SPECIAL_TOTAL_SMEM_SIZE:
         return launch->request.dynamic_shared + launch->kernel->static_shared_bytes;
+    case SPECIAL_SHARED_WINDOW:
+        return block->shared_window;
     default:
         return 0;
     }
@@ -94,5 +97,14 @@ void exec_special(const Step *step)
 void exec_local_address(const Step *step)
 {
     uint64_t local = ((uint64_t)step->frame->depth << LOCAL_SLOT_BITS) + LOCAL_SLOT_START + step->in->offset;
-    register_fill_uniform(step, step->in->space == SPACE_LOCAL ? local : LOCAL_WINDOW + local);
+    if (step->in->space == SPACE_LOCAL) {
+        register_fill_uniform(step, local);
+        return;
+    }
+    uint64_t first =
+        LOCAL_WINDOW + local + warp_tag(step->warp) + ((uint64_t)WHOLE_FRAME_TAG << ARRAY_TAG_SHIFT);
+    Row row;
+    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
+        row.lane[lane] = first + LANE_TAGS[lane];
+    register_fill(step, row.lane);
 }

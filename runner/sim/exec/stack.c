@@ -72,10 +72,8 @@ bool stack_has_room(const Step *step, const CallFrame *frame)
         return true;
     if (frame->stack_bytes <= stack_limit && stack_limit >= (size_t)DEEPEST_CALL * RETURN_ADDRESS_BYTES)
         stop_at_limit(step_site(step), "The simulator follows calls in a kernel only %d deep.", DEEPEST_CALL);
-    Finding *finding =
-        launch_crash(step, ERROR_STACK, "makes one call too many", "A thread's stack overflows.");
-    if (finding)
-        finding_set_cause(finding, (Cause){CAUSE_STACK_OVERFLOW, .call = frame->function->name,
-                                           .number = frame->depth, .limit = (int64_t)stack_limit});
+    Cause cause = {CAUSE_STACK_OVERFLOW, .call = frame->function->name, .number = frame->depth,
+                   .limit = (int64_t)stack_limit};
+    launch_crash(step, ERROR_STACK, "makes one call too many", "A thread's stack overflows.", cause);
     return false;
 }

@@ -89,15 +89,21 @@ typedef struct Warp {
     uint64_t state_hash, last_clock;
     struct AsyncCopies *async_copies;
     struct CasSeeds *cas_seeds;
+    struct LoopCounts *loop_counts;
+    struct PolledWords *polled_words;
+    LaneMask tainted_in_library; // lanes whose call of the math library has branched on an undefined value
+    Origin library_origins[WARP_SIZE];
+    SiteId passed_at[BARRIER_COUNT]; // where it last arrived at each barrier without waiting
 
     LaneGroup groups[WARP_SIZE];
 } Warp;
 
 typedef struct {
-    unsigned arrived;  // warps
-    unsigned expected; // warps; 0 for all that are live
-    uint32_t passing;  // a bit for each warp that arrived without waiting
-    Clock *arrivals;   // the checker's
+    unsigned arrived;    // warps
+    unsigned expected;   // warps; 0 for all that are live
+    uint32_t passing;    // a bit for each warp that arrived without waiting
+    SiteId last_arrival; // that gave a thread count
+    Clock *arrivals;     // the checker's
 } Barrier;
 
 typedef struct Block {
@@ -106,6 +112,7 @@ typedef struct Block {
     BlockCounts counts;
     uint64_t index;
     uint32_t place[3];
+    uint64_t shared_window; // with its tag
     Warp *warps;
     unsigned live_warps;
     Allocation **shared; // by slot; NULL where the kernel has no variable

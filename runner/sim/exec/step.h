@@ -49,5 +49,5 @@ typedef struct {
 
 ThreadName thread_name(const Warp *warp, LaneMask lanes); // of the first
 
-// Ends the launch with that sticky error. Gives the finding, unless it is a repeat.
-Finding *launch_crash(const Step *step, int error, const char *label, const char *message);
+// Ends the launch with a finding, and with that sticky error.
+void launch_crash(const Step *step, int error, const char *label, const char *message, Cause cause);

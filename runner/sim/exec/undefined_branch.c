@@ -1,5 +1,5 @@
-// At -G even `a > b ? a : b` is a branch. One whose arms only calculate is a choice between values, as the
-// optimiser would make it, so an undefined condition spoils those values and is no fault in itself.
+// At -G even `a > b ? a : b` is a branch. One whose arms only calculate is a select, as the optimiser
+// would make it, so an undefined condition makes the selected values undefined and is no fault in itself.
 #include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
 #include "sim/exec/scheduling.h"
@@ -25,7 +25,8 @@ LaneMask skip_undefined_select(const Step *step)
 {
     const Instruction *code = step->frame->function->code;
     LaneMask unsure = step->lanes & undefined_lanes(step->warp, step->frame, step->in->guard);
-    uint32_t end = unsure ? end_of_select(step->frame->function, step->in - code) : 0;
+    uint32_t end =
+        unsure && !step->frame->library_call ? end_of_select(step->frame->function, step->in - code) : 0;
     if (!end)
         return 0;
     EACH_LANE (lane, unsure) {

@@ -24,6 +24,7 @@ static void record(const LaunchCounts *counts, uint64_t launches, uint64_t hando
                   {"warp_syncs", counts->warp_syncs},
                   {"warp_exchanges", counts->warp_exchanges},
                   {"fences", counts->fences},
+                  {"overlapped_async_copies", counts->overlapped_async_copies},
                   {"block_handovers", handovers}},
       peaks[] = {{"working_threads", counts->working_threads},
                  {"working_blocks", counts->working_blocks},
@@ -32,6 +33,8 @@ static void record(const LaunchCounts *counts, uint64_t launches, uint64_t hando
                  {"busiest_thread_accesses", counts->busiest_thread},
                  {"busiest_block_accesses", counts->busiest_block},
                  {"barriers", counts->barriers},
+                 {"threads_on_busiest_word", counts->word_writers.most[0]},
+                 {"threads_on_busiest_shared_word", counts->word_writers.most[1]},
                  {"atomic_words", atomic_words.used}};
     for (size_t i = 0; i < COUNT_OF(totals); i++)
         measure_add(totals[i].name, (int64_t)totals[i].amount);
@@ -47,12 +50,14 @@ void counts_declare_measures(void)
 void counts_launch_end(LaunchCounts *launch, uint64_t handovers)
 {
     record(launch, 1, handovers);
+    word_writers_free(&launch->word_writers);
 }
 
 void counts_block_begin(BlockCounts *block, LaunchCounts *launch, unsigned warp_count)
 {
     WarpCounts *warps = block->warps ? block->warps : sim_resize(NULL, warp_count * sizeof *warps);
-    *block = (BlockCounts){.launch = launch, .warps = warps, .warp_count = warp_count};
+    *block = (BlockCounts){
+        .launch = launch, .warps = warps, .warp_count = warp_count, .serial = ++launch->blocks_begun};
     for (unsigned w = 0; w < warp_count; w++)
         warps[w] = (WarpCounts){.block = block};
 }
@@ -101,11 +106,46 @@ static void note_atomic_word(uint64_t address)
         *table_slot(&atomic_words, address, 0) = &atomic_words;
 }
 
+static void note_strong_writes(const AccessEvent *event)
+{
+    const WarpCounts *warp = event->source.counts;
+    const BlockCounts *block = warp->block;
+    uint64_t first_thread = (block->serial * block->warp_count + (warp - block->warps)) * WARP_SIZE;
+    EACH_LANE (lane, event->source.lanes & ~event->unchanged)
+        word_writers_add(&block->launch->word_writers, event->allocation->address + event->offsets[lane],
+                         event->allocation->kind == MEMORY_SHARED ? block->serial : 0, first_thread + lane);
+}
+
+// The toolkit's pipelines load state of their own from shared memory, which is no work to overlap with.
+static void note_overlap(const AccessEvent *event)
+{
+    WarpCounts *warp = event->source.counts;
+    if (site_owner(event->source.site) == OWNER_TOOLKIT)
+        return;
+    EACH_LANE (lane, event->source.lanes & warp->has_new_copies) {
+        warp->block->launch->overlapped_async_copies += warp->new_copies[lane];
+        warp->new_copies[lane] = 0;
+    }
+    warp->has_new_copies &= ~event->source.lanes;
+}
+
+// A lane's copies end in the order of their issue.
+static void on_async_copy(const EventSource *source, bool is_in_flight)
+{
+    WarpCounts *warp = source->counts;
+    warp->has_new_copies |= source->lanes;
+    EACH_LANE (lane, source->lanes)
+        if (is_in_flight)
+            warp->copies_in_flight[lane]++, warp->new_copies[lane]++;
+        else if (--warp->copies_in_flight[lane] < warp->new_copies[lane])
+            warp->new_copies[lane]--;
+}
+
 // An atomic counts only if it changes memory, and polling is no work: both would depend on the schedule.
 static void on_access(const AccessEvent *event)
 {
     MemoryKind kind = event->allocation->kind;
-    if (kind == MEMORY_CONSTANT || event->by_library)
+    if (kind == MEMORY_CONSTANT || event->by_library || event->completes_copy)
         return;
     WarpCounts *warp = event->source.counts;
     LaunchCounts *launch = warp->block->launch;
@@ -113,6 +153,10 @@ static void on_access(const AccessEvent *event)
     bool is_shared = kind == MEMORY_SHARED, loads = event->kind == ACCESS_LOAD;
     bool is_atomic = !loads && event->kind != ACCESS_STORE;
     warp->has_worked |= lanes;
+    if (!loads && event->order != ORDER_WEAK)
+        note_strong_writes(event);
+    if (UNLIKELY(warp->has_new_copies) && loads && is_shared)
+        note_overlap(event);
     if (!is_shared)
         *(loads ? &warp->has_read_global : &warp->has_written_global) |= lanes;
     if (is_atomic && !(lanes &= ~event->unchanged))
@@ -158,6 +202,7 @@ const Observer COUNTS_OBSERVER = {
     .mbarrier = on_mbarrier,
     .fence = on_fence,
     .barrier = on_barrier,
+    .async_copy = on_async_copy,
     .warp_sync = on_warp_sync,
     .warp_exchange = on_warp_exchange,
 };

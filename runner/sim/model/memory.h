@@ -36,9 +36,10 @@ typedef struct Allocation {
     size_t parameter_offset;
     struct Shadow *shadow; // the checker's history of accesses, with its way to empty or free that
     void (*forget_history)(struct Allocation *allocation, bool keep_storage);
-    void *owner;           // the runtime's
-    const void *last_user; // the checker's launch that touched it last
-    size_t last_use;       // its index among that launch's uses
+    size_t copies_in_flight; // asynchronous copies of a running kernel that read or write it
+    void *owner;             // the runtime's
+    const void *last_user;   // the checker's launch that touched it last
+    size_t last_use;         // its index among that launch's uses
 } Allocation;
 
 static inline Origin *allocation_origin(const Allocation *allocation, size_t offset)
@@ -76,18 +77,13 @@ void memory_spell_element(const Allocation *allocation, int64_t offset, size_t s
 const char *memory_name(const Allocation *allocation, int64_t offset); // "tile", or NULL
 const char *memory_space_name(const Allocation *allocation);
 json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t size);
+void memory_spell_bits(const Allocation *allocation, size_t offset, size_t size, uint64_t bits, char *text,
+                       size_t room);
 void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room);
 
 // What findings about this allocation have as their subject: all blocks' copies of a variable are one.
 const void *memory_subject(const Allocation *allocation);
 
-// Remembers what the load at `origin` found unwritten, for the day that its value is used.
-void memory_note_unwritten(Origin origin, const Allocation *allocation, size_t offset, size_t size);
-
-// Where a shuffle keeps the map that its finding will show, should its undefined value be used.
-json_t **undefined_picture(Origin origin);
-
-// Reports that an undefined value was used. `use` ends the sentence "... and then", as in "the host reads
-// it". `allocation` is where the value lay, or NULL.
+// The old name of undefined_report_use, until the runtime has moved.
 void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,
                              size_t offset);

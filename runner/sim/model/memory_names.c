@@ -56,14 +56,20 @@ void memory_spell_element(const Allocation *allocation, int64_t offset, size_t s
     }
 }
 
+void memory_spell_bits(const Allocation *allocation, size_t offset, size_t size, uint64_t bits, char *text,
+                       size_t room)
+{
+    SourceName named = source_name_of(allocation, (int64_t)offset);
+    ptx_spell_value(named.type, named.is_pointer, (int64_t)offset - named.start, size, bits, text, room);
+}
+
 void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room)
 {
     uint64_t bits = 0, defined = UINT64_MAX;
     memcpy(&bits, allocation->bytes + offset, size);
     memcpy(&defined, allocation->defined + offset, size);
-    SourceName named = source_name_of(allocation, (int64_t)offset);
     if (defined == UINT64_MAX)
-        ptx_spell_value(named.type, named.is_pointer, (int64_t)offset - named.start, size, bits, text, room);
+        memory_spell_bits(allocation, offset, size, bits, text, room);
     else
         snprintf(text, room, "undefined");
 }

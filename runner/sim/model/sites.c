@@ -31,7 +31,8 @@ static SiteId intern(SiteId caller, uintptr_t place, SiteEntry site)
     if (!sites.count)
         *LIST_ADD(sites) = (SiteEntry){.line_known = true};
     if (sites.count >> SITE_BITS)
-        stop_at_limit(caller, "The program has more than %d distinct call paths.", 1 << SITE_BITS);
+        sim_stop_at_limit(sim_format("The program has more than %d distinct call paths.", 1 << SITE_BITS),
+                          false);
     *slot = (void *)sites.count;
     *LIST_ADD(sites) = site;
     return sites.count - 1;

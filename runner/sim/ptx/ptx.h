@@ -27,6 +27,13 @@ typedef struct {
     const PtxType *pointee; // NULL unless it is a pointer to a known type
 } PtxParameter;
 
+// A variable in a function's local memory that can be indexed.
+typedef struct {
+    const char *name;
+    const PtxType *type;
+    uint64_t offset, size;
+} PtxLocalArray;
+
 typedef struct PtxFunction {
     const char *symbol;
     const char *name; // as in the source
@@ -49,6 +56,9 @@ typedef struct PtxFunction {
     uint32_t result_count;
     PtxVariable *const *shared; // the shared variables that this body names
     size_t shared_count;
+    const PtxLocalArray *arrays; // a pointer into one has its index plus 1 added at ARRAY_TAG_SHIFT
+    size_t array_count;
+    bool may_sync_block; // it can reach __syncthreads()
 
     struct PtxBody *body; // the reader's own
 } PtxFunction;

@@ -13,26 +13,27 @@ void device_set_heap_size(size_t bytes)
     heap_size = bytes;
 }
 
-Finding *launch_crash(const Step *step, int error, const char *label, const char *message)
+void launch_crash(const Step *step, int error, const char *label, const char *message, Cause cause)
 {
     step_launch(step)->error = error;
     Finding *finding = finding_open(KIND_CRASH, SEVERITY_ERROR, step_site(step), NO_SITE);
     if (!finding)
-        return NULL;
+        return;
     finding_set_message(finding, "%s", message);
+    finding_set_cause(finding, cause);
     finding_label(finding, step_site(step), "%s %s", thread_name(step->warp, step->lanes).text, label);
     finding->hazard = true;
-    return finding;
 }
 
 void exec_trap(const Step *step)
 {
     const Launch *launch = step_launch(step);
+    bool lacks_grid = launch->wanted_grid_workspace && !launch->grid_workspace;
     launch_crash(step, ERROR_TRAP, "traps here",
-                 launch->wanted_grid_workspace && !launch->grid_workspace
-                     ? "A grid-wide sync() aborts the kernel, because it was not started by "
-                       "cudaLaunchCooperativeKernel."
-                     : "A thread executes a trap, which aborts the kernel.");
+                 lacks_grid ? "A grid-wide sync() aborts the kernel, because it was not started by "
+                              "cudaLaunchCooperativeKernel."
+                            : "A thread executes a trap, which aborts the kernel.",
+                 (Cause){.id = lacks_grid ? CAUSE_LAUNCH_NOT_COOPERATIVE : CAUSE_KERNEL_ABORTS});
 }
 
 static uint64_t argument(const Step *step, unsigned index, unsigned lane)
@@ -64,16 +65,17 @@ static void report_bad_free(const Step *step, const Allocation *freed_before)
 {
     SiteId site = step_site(step);
     Finding *finding =
-        finding_open(freed_before ? "use-after-free" : "out-of-bounds", SEVERITY_ERROR, site, NO_SITE);
+        finding_open(freed_before ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS, SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return;
-    finding_say(finding, "message", "A kernel frees %s.",
-                freed_before ? "the same memory twice"
-                             : "a pointer that malloc or new in a kernel did not give");
+    finding_set_message(finding, "A kernel frees %s.",
+                        freed_before ? "the same memory twice"
+                                     : "a pointer that malloc or new in a kernel did not give");
     finding_label(finding, site, "%s frees it", thread_name(step->warp, step->lanes).text);
     if (freed_before)
         finding_label(finding, freed_before->freed_at, "already freed here");
-    finding_set_hazard(finding);
+    finding_set_cause(finding, (Cause){.id = CAUSE_BAD_FREE_IN_KERNEL});
+    finding->hazard = true;
 }
 
 static uint64_t call_free(const Step *step, unsigned lane)
@@ -115,7 +117,7 @@ static uint64_t call_assert_fail(const Step *step, unsigned lane)
         if (!(condition[i] = (char)lane_load(step, lane, address + i, 1, "it is printed")))
             break;
     char *message = sim_format("The assertion `%s` fails in a kernel.", condition);
-    launch_crash(step, ERROR_ASSERT, "fails this assertion", message);
+    launch_crash(step, ERROR_ASSERT, "fails this assertion", message, (Cause){.id = CAUSE_KERNEL_ABORTS});
     free(message);
     return 0;
 }
@@ -123,7 +125,8 @@ static uint64_t call_assert_fail(const Step *step, unsigned lane)
 static uint64_t call_pure_virtual(const Step *step, unsigned lane)
 {
     (void)lane;
-    launch_crash(step, ERROR_TRAP, "calls it here", "A thread calls a pure virtual function.");
+    launch_crash(step, ERROR_TRAP, "calls it here", "A thread calls a pure virtual function.",
+                 (Cause){.id = CAUSE_BAD_FUNCTION_POINTER});
     return 0;
 }
 

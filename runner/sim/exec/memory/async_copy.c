@@ -1,103 +1,239 @@
-// cp.async. A copy is outside its thread's program order until the thread waits for it, so it counts as
-// accessing memory both when it begins and when it ends, and its destination is undefined in between.
-#include "sim/exec/access.h"
+#include "sim/exec/memory/async_copy.h"
+
 #include "sim/exec/instructions.h"
 
-typedef struct {
-    Step step;
-    uint64_t to, from;
-    uint32_t source_bytes, group;
-} AsyncCopy;
+#include <stdlib.h>
 
-typedef struct AsyncCopies {
-    uint32_t open_group[WARP_SIZE];
-    size_t count, room;
-    AsyncCopy pending[];
-} AsyncCopies;
-
-static AsyncCopies *copies_with_room(Warp *warp)
+static AsyncCopies *copies_of(Warp *warp)
 {
-    if (!warp->async_copies)
-        warp->async_copies = sim_zeroed(sizeof(AsyncCopies));
-    AsyncCopies *copies = warp->async_copies;
-    if (copies->count == copies->room) {
-        copies->room = copies->room * 2 + WARP_SIZE;
-        warp->async_copies = sim_resize(copies, sizeof *copies + copies->room * sizeof(AsyncCopy));
-    }
-    return warp->async_copies;
+    return warp->async_copies ? warp->async_copies : (warp->async_copies = sim_zeroed(sizeof(AsyncCopies)));
 }
 
-static void transfer(const AsyncCopy *copy, bool is_done)
+// Happens-before sees the copy as an access at its issue and another at its completion.
+static void emit_accesses(const AsyncCopy *copy, LaneMask lanes, bool completes)
 {
-    const Step *step = &copy->step;
-    unsigned lane = __builtin_ctz(step->lanes), size = step->in->size;
-    AccessBatch to, from;
-    if (!batch_of_one(&to, step, lane, copy->to, size, true))
-        return;
-    for (unsigned at = 0, piece = copy->source_bytes % 4 ? 1 : 4; at < size; at += piece) {
-        Value value = {0};
-        if (at < copy->source_bytes && batch_of_one(&from, step, lane, copy->from + at, piece, false)) {
-            batch_emit_plain(&from, 0);
-            value = region_read(step, &from.region, lane, from.offsets[lane], piece);
-        }
-        if (!is_done)
-            value = (Value){0, UINT64_MAX, step_site(step)};
-        device.changes += region_write(step, &to.region, lane, to.offsets[lane] + at, piece, value);
-    }
-    batch_emit_plain(&to, 0);
-    if (to.region.allocation)
-        memory_note_unwritten(step_site(step), to.region.allocation, to.offsets[lane], size);
+    AccessEvent event = {
+        .source = step_event_source(&copy->step, lanes),
+        .kind = ACCESS_LOAD,
+        .allocation = copy->from,
+        .offsets = copy->from_offsets,
+        .size = copy->source_bytes,
+        .completes_copy = completes,
+    };
+    if (copy->from && !copy->from->freed)
+        EMIT(access, &event);
+    event.kind = ACCESS_STORE;
+    event.allocation = copy->to;
+    event.offsets = copy->to_offsets;
+    event.size = copy->step.in->size;
+    EMIT(access, &event);
 }
 
-static void begin_copies(const Step *step)
+void offset_bounds(const uint64_t offsets[WARP_SIZE], LaneMask lanes, size_t size, uint64_t *low,
+                   uint64_t *high)
 {
+    *low = UINT64_MAX;
+    *high = 0;
+    EACH_LANE (lane, lanes) {
+        *low = offsets[lane] < *low ? offsets[lane] : *low;
+        *high = offsets[lane] + size > *high ? offsets[lane] + size : *high;
+    }
+}
+
+// `from` is NULL if the lanes read nothing.
+static void issue(const AccessBatch *to, const AccessBatch *from, LaneMask lanes, uint32_t source_bytes)
+{
+    const Step *step = to->step;
+    AsyncCopies *copies = copies_of(step->warp);
+    AsyncCopy copy = {
+        .step = {step->warp, step->frame, step->in, lanes},
+        .unmoved = lanes,
+        .serial = copies->next_serial++,
+        .to = to->region.allocation,
+        .from = from ? from->region.allocation : NULL,
+    };
+    memcpy(copy.to_offsets, to->offsets, sizeof copy.to_offsets);
+    offset_bounds(copy.to_offsets, lanes, to->size, &copy.to_low, &copy.to_high);
+    if (copy.from) {
+        copy.source_bytes = source_bytes;
+        memcpy(copy.from_offsets, from->offsets, sizeof copy.from_offsets);
+        offset_bounds(copy.from_offsets, lanes, source_bytes, &copy.from_low, &copy.from_high);
+    }
+    EACH_LANE (lane, lanes)
+        copy.groups[lane] = copies->lanes[lane].open_group;
+    emit_accesses(&copy, lanes, false);
+    EventSource source = step_event_source(step, lanes);
+    EMIT(async_copy, &source, true);
+    copy.to->copies_in_flight++;
+    if (copy.from)
+        copy.from->copies_in_flight++;
+    *LIST_ADD(copies->in_flight) = copy;
+}
+
+// Only the bytes that it reads need to exist.
+static void issue_partial(const AccessBatch *to, unsigned lane, uint32_t source_bytes)
+{
+    const Step *step = to->step;
+    uint64_t address = step_source(step, 1)[lane] + step->in->source_offset;
+    AccessBatch from;
+    bool reads = batch_of_one(&from, step, lane, address + source_bytes - 1, 1, false) &&
+                 batch_of_one(&from, step, lane, address, 1, false);
+    issue(to, reads ? &from : NULL, 1U << lane, source_bytes);
+}
+
+static void issue_into(const AccessBatch *to)
+{
+    const Step *step = to->step;
     const Instruction *in = step->in;
-    AccessBatch to;
-    batch_begin(&to, step, 0, SPACE_SHARED, in->offset, in->size, true);
-    EACH_LANE (lane, to.left & ~require_defined(step, in->sources[1], "it is used as an address")) {
-        AsyncCopies *copies = copies_with_room(step->warp);
-        AsyncCopy *copy = &copies->pending[copies->count++];
-        *copy = (AsyncCopy){
-            .step = {step->warp, step->frame, in, 1U << lane},
-            .to = to.addresses[lane],
-            .from = step_source(step, 1)[lane] + in->source_offset,
-            .source_bytes = in->sources[2] == NO_OPERAND ? in->size : (uint32_t)step_source(step, 2)[lane],
-            .group = copies->open_group[lane],
-        };
-        transfer(copy, false);
+    Step whole = *step;
+    LaneMask empty = 0;
+    whole.lanes = to->lanes;
+    EACH_LANE (lane, in->sources[2] == NO_OPERAND ? 0 : to->lanes) {
+        uint32_t source_bytes = step_source(step, 2)[lane];
+        if (source_bytes >= in->size)
+            continue;
+        whole.lanes &= ~(1U << lane);
+        empty |= (LaneMask)!source_bytes << lane;
+        if (source_bytes)
+            issue_partial(to, lane, source_bytes);
     }
+    AccessBatch from;
+    batch_begin(&from, &whole, 1, SPACE_GLOBAL, in->source_offset, in->size, false);
+    while (batch_next(&from))
+        issue(to, &from, from.lanes, in->size);
+    if (empty | from.failed)
+        issue(to, NULL, empty | from.failed, 0);
 }
 
-// Ends the lanes' copies but for the open group and the `spared` newest committed ones; -1 spares none at
-// all.
-static void end_copies(Warp *warp, LaneMask lanes, int64_t spared)
+static void move_data(AsyncCopy *copy, LaneMask lanes)
+{
+    if (!(lanes &= copy->unmoved))
+        return;
+    copy->unmoved &= ~lanes;
+    Region to = {.kind = REGION_ALLOCATION, .allocation = copy->to},
+           from = {.kind = REGION_ALLOCATION, .allocation = copy->from};
+    uint32_t source_bytes = copy->from && !copy->from->freed ? copy->source_bytes : 0;
+    unsigned piece = source_bytes % 4 ? 1 : 4;
+    EACH_LANE (lane, lanes)
+        for (unsigned at = 0; at < copy->step.in->size; at += piece) {
+            Value value = at < source_bytes
+                              ? region_read(&copy->step, &from, lane, copy->from_offsets[lane] + at, piece)
+                              : (Value){0};
+            device.changes += region_write(&copy->step, &to, lane, copy->to_offsets[lane] + at, piece, value);
+        }
+    emit_accesses(copy, lanes, true);
+}
+
+static void end_flight(AsyncCopy *copy, LaneMask lanes)
+{
+    if (!(lanes &= copy->step.lanes))
+        return;
+    EventSource source = step_event_source(&copy->step, lanes);
+    EMIT(async_copy, &source, false);
+    if ((copy->step.lanes &= ~lanes))
+        return;
+    copy->to->copies_in_flight--;
+    if (copy->from)
+        copy->from->copies_in_flight--;
+}
+
+static void drop_finished(AsyncCopies *copies)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < copies->in_flight.count; i++)
+        if (copies->in_flight.items[i].step.lanes && kept++ != i)
+            copies->in_flight.items[kept - 1] = copies->in_flight.items[i];
+    copies->in_flight.count = kept;
+}
+
+static void wait_for_groups(const Step *step)
+{
+    AsyncCopies *copies = copies_of(step->warp);
+    EACH_LANE (lane, step->lanes) {
+        LaneCopies *own = &copies->lanes[lane];
+        if (own->open_group - own->complete_groups > step->in->target)
+            own->complete_groups = own->open_group - step->in->target;
+        *own = (LaneCopies){own->open_group, own->complete_groups, step_site(step), own->open_group,
+                            copies->next_serial};
+    }
+    for (size_t i = 0; i < copies->in_flight.count; i++) {
+        AsyncCopy *copy = &copies->in_flight.items[i];
+        LaneMask complete = 0;
+        EACH_LANE (lane, copy->step.lanes & step->lanes)
+            complete |= (LaneMask)(copy->groups[lane] < copies->lanes[lane].complete_groups) << lane;
+        move_data(copy, complete);
+        end_flight(copy, complete);
+    }
+    drop_finished(copies);
+}
+
+void async_copies_signal(Warp *warp, unsigned lane, const Allocation *allocation, size_t offset,
+                         uint32_t phase)
+{
+    AsyncCopies *copies = copies_of(warp);
+    if (!copies->in_flight.count)
+        return;
+    for (size_t i = 0; i < copies->in_flight.count; i++)
+        move_data(&copies->in_flight.items[i], 1U << lane);
+    CopySignal *last = copies->signals.count ? &copies->signals.items[copies->signals.count - 1] : NULL;
+    if (last && last->allocation == allocation && last->offset == offset && last->phase == phase &&
+        last->serial == copies->next_serial)
+        last->lanes |= 1U << lane;
+    else
+        *LIST_ADD(copies->signals) = (CopySignal){allocation, offset, phase, 1U << lane, copies->next_serial};
+}
+
+static void end_signalled_copies(AsyncCopies *copies, const Allocation *allocation, size_t offset,
+                                 uint32_t phase)
+{
+    size_t kept = 0;
+    for (size_t s = 0; s < copies->signals.count; s++) {
+        CopySignal signal = copies->signals.items[s];
+        if (signal.allocation != allocation || signal.offset != offset || signal.phase == phase) {
+            copies->signals.items[kept++] = signal;
+            continue;
+        }
+        for (size_t i = 0; i < copies->in_flight.count && copies->in_flight.items[i].serial < signal.serial;
+             i++)
+            end_flight(&copies->in_flight.items[i], signal.lanes);
+        drop_finished(copies);
+    }
+    copies->signals.count = kept;
+}
+
+void async_copies_await(Block *block, const Allocation *allocation, size_t offset, uint32_t phase)
+{
+    for (Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block; warp++)
+        if (warp->async_copies)
+            end_signalled_copies(warp->async_copies, allocation, offset, phase);
+}
+
+void async_copies_free(Warp *warp)
 {
     AsyncCopies *copies = warp->async_copies;
-    size_t kept = 0;
-    for (size_t i = 0; copies && i < copies->count; i++) {
-        const AsyncCopy *copy = &copies->pending[i];
-        int64_t age = copies->open_group[__builtin_ctz(copy->step.lanes)] - copy->group;
-        if (copy->step.lanes & lanes && age > spared)
-            transfer(copy, true);
-        else
-            copies->pending[kept++] = *copy;
-    }
-    if (copies)
-        copies->count = kept;
-}
-
-void async_copies_finish(Warp *warp, LaneMask lanes)
-{
-    end_copies(warp, lanes, -1);
+    if (!copies)
+        return;
+    for (size_t i = 0; i < copies->in_flight.count; i++)
+        end_flight(&copies->in_flight.items[i], UINT32_MAX);
+    free(copies->in_flight.items);
+    free(copies->signals.items);
+    free(copies);
+    warp->async_copies = NULL;
 }
 
 void exec_async_copy(const Step *step)
 {
-    if (step->in->op == OP_ASYNC_COPY)
-        begin_copies(step);
-    else if (step->in->op == OP_ASYNC_WAIT)
-        end_copies(step->warp, step->lanes, step->in->target);
-    else
+    const Instruction *in = step->in;
+    if (in->op == OP_ASYNC_WAIT) {
+        wait_for_groups(step);
+    } else if (in->op == OP_ASYNC_COMMIT) {
         EACH_LANE (lane, step->lanes)
-            copies_with_room(step->warp)->open_group[lane]++;
+            copies_of(step->warp)->lanes[lane].open_group++;
+    } else {
+        AccessBatch to;
+        require_defined(step, in->sources[2], "it is used as the size of a copy");
+        batch_begin(&to, step, 0, SPACE_SHARED, in->offset, in->size, true);
+        while (batch_next(&to))
+            issue_into(&to);
+    }
 }

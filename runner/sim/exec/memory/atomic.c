@@ -4,6 +4,7 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/memory/cas_seeds.h"
 #include "sim/exec/order/polling.h"
+#include "sim/report/undefined_use.h"
 
 static Value source_value(const Step *step, unsigned index, unsigned lane)
 {
@@ -51,6 +52,8 @@ static void update(const AccessBatch *batch, unsigned lane, Effect *effect)
     Allocation *allocation = batch->region.allocation;
     Value stored =
         combined(in, allocation && allocation->kind == MEMORY_SHARED, old, b, source_value(step, 2, lane));
+    if (UNLIKELY(old.undefined) && !alu_atomic_is_exchange(in) && !alu_atomic_is_compare_and_swap(in))
+        undefined_note_arithmetic(old.origin);
     bool writes = !alu_atomic_is_compare_and_swap(in) || old.bits == (b.bits & size_mask(in->size));
     bool changes = region_write(step, &batch->region, lane, offset, in->size, stored);
     register_write(step->warp, step->frame, in->results[0], lane, old);

@@ -1,5 +1,6 @@
 // Explains an access that lands outside the memory that a thread may use.
 #include "sim/exec/access.h"
+#include "sim/exec/address_tags.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,61 +20,100 @@ typedef struct {
     size_t size;
 } BadAccess;
 
-static void describe_wild(const BadAccess *bad)
+static void describe(const BadAccess *bad, const char *what, const char *fault, Cause cause)
 {
-    uint64_t window = bad->address - (uint32_t)bad->address;
-    bool on_device = (bad->address >= DEVICE_ADDRESS_FIRST && bad->address < DEVICE_ADDRESS_END) ||
-                     window == SHARED_WINDOW || window == LOCAL_WINDOW;
-    const char *what = bad->address < NULL_PAGE_BYTES ? "through a null pointer"
-                       : on_device                    ? "far outside any allocation or variable"
-                                                      : "through a pointer that is not to device memory";
-    finding_say(bad->finding, "message", "In a kernel, %s %s %s.", bad->who.text, bad->verb, what);
-    if (!on_device && bad->address >= NULL_PAGE_BYTES)
-        finding_say(
-            bad->finding, "cause",
-            "A kernel can reach only memory that CUDA allocated or registered, not the host's stack, malloc "
-            "or std::vector.");
+    finding_set_message(bad->finding, "In a kernel, %s %s %s%s%s.", bad->who.text, bad->verb, what,
+                        *fault ? ", " : "", fault);
     finding_label(bad->finding, bad->site, "%s %s %s", bad->who.text, bad->verb, what);
+    finding_set_cause(bad->finding, cause);
 }
 
-static void describe_in_allocation(const BadAccess *bad, const Allocation *allocation)
+static void describe_wild(const BadAccess *bad)
 {
-    Finding *finding = bad->finding;
-    int64_t offset = (int64_t)(bad->address - allocation->address);
-    char element[200];
-    memory_spell_element(allocation, offset, bad->size, element, sizeof element);
-    finding_label(finding, bad->site, "%s %s %s", bad->who.text, bad->verb, element);
-    json_object_set_new(finding->json, "object", memory_object_json(allocation, offset, bad->size));
-    finding->subject = memory_subject(allocation);
+    // An unsigned index that has wrapped round takes an address many gigabytes past its window.
+    uint64_t address = bad->address, untagged = address & ADDRESS_MASK;
+    if (address < NULL_PAGE_BYTES)
+        describe(bad, "through a null pointer", "", (Cause){.id = CAUSE_NULL_POINTER_IN_KERNEL});
+    else if (address_window(address) == LOCAL_WINDOW)
+        describe(bad, "local memory that belongs to no running function", "",
+                 (Cause){.id = CAUSE_LOCAL_POINTER_OUTLIVES_CALL});
+    else if (untagged >= SHARED_WINDOW - (UINT64_C(1) << 40) && untagged < DEVICE_ADDRESS_END)
+        describe(bad, "far outside any allocation or variable", "",
+                 (Cause){.id = CAUSE_INDEX_FAR_OUT_OF_RANGE});
+    else
+        describe(bad, "through a pointer that is not to device memory", "",
+                 (Cause){.id = CAUSE_HOST_POINTER_IN_KERNEL});
+}
 
+// False if the access lies within the `size` bytes, and is aligned.
+static bool describe_misplaced(const BadAccess *bad, const char *element, int64_t offset, size_t size,
+                               CauseId past_end)
+{
     char fault[128];
-    if (allocation->freed) {
-        snprintf(fault, sizeof fault, "after that memory was freed");
-        finding_label(finding, allocation->freed_at, "freed here");
-    } else if (offset < 0) {
+    Cause cause = {.id = CAUSE_INDEX_OUT_OF_RANGE};
+    if (offset < 0) {
         snprintf(fault, sizeof fault, "%" PRId64 " bytes before the start of that memory", -offset);
-    } else if (offset + bad->size > allocation->size) {
-        snprintf(fault, sizeof fault, "past the end of the %zu bytes that are there", allocation->size);
+    } else if (offset + bad->size > size) {
+        snprintf(fault, sizeof fault, "past the end of the %zu bytes that are there", size);
+        cause.id = past_end;
     } else if (bad->address % bad->size) {
         snprintf(fault, sizeof fault, "%zu bytes at an address that is not a multiple of %zu", bad->size,
                  bad->size);
+        cause = (Cause){CAUSE_MISALIGNED_ACCESS, .number = (int64_t)bad->size};
     } else {
-        snprintf(fault, sizeof fault, "but constant memory is read-only in a kernel");
+        return false;
     }
-    finding_say(finding, "message", "In a kernel, %s %s %s, %s.", bad->who.text, bad->verb, element, fault);
-    if (allocation->variable && allocation->variable->is_dynamic && offset >= 0 &&
-        bad->address % bad->size == 0)
-        finding_say(finding, "cause",
-                    "The size of extern __shared__ memory is the launch's third argument, in bytes.");
+    describe(bad, element, fault, cause);
+    return true;
 }
 
-static void describe_private(const BadAccess *bad, const Region *region)
+static void describe_in_allocation(const BadAccess *bad, const Allocation *allocation, int64_t offset)
 {
-    const char *what = region->kind == REGION_PARAMETERS ? "outside the kernel's parameters"
-                       : bad->address % bad->size        ? "local memory at a misaligned address"
-                                                         : "outside the local arrays of a function";
-    finding_say(bad->finding, "message", "In a kernel, %s %s %s.", bad->who.text, bad->verb, what);
-    finding_label(bad->finding, bad->site, "%s %s %s", bad->who.text, bad->verb, what);
+    char element[200];
+    memory_spell_element(allocation, offset, bad->size, element, sizeof element);
+    finding_set_object(bad->finding, allocation, offset, bad->size);
+    bool is_dynamic = allocation->variable && allocation->variable->is_dynamic;
+    if (allocation->freed) {
+        describe(bad, element, "after that memory was freed", (Cause){.id = CAUSE_KERNEL_USES_FREED_MEMORY});
+        finding_label(bad->finding, allocation->freed_at, "freed here");
+    } else if (!describe_misplaced(bad, element, offset, allocation->size,
+                                   is_dynamic ? CAUSE_DYNAMIC_SHARED_TOO_SMALL : CAUSE_INDEX_OUT_OF_RANGE)) {
+        describe(bad, element, "which is constant memory", (Cause){.id = CAUSE_READ_ONLY_MEMORY_WRITTEN});
+    }
+}
+
+static void describe_private(const BadAccess *bad, const Region *region, int64_t offset)
+{
+    char element[200];
+    snprintf(element, sizeof element, "%s",
+             region->kind == REGION_PARAMETERS ? "the kernel's parameters" : "a function's local variables");
+    if (region->array) {
+        int length = snprintf(element, sizeof element, "%.80s", region->array->name);
+        ptx_spell_element(region->array->type, false, offset, bad->size, element + length,
+                          sizeof element - length);
+    }
+    if (!describe_misplaced(bad, element, offset, region->size, CAUSE_INDEX_OUT_OF_RANGE))
+        describe(bad, element, "", (Cause){.id = CAUSE_READ_ONLY_MEMORY_WRITTEN});
+}
+
+// Whether the address has the tag of another block or thread.
+static bool is_foreign(const Step *step, unsigned lane, uint64_t address)
+{
+    uint64_t tag = address & ~ADDRESS_MASK, thread_bits = (UINT64_C(1) << ARRAY_TAG_SHIFT) - 1;
+    if (tag && address_window(address) == SHARED_WINDOW)
+        return tag != block_tag(step->warp->block);
+    return tag && address_window(address) == LOCAL_WINDOW &&
+           (tag & thread_bits) != warp_tag(step->warp) + LANE_TAGS[lane];
+}
+
+static void describe_foreign(const BadAccess *bad)
+{
+    if (address_window(bad->address) == SHARED_WINDOW)
+        describe(bad, "through a pointer to another block's shared memory", "",
+                 (Cause){.id = CAUSE_SHARED_POINTER_OF_ANOTHER_BLOCK});
+    else
+        describe(bad, "through a pointer to another thread's local variable", "",
+                 (Cause){.id = CAUSE_LOCAL_POINTER_OF_ANOTHER_THREAD});
 }
 
 void report_bad_address(const AccessBatch *batch, unsigned lane)
@@ -81,15 +121,16 @@ void report_bad_address(const AccessBatch *batch, unsigned lane)
     const Step *step = batch->step;
     const Region *region = &batch->region;
     const Allocation *allocation = region->allocation;
-    bool is_wild = region->kind == REGION_NONE || (allocation && allocation->kind == MEMORY_PAGEABLE);
+    bool is_wild = region->kind == REGION_NONE || (allocation && allocation->kind == MEMORY_PAGEABLE) ||
+                   is_foreign(step, lane, batch->addresses[lane]);
     Launch *launch = step_launch(step);
     if (is_wild || ++launch->bad_accesses > MOST_BAD_ACCESSES)
         launch->error = ERROR_ILLEGAL_ADDRESS;
 
     SiteId site = step_site(step);
+    bool is_freed = !is_wild && allocation && allocation->freed;
     Finding *finding =
-        finding_open(!is_wild && allocation && allocation->freed ? "use-after-free" : "out-of-bounds",
-                     SEVERITY_ERROR, site, NO_SITE);
+        finding_open(is_freed ? KIND_USE_AFTER_FREE : KIND_OUT_OF_BOUNDS, SEVERITY_ERROR, site, NO_SITE);
     if (!finding)
         return;
     BadAccess bad = {finding,
@@ -98,11 +139,14 @@ void report_bad_address(const AccessBatch *batch, unsigned lane)
                      batch->writes ? "writes" : "reads",
                      batch->addresses[lane],
                      batch->size};
-    finding_set_hazard(finding);
-    if (is_wild)
+    int64_t offset = (int64_t)((bad.address & ADDRESS_MASK) - (region->base & ADDRESS_MASK) - region->first);
+    finding->hazard = true;
+    if (is_foreign(step, lane, bad.address))
+        describe_foreign(&bad);
+    else if (is_wild)
         describe_wild(&bad);
     else if (allocation)
-        describe_in_allocation(&bad, allocation);
+        describe_in_allocation(&bad, allocation, offset);
     else
-        describe_private(&bad, region);
+        describe_private(&bad, region, offset);
 }

@@ -1,5 +1,5 @@
 // A compare-and-swap loop may begin with a plain load, as the Programming Guide's own does. That load races,
-// but it is only a guess, which the swap then checks. Here such loads are told from those that are trusted.
+// but its value only seeds the loop: the swap checks it.
 #include "sim/exec/memory/cas_seeds.h"
 #include "sim/exec/access.h"
 #include "sim/exec/instructions.h"

@@ -153,13 +153,16 @@ static LaneMask store_element(const AccessBatch *batch, unsigned element)
     size_t skip = (size_t)element * in->size;
     const Allocation *allocation = batch->region.allocation;
     if (allocation && allocation->address % 4 == 0 && in->size >= 4 &&
-        !(undefined_lanes(step->warp, step->frame, source) & batch->lanes)) {
+        !((undefined_lanes(step->warp, step->frame, source) | step->warp->tainted_in_library) &
+          batch->lanes)) {
         const uint64_t *from = step_source(step, 1 + element);
         return in->size == 4 ? scatter(from, batch, skip, 4) : scatter(from, batch, skip, 8);
     }
     LaneMask changed = 0;
     EACH_LANE (lane, batch->lanes) {
         Value value = register_read(step->warp, step->frame, source, lane);
+        if (UNLIKELY(step->warp->tainted_in_library >> lane & 1))
+            value = (Value){value.bits, UINT64_MAX, step->warp->library_origins[lane]};
         changed |=
             (LaneMask)region_write(step, &batch->region, lane, batch->offsets[lane] + skip, in->size, value)
             << lane;

@@ -1,6 +1,7 @@
 // The mbarrier objects behind cuda::barrier.
 #include "sim/exec/access.h"
 #include "sim/exec/instructions.h"
+#include "sim/exec/memory/async_copy.h"
 
 // The object is opaque, so its layout is ours.
 typedef union {
@@ -50,7 +51,11 @@ static bool use_mbarrier(const AccessBatch *batch, unsigned lane, uint64_t *seen
     if (old.undefined)
         report_undefined(step, old.origin, "it is used as a barrier");
     Mbarrier barrier = {.bits = old.bits};
+    if (in->mode == MBARRIER_ASYNC_ARRIVE || in->mode == MBARRIER_ASYNC_ARRIVE_NOINC)
+        async_copies_signal(step->warp, lane, batch->region.allocation, offset, barrier.phase);
     uint64_t result = operate(in->mode, &barrier, operand);
+    if (is_test(in->mode) && result)
+        async_copies_await(step->warp->block, batch->region.allocation, offset, barrier.phase);
     register_write(step->warp, step->frame, in->results[0], lane, (Value){result, 0, NO_SITE});
     bool changes =
         region_write(step, &batch->region, lane, offset, sizeof barrier, (Value){barrier.bits, 0, NO_SITE});
@@ -60,6 +65,7 @@ static bool use_mbarrier(const AccessBatch *batch, unsigned lane, uint64_t *seen
         .allocation = batch->region.allocation,
         .offset = offset,
         .expected_arrivals = barrier.expected,
+        .pending_arrivals = barrier.pending,
         .arrives = !is_test(in->mode),
         .completes_phase = barrier.phase != (Mbarrier){.bits = old.bits}.phase,
         .test_succeeds = is_test(in->mode) && result,
@@ -94,8 +100,6 @@ bool exec_mbarrier(const Step *step)
                            (Value){(Mbarrier){.bits = step_source(step, 1)[lane]}.pending, 0, NO_SITE});
         return false;
     }
-    if (in->mode == MBARRIER_ASYNC_ARRIVE || in->mode == MBARRIER_ASYNC_ARRIVE_NOINC)
-        async_copies_finish(step->warp, step->lanes);
     AccessBatch batch;
     bool yields = false;
     batch_begin(&batch, step, 0, in->space, in->offset, sizeof(Mbarrier), true);

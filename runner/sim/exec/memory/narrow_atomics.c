@@ -16,7 +16,7 @@ static void emit_narrowed(const Step *step, AccessEvent event, unsigned lane)
     offsets[lane] = event.offsets[lane];
     for (const CallFrame *frame = step->frame->narrow_atomic; frame; frame = frame->caller->narrow_atomic) {
         uint64_t named = register_read(step->warp, frame->caller, frame->call->call->arguments[0], lane).bits;
-        uint64_t within = named - (event.allocation->address + offsets[lane]);
+        uint64_t within = (named & ADDRESS_MASK) - (event.allocation->address + offsets[lane]);
         if (within < event.size && frame->narrow_size < event.size) {
             event.size = event.element_size = frame->narrow_size;
             offsets[lane] += within;

@@ -3,7 +3,9 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/registers.h"
 #include "sim/exec/scheduling.h"
+#include "sim/exec/sync/loop_counts.h"
 #include "sim/exec/sync/sync_faults.h"
+#include "sim/schedule/coverage.h"
 
 static bool waits_at(const LaneGroup *group, unsigned number)
 {
@@ -40,7 +42,7 @@ static bool check_convergence(Block *block, unsigned number, const Step *first, 
             return false;
         }
     }
-    return true;
+    return is_counted || !is_syncthreads(first->in) || loop_counts_agree(block, first);
 }
 
 typedef struct {
@@ -156,13 +158,22 @@ static void arrive_if_complete(Warp *warp)
     Step step = group_step(warp, &warp->groups[0]);
     Barrier *barrier = &warp->block->barriers[number];
     bool is_counted = step.in->sources[1] != NO_OPERAND;
-    barrier->expected =
-        is_counted ? (uint32_t)step_source(&step, 1)[__builtin_ctz(step.lanes)] / WARP_SIZE : 0;
+    unsigned threads = is_counted ? (uint32_t)step_source(&step, 1)[__builtin_ctz(step.lanes)] : 0;
+    if (barrier->passing >> warp->index & 1)
+        report_second_arrival(&step, number);
+    else if (barrier->expected && threads && barrier->expected * WARP_SIZE != threads)
+        report_different_counts(&step, number, threads);
+    barrier->expected = threads / WARP_SIZE;
+    barrier->last_arrival = is_counted ? step_site(&step) : NO_SITE;
     barrier->arrived++;
     warp->has_arrived = true;
     if (step.in->mode == BARRIER_ARRIVE) {
         EventSource source = step_event_source(&step, warp->live);
         barrier->passing |= 1U << warp->index;
+        warp->passed_at[number] = source.site;
+        // Whether this warp can come back before the others arrive shows only if it runs first.
+        warp->block->launch->order_matters = true;
+        coverage_note(MATTERS_BARRIER_ARRIVAL);
         EMIT(barrier_arrive, &source, &barrier->arrivals);
         let_through(warp, &(Vote){0});
     }
@@ -182,7 +193,8 @@ static bool has_valid_count(const Step *step)
     if (step->in->sources[1] == NO_OPERAND ||
         step_source(step, 1)[__builtin_ctz(step->lanes)] % WARP_SIZE == 0)
         return true;
-    launch_crash(step, ERROR_TRAP, "waits here", "A barrier's thread count must be a multiple of 32.");
+    launch_crash(step, ERROR_TRAP, "waits here", "A barrier's thread count must be a multiple of 32.",
+                 (Cause){.id = CAUSE_BARRIER_COUNT_NOT_WHOLE_WARPS});
     return false;
 }
 

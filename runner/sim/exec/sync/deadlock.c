@@ -1,4 +1,5 @@
 // Says who waits where in a launch that cannot go on.
+#include "sim/exec/sync/deadlock_cause.h"
 #include "sim/exec/sync/sync_faults.h"
 
 #include <stdlib.h>
@@ -10,6 +11,7 @@ typedef struct {
     const SourceLine *line;
     bool spins;
     uint64_t threads;
+    int named_barrier; // its number; -1 at __syncthreads() and elsewhere
 } WaitingLine;
 
 typedef LIST(WaitingLine) WaitingLines;
@@ -17,17 +19,21 @@ typedef LIST(WaitingLine) WaitingLines;
 static void count_group(WaitingLines *places, Warp *warp, const LaneGroup *group)
 {
     Step step = group_step(warp, group);
-    bool spins = group->state == GROUP_READY || group->state == GROUP_YIELDED;
+    bool spins = group_spins(group);
     // Lanes yield just after the access that they repeat.
     if (group->state == GROUP_YIELDED && group->pc)
         step.in--;
     const SourceLine *line = site_user_line(step_site(&step));
+    int barrier = group->state == GROUP_AT_BARRIER && (group->awaits || !is_syncthreads(step.in))
+                      ? (int)group->awaits
+                      : -1;
     WaitingLine *place = places->items;
     while (place < places->items + places->count &&
-           (place->spins != spins || (place->line ? place->line->line : 0) != (line ? line->line : 0)))
+           (place->spins != spins || place->named_barrier != barrier ||
+            (place->line ? place->line->line : 0) != (line ? line->line : 0)))
         place++;
     if (place == places->items + places->count)
-        *(place = LIST_ADD(*places)) = (WaitingLine){step, line, spins, 0};
+        *(place = LIST_ADD(*places)) = (WaitingLine){step, line, spins, 0, barrier};
     place->threads += __builtin_popcount(group->lanes);
 }
 
@@ -43,29 +49,13 @@ static void label_place(Finding *finding, const WaitingLine *place)
 {
     const char *how = place->spins ? "spin" : "wait";
     ThreadName name = thread_name(place->first.warp, place->first.lanes);
+    const char *where =
+        place->named_barrier < 0 ? "" : finding_text(finding, ", at barrier %d", place->named_barrier);
     if (place->threads == 1)
-        finding_label(finding, step_site(&place->first), "%s %ss here", name.text, how);
+        finding_label(finding, step_site(&place->first), "%s %ss here%s", name.text, how, where);
     else
-        finding_label(finding, step_site(&place->first), "%s and %llu more %s here", name.text,
-                      (unsigned long long)place->threads - 1, how);
-}
-
-static void say_cause(Finding *finding, const Launch *launch, const WaitingLines *places)
-{
-    if (!places->items[0].spins)
-        finding_say(finding, "cause",
-                    "Each barrier lacks threads that are themselves waiting somewhere else.");
-    else if (launch->blocks_started < launch->block_count)
-        finding_say(
-            finding, "cause",
-            "Only %llu of the %llu blocks fit on the GPU at once; the rest cannot start until one of these "
-            "ends, so waiting for them never ends.",
-            (unsigned long long)launch->resident_limit, (unsigned long long)launch->block_count);
-    else
-        finding_say(
-            finding, "cause",
-            "The spinning threads wait for memory to change, and every thread that could change it is "
-            "waiting too, or has ended.");
+        finding_label(finding, step_site(&place->first), "%s and %llu more %s here%s", name.text,
+                      (unsigned long long)place->threads - 1, how, where);
 }
 
 void launch_report_deadlock(Launch *launch)
@@ -81,17 +71,17 @@ void launch_report_deadlock(Launch *launch)
         return;
     qsort(places.items, places.count, sizeof(WaitingLine), spinners_first);
     findings_blame(launch->sync_fault);
-    Finding *finding = finding_open("deadlock", SEVERITY_ERROR, step_site(&places.items[0].first),
+    Finding *finding = finding_open(KIND_DEADLOCK, SEVERITY_ERROR, step_site(&places.items[0].first),
                                     places.count > 1 ? step_site(&places.items[1].first) : NO_SITE);
     findings_blame(NULL);
     if (finding) {
-        finding_say(finding, "message", "Kernel %s hangs: none of its threads can ever go on.",
-                    launch->request.kernel->name);
-        say_cause(finding, launch, &places);
+        finding_set_message(finding, "Kernel %s hangs: none of its threads can ever go on.",
+                            launch->request.kernel->name);
         for (size_t i = 0; i < places.count && i < PLACES_SHOWN; i++)
             label_place(finding, &places.items[i]);
-        json_object_set_new(finding->json, "map", block_map(places.items[0].first.warp->block));
-        finding_set_hazard(finding);
+        (places.items[0].spins ? explain_spin : explain_barrier_wait)(finding, &places.items[0].first);
+        finding_map_block(finding, places.items[0].first.warp->block);
+        finding->hazard = true;
     }
     free(places.items);
 }

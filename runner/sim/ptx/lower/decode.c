@@ -13,6 +13,7 @@ static void optimise(Draft *draft)
     for (unsigned round = 0; round < MAX_PROMOTION_ROUNDS && draft_promote_locals(draft); round++)
         draft_simplify(draft);
     draft_mark_flow(draft);
+    draft_tag_arrays(draft);
     draft_allocate(draft);
     draft_tidy_jumps(draft);
 }
@@ -53,6 +54,8 @@ static void publish(Decoder *d, AluLevel level)
     function->results = draft->results;
     function->shared = arena_copy(d->arena, d->shared.items, d->shared.count * sizeof(PtxVariable *));
     function->shared_count = d->shared.count;
+    function->arrays = arena_copy(d->arena, draft->arrays.items, draft->arrays.count * sizeof(PtxLocalArray));
+    function->array_count = draft->arrays.count;
 }
 
 static void decoder_free(Decoder *d)
@@ -69,6 +72,18 @@ static void decoder_free(Decoder *d)
     draft_free(&d->draft);
 }
 
+// A call through a pointer may, and so may a recursive one.
+static bool may_sync_block(const Instruction *in)
+{
+    if (in->op != OP_CALL)
+        return is_syncthreads(in);
+    PtxFunction *callee = in->call->callee;
+    if (!callee || callee->body->is_being_decoded)
+        return true;
+    ptx_decode(callee);
+    return callee->may_sync_block;
+}
+
 void ptx_decode(PtxFunction *function)
 {
     if (function->code)
@@ -79,6 +94,7 @@ void ptx_decode(PtxFunction *function)
                  .module = function->body->module,
                  .arena = &program->arena,
                  .carry = NO_OPERAND,
+                 .shared_window = NO_OPERAND,
                  .guard = NO_OPERAND};
     bind_formals(&d);
     if (function->is_external)
@@ -86,6 +102,9 @@ void ptx_decode(PtxFunction *function)
     parse_body(&d);
     assign_lines(&d);
     draft_splice(&d.draft, &d.prologue);
+    function->body->is_being_decoded = true;
+    function->may_sync_block = draft_mark_barrier_loops(&d.draft, may_sync_block);
+    function->body->is_being_decoded = false;
     draft_mark_undefined(&d.draft);
     if (program->optimising)
         optimise(&d.draft);

@@ -40,7 +40,7 @@ typedef struct {
     LIST(LineMark) line_marks;
     LIST(PtxVariable *) shared;
     Insertions prologue;
-    Operand carry;
+    Operand carry, shared_window;
 
     Operand guard; // of the statement in hand
     bool guard_negated;
@@ -57,6 +57,7 @@ CodeLabel *define_label(Decoder *d, TextSpan name);
 const CodeLabel *find_label(Decoder *d, LabelUse use);
 LabelUse use_label(Decoder *d, TextSpan name);
 uint64_t local_copy_of(Decoder *d, const NameBinding *parameter); // its offset
+Operand shared_window_of(Decoder *d);
 
 // lines.c
 bool parse_location(Decoder *d);

@@ -96,12 +96,28 @@ static InlinedCall *enter_call(Decoder *d, const PtxType *call, const InlinedCal
     return frame;
 }
 
+static bool holds_array(const PtxType *type)
+{
+    type = debug_bare(type);
+    bool is_record = type && (type->tag == TAG_STRUCTURE || type->tag == TAG_CLASS);
+    for (const PtxType *member = is_record ? type->child : NULL; member; member = member->sibling) {
+        const PtxType *part = member->tag == TAG_MEMBER ? debug_bare(member->type) : NULL;
+        if (part && part->tag == TAG_ARRAY)
+            return true;
+    }
+    return type && type->tag == TAG_ARRAY;
+}
+
 static void note_local(Decoder *d, const PtxType *variable)
 {
     const NameBinding *depot = name_value(&d->names, debug_label(&d->module->debug, variable->first_label));
-    if (depot && depot->kind == BOUND_LOCAL && variable->offset < depot->declaration.size)
-        *LIST_ADD(d->draft.locals) =
-            (LocalExtent){depot->offset + variable->offset, debug_size(variable->type)};
+    if (!depot || depot->kind != BOUND_LOCAL || variable->offset >= depot->declaration.size)
+        return;
+    LocalExtent extent = {depot->offset + variable->offset, debug_size(variable->type)};
+    *LIST_ADD(d->draft.locals) = extent;
+    if (variable->tag == TAG_VARIABLE && variable->name && extent.size && holds_array(variable->type))
+        *LIST_ADD(d->draft.arrays) =
+            (PtxLocalArray){variable->name, variable->type, extent.offset, extent.size};
 }
 
 // Recursion is bounded by the nesting that the reader of entries allows.

@@ -246,12 +246,16 @@ void lower_convert_address(Decoder *d, Statement *st, unsigned variant)
     Space space = take_space(st);
     uint64_t window = space_window(space == SPACE_PARAM && !d->function->is_kernel ? SPACE_LOCAL : space);
     Operand address = source_at(d, st, 1, type), result = result_at(d, st, 0);
-    if (take(st, MOD_TO))
-        window = -window;
+    bool leaves_generic = take(st, MOD_TO);
     if (window == 0)
         emit_move(d, result, address);
+    else if (space != SPACE_SHARED)
+        emit_alu(d, ALU_ADD, type, result, address, constant(d, leaves_generic ? -window : window),
+                 NO_OPERAND);
+    else if (leaves_generic)
+        emit_alu(d, ALU_AND, type, result, address, constant(d, UINT32_MAX), NO_OPERAND);
     else
-        emit_alu(d, ALU_ADD, type, result, address, constant(d, window), NO_OPERAND);
+        emit_alu(d, ALU_ADD, type, result, shared_window_of(d), address, NO_OPERAND);
 }
 
 static Operand lies_within(Decoder *d, Operand address, uint64_t start, uint64_t size, Operand otherwise)
@@ -271,9 +275,12 @@ void lower_is_space(Decoder *d, Statement *st, unsigned variant)
     (void)variant;
     const uint64_t window_size = UINT64_C(1) << 32;
     Space space = take_space(st);
-    Operand address = source_at(d, st, 1, TYPE_U64), answer = constant(d, 0);
-    if (space == SPACE_GLOBAL) // the shared window and the local one that follows it are all that is not
-        answer = negated(d, lies_within(d, address, SHARED_WINDOW, 2 * window_size, NO_OPERAND));
+    Operand tagged = source_at(d, st, 1, TYPE_U64), answer = constant(d, 0);
+    Operand address = into_temporary(
+        d, emit_alu(d, ALU_AND, TYPE_U64, NO_OPERAND, tagged, constant(d, ADDRESS_MASK), NO_OPERAND));
+    if (space == SPACE_GLOBAL)
+        answer = negated(d, lies_within(d, address, SHARED_WINDOW, window_size,
+                                        lies_within(d, address, LOCAL_WINDOW, window_size, NO_OPERAND)));
     else if (space != SPACE_CONST)
         answer = lies_within(d, address, space_window(space), window_size, NO_OPERAND);
     for (size_t i = 0; space == SPACE_CONST && i < d->module->constants.count; i++)

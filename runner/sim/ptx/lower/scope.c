@@ -103,6 +103,16 @@ static Instruction *add_to_prologue(Decoder *d, Opcode op)
     return &insertion->instruction;
 }
 
+Operand shared_window_of(Decoder *d)
+{
+    if (d->shared_window == NO_OPERAND) {
+        Instruction *in = add_to_prologue(d, OP_SPECIAL);
+        in->mode = SPECIAL_SHARED_WINDOW;
+        in->results[0] = d->shared_window = draft_register(&d->draft);
+    }
+    return d->shared_window;
+}
+
 uint64_t local_copy_of(Decoder *d, const NameBinding *parameter)
 {
     if (parameter->offset != NO_LOCAL_COPY)

@@ -7,6 +7,7 @@ void draft_free(Draft *draft)
     free(draft->code.items);
     free(draft->constants.items);
     free(draft->locals.items);
+    free(draft->arrays.items);
     free(draft->register_types.items);
     table_free(&draft->constant_operands, NULL);
     arena_free(&draft->scratch);

@@ -3,6 +3,7 @@
 #pragma once
 #include "sim/alu/alu_operation.h"
 #include "sim/ptx/arena.h"
+#include "sim/ptx/ptx.h"
 
 // Stands where an instruction was, until draft_splice.
 enum { OP_DROPPED = 0xff };
@@ -22,6 +23,7 @@ typedef struct {
     LIST(uint8_t) register_types; // of the registers that the PTX declares; TYPE_NONE or absent for others
     uint64_t local_bytes;
     LIST(LocalExtent) locals;
+    LIST(PtxLocalArray) arrays;
 } Draft;
 
 void draft_free(Draft *draft);
@@ -127,9 +129,11 @@ Definitions draft_definitions(Draft *draft);
 int64_t *draft_frame_offsets(Draft *draft, const Definitions *definitions);
 
 // The passes, in their order.
+bool draft_mark_barrier_loops(Draft *draft, bool (*may_sync)(const Instruction *)); // true if any may
 void draft_mark_undefined(Draft *draft);
 void draft_simplify(Draft *draft);
 bool draft_promote_locals(Draft *draft); // true if it changed anything
 void draft_mark_flow(Draft *draft);
+void draft_tag_arrays(Draft *draft);
 void draft_allocate(Draft *draft);
 void draft_tidy_jumps(Draft *draft);

@@ -1,47 +1,45 @@
 // Names for what the debug sections do not describe.
 #include "sim/ptx/read/module.h"
 
+#include <libiberty/demangle.h>
 #include <stdlib.h>
 
-// Reads a length and a name of that length; the name is empty if there is none.
-static TextSpan counted_name(const char *at)
+// The name without its scopes, parameters and template arguments; NULL for an operator, a lambda and so on.
+static const struct demangle_component *plain_name(const struct demangle_component *part)
 {
-    char *name;
-    if (*at < '1' || *at > '9')
-        return (TextSpan){at, 0};
-    size_t length = strtoul(at, &name, 10);
-    return strnlen(name, length) == length ? (TextSpan){name, length} : (TextSpan){at, 0};
-}
-
-// _Z4name..., or _ZN5outer5inner...E with the name last, before any template arguments.
-static TextSpan qualified_name(const char *at)
-{
-    bool nested = *at == 'N';
-    at += strspn(at, "NKVL");
-    TextSpan name = counted_name(at);
-    for (TextSpan next = name; nested && next.length > 0; next = counted_name(at + (*at == 'L'))) {
-        name = next;
-        at = next.start + next.length;
-    }
-    return name;
-}
-
-// _ZZ, a function, then E4name; a discriminator such as _0 may follow.
-static TextSpan local_name(const char *symbol)
-{
-    for (const char *at = strchr(symbol, 'E'); at; at = strchr(at + 1, 'E')) {
-        TextSpan name = counted_name(at + 1);
-        const char *rest = name.start + name.length;
-        if (name.length > 0 && (*rest == '\0' || (*rest == '_' && rest[strspn(rest, "_0123456789")] == '\0')))
-            return name;
-    }
-    return (TextSpan){symbol, 0};
+    while (part)
+        switch (part->type) {
+        case DEMANGLE_COMPONENT_NAME:
+            return part;
+        case DEMANGLE_COMPONENT_QUAL_NAME:
+        case DEMANGLE_COMPONENT_LOCAL_NAME:
+            part = part->u.s_binary.right;
+            break;
+        case DEMANGLE_COMPONENT_TYPED_NAME:
+        case DEMANGLE_COMPONENT_TEMPLATE:
+        case DEMANGLE_COMPONENT_TAGGED_NAME:
+        case DEMANGLE_COMPONENT_CONST_THIS:
+        case DEMANGLE_COMPONENT_VOLATILE_THIS:
+            part = part->u.s_binary.left;
+            break;
+        case DEMANGLE_COMPONENT_CTOR:
+            part = part->u.s_ctor.name;
+            break;
+        case DEMANGLE_COMPONENT_DTOR:
+            part = part->u.s_dtor.name;
+            break;
+        default:
+            return NULL;
+        }
+    return NULL;
 }
 
 const char *source_name(Arena *arena, const char *symbol)
 {
-    if (strncmp(symbol, "_Z", 2) != 0)
-        return symbol;
-    TextSpan name = symbol[2] == 'Z' ? local_name(symbol) : qualified_name(symbol + 2);
-    return name.length > 0 ? arena_string(arena, name) : symbol;
+    void *tree = NULL;
+    const struct demangle_component *name = plain_name(cplus_demangle_v3_components(symbol, 0, &tree));
+    const char *text =
+        name ? arena_string(arena, (TextSpan){name->u.s_name.s, (size_t)name->u.s_name.len}) : symbol;
+    free(tree);
+    return text;
 }

@@ -52,6 +52,7 @@ typedef struct PtxBody {
     TextSpan text;        // between the braces
     const PtxType *debug; // the function's entry, or NULL
     uint64_t address;     // 0 until it is taken
+    bool is_being_decoded;
 } PtxBody;
 
 // The registers that a device function's parameter or result travels in.
@@ -83,5 +84,5 @@ void relocate_unresolved(PtxProgram *program);
 // NULL if the entry is NULL or names no line.
 const SourceLine *declared_at(PtxModule *module, const PtxType *entry, const char *function);
 
-// The plain name within a mangled one, as far as that can be told without reading all of it.
+// The plain name within a mangled one; the symbol itself if it has none.
 const char *source_name(Arena *arena, const char *symbol);

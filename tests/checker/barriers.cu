@@ -12,7 +12,7 @@ __global__ void helper_from_two_arms(int *out)
         wait_in_helper();
     out[threadIdx.x] = 1;
 }
-SCENARIO(two_call_paths, "divergent-barrier", "through another call") { REQUIRE(launch(helper_from_two_arms, 1, 64)); }
+SCENARIO(two_call_paths, "divergent-barrier/barrier-in-divergent-code", "through another call") { REQUIRE(launch(helper_from_two_arms, 1, 64)); }
 
 __global__ void exits_early(int *out, bool leaver_writes)
 {
@@ -23,7 +23,7 @@ __global__ void exits_early(int *out, bool leaver_writes)
     __syncthreads();
     out[t] = slot[leaver_writes ? 63 - t : 39 - t];
 }
-SCENARIO(early_exit, "note:divergent-barrier", "have exited") { REQUIRE(launch(exits_early, 1, 64, false) == 39); }
+SCENARIO(early_exit, "note:divergent-barrier/exit-before-barrier", "have exited") { REQUIRE(launch(exits_early, 1, 64, false) == 39); }
 SCENARIO(exited_writer, "shared-race", "exits without reaching") { REQUIRE(launch(exits_early, 1, 64, true)); }
 
 __global__ void leaver_hands_over(int *out)
@@ -68,7 +68,103 @@ __global__ void different_numbers(int *)
     else
         asm volatile("bar.sync 2, 64;");
 }
-SCENARIO(barriers_wait_for_each_other, "deadlock", "Each barrier lacks") { REQUIRE(launch(different_numbers, 1, 64)); }
+SCENARIO(barriers_wait_for_each_other, "deadlock/barrier-lacks-threads", "at barrier 2") { REQUIRE(launch(different_numbers, 1, 64)); }
+
+__global__ void skips_a_round(int *out, bool guards_the_work)
+{
+    int sum = 0;
+    for (int round = 0; round < 4; round++) {
+        bool rests = round == threadIdx.x / 16;
+        if (rests && !guards_the_work) continue;
+        if (!rests) sum += round;
+        wait_in_helper();
+    }
+    out[threadIdx.x] = sum;
+}
+SCENARIO_AND_FIX(different_iterations, "divergent-barrier/barrier-skipped-in-loop", "thread 0 in iteration 2") { REQUIRE(launch(skips_a_round, 1, 64, fixed) == 6); }
+
+// Each loop lets threads iterate differently, but none of them while it reaches a barrier.
+__global__ void uneven_loops(int *out, bool never)
+{
+    int sum = 0;
+    for (int round = 0; round < 3; round++) {
+        for (int i = 0; i < (round == 1 ? 2 : threadIdx.x); i++)
+            if (round == 1) __syncthreads();
+        for (int i = 0; i < threadIdx.x; i++)
+            if (never) __syncthreads();
+        for (int i = 0;; i++)
+            if (i == threadIdx.x) {
+                sum += __syncthreads_count(1);
+                break;
+            }
+        int tries = 0;
+        do {
+            do {} while (++tries % (threadIdx.x + 1));
+            __syncthreads();
+        } while (never);
+    }
+    out[threadIdx.x] = sum;
+}
+SCENARIO(same_iterations, "clean") { REQUIRE(launch(uneven_loops, 1, 40, false) == 120); }
+
+__global__ void runs_ahead(int *out, int producer, bool waits)
+{
+    for (int item = 0; item < 2; item++)
+        if (threadIdx.x / 32 == producer && !waits)
+            asm volatile("bar.arrive 1, 64;" ::: "memory");
+        else
+            asm volatile("bar.sync 1, 64;" ::: "memory");
+    out[threadIdx.x] = 1;
+}
+SCENARIO_AND_FIX(first_warp_arrives_twice, "divergent-barrier/barrier-arrived-twice", "barrier 1") { REQUIRE(launch(runs_ahead, 1, 64, 0, fixed)); }
+SCENARIO(last_warp_arrives_twice, "divergent-barrier/barrier-arrived-twice") { launch(runs_ahead, 1, 64, 1, false); }
+
+__global__ void two_counts(int *, int first, int second) { asm volatile("bar.sync 1, %0;" ::"r"(threadIdx.x < 32 ? first : second)); }
+SCENARIO_AND_FIX(counts_differ, "divergent-barrier/barrier-counts-differ") { launch(two_counts, 1, 96, fixed ? 96 : 64, 96); }
+SCENARIO(count_of_part_warps, "crash/barrier-count-not-whole-warps") { launch(two_counts, 1, 48, 48, 48); }
+
+__global__ void absent_from_shuffle(int *out, unsigned mask)
+{
+    if (threadIdx.x < 16) out[threadIdx.x] = __shfl_sync(mask, 1, 0);
+    __syncthreads();
+}
+SCENARIO_AND_FIX(mask_too_wide, "warp-mask/mask-names-absent-lane") { REQUIRE(launch(absent_from_shuffle, 1, 32, fixed ? 0xffff : ALL)); }
+
+__device__ void lock(int *mutex)
+{
+    while (atomicCAS(mutex, 0, 1)) {}
+}
+__device__ void unlock(int *mutex) { atomicExch(mutex, 0); }
+
+// A thread takes its own lock, and then the one `step` further on.
+__global__ void two_locks(int *locks, int step, bool in_order)
+{
+    int first = threadIdx.x, second = (first + step) % blockDim.x;
+    if (in_order && second < first) first = second, second = threadIdx.x;
+    lock(&locks[first]);
+    if (!in_order || second != first) lock(&locks[second]);
+    unlock(&locks[second]);
+    if (second != first) unlock(&locks[first]);
+}
+SCENARIO_AND_FIX(locks_in_a_ring, "deadlock/lock-order-cycle", "thread 2 waits for locks[0], which thread 0 holds") { launch(two_locks, 1, 3, 1, fixed); }
+SCENARIO_AND_FIX(same_lock_twice, "deadlock/lock-taken-twice", "locks[0]") { launch(two_locks, 1, 1, 0, fixed); }
+
+__global__ void keeps_lock(int *mutex, bool releases, bool syncs)
+{
+    lock(mutex);
+    if (releases) unlock(mutex);
+    if (syncs) __syncthreads();
+}
+SCENARIO_AND_FIX(exits_with_the_lock, "deadlock/lock-not-released", "mutex[0]") { launch(keeps_lock, 2, 1, fixed, false); }
+SCENARIO_AND_FIX(waits_with_the_lock, "deadlock/lock-held-at-barrier") { launch(keeps_lock, 1, 64, fixed, true); }
+
+__global__ void resets_counter(int *count, bool resets)
+{
+    atomicAdd(count, 1);
+    while (atomicAdd(count, 0) < gridDim.x) {}
+    if (resets) atomicExch(count, 0);
+}
+SCENARIO_AND_FIX(counter_cleared_too_soon, "deadlock/polled-word-overwritten", "count[0] from 2 to 0") { launch(resets_counter, 2, 1, !fixed); }
 
 __global__ void halves(int *out, int distance)
 {
@@ -104,13 +200,13 @@ __global__ void eight_lanes(int *out, int keeper)
     if (threadIdx.x == keeper) *out = v;
 }
 SCENARIO(unused_absent_lanes, "clean") { REQUIRE(launch(eight_lanes, 1, 32, 0) == 28); }
-SCENARIO(used_absent_lanes, "warp-mask", "takes no part") { REQUIRE(launch(eight_lanes, 1, 32, 1) > 0); }
+SCENARIO(used_absent_lanes, "warp-mask/shuffle-from-absent-lane", "takes no part") { REQUIRE(launch(eight_lanes, 1, 32, 1) > 0); }
 
 __global__ void not_in_mask(int *out) { out[threadIdx.x] = __ballot_sync(0xffff, 1); }
-SCENARIO(outside_own_mask, "warp-mask", "leaves it out") { REQUIRE(launch(not_in_mask, 1, 32)); }
+SCENARIO(outside_own_mask, "warp-mask/caller-not-in-mask", "leaves it out") { REQUIRE(launch(not_in_mask, 1, 32)); }
 
 __global__ void unequal_masks(int *) { __syncwarp(threadIdx.x < 16 ? ALL : 0xffff0001); }
-SCENARIO(masks_differ, "warp-mask", "different mask") { REQUIRE(!launch(unequal_masks, 1, 32)); }
+SCENARIO(masks_differ, "warp-mask/masks-differ", "different mask") { REQUIRE(!launch(unequal_masks, 1, 32)); }
 
 __global__ void short_warp(int *out)
 {
@@ -138,7 +234,7 @@ __global__ void home_made_grid_barrier(int *out)
     __syncthreads();
 }
 SCENARIO(grid_that_fits, "clean") { REQUIRE(launch(home_made_grid_barrier, 216, 1024) == 216); }
-SCENARIO(grid_too_large, "deadlock", "Only 216 of the 217") { REQUIRE(launch(home_made_grid_barrier, 217, 1024)); }
+SCENARIO(grid_too_large, "deadlock/blocks-not-resident", "Only 216 of the 217") { REQUIRE(launch(home_made_grid_barrier, 217, 1024)); }
 
 __global__ void patient(int *out, int tries)
 {
@@ -147,7 +243,7 @@ __global__ void patient(int *out, int tries)
     *out = tried;
 }
 SCENARIO(gives_up_in_time, "clean") { REQUIRE(launch(patient, 1, 1, 100000) == 100000); }
-SCENARIO(counts_for_ever, "deadlock") { REQUIRE(launch(patient, 1, 1, -1)); }
+SCENARIO(counts_for_ever, "deadlock/polled-word-never-written") { REQUIRE(launch(patient, 1, 1, -1)); }
 
 __global__ void plain_wait(int *out, bool is_set)
 {
@@ -200,4 +296,4 @@ SCENARIO(absent_lanes_in_a_kept_choice, "warp-mask") { REQUIRE(launch(largest_of
 
 __global__ void shuffles_in_groups(int *out, int width) { out[threadIdx.x] = __shfl_down_sync(~0U, 7, 1, width); }
 SCENARIO(width_of_eight, "clean") { REQUIRE(launch(shuffles_in_groups, 1, 32, 8) == 7); }
-SCENARIO(width_of_six, "warp-mask", "power of two") { REQUIRE(launch(shuffles_in_groups, 1, 32, 6) == 7); }
+SCENARIO(width_of_six, "warp-mask/shuffle-width", "power of two") { REQUIRE(launch(shuffles_in_groups, 1, 32, 6) == 7); }

@@ -1,0 +1,101 @@
+#include "sim/exec/sync/waits.h"
+
+#include "sim/exec/instructions.h"
+
+#include <string.h>
+
+typedef struct PolledWords {
+    PolledWord lanes[WARP_SIZE];
+} PolledWords;
+
+// A cache: a word that shares its entry with a busier one is explained with less detail.
+static WordWrite recent_writes[1 << 12];
+
+static WordWrite *entry_for(const Allocation *allocation, size_t offset)
+{
+    return &recent_writes[(hash_mix(0, (uintptr_t)allocation) + offset / 4) % COUNT_OF(recent_writes)];
+}
+
+static uint64_t bits_at(const Allocation *allocation, size_t offset, size_t size)
+{
+    uint64_t bits = 0;
+    memcpy(&bits, allocation->bytes + offset, size);
+    return bits;
+}
+
+static void note_poll(Warp *warp, unsigned lane, PolledWord word)
+{
+    if (!warp->polled_words)
+        warp->polled_words = sim_zeroed(sizeof(PolledWords));
+    PolledWord *last = &warp->polled_words->lanes[lane];
+    word.bits = bits_at(word.allocation, word.offset, word.size);
+    word.is_repeated =
+        last->allocation == word.allocation && last->offset == word.offset && last->bits == word.bits;
+    *last = word;
+}
+
+static void note_write(const AccessEvent *event, unsigned lane)
+{
+    size_t offset = event->offsets[lane];
+    WordWrite *write = entry_for(event->allocation, offset);
+    const CheckedWarp *writer = event->source.checked;
+    *write = (WordWrite){
+        .allocation = event->allocation,
+        .offset = offset,
+        .launch = writer->block->launch,
+        .actor = writer->actor,
+        .lane = lane,
+        .site = event->source.site,
+        .replaces_known_value = write->allocation == event->allocation && write->offset == offset &&
+                                write->launch == writer->block->launch,
+        .bits = bits_at(event->allocation, offset, event->element_size),
+        .replaced_bits = write->bits,
+    };
+}
+
+static void on_access(const AccessEvent *event)
+{
+    if (event->order == ORDER_WEAK)
+        return;
+    const EventSource *source = &event->source;
+    LaneMask changing = event->kind == ACCESS_LOAD ? 0 : source->lanes & ~event->unchanged;
+    EACH_LANE (lane, changing)
+        note_write(event, lane);
+    if (event->kind == ACCESS_STORE || !(site_flow(source->site) & FLOW_LOOP_EXIT))
+        return;
+    EACH_LANE (lane, source->lanes)
+        note_poll(source->warp, lane,
+                  (PolledWord){event->allocation, event->offsets[lane], .site = source->site,
+                               .size = event->element_size});
+}
+
+static void on_mbarrier(const MbarrierEvent *event)
+{
+    if (!event->arrives)
+        note_poll(event->source.warp, __builtin_ctz(event->source.lanes),
+                  (PolledWord){event->allocation, event->offset, .site = event->source.site,
+                               .size = sizeof(uint64_t),
+                               .pending_arrivals = event->test_succeeds ? 0 : event->pending_arrivals});
+}
+
+const Observer WAIT_RECORDER = {.access = on_access, .mbarrier = on_mbarrier};
+
+void polled_words_clear(Warp *warp)
+{
+    if (warp->polled_words)
+        memset(warp->polled_words, 0, sizeof(PolledWords));
+}
+
+const PolledWord *polled_word(const Warp *warp, unsigned lane)
+{
+    const PolledWord *word = warp->polled_words ? &warp->polled_words->lanes[lane] : NULL;
+    return word && word->is_repeated && !word->allocation->freed ? word : NULL;
+}
+
+const WordWrite *last_write(const PolledWord *word)
+{
+    const WordWrite *write = entry_for(word->allocation, word->offset);
+    bool is_last = write->allocation == word->allocation && write->offset == word->offset &&
+                   write->bits == bits_at(word->allocation, word->offset, word->size);
+    return is_last ? write : NULL;
+}

@@ -1,0 +1,27 @@
+// What each spinning thread polls, and who last wrote that word. A deadlock is explained from these.
+#pragma once
+#include "sim/exec/step.h"
+
+typedef struct {
+    const Allocation *allocation;
+    size_t offset;
+    uint64_t bits;
+    SiteId site;
+    uint8_t size;
+    bool is_repeated;          // it read the same the time before
+    unsigned pending_arrivals; // if the word is an mbarrier
+} PolledWord;
+
+// An atomic or volatile write that changed a word.
+typedef struct {
+    const Allocation *allocation;
+    size_t offset;
+    const CheckedLaunch *launch;
+    uint32_t actor, lane;
+    SiteId site;
+    bool replaces_known_value;
+    uint64_t bits, replaced_bits;
+} WordWrite;
+
+const PolledWord *polled_word(const Warp *warp, unsigned lane); // NULL unless the lane keeps polling one
+const WordWrite *last_write(const PolledWord *word);            // NULL if it is not known
