@@ -54,7 +54,8 @@ typedef struct {
     int party; // 0: on the earlier access's side of the signal; 1: on the later one's
     const char *who, *what;
     FindingSite *site;
-    bool missing; // the program lacks this step, or has it with too narrow a scope
+    bool
+        missing; // the program lacks this step, or has it with too narrow a scope; `what` says what is needed
 } ChainLink;
 
 // A thread of a deadlock that polls a word.

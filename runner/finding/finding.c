@@ -122,6 +122,26 @@ FindingSite *finding_cite(Finding *finding, const char *file, int line, int colu
     return site;
 }
 
+void finding_take_story(Finding *finding, Finding *story)
+{
+    const Finding counted = *finding;
+    FindingChunk **end = &story->memory;
+    while (*end)
+        end = &(*end)->next;
+    *end = counted.memory;
+    json_decref(counted.witness);
+    json_decref(counted.json);
+    *finding = *story;
+    free(story);
+    finding->count = counted.count;
+    finding->consequence_of = counted.consequence_of;
+    finding->root = counted.root;
+    finding->hazard = counted.hazard;
+    finding->anchors = counted.anchors;
+    finding->subject = counted.subject;
+    finding->steers = counted.steers;
+}
+
 bool finding_is_fault(const Finding *finding)
 {
     return finding->severity == SEVERITY_ERROR && finding->kind != KIND_UNSUPPORTED;

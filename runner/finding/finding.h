@@ -97,6 +97,9 @@ void finding_set_message(Finding *finding, const char *format, ...) FINDING_PRIN
 void finding_set_cause(Finding *finding, Cause cause);
 FindingSite *finding_cite(Finding *finding, const char *file, int line, int column); // adds a site
 
+// Replaces what `finding` says and shows by what `story` does, and frees `story`. How it is counted stays.
+void finding_take_story(Finding *finding, Finding *story);
+
 bool finding_is_fault(const Finding *finding); // an error in the program, which `unsupported` is not
 bool finding_is_race(const Finding *finding);  // an error of one of the four kinds of race
 

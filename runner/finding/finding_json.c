@@ -215,5 +215,3 @@ Finding *finding_from_json(const json_t *json)
     finding->json = json_deep_copy(json);
     return finding;
 }
-
-const Schema *const site_schema = &SITE, *const object_schema = &OBJECT;

@@ -97,6 +97,10 @@ void finding_list_merge(FindingList *list, const FindingList *run)
             finding_list_add(list, finding_copy(finding))->consequence_of = NO_ROOT;
             continue;
         }
+        bool one_order = twin->one_order && finding->one_order;
+        if (finding->between > twin->between)
+            finding_take_story(twin, finding_copy(finding));
+        twin->one_order = one_order;
         twin->hazard |= finding->hazard;
         if (finding->count > twin->count)
             twin->count = finding->count;

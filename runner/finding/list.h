@@ -17,7 +17,8 @@ bool finding_list_has_error(const FindingList *list, KindSet kinds);
 // pair of lines.
 Finding *finding_list_twin(const FindingList *list, const Finding *finding);
 
-// Adds copies of another run's findings. A repeat only raises its twin's count and hazard.
+// Adds copies of another run's findings. A repeat raises its twin's count and hazard, and replaces its story
+// if it is between threads that are further apart.
 void finding_list_merge(FindingList *list, const FindingList *run);
 
 // Makes an error that has no root yet a consequence of `root`, unless that would close a circle.

@@ -42,7 +42,15 @@ static void append_orderings(const Probe *probe, char *text, size_t room)
         [ORDERED_BY_ACQUIRE] = {"a release and the acquire", "a release and an acquire"},
         [ORDERED_BY_STREAM] = {NULL,
                                "their stream, which finishes each launch or copy before it begins the next"},
-        [ORDERED_BY_CALL] = {"the call", "a call on the host"},
+        [ORDERED_BY_ATOMIC] = {NULL, "an atomic operation that has seen the earlier write"},
+        [ORDERED_BY_QUEUEING] = {"the host, which finishes its access before it queues the work",
+                                 "the host, which finishes its access before it queues the work"},
+        [ORDERED_BY_HOST_WAIT] = {"the wait", "a wait on the host"},
+        [ORDERED_BY_EVENT] = {"the wait for an event", "a wait for an event"},
+        [ORDERED_BY_DEFAULT_STREAM] = {NULL, "the default stream, which never overlaps a blocking stream"},
+        [ORDERED_BY_GRAPH] = {NULL, "the edges of the graph"},
+        [ORDERED_BY_THREAD] = {"the start or join of a thread", "the start or join of a thread"},
+        [ORDERED_BY_CALL] = {"the call", "a lock or another call on the host"},
     };
     for (size_t i = 0; i < probe->ordering_count; i++) {
         const Ordering *by = &probe->by[i];
@@ -81,8 +89,7 @@ void probe_spell(const Probe *probe, char *text, size_t room)
         [PROBE_ACCEPTED] =
             {"touch the same elements in no set order, but in a way that is safe and only gets a note.",
              "touches the same elements in no set order, but in a way that is safe and only gets a note."},
-        [PROBE_UNKNOWN] = {"make too many accesses to compare them all.",
-                           "makes too many accesses to compare them all."},
+        [PROBE_UNKNOWN] = {"could not be compared in full.", "could not be compared with itself in full."},
         [PROBE_RACE] = {"race.", "races with itself, when different threads run it."},
     };
     const char *const *sentence = sentences[probe->relation];

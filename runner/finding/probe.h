@@ -14,7 +14,7 @@ typedef enum {
     PROBE_ATOMIC,      // where different threads do, both are atomic
     PROBE_ORDERED,     // the orderings in `by` separate them
     PROBE_ACCEPTED,    // they are unordered, in a way that only gets a note
-    PROBE_UNKNOWN,     // there were too many accesses to follow
+    PROBE_UNKNOWN,     // the run could not tell, as when there are too many accesses
     PROBE_RACE,
 } ProbeRelation;
 
@@ -22,8 +22,15 @@ typedef enum {
     ORDERED_BY_BARRIER,
     ORDERED_BY_WARP_SYNC,
     ORDERED_BY_ACQUIRE,
-    ORDERED_BY_STREAM, // one stream runs them one after the other
-    ORDERED_BY_CALL,   // a launch, a wait, an event or a lock on the host
+    ORDERED_BY_ATOMIC,   // an atomic read saw the earlier write to the same word
+    ORDERED_BY_STREAM,   // one stream runs them one after the other
+    ORDERED_BY_QUEUEING, // the host's access comes before it queues the work
+    ORDERED_BY_HOST_WAIT,
+    ORDERED_BY_EVENT,
+    ORDERED_BY_DEFAULT_STREAM,
+    ORDERED_BY_GRAPH,
+    ORDERED_BY_THREAD, // the start or the join of a host thread
+    ORDERED_BY_CALL,   // anything else on the host, such as a lock
 } OrderingKind;
 
 typedef struct {

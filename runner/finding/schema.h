@@ -11,10 +11,10 @@ typedef enum {
     SCHEMA_TRIPLE, // int[3]
     SCHEMA_NAME,   // an enum
     SCHEMA_STRUCT,
-} ValueType;
+} SchemaType;
 
 typedef struct {
-    ValueType type;
+    SchemaType type;
     size_t size;
     const char *const *names; // of an enum's values; NULL for one that is never written
     size_t name_count;
@@ -44,5 +44,3 @@ void schema_read(const Schema *schema, const json_t *json, void *value, Finding 
 
 // A JSON string from text that need not be valid UTF-8, such as a file name.
 json_t *text_json(const char *text);
-
-extern const Schema *const site_schema, *const object_schema; // going away

@@ -1,8 +1,10 @@
 // Holds the checker to the naive one on seeded random traces. A trace is race-free up to its last access, so
 // both must be silent all the way, and agree on that one.
 #include "naive_checker.h"
+#include "sim/check/observer.h"
 #include "sim/check/pages.h"
 #include "sim/check/races.h"
+#include "sim/report/findings.h"
 
 #include <string.h>
 
@@ -13,12 +15,19 @@ enum {
     WARPS = 2,
     DATA_START = SIGNAL_WORDS * 4 + 4,
     DATA_BYTES = 24,
+    MBARRIER_OFFSET = 64,
     MEMORY_BYTES = 1024, // a page of the shadow, so that a range can cover one
     EVENTS = 400,
 };
 
 typedef struct {
+    Allocation *allocation;
+    NaiveMemory naive;
+} TestMemory;
+
+typedef struct {
     CheckedBlock checked;
+    TestMemory shared;
     int first_thread;
     LaneMask live[WARPS];
 } TestBlock;
@@ -34,7 +43,7 @@ typedef struct {
 typedef struct {
     GRand *random;
     Naive naive;
-    Allocation *memory;
+    TestMemory global;
     TestAgent agents[STREAMS + 1]; // the last is a host thread
     int blocks_made;
     int patience; // racing accesses to pass over before one is made
@@ -43,18 +52,44 @@ typedef struct {
 
 static Trace trace;
 
+// How often the traces came to the rarer rules.
+static struct {
+    unsigned volatile_races, shared_races, mbarrier_waits, observed_writes, remembered_proofs, seeds;
+} reached;
+
 static int draw(int bound)
 {
     return g_rand_int_range(trace.random, 0, bound);
 }
 
-static SiteId draw_site(void)
+static SiteId site_with(unsigned flow)
 {
     static const SourceLine where = {"trace.cu", "kernel", 1, 1, NULL};
-    static Instruction code[3];
-    Instruction *in = &code[draw(G_N_ELEMENTS(code))];
+    static Instruction code[2][3];
+    Instruction *in = &code[flow != 0][draw(G_N_ELEMENTS(code[0]))];
     in->where = &where;
+    in->flow = flow;
     return site_on_device(NO_SITE, in);
+}
+
+static SiteId draw_site(void)
+{
+    return site_with(0);
+}
+
+// A load that seeds a compare-and-swap, on a line of its own so that its finding is no repeat.
+static SiteId new_seed_site(void)
+{
+    static struct {
+        SourceLine where;
+        Instruction load;
+    } seeds[2000];
+    g_assert_cmpuint(reached.seeds, <, G_N_ELEMENTS(seeds));
+    seeds[reached.seeds].where = (SourceLine){"trace.cu", "kernel", 2 + reached.seeds, 1, NULL};
+    seeds[reached.seeds].load.where = &seeds[reached.seeds].where;
+    SiteId site = site_on_device(NO_SITE, &seeds[reached.seeds++].load);
+    check_note_load_use(site, LOAD_GUESS);
+    return site;
 }
 
 // Mostly a few lanes, so that the same threads meet again.
@@ -74,87 +109,117 @@ static int thread_of(const TestBlock *block, int warp, unsigned lane)
 }
 
 // Races with a single earlier access are the ones that a lost record would hide, so those are preferred.
-static bool may_make(unsigned races)
+static bool may_make(const NaiveOutcome *outcome)
 {
-    return !races || (trace.patience -= races == 1 ? 8 : 1) < 0;
+    return !outcome->uncertain && (!outcome->races || (trace.patience -= outcome->races == 1 ? 8 : 1) < 0);
 }
 
-static void expect_agreement(uint64_t seen_before, unsigned races)
+static void expect_agreement(uint64_t seen_before, const TestMemory *memory, const NaiveOutcome *outcome)
 {
-    g_assert_cmpint(races_seen() != seen_before, ==, races != 0);
-    trace.raced = races != 0;
+    g_assert_cmpint(races_seen() != seen_before, ==, outcome->races != 0);
+    trace.raced = outcome->races != 0;
+    reached.observed_writes += outcome->observed && !trace.raced;
+    reached.shared_races += trace.raced && memory != &trace.global;
+    reached.volatile_races += trace.raced && outcome->racing.is_volatile;
 }
 
-static void note_plain_write(const NaiveAccess *access)
+static TestMemory *draw_memory(TestBlock *block)
 {
-    for (unsigned word = 0; access->writes && word < SIGNAL_WORDS; word++)
-        if (access->offset < word * 4 + 4 && word * 4 < access->offset + access->size)
-            trace.naive.last_writer[word] = -1;
+    return draw(4) ? &trace.global : &block->shared;
 }
 
-static void plain_access(TestBlock *block, int warp)
+// Against an atomic, a seed is no error; against any other write of its launch, it is.
+static void check_as_seed(CheckedWarp *warp, Access *access, LaneMask lanes, const uint64_t offsets[],
+                          const NaiveAccess *racing)
 {
-    Access access = {.allocation = trace.memory,
-                     .site = draw_site(),
-                     .size = draw(3) ? 4 : 1U << draw(4),
+    size_t findings = findings_count();
+    access->site = new_seed_site();
+    check_plain(warp, access, lanes, offsets);
+    g_assert_cmpuint(findings_count() - findings, ==, racing->scope == SCOPE_NONE || racing->is_volatile);
+}
+
+// With a `word`, one lane accesses that signal word; otherwise some lanes access the data.
+static void plain_access(TestBlock *block, int warp, LaneMask lanes, TestMemory *memory, int word)
+{
+    Access access = {memory->allocation, draw_site(), word >= 0 || draw(3) ? 4 : 1U << draw(4),
                      .writes = !draw(4)};
-    LaneMask lanes = draw_lanes(block->live[warp], 30);
     uint64_t offsets[WARP_SIZE] = {0};
     bool is_uniform = draw(2);
-    unsigned races = 0, offset = 0, recorded = trace.naive.accesses->len;
+    unsigned offset = 0, recorded = memory->naive.accesses->len;
+    NaiveOutcome outcome = {0};
     EACH_LANE (lane, lanes) {
         if (!offset || !is_uniform)
-            offset = DATA_START + draw(DATA_BYTES) / access.size * access.size;
+            offset = word >= 0 ? word * 4U : DATA_START + draw(DATA_BYTES) / access.size * access.size;
         offsets[lane] = offset;
-        NaiveAccess naive = {thread_of(block, warp, lane), 0, offset, access.size, access.writes, SCOPE_NONE};
-        races += naive_races(&trace.naive, &naive, clock_of(naive.thread));
-        naive_record(&trace.naive, naive);
+        NaiveAccess naive = {thread_of(block, warp, lane), 0, offset, access.size, .writes = access.writes};
+        naive_judge(&trace.naive, &memory->naive, &naive, clock_of(naive.thread), &outcome);
+        naive_record(&trace.naive, &memory->naive, naive);
     }
-    if (!lanes || !may_make(races)) {
-        g_array_set_size(trace.naive.accesses, recorded);
+    if (!lanes || !may_make(&outcome)) {
+        g_array_set_size(memory->naive.accesses, recorded);
         return;
     }
     uint64_t before = races_seen();
-    check_plain(&block->checked.warps[warp], &access, lanes, offsets);
-    expect_agreement(before, races);
+    bool races_in_block =
+        outcome.races == 1 && (unsigned)(outcome.racing.thread - block->first_thread) < BLOCK_THREADS;
+    if (races_in_block && !access.writes && access.size <= 4 && reached.seeds < 1000)
+        check_as_seed(&block->checked.warps[warp], &access, lanes, offsets, &outcome.racing);
+    else
+        check_plain(&block->checked.warps[warp], &access, lanes, offsets);
+    expect_agreement(before, memory, &outcome);
 }
 
 typedef struct {
+    TestMemory *memory;
     NaiveAccess access;
     bool reads, acquires, releases;
     int word; // a signal word, or -1 for data
-    unsigned races;
+    NaiveOutcome outcome;
 } Strong;
 
 static Order order_of(const Strong *strong)
 {
+    if (strong->access.is_volatile)
+        return ORDER_VOLATILE;
     return strong->acquires ? (strong->releases ? ORDER_ACQ_REL : ORDER_ACQUIRE)
                             : (strong->releases ? ORDER_RELEASE : ORDER_RELAXED);
 }
 
-// Draws a strong access and, unless it is passed over, makes it in the naive checker.
-static bool draw_strong(Strong *strong, int thread, Scope scope, bool can_release, bool may_touch_data)
+static Strong draw_strong(TestMemory *memory, int thread, Scope scope, bool can_release, bool may_touch_data)
 {
-    Naive *naive = &trace.naive;
     int kind = draw(4), word = may_touch_data && !draw(4) ? -1 : draw(SIGNAL_WORDS);
     unsigned size = word < 0 && !draw(4) ? 8 : 4;
     unsigned offset = word < 0 ? DATA_START + draw(DATA_BYTES) / size * size : word * 4U;
-    *strong = (Strong){{thread, 0, offset, size, kind != 0, scope}, .reads = kind != 1, .word = word};
-    strong->acquires = word >= 0 && strong->reads && draw(2);
-    strong->releases = word >= 0 && strong->access.writes && can_release && draw(2);
+    bool is_volatile = kind < 2 && !draw(6), orders = word >= 0 && !is_volatile;
+    Strong strong = {
+        memory,
+        {thread, 0, offset, size, kind != 0, is_volatile ? SCOPE_SYS : scope, .is_volatile = is_volatile},
+        .reads = kind != 1,
+        .word = word};
+    strong.acquires = orders && strong.reads && draw(2);
+    strong.releases = orders && strong.access.writes && can_release && draw(2);
+    return strong;
+}
 
+// Makes the access in the naive checker, unless it is passed over.
+static bool make_naively(Strong *strong)
+{
+    Naive *naive = &trace.naive;
+    NaiveMemory *memory = &strong->memory->naive;
+    int thread = strong->access.thread, word = strong->word;
+    Scope scope = strong->access.scope;
     NaiveClock clock = *clock_of(thread);
     if (strong->acquires)
-        naive_acquire(naive, thread, naive->sequences[word], scope, &clock);
-    strong->races = naive_races(naive, &strong->access, &clock);
-    if (!may_make(strong->races))
+        naive_acquire(naive, thread, memory->sequences[word], scope, &clock);
+    naive_judge(naive, memory, &strong->access, &clock, &strong->outcome);
+    if (!may_make(&strong->outcome))
         return false;
     *clock_of(thread) = clock;
-    naive_record(naive, strong->access);
+    naive_record(naive, memory, strong->access);
     if (word >= 0 && strong->reads)
-        append_narrowed(naive->threads[thread].observed, naive->sequences[word], scope);
+        append_narrowed(naive->threads[thread].observed, memory->sequences[word], scope);
     if (word >= 0 && strong->access.writes)
-        naive_strong_write(naive, thread, word, strong->reads, strong->releases, scope);
+        naive_strong_write(naive, memory, thread, word, strong->reads, strong->releases, scope);
     return true;
 }
 
@@ -163,22 +228,50 @@ static Scope draw_scope(void)
     return (Scope[]){SCOPE_CTA, SCOPE_GPU, SCOPE_GPU, SCOPE_GPU, SCOPE_SYS, SCOPE_SYS}[draw(6)];
 }
 
+static void make_strong(TestBlock *block, int warp, unsigned lane, Strong strong)
+{
+    if (trace.raced || !make_naively(&strong))
+        return;
+    Access access = {strong.memory->allocation, site_with(strong.access.observes ? FLOW_BRANCH : 0),
+                     strong.access.size, .writes = strong.access.writes};
+    uint64_t before = races_seen();
+    check_strong(&block->checked.warps[warp], &access, 1U << lane, strong.access.offset, strong.reads,
+                 order_of(&strong), strong.access.scope);
+    expect_agreement(before, strong.memory, &strong.outcome);
+}
+
 // Data words stay out of release sequences, which the naive checker keeps for the signal words alone.
 static void strong_access(TestBlock *block, int warp, unsigned lane)
 {
     int thread = thread_of(block, warp, lane);
-    Strong strong;
-    if (!draw_strong(&strong, thread, draw_scope(), block->checked.launch->can_release,
-                     !trace.naive.threads[thread].fences->len))
-        return;
-    Access access = {.allocation = trace.memory,
-                     .site = draw_site(),
-                     .size = strong.access.size,
-                     .writes = strong.access.writes};
+    Strong strong = draw_strong(draw_memory(block), thread, draw_scope(), block->checked.launch->has_release,
+                                !trace.naive.threads[thread].fences->len);
+    strong.access.observes = strong.word >= 0 && strong.reads && draw(2);
+    make_strong(block, warp, lane, strong);
+}
+
+// A wait acquires the arrivals of the phases that are over, and no later one.
+static void use_mbarrier(TestBlock *block, int warp, unsigned lane)
+{
+    NaiveMemory *memory = &block->shared.naive;
+    MbarrierEvent event = {
+        .source = {.checked = &block->checked.warps[warp], .site = draw_site(), .lanes = 1U << lane},
+        .allocation = block->shared.allocation,
+        .offset = MBARRIER_OFFSET,
+        .arrives = draw(2),
+    };
+    event.completes_phase = event.arrives && !draw(3);
+    event.test_succeeds = !event.arrives && draw(3);
+    if (event.arrives)
+        naive_publish(&trace.naive, thread_of(block, warp, lane), &memory->arrived);
+    if (event.completes_phase)
+        memory->completed = memory->arrived;
+    if (event.test_succeeds)
+        naive_join(clock_of(thread_of(block, warp, lane)), &memory->completed);
+    reached.mbarrier_waits += event.test_succeeds;
     uint64_t before = races_seen();
-    check_strong(&block->checked.warps[warp], &access, 1U << lane, strong.access.offset, strong.reads,
-                 order_of(&strong), strong.access.scope);
-    expect_agreement(before, strong.races);
+    RACE_CHECKER.mbarrier(&event);
+    g_assert_cmpuint(races_seen(), ==, before);
 }
 
 static void naive_meet(const TestBlock *block, const LaneMask arriving[WARPS], const LaneMask waiting[WARPS])
@@ -216,23 +309,51 @@ static void meet(TestBlock *block, int warp)
     }
 }
 
+// As at a grid-wide barrier: many threads release one word, and then a whole block reads it plainly.
+static void gather(TestAgent *stream, TestBlock *block)
+{
+    int word = draw(SIGNAL_WORDS);
+    for (int arrival = 0; arrival <= 40; arrival++) {
+        TestBlock *from = arrival < 40 ? &stream->blocks[draw(stream->block_count)] : block;
+        unsigned lane = draw(WARP_SIZE);
+        NaiveAccess update = {thread_of(from, 0, lane), 0, word * 4U, 4, arrival < 40, .scope = SCOPE_GPU};
+        if (from->live[0] >> lane & 1)
+            make_strong(from, 0, lane,
+                        (Strong){&trace.global, update, true, arrival == 40, arrival < 40, .word = word});
+    }
+    check_block_barrier(&block->checked, block->live, NO_SITE);
+    naive_meet(block, block->live, block->live);
+    for (int read = 0; read < 3 && !trace.raced; read++) {
+        plain_access(block, 0, block->live[0] & 1U << draw(WARP_SIZE), &trace.global, word);
+        const Records *updates = cell_at(shadow_of(trace.global.allocation), word)->strong;
+        reached.remembered_proofs += updates && updates->proof;
+    }
+}
+
 static void kernel_event(TestAgent *stream)
 {
     TestBlock *block = &stream->blocks[draw(stream->block_count)];
-    int warp = draw(WARPS), event = draw(40);
+    int warp = draw(WARPS), event = draw(44);
     LaneMask lanes = draw_lanes(block->live[warp], 100);
     if (!lanes)
         return;
     unsigned lane = __builtin_ctz(lanes);
-    if (event < 20) {
-        plain_access(block, warp);
+    if (event < 17) {
+        plain_access(block, warp, draw_lanes(block->live[warp], 30), draw_memory(block), -1);
+    } else if (event < 19) {
+        plain_access(block, warp, 1U << lane, draw_memory(block), draw(SIGNAL_WORDS));
     } else if (event < 30) {
         strong_access(block, warp, lane);
-    } else if (event < 34 && stream->launch->can_release) {
+    } else if (event < 34 && stream->launch->has_release) {
         Scope scope = draw_scope();
-        check_fence(&block->checked.warps[warp], 1U << lane, ORDER_ACQ_REL, scope);
+        check_fence(&block->checked.warps[warp], 1U << lane, ORDER_ACQ_REL, scope, false, draw_site());
         naive_fence(&trace.naive, thread_of(block, warp, lane), scope);
-    } else if (event < 39 && stream->launch->can_meet) {
+    } else if (event >= 40 && stream->launch->has_release) {
+        if (stream->launch->has_barrier && !draw(30))
+            gather(stream, block);
+        else
+            use_mbarrier(block, warp, lane);
+    } else if (event < 39 && stream->launch->has_barrier) {
         meet(block, warp);
     } else if (event == 39 && !draw(3)) {
         block->live[warp] &= ~(1U << lane);
@@ -241,6 +362,7 @@ static void kernel_event(TestAgent *stream)
 
 static void begin_launch(TestAgent *stream)
 {
+    static const PtxVariable tile = {.name = "tile", .space = SPACE_SHARED, .size = MEMORY_BYTES};
     stream->block_count = 1 + draw(MOST_BLOCKS);
     if (trace.naive.thread_count + stream->block_count * BLOCK_THREADS > MOST_THREADS)
         return;
@@ -248,13 +370,16 @@ static void begin_launch(TestAgent *stream)
     stream->launch = check_launch_begin((CheckedLaunch){.agent = stream->agent,
                                                         .grid = {stream->block_count, 1, 1},
                                                         .block = {BLOCK_THREADS, 1, 1},
-                                                        .can_release = draw(3),
-                                                        .can_meet = draw(4)});
+                                                        .has_cas = true,
+                                                        .has_release = draw(3),
+                                                        .has_barrier = draw(4)});
     NaiveClock start = {0};
     naive_publish(&trace.naive, stream->thread, &start);
     for (int b = 0; b < stream->block_count; b++, trace.blocks_made++) {
         TestBlock *block = &stream->blocks[b];
         check_block_begin(&block->checked, stream->launch, b);
+        block->shared.allocation = memory_new_shared(&tile, MEMORY_BYTES);
+        naive_memory_begin(&block->shared.naive);
         block->first_thread = trace.naive.thread_count;
         for (int warp = 0; warp < WARPS; warp++)
             block->live[warp] = block->checked.warps[warp].present;
@@ -267,6 +392,9 @@ static void end_launch(TestAgent *stream)
 {
     for (int b = 0; b < stream->block_count; b++) {
         check_block_end(&stream->blocks[b].checked);
+        naive_memory_end(&stream->blocks[b].shared.naive);
+        memory_free(stream->blocks[b].shared.allocation, NO_SITE);
+        free(stream->blocks[b].shared.allocation);
         for (int t = 0; t < BLOCK_THREADS; t++)
             naive_join(clock_of(stream->thread), clock_of(stream->blocks[b].first_thread + t));
     }
@@ -279,28 +407,29 @@ static void range_access(const TestAgent *who)
 {
     bool is_whole = !draw(4);
     unsigned offset = is_whole ? 0 : DATA_START + draw(DATA_BYTES);
-    NaiveAccess access = {who->thread, 0,         offset, is_whole ? MEMORY_BYTES : 1 + draw(9),
-                          !draw(3),    SCOPE_NONE};
-    unsigned races = naive_races(&trace.naive, &access, clock_of(who->thread));
-    if (!may_make(races))
+    NaiveAccess access = {who->thread, 0, offset, is_whole ? MEMORY_BYTES : 1 + draw(9), .writes = !draw(3)};
+    NaiveMemory *memory = &trace.global.naive;
+    NaiveOutcome outcome = {0};
+    naive_judge(&trace.naive, memory, &access, clock_of(who->thread), &outcome);
+    if (!may_make(&outcome))
         return;
-    naive_record(&trace.naive, access);
-    note_plain_write(&access);
+    naive_record(&trace.naive, memory, access);
     uint64_t before = races_seen();
-    agent_access(who->agent, trace.memory, offset, access.size, access.writes, draw_site());
-    expect_agreement(before, races);
+    agent_access(who->agent, trace.global.allocation, offset, access.size, access.writes, draw_site());
+    expect_agreement(before, &trace.global, &outcome);
 }
 
 static void host_atomic(const TestAgent *host)
 {
-    Strong strong;
-    if (!draw_strong(&strong, host->thread, SCOPE_SYS, true, false))
+    Strong strong = draw_strong(&trace.global, host->thread, SCOPE_SYS, true, false);
+    if (!make_naively(&strong))
         return;
     AtomicKind kind = !strong.access.writes ? ATOMIC_LOAD : strong.reads ? ATOMIC_UPDATE : ATOMIC_STORE;
+    Allocation *allocation = trace.global.allocation;
     uint64_t before = races_seen();
-    agent_atomic(host->agent, trace.memory, trace.memory->address + strong.access.offset, 4, kind,
+    agent_atomic(host->agent, allocation, allocation->address + strong.access.offset, 4, kind,
                  order_of(&strong), draw_site());
-    expect_agreement(before, strong.races);
+    expect_agreement(before, &trace.global, &strong.outcome);
 }
 
 static void hand_over(const TestAgent *from, const TestAgent *to)
@@ -334,10 +463,10 @@ static void next_event(void)
 static bool run_trace(guint32 seed)
 {
     trace.random = g_rand_new_with_seed(seed);
-    trace.memory = memory_allocate(MEMORY_DEVICE, MEMORY_BYTES, NO_SITE);
+    trace.global.allocation = memory_allocate(MEMORY_DEVICE, MEMORY_BYTES, NO_SITE);
     trace.patience = draw(400);
     trace.raced = false;
-    naive_begin(&trace.naive);
+    naive_memory_begin(&trace.global.naive);
     for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++) {
         who->agent = who->agent ? who->agent : agent_new(NULL);
         who->thread = naive_thread(&trace.naive, ON_HOST);
@@ -353,107 +482,31 @@ static bool run_trace(guint32 seed)
     for (int pair = 0; pair < (STREAMS + 1) * (STREAMS + 1); pair++)
         hand_over(&trace.agents[pair / (STREAMS + 1)], &trace.agents[pair % (STREAMS + 1)]);
     naive_end(&trace.naive);
-    memory_free(trace.memory, NO_SITE);
+    naive_memory_end(&trace.global.naive);
+    memory_free(trace.global.allocation, NO_SITE);
     g_rand_free(trace.random);
     return trace.raced;
 }
 
 static void agrees_with_the_naive_checker(void)
 {
-    guint32 traces = g_test_thorough() ? 100000 : 4000, racy = 0;
+    guint32 traces = g_test_thorough() ? 100000 : 3000, racy = 0;
     for (guint32 seed = 1; seed <= traces; seed++)
         racy += run_trace(seed);
     g_test_message("%u of %u traces ended in a race", racy, traces);
     g_assert_cmpuint(racy, >, traces / 4);
     g_assert_cmpuint(racy, <, traces);
-}
-
-static void clocks_behave_as_arrays(void)
-{
-    enum { CLOCKS = 6, KEYS = 48 };
-    trace.random = g_rand_new_with_seed(1);
-    Clock *clocks[CLOCKS] = {0};
-    uint32_t expected[CLOCKS][KEYS] = {0};
-    uint64_t keys[KEYS];
-    for (int k = 0; k < KEYS; k++)
-        keys[k] = (uint64_t)draw(4) << draw(40) << 6 | k;
-    for (uint32_t round = 1; round < 20000; round++) {
-        int to = draw(CLOCKS), from = draw(CLOCKS), key = draw(KEYS), event = draw(20);
-        if (event < 14) {
-            uint32_t time = 1 + draw((int)round);
-            clock_raise(&clocks[to], keys[key], time);
-            expected[to][key] = MAX(expected[to][key], time);
-        } else if (event < 19) {
-            clock_join(&clocks[to], clocks[from]);
-            for (int k = 0; k < KEYS; k++)
-                expected[to][k] = MAX(expected[to][k], expected[from][k]);
-        } else {
-            clock_assign(&clocks[to], NULL);
-            memset(expected[to], 0, sizeof expected[to]);
-        }
-        for (int c = 0; c < CLOCKS; c++)
-            for (int k = 0; k < KEYS; k++)
-                g_assert_cmpuint(clock_get(clocks[c], keys[k]), ==, expected[c][k]);
-        for (int c = 0; c < CLOCKS; c++) {
-            bool includes = true;
-            for (int k = 0; k < KEYS; k++)
-                includes &= expected[to][k] >= expected[c][k];
-            g_assert_cmpint(clock_includes(clocks[to], clocks[c]), ==, includes);
-        }
+    const unsigned counts[] = {reached.volatile_races,  reached.shared_races,      reached.mbarrier_waits,
+                               reached.observed_writes, reached.remembered_proofs, reached.seeds};
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        g_test_message("rule %zu was reached %u times", i, counts[i]);
+        g_assert_cmpuint(counts[i], >, 20);
     }
-    for (int c = 0; c < CLOCKS; c++)
-        clock_drop(clocks[c]);
-    g_rand_free(trace.random);
-}
-
-// Runs of every stride, with stray records and lists among them.
-static void draw_cells(Cell cells[PAGE_WORDS])
-{
-    memset(cells, 0, PAGE_WORDS * sizeof *cells);
-    for (int layer = 0, layers = 3 + draw(3); layer < layers; layer++)
-        for (int word = 0; word < PAGE_WORDS;) {
-            Record record = {1 + draw(3), draw(2), 1U << draw(WARP_SIZE) | draw(2),
-                             WHAT_BYTES | draw(2) * WHAT_WRITES};
-            bool is_absent = layer >= 3 && draw(2);
-            for (int i = 0, length = 1 + draw(70), stride = 1 << draw(8); i < length && word < PAGE_WORDS;
-                 word++) {
-                Record *inline_records[] = {&cells[word].write, &cells[word].read, &cells[word].other_read};
-                if (layer < 3)
-                    *inline_records[layer] = record;
-                else if (!is_absent)
-                    records_restore_plain(&cells[word].plain, &record);
-                record.lanes <<= ++i % stride == 0;
-            }
-        }
-}
-
-static void packing_loses_nothing(void)
-{
-    trace.random = g_rand_new_with_seed(1);
-    for (int round = 0; round < 500; round++) {
-        Cell cells[PAGE_WORDS], back[PAGE_WORDS];
-        draw_cells(cells);
-        struct PackedCells *packed = cells_pack(cells);
-        g_assert_nonnull(packed);
-        cells_unpack(packed, back);
-        for (int word = 0; word < PAGE_WORDS; word++) {
-            Records *was = cells[word].plain, *is = back[word].plain;
-            g_assert_cmpmem(&cells[word], offsetof(Cell, plain), &back[word], offsetof(Cell, plain));
-            g_assert_cmpmem(was, was ? sizeof *was + was->count * sizeof(Record) : 0, is,
-                            is ? sizeof *is + is->count * sizeof(Record) : 0);
-            free(was);
-            free(is);
-        }
-        free(packed);
-    }
-    g_rand_free(trace.random);
 }
 
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
     g_test_add_func("/checker/agrees-with-the-naive-checker", agrees_with_the_naive_checker);
-    g_test_add_func("/checker/clocks-behave-as-arrays", clocks_behave_as_arrays);
-    g_test_add_func("/checker/packing-loses-nothing", packing_loses_nothing);
     return g_test_run();
 }

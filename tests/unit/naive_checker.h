@@ -28,14 +28,21 @@ typedef struct {
     unsigned offset, size;
     bool writes;
     Scope scope;
+    bool is_volatile;
+    bool observes; // a strong read whose value is used
 } NaiveAccess;
+
+// Global memory, or one block's shared memory.
+typedef struct {
+    GArray *accesses;
+    GArray *sequences[SIGNAL_WORDS];
+    int last_writer[SIGNAL_WORDS];
+    NaiveClock arrived, completed; // at its mbarrier: in all phases, and in those that are over
+} NaiveMemory;
 
 typedef struct {
     NaiveThread threads[MOST_THREADS];
     int thread_count;
-    GArray *accesses;
-    GArray *sequences[SIGNAL_WORDS];
-    int last_writer[SIGNAL_WORDS];
 } Naive;
 
 static GArray *releases_new(void)
@@ -43,14 +50,20 @@ static GArray *releases_new(void)
     return g_array_new(FALSE, FALSE, sizeof(NaiveRelease));
 }
 
-static void naive_begin(Naive *naive)
+static void naive_memory_begin(NaiveMemory *memory)
 {
-    naive->thread_count = 0;
-    naive->accesses = g_array_new(FALSE, FALSE, sizeof(NaiveAccess));
+    *memory = (NaiveMemory){.accesses = g_array_new(FALSE, FALSE, sizeof(NaiveAccess))};
     for (int word = 0; word < SIGNAL_WORDS; word++) {
-        naive->sequences[word] = releases_new();
-        naive->last_writer[word] = -1;
+        memory->sequences[word] = releases_new();
+        memory->last_writer[word] = -1;
     }
+}
+
+static void naive_memory_end(NaiveMemory *memory)
+{
+    for (int word = 0; word < SIGNAL_WORDS; word++)
+        g_array_unref(memory->sequences[word]);
+    g_array_unref(memory->accesses);
 }
 
 static void naive_end(Naive *naive)
@@ -59,9 +72,7 @@ static void naive_end(Naive *naive)
         g_array_unref(naive->threads[t].fences);
         g_array_unref(naive->threads[t].observed);
     }
-    for (int word = 0; word < SIGNAL_WORDS; word++)
-        g_array_unref(naive->sequences[word]);
-    g_array_unref(naive->accesses);
+    naive->thread_count = 0;
 }
 
 static int naive_thread(Naive *naive, int block)
@@ -93,27 +104,64 @@ static bool scope_covers(const Naive *naive, Scope scope, int a, int b)
            (scope == SCOPE_CTA && on_device && block_a == block_b);
 }
 
-// How many earlier accesses race with this one, made by a thread that knows `clock`.
-static unsigned naive_races(const Naive *naive, const NaiveAccess *later, const NaiveClock *clock)
+static bool naive_overlap(const NaiveAccess *a, const NaiveAccess *b)
 {
-    unsigned races = 0;
-    for (guint i = 0; i < naive->accesses->len; i++) {
-        const NaiveAccess *earlier = &g_array_index(naive->accesses, NaiveAccess, i);
-        bool overlap =
-            earlier->offset < later->offset + later->size && later->offset < earlier->offset + earlier->size;
-        bool morally_strong =
-            earlier->offset == later->offset && earlier->size == later->size &&
-            scope_covers(naive, MIN(earlier->scope, later->scope), earlier->thread, later->thread);
-        races += overlap && (earlier->writes || later->writes) && !morally_strong &&
-                 clock->time[earlier->thread] < earlier->time;
-    }
-    return races;
+    return a->offset < b->offset + b->size && b->offset < a->offset + a->size;
 }
 
-static void naive_record(Naive *naive, NaiveAccess access)
+static bool naive_morally_strong(const Naive *naive, const NaiveAccess *a, const NaiveAccess *b)
+{
+    return a->offset == b->offset && a->size == b->size && !a->is_volatile && !b->is_volatile &&
+           scope_covers(naive, MIN(a->scope, b->scope), a->thread, b->thread);
+}
+
+typedef struct {
+    unsigned races;
+    unsigned observed;  // writes that are ordered only because the word's last strong access saw them
+    unsigned uncertain; // ... because some other read did; the checker may or may not know of these
+    NaiveAccess racing; // one of the races
+} NaiveOutcome;
+
+// An atomic write is ordered before whatever follows a read that observed it (PTX ISA 8.9.2, 8.9.5).
+static void judge_unordered(const Naive *naive, const NaiveMemory *memory, guint index,
+                            const NaiveAccess *later, const NaiveClock *clock, NaiveOutcome *outcome)
+{
+    const NaiveAccess *earlier = &g_array_index(memory->accesses, NaiveAccess, index);
+    bool by_any = false, by_last = false;
+    for (guint i = index; earlier->writes && i < memory->accesses->len; i++) {
+        const NaiveAccess *read = &g_array_index(memory->accesses, NaiveAccess, i);
+        if (!naive_overlap(earlier, read) || !(read->writes || read->observes))
+            continue;
+        bool orders = read->observes && naive_morally_strong(naive, earlier, read) &&
+                      clock->time[read->thread] >= read->time;
+        by_any |= orders;
+        by_last =
+            orders && scope_covers(naive, MIN(earlier->scope, read->scope), read->thread, later->thread);
+    }
+    if (by_last && later->scope == SCOPE_NONE && naive->threads[later->thread].block != ON_HOST)
+        outcome->observed++;
+    else if (by_any)
+        outcome->uncertain++;
+    else
+        outcome->races++, outcome->racing = *earlier;
+}
+
+// Adds the earlier accesses that race with this one, made by a thread that knows `clock`.
+static void naive_judge(const Naive *naive, const NaiveMemory *memory, const NaiveAccess *later,
+                        const NaiveClock *clock, NaiveOutcome *outcome)
+{
+    for (guint i = 0; i < memory->accesses->len; i++) {
+        const NaiveAccess *earlier = &g_array_index(memory->accesses, NaiveAccess, i);
+        if (naive_overlap(earlier, later) && (earlier->writes || later->writes) &&
+            !naive_morally_strong(naive, earlier, later) && clock->time[earlier->thread] < earlier->time)
+            judge_unordered(naive, memory, i, later, clock, outcome);
+    }
+}
+
+static void naive_record(const Naive *naive, NaiveMemory *memory, NaiveAccess access)
 {
     access.time = naive->threads[access.thread].clock.time[access.thread];
-    g_array_append_val(naive->accesses, access);
+    g_array_append_val(memory->accesses, access);
 }
 
 static void naive_acquire(const Naive *naive, int thread, const GArray *releases, Scope scope,
@@ -149,13 +197,14 @@ static void naive_fence(Naive *naive, int thread, Scope scope)
     naive_release(naive, thread, scope, own->fences);
 }
 
-static void naive_strong_write(Naive *naive, int thread, int word, bool updates, bool releases, Scope scope)
+static void naive_strong_write(Naive *naive, NaiveMemory *memory, int thread, int word, bool updates,
+                               bool releases, Scope scope)
 {
-    bool is_own_sequence = naive->last_writer[word] == thread && naive->threads[thread].block != ON_HOST;
+    bool is_own_sequence = memory->last_writer[word] == thread && naive->threads[thread].block != ON_HOST;
     if (!updates && !is_own_sequence)
-        g_array_set_size(naive->sequences[word], 0);
-    naive->last_writer[word] = thread;
-    append_narrowed(naive->sequences[word], naive->threads[thread].fences, scope);
+        g_array_set_size(memory->sequences[word], 0);
+    memory->last_writer[word] = thread;
+    append_narrowed(memory->sequences[word], naive->threads[thread].fences, scope);
     if (releases)
-        naive_release(naive, thread, scope, naive->sequences[word]);
+        naive_release(naive, thread, scope, memory->sequences[word]);
 }

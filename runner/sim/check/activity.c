@@ -1,6 +1,5 @@
 // Numbers the actors in the order in which they begin.
 #include "sim/check/order.h"
-#include "sim/report/findings.h"
 
 static LIST(Activity) activities;
 static uint64_t next_actor = 1;
@@ -17,8 +16,6 @@ bool check_has_room(const uint32_t grid[3], const uint32_t block[3])
 
 uint32_t activity_begin(Agent *agent, uint64_t actor_count, CheckedLaunch *launch)
 {
-    if (actor_count > UINT32_MAX - next_actor)
-        stop_at_limit(NO_SITE, "The program launches more than four billion warps.");
     *LIST_ADD(activities) = (Activity){next_actor, actor_count, agent, agent->time, launch};
     next_actor += actor_count;
     return next_actor - actor_count;

@@ -1,5 +1,6 @@
 #include "sim/check/agent.h"
 
+#include "sim/check/idioms.h"
 #include "sim/check/release.h"
 #include "sim/check/shadow.h"
 
@@ -14,7 +15,7 @@ Agent *agent_new(void *owner)
 
 void agent_acquire(Agent *agent, Clock *clock)
 {
-    clock_join(&agent->seen, clock);
+    clock_join(&agent->seen, clock_below(clock, LAYER_FENCED));
 }
 
 Clock *agent_release(Agent *agent)
@@ -50,16 +51,19 @@ void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t
 {
     bool is_volatile = order == ORDER_VOLATILE;
     if (is_volatile && kind == ATOMIC_LOAD)
-        agent->volatile_read = site;
+        idiom_note_volatile_read(&agent->volatile_use, site, address, true);
     else if (is_volatile)
-        mark_volatile(site, agent->fenced ? FLAG_FENCED : FLAG_SPOILT);
-    if (kind != ATOMIC_STORE)
-        clock_join(order_acquires(order) ? &agent->seen : &agent->awaiting_fence,
-                   release_observed_by_agent(address));
+        idiom_note_volatile_write(&(VolatileUse){0}, site, agent->fenced);
+    Clock *released = kind == ATOMIC_STORE ? NULL : release_observed_by_agent(address);
+    if (order_acquires(order))
+        clock_join(&agent->seen, clock_below(released, LAYER_FENCED));
+    if (!order_acquires(order) || clock_below(released, LAYER_FENCED) != released)
+        clock_join(&agent->awaiting_fence, released);
     if (allocation && !allocation->freed) {
         Viewer viewer = viewer_of_agent(agent);
-        Access access = {allocation, site, size > 8 ? 8 : size, kind != ATOMIC_LOAD, 0, false};
-        shadow_strong(&viewer, &access, 1, address - allocation->address, is_volatile, SCOPE_SYS);
+        Access access = {allocation, site, size > 8 ? 8 : size, .writes = kind != ATOMIC_LOAD};
+        shadow_strong(&viewer, &access, 1, address - allocation->address,
+                      strength_of(order, SCOPE_SYS, kind == ATOMIC_UPDATE));
     }
     if (kind == ATOMIC_LOAD)
         return;
@@ -68,16 +72,21 @@ void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t
     clock_drop(published);
 }
 
+// A fence that both acquires and releases is taken to be sequentially consistent, as a kernel's fence.sc is.
 void agent_fence(Agent *agent, Order order)
 {
+    if (order == ORDER_ACQ_REL)
+        clock_join_layer(&agent->seen, LAYER_ORDERED_BY_SC,
+                         clock_layer(agent->awaiting_fence, LAYER_FENCED + SCOPE_SYS));
     if (order_acquires(order)) {
         agent_acquire(agent, agent->awaiting_fence);
         clock_assign(&agent->awaiting_fence, NULL);
-        if (agent->volatile_read)
-            mark_volatile(agent->volatile_read, FLAG_FENCED);
+        idiom_note_acquire_fence(&agent->volatile_use);
     }
     if (order_releases(order)) {
         clock_drop(agent->fenced);
         agent->fenced = agent_release(agent);
     }
+    if (order == ORDER_ACQ_REL)
+        clock_set_layer(&agent->fenced, LAYER_FENCED + SCOPE_SYS, clock_layer(agent->fenced, LAYER_ORDERED));
 }

@@ -9,16 +9,21 @@
 
 struct Allocation;
 
+// How a thread has used volatile loads: see idioms.c.
+typedef struct {
+    SiteId tested[2]; // those since its last fence whose value steered it
+    uint64_t awaited; // the address that it last polled in a loop
+} VolatileUse;
+
 typedef struct Agent {
     uint32_t id;
     uint32_t time; // stamps its accesses; each release advances it
     Clock *seen;
     Clock *fenced, *awaiting_fence; // for agent_fence
-    SiteId volatile_read;           // the last one
-    uint32_t actor, actor_time;     // the checker's number for its accesses at that time
-    size_t activities_covered;      // so many of the first activities are ordered before it
-    SiteId call_site;               // the runtime's: the call that it is in, or that queued its task
-    void *owner;                    // the runtime's thread or stream
+    VolatileUse volatile_use;
+    uint32_t actor, actor_time; // the checker's number for its accesses at that time
+    size_t activities_covered;  // so many of the first activities are ordered before it
+    void *owner;                // the runtime's thread or stream
 } Agent;
 
 Agent *agent_new(void *owner);

@@ -9,14 +9,13 @@
 #include "sim/check/agent.h"
 #include "sim/model/memory.h"
 
-// What the launch's threads have tried, which tells a race's cause.
-enum {
-    TRIED_ATOMIC_SIGNAL = 1,
-    TRIED_FENCE = 2,
-    TRIED_NARROW_RELEASE = 4,
-    TRIED_RELEASE = 8,
-    TRIED_ACQUIRE = 16
-};
+// See sync_log.h.
+typedef struct {
+    LIST(struct SyncEvent) events;
+    size_t after_last_write;
+    bool is_full;            // later events are missing
+    bool has_other_barriers; // named barriers or mbarriers ran, which it does not hold
+} SyncLog;
 
 typedef struct {
     Agent *agent;
@@ -40,8 +39,10 @@ typedef struct {
     Clock *start;
     Clock *learnt; // from other tasks, through atomics
     bool met_other_task;
-    unsigned tried;
-    uint64_t handovers; // acquires of another block's release
+    SyncLog log;
+    SiteId acquire_site;       // of the latest acquire
+    bool has_several_acquires; // on different lines
+    uint64_t handovers;        // acquires of another block's release
 } CheckedLaunch;
 
 // Arrays by Scope hold what has at least that scope (`fenced`) or needs at least that scope (`awaiting`).
@@ -50,8 +51,9 @@ typedef struct {
     Clock *fenced[SCOPE_SYS + 1];   // what the last fence lets a later strong write publish
     Clock *awaiting[SCOPE_SYS + 1]; // what strong reads observed, for a later fence to acquire
     uint64_t awaited_sequence;      // if `awaiting` came from one release sequence alone, its number; else 0
-    SiteId volatile_reads[2];       // since the last fence
-    bool fenced_since_read, awaits_other_block;
+    uint32_t sc_fence_is_newest[SCOPE_SYS + 1]; // CheckedWarp.barriers + 1, if its last fence was a fence.sc
+    VolatileUse volatile_use;
+    bool awaits_other_block;
 } LaneOrder;
 
 typedef struct CheckedWarp {
@@ -63,6 +65,9 @@ typedef struct CheckedWarp {
     LaneOrder *lanes; // made on first need
     SiteId last_sync;
     LaneMask last_sync_lanes;
+    uint32_t barriers;  // of any kind, that any of its lanes has passed
+    SiteId logged_site; // of its last event in the log, unless it has done something else since
+    uint32_t logged_index;
 } CheckedWarp;
 
 typedef struct CheckedBlock {
@@ -75,7 +80,9 @@ typedef struct CheckedBlock {
     Clock *seen;
     Clock *exported; // all that every thread knows, made for releases
     bool has_exported;
-    Table releases; // by address: what this block's threads released there
+    bool awaits_other_block; // a thread read another block's release, and passed a barrier without acquiring
+                             // it
+    Table releases;          // by address: what this block's threads released there
     SiteId last_barrier;
 } CheckedBlock;
 
@@ -100,7 +107,7 @@ void check_warp_barrier(CheckedWarp *warp, LaneMask lanes, SiteId site);
 void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier);
 void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site);
 
-void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope);
+void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope, bool is_sc, SiteId site);
 
 // A wait on an mbarrier acquires the arrivals of completed phases only.
 void check_phase_completes(CheckedBlock *block, uint64_t address);
@@ -111,8 +118,9 @@ typedef struct {
     SiteId site;
     unsigned size;
     bool writes;
-    LaneMask silent; // lanes whose store left the value as it was
-    bool is_blind;   // an update that is not told the old value, as red: it acquires nothing
+    LaneMask silent;   // lanes whose store left the value as it was
+    bool is_blind;     // an update that is not told the old value, as red: it acquires nothing
+    bool is_read_only; // a load through the read-only cache, as __ldg
 } Access;
 
 // Plain accesses by some lanes, each at its offset in the allocation.

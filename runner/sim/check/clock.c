@@ -14,6 +14,27 @@ struct Clock {
     uint32_t users;
 };
 
+// A node with this `bit` puts the tree child[0] as layer `key` above the clock child[1].
+#define LAYER_NODE UINT64_MAX
+
+static unsigned top_layer(const Clock *clock)
+{
+    return clock && clock->bit == LAYER_NODE ? clock->key : LAYER_ORDERED;
+}
+
+Clock *clock_below(Clock *clock, unsigned layer)
+{
+    while (top_layer(clock) >= layer)
+        clock = clock->child[1];
+    return clock;
+}
+
+Clock *clock_layer(const Clock *clock, unsigned layer)
+{
+    Clock *top = clock_below((Clock *)clock, layer + 1);
+    return layer == LAYER_ORDERED ? top : top_layer(top) == layer ? top->child[0] : NULL;
+}
+
 Clock *clock_keep(Clock *clock)
 {
     if (clock)
@@ -50,6 +71,7 @@ static bool can_hold(const Clock *branch, uint64_t key)
 
 uint32_t clock_get(const Clock *clock, uint64_t key)
 {
+    clock = clock_layer(clock, LAYER_ORDERED);
     while (clock && clock->bit)
         clock = clock->child[(key & clock->bit) != 0];
     return clock && clock->key == key ? clock->time : 0;
@@ -57,6 +79,8 @@ uint32_t clock_get(const Clock *clock, uint64_t key)
 
 bool clock_includes(const Clock *clock, const Clock *part)
 {
+    clock = clock_layer(clock, LAYER_ORDERED);
+    part = clock_layer(part, LAYER_ORDERED);
     if (clock == part || !part)
         return true;
     if (!part->bit)
@@ -115,6 +139,60 @@ void clock_assign(Clock **clock, Clock *other)
     *clock = other;
 }
 
+static bool has_parts(const Clock *clock, unsigned layer, const Clock *tree, const Clock *below)
+{
+    return top_layer(clock) == layer && clock->child[0] == tree && clock->child[1] == below;
+}
+
+static void join_layers(Clock **clock, Clock *other)
+{
+    unsigned layer = top_layer(*clock) > top_layer(other) ? top_layer(*clock) : top_layer(other);
+    Clock *tree = clock_keep(clock_layer(*clock, layer)), *below = clock_keep(clock_below(*clock, layer));
+    clock_join(&below, clock_below(other, layer));
+    clock_join(&tree, clock_layer(other, layer));
+    if (has_parts(other, layer, tree, below) || has_parts(*clock, layer, tree, below)) {
+        clock_assign(clock, has_parts(other, layer, tree, below) ? other : *clock);
+        clock_drop(tree);
+        clock_drop(below);
+        return;
+    }
+    clock_drop(*clock);
+    *clock = node_new((Clock){.key = layer, .bit = LAYER_NODE, .child = {tree, below}});
+}
+
+static Clock *with_layer(Clock *clock, unsigned layer, Clock *part)
+{
+    unsigned top = top_layer(clock);
+    if (top > layer)
+        return node_new(
+            (Clock){.key = top,
+                    .bit = LAYER_NODE,
+                    .child = {clock_keep(clock->child[0]), with_layer(clock->child[1], layer, part)}});
+    if (layer == LAYER_ORDERED)
+        return clock_keep(part);
+    return node_new((Clock){
+        .key = layer, .bit = LAYER_NODE, .child = {clock_keep(part), clock_keep(clock_below(clock, layer))}});
+}
+
+void clock_set_layer(Clock **clock, unsigned layer, Clock *part)
+{
+    if (clock_layer(*clock, layer) == part)
+        return;
+    Clock *changed = with_layer(*clock, layer, part);
+    clock_drop(*clock);
+    *clock = changed;
+}
+
+void clock_join_layer(Clock **clock, unsigned layer, Clock *part)
+{
+    if (!part)
+        return;
+    Clock *tree = clock_keep(clock_layer(*clock, layer));
+    clock_join(&tree, part);
+    clock_set_layer(clock, layer, tree);
+    clock_drop(tree);
+}
+
 // A warp's lanes mostly ask for the same join one after another, so recent answers are kept.
 void clock_join(Clock **clock, Clock *other)
 {
@@ -125,6 +203,10 @@ void clock_join(Clock **clock, Clock *other)
         return;
     if (!*clock) {
         *clock = clock_keep(other);
+        return;
+    }
+    if (top_layer(*clock) || top_layer(other)) {
+        join_layers(clock, other);
         return;
     }
     size_t at = hash_mix(hash_mix(0, (uintptr_t)*clock), (uintptr_t)other) % COUNT_OF(recent);
@@ -141,8 +223,9 @@ void clock_raise(Clock **clock, uint64_t key, uint32_t time)
 {
     if (clock_get(*clock, key) >= time)
         return;
-    Clock *leaf = node_new((Clock){.key = key, .time = time}), *raised = joined(*clock, leaf);
-    clock_drop(*clock);
+    Clock *leaf = node_new((Clock){.key = key, .time = time}),
+          *raised = joined(clock_layer(*clock, LAYER_ORDERED), leaf);
+    clock_set_layer(clock, LAYER_ORDERED, raised);
+    clock_drop(raised);
     clock_drop(leaf);
-    *clock = raised;
 }

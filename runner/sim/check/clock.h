@@ -17,3 +17,15 @@ bool clock_includes(const Clock *clock, const Clock *part);
 void clock_assign(Clock **clock, Clock *other);
 void clock_join(Clock **clock, Clock *other);
 void clock_raise(Clock **clock, uint64_t key, uint32_t time);
+
+// A clock can carry further clocks with it, which every join merges layer by layer. clock_get and
+// clock_includes read only the first. The last two stand for one layer for each Scope: see sc_fences.h.
+enum { LAYER_ORDERED, LAYER_ORDERED_BY_SC, LAYER_FENCED, LAYER_OBSERVED = LAYER_FENCED + 8 };
+
+// These borrow: one layer as a clock of its own, and the clock without that layer and those above it.
+Clock *clock_layer(const Clock *clock, unsigned layer);
+Clock *clock_below(Clock *clock, unsigned layer);
+
+// `part` has only its first layer.
+void clock_set_layer(Clock **clock, unsigned layer, Clock *part);
+void clock_join_layer(Clock **clock, unsigned layer, Clock *part);

@@ -1,17 +1,10 @@
 #include "sim/check/observer.h"
 
-#include "sim/check/check.h"
-
-// The toolkit's headers use volatile as a relaxed atomic, as PTX allows.
-static Order order_of(const AccessEvent *event)
-{
-    return event->order == ORDER_VOLATILE && site_owner(event->source.site) == OWNER_TOOLKIT ? ORDER_RELAXED
-                                                                                             : event->order;
-}
+#include "sim/check/idioms.h"
 
 static void check_strong_elements(const AccessEvent *event, Access access)
 {
-    Order order = order_of(event);
+    Order order = idiom_order(event->order, event->source.site);
     Scope scope = event->order == ORDER_VOLATILE ? SCOPE_SYS : event->scope;
     access.size = event->element_size;
     EACH_LANE (lane, event->source.lanes) {
@@ -32,6 +25,7 @@ static void on_access(const AccessEvent *event)
         .writes = event->kind == ACCESS_STORE || event->kind == ACCESS_UPDATE,
         .silent = event->unchanged,
         .is_blind = event->returns_nothing,
+        .is_read_only = event->is_non_coherent,
     };
     if (event->order == ORDER_WEAK)
         check_plain(source->checked, &access, source->lanes, event->offsets);
@@ -45,7 +39,8 @@ static void on_access(const AccessEvent *event)
 static void on_mbarrier(const MbarrierEvent *event)
 {
     const EventSource *source = &event->source;
-    Access access = {event->allocation, source->site, sizeof(uint64_t), event->arrives, 0, true};
+    Access access = {event->allocation, source->site, sizeof(uint64_t), .writes = event->arrives,
+                     .is_blind = true};
     uint64_t address = event->allocation->address + event->offset;
     if (event->test_succeeds)
         check_phase_awaited(source->checked, __builtin_ctz(source->lanes), address);
@@ -57,7 +52,8 @@ static void on_mbarrier(const MbarrierEvent *event)
 
 static void on_fence(const EventSource *source, Order order, Scope scope)
 {
-    check_fence(source->checked, source->lanes, order, scope);
+    bool is_sc = site_instruction(source->site)->mode == FENCE_SEQUENTIAL;
+    check_fence(source->checked, source->lanes, order, scope, is_sc, source->site);
 }
 
 static void order_waiting_warps(const BarrierEvent *event)

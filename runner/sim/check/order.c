@@ -1,7 +1,10 @@
 // Order within a launch: barriers of blocks and warps, and the test of happens-before.
 #include "sim/check/order.h"
 
+#include "sim/check/races.h"
 #include "sim/check/release.h"
+#include "sim/check/sc_fences.h"
+#include "sim/check/sync_log.h"
 
 #include <stdlib.h>
 
@@ -42,6 +45,9 @@ CheckedLaunch *check_launch_begin(CheckedLaunch description)
 
 void check_launch_end(CheckedLaunch *launch)
 {
+    races_end_launch(launch);
+    free(launch->log.events.items);
+    launch->log = (SyncLog){0};
     agent_acquire(launch->agent, launch->learnt);
     clock_assign(&launch->learnt, NULL);
     clock_assign(&launch->start, NULL);
@@ -114,6 +120,8 @@ static void pool_lanes(CheckedWarp *warp, LaneMask lanes, Clock **pool)
 {
     const Clock *last = NULL;
     EACH_LANE (lane, warp->lanes ? lanes : 0)
+        sc_pass_on(warp, &warp->lanes[lane]);
+    EACH_LANE (lane, warp->lanes ? lanes : 0)
         if (warp->lanes[lane].seen != last)
             clock_join(pool, warp->lanes[lane].seen), last = warp->lanes[lane].seen;
     EACH_LANE (lane, warp->lanes ? lanes : 0)
@@ -168,21 +176,27 @@ void check_block_barrier(CheckedBlock *block, const LaneMask *live, SiteId site)
     for (uint32_t w = 0; w < warps; w++) {
         block->warps[w].time = block->floor;
         block->warps[w].last_sync_lanes = 0;
+        block->warps[w].logged_site = NO_SITE;
+        block->warps[w].barriers++;
     }
+    sync_log_add_barrier(block->launch, (SyncEvent){block->first_actor, block->floor, UINT32_MAX, site,
+                                                    .kind = SYNC_BLOCK_BARRIER});
 }
 
 void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier)
 {
     clock_join(barrier, warp->seen);
-    EACH_LANE (lane, warp->lanes ? lanes : 0)
+    EACH_LANE (lane, warp->lanes ? lanes : 0) {
+        sc_pass_on(warp, &warp->lanes[lane]);
         clock_join(barrier, warp->lanes[lane].seen);
+    }
     warp->time++;
     clock_raise(barrier, warp_key(warp->actor), lanes == warp->present ? warp->time : warp->floor);
     EACH_LANE (lane, lanes == warp->present ? 0 : lanes)
         clock_raise(barrier, thread_key(warp->actor, lane), warp->time);
 }
 
-void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site)
+static void depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site)
 {
     if (lanes == warp->present)
         clock_join(&warp->seen, barrier);
@@ -191,6 +205,14 @@ void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site
             clock_join(&lane_order(warp, lane)->seen, barrier);
     warp->last_sync = site;
     warp->last_sync_lanes = lanes;
+    warp->logged_site = NO_SITE;
+    warp->barriers++;
+}
+
+void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site)
+{
+    depart(warp, lanes, barrier, site);
+    warp->block->launch->log.has_other_barriers = true;
 }
 
 void check_warp_barrier(CheckedWarp *warp, LaneMask lanes, SiteId site)
@@ -202,7 +224,9 @@ void check_warp_barrier(CheckedWarp *warp, LaneMask lanes, SiteId site)
     } else {
         check_arrive(warp, lanes, &met);
     }
-    check_depart(warp, lanes, met, site);
+    depart(warp, lanes, met, site);
+    sync_log_add_barrier(warp->block->launch,
+                         (SyncEvent){warp->actor, warp->time, lanes, site, .kind = SYNC_WARP_BARRIER});
     clock_drop(met);
 }
 

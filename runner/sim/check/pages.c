@@ -1,5 +1,6 @@
 #include "sim/check/pages.h"
 
+#include "sim/check/probe.h"
 #include "sim/check/shadow.h"
 
 #include <stdlib.h>
@@ -32,8 +33,14 @@ static size_t words_in_page(const Shadow *shadow, size_t page)
     return left < PAGE_WORDS ? left : PAGE_WORDS;
 }
 
-Shadow *shadow_new(const Allocation *allocation)
+static void forget_history(Allocation *allocation, bool keep_storage)
 {
+    (keep_storage ? shadow_clear : shadow_free)(allocation);
+}
+
+Shadow *shadow_new(Allocation *allocation)
+{
+    allocation->forget_history = forget_history;
     Shadow sized = {(allocation->address % 4 + allocation->size + 3) / 4};
     Shadow *shadow = sim_zeroed(sizeof sized + page_count(&sized) * sizeof(Page));
     shadow->word_count = sized.word_count;
@@ -123,6 +130,7 @@ static void forget_page(Shadow *shadow, size_t index)
 void agent_forget(Allocation *allocation, size_t offset, size_t size)
 {
     Shadow *shadow = allocation->shadow;
+    probe_forget(allocation, offset, size);
     size_t start = offset + allocation->address % 4;
     for (size_t word = start / 4, end = (start + size + 3) / 4; shadow && size && word < end;) {
         if (word % PAGE_WORDS == 0 && end - word >= PAGE_WORDS) {

@@ -27,7 +27,7 @@ typedef struct Shadow {
     Page pages[];
 } Shadow;
 
-Shadow *shadow_new(const Allocation *allocation);
+Shadow *shadow_new(Allocation *allocation);
 
 // Gives the page its own cells. It may pack another page, so no other Cell pointer outlives the call.
 Cell *page_open(Shadow *shadow, size_t index);

@@ -1,111 +1,305 @@
-// Says which ordering is missing between two threads of a launch.
-#include "sim/check/races.h"
+#include "sim/check/race_cause.h"
 
-static bool covers(const Clock *clock, const Record *record, uint32_t time)
+#include "sim/check/code_order.h"
+
+// Evidence of what the programmer meant outranks its absence. A handover by ticket is the exception: the
+// threads may have drawn their tickets in that order by chance.
+enum {
+    RANK_UNEXPLAINED,
+    RANK_TICKET_HANDOVER, // plus its gaps, as for the other handover
+    RANK_NO_ORDER = RANK_TICKET_HANDOVER + 8,
+    RANK_SAME_ELEMENT,
+    RANK_UPDATE,
+    RANK_WAIT_HANDOVER,
+    RANK_EARLY_SIGNAL = RANK_WAIT_HANDOVER + 8,
+    RANK_CERTAIN,
+};
+
+typedef struct {
+    const RaceSample *sample;
+    const Record *earlier, *later;
+    const ThreadAccess *sides;
+    const CheckedLaunch *launch;
+    uint64_t address;
+    Handover *handover;
+    Diagnosis diagnosis;
+} Inquiry;
+
+static bool conclude(Inquiry *inquiry, CauseId cause, unsigned rank)
 {
-    LaneMask named = record->lanes & -record->lanes;
-    return clock && !lanes_beyond_clock(clock, record->actor, time, named);
+    inquiry->diagnosis.cause = cause;
+    inquiry->diagnosis.rank = rank;
+    return true;
 }
 
-// A thread of the later block that read a release of the earlier access, and has yet to acquire it.
-static const LaneOrder *find_unacquired(const CheckedBlock *block, const Record *earlier)
+static void blame(Inquiry *inquiry, SiteId culprit, const char *label)
 {
-    for (uint32_t w = 0; w < block->launch->warps_per_block; w++)
-        for (unsigned lane = 0; block->warps[w].lanes && lane < WARP_SIZE; lane++)
-            for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++)
-                if (covers(block->warps[w].lanes[lane].awaiting[scope], earlier, earlier->time))
-                    return &block->warps[w].lanes[lane];
+    inquiry->diagnosis.culprit = culprit;
+    inquiry->diagnosis.culprit_label = label;
+}
+
+static bool is_op(const Record *record, Opcode op)
+{
+    return site_instruction(record_site(record))->op == op;
+}
+
+static bool at_one_line(SiteId a, SiteId b)
+{
+    const SourceLine *first = site_user_line(a), *second = site_user_line(b);
+    return first && second && first->line == second->line;
+}
+
+static bool by_kind_of_access(Inquiry *inquiry)
+{
+    const Record *earlier = inquiry->earlier, *later = inquiry->later;
+    if (record_proxy(later) == PROXY_READ_ONLY && earlier->what & WHAT_WRITES)
+        return conclude(inquiry, CAUSE_READ_ONLY_CACHE, RANK_CERTAIN);
+    if (is_op(earlier, OP_ASYNC_COPY) || is_op(later, OP_ASYNC_COPY))
+        return conclude(inquiry, CAUSE_ASYNC_COPY_IN_FLIGHT, RANK_CERTAIN);
+    if (!record_is_atomic(earlier) || !record_is_atomic(later))
+        return false;
+    if (record_size(earlier) != record_size(later))
+        return conclude(inquiry, CAUSE_ATOMIC_SIZES_DIFFER, RANK_CERTAIN);
+    blame(inquiry, record_site(record_scope(later) == SCOPE_CTA ? later : earlier), NULL);
+    return conclude(inquiry, CAUSE_SCOPE_TOO_NARROW, RANK_CERTAIN);
+}
+
+static bool by_counter(Inquiry *inquiry)
+{
+    const ThreadAccess *sides = inquiry->sides;
+    const SyncEvent *ticket =
+        sides[0].writes && sides[1].writes ? repeated_ticket(&sides[0], &sides[1]) : NULL;
+    if (!ticket)
+        return false;
+    blame(inquiry, ticket->site, "gives both threads the same number");
+    return conclude(inquiry, CAUSE_COUNTER_WRAPS, RANK_CERTAIN);
+}
+
+static bool by_lock(Inquiry *inquiry)
+{
+    const ThreadAccess *sides = inquiry->sides;
+    const SyncEvent *attempt = lock_not_taken(&sides[1], &sides[0]);
+    if (!attempt && !(attempt = lock_not_taken(&sides[0], &sides[1])))
+        return false;
+    blame(inquiry, attempt->site, "a thread leaves this loop without the lock");
+    return conclude(inquiry, CAUSE_LOCK_EXCLUDES_NOBODY, RANK_CERTAIN);
+}
+
+// The narrow fence or atomic, if there is one.
+static const SyncEvent *too_narrow(const Handover *handover)
+{
+    const SyncEvent *steps[] = {handover->release.event, handover->signal, handover->observation,
+                                handover->acquire.event};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        if (steps[i] && steps[i]->scope < handover->needed)
+            return steps[i];
     return NULL;
 }
 
-// Whether the later thread acquired from the earlier one, only not as far as the access.
-static bool acquired_too_little(const Viewer *viewer, const Collision *collision)
+static bool by_handover(Inquiry *inquiry)
 {
-    const CheckedWarp *warp = viewer->warp;
-    const Clock *own = warp->lanes ? warp->lanes[__builtin_ctz(collision->later.lanes)].seen : NULL;
-    return covers(own, &collision->earlier, 0) || (!in_viewers_block(viewer, collision->earlier.actor) &&
-                                                   covers(warp->block->seen, &collision->earlier, 0));
+    const ThreadAccess *sides = inquiry->sides;
+    Handover handover = handover_between(&sides[0], &sides[1], inquiry->address);
+    // Threads that do the same to one element and also draw tickets are not handing it over; a lock is.
+    bool is_symmetric = inquiry->sample->collision.both_update || sides[0].site == sides[1].site;
+    if (!handover.signal || (is_symmetric && handover.signal->site == handover.observation->site))
+        return false;
+    unsigned gaps = handover_gaps(&handover);
+    if (!gaps)
+        return conclude(inquiry, CAUSE_MISSING_ORDER, RANK_UNEXPLAINED);
+    *inquiry->handover = handover;
+    unsigned rank = gaps + (event_waits(handover.observation) ? RANK_WAIT_HANDOVER : RANK_TICKET_HANDOVER);
+    if (handover.release.event && handover.acquire.event) {
+        blame(inquiry, too_narrow(&handover)->site, "has block scope");
+        return conclude(inquiry, CAUSE_SCOPE_TOO_NARROW, rank);
+    }
+    if (handover.release.event) {
+        blame(inquiry, handover.observation->site, "reads the signal, with no acquire");
+        return conclude(inquiry, CAUSE_MISSING_ACQUIRE, rank);
+    }
+    blame(inquiry, handover.signal->site, "gives the signal, with no release");
+    return conclude(inquiry, handover.acquire.event ? CAUSE_MISSING_RELEASE : CAUSE_MISSING_FENCES, rank);
 }
 
-static const char *cause_between_strong(const Record *earlier, const Record *later)
+// Either access can be the one that the signal should have waited for.
+static bool by_early_signal(Inquiry *inquiry)
 {
-    if ((earlier->what | later->what) & WHAT_VOLATILE)
-        return "volatile makes each access happen, but it does not make one thread wait for another.";
-    if (record_size(earlier) != record_size(later))
-        return "Atomics of different sizes on the same bytes are not atomic towards each other.";
-    return "A block-scope atomic is atomic only within its block, and these threads are in different blocks.";
+    for (int from = 0; from < 2; from++) {
+        const ThreadAccess *giver = &inquiry->sides[from], *taker = &inquiry->sides[!from];
+        const SyncEvent *signal = handover_without_barrier(giver, taker, inquiry->address).signal;
+        if (signal) {
+            blame(inquiry, signal->site, "one thread gives the signal for its whole block");
+            return conclude(inquiry, CAUSE_SIGNAL_BEFORE_BARRIER, RANK_EARLY_SIGNAL);
+        }
+        if ((signal = handover_too_early(giver, taker, inquiry->address).signal)) {
+            blame(inquiry, signal->site, "gives the signal too early");
+            return conclude(inquiry, CAUSE_SIGNAL_BEFORE_ACCESS, RANK_EARLY_SIGNAL);
+        }
+    }
+    return false;
 }
 
-static const char *cause_in_signalling(const Viewer *viewer, const Collision *collision)
+static bool has_used_atomically(const ThreadAccess *side, uint64_t address)
 {
-    unsigned tried = viewer->warp->block->launch->tried;
-    bool across_blocks = !in_viewers_block(viewer, collision->earlier.actor);
-    const LaneOrder *unacquired = find_unacquired(viewer->warp->block, &collision->earlier);
-    if (unacquired && unacquired->fenced_since_read)
-        return "The reader's fence has block scope, which is too narrow: the signal comes from another "
-               "block.";
-    if (unacquired)
-        return "There is a fence or release on the writer's side only: the thread that sees the signal needs "
-               "a "
-               "fence or an acquire too. Well-known samples have this shape, but the memory model gives it "
-               "no order.";
-    if (across_blocks && tried & TRIED_NARROW_RELEASE)
-        return "The fence or release has block scope, which is too narrow: these threads are in different "
-               "blocks.";
-    if (!(tried & (TRIED_ATOMIC_SIGNAL | TRIED_RELEASE)) ||
-        (!across_blocks && viewer->warp->block->last_barrier))
-        return NULL;
-    if (tried & (TRIED_RELEASE | TRIED_NARROW_RELEASE))
-        return acquired_too_little(viewer, collision)
-                   ? "The later thread acquires, but the earlier one has "
-                     "no fence or release between its access and "
-                     "its signal."
-                   : "No release that follows the first access is seen by an acquire that precedes the "
-                     "second. A fence counts only in the thread that gives or reads the signal, and must "
-                     "stand between that signal and any barrier.";
-    if (tried & (TRIED_ACQUIRE | TRIED_FENCE))
-        return "There is a fence or acquire on the reader's side only: the thread that gives the signal "
-               "needs a fence "
-               "or a release before it.";
-    if (record_scope(&collision->earlier) || record_scope(&collision->later))
-        return "An atomic is safe only against other atomics, and one of these accesses is plain.";
-    return "Plain atomics are relaxed: each is indivisible, but they order no other access around them.";
+    for (const SyncEvent *event = log_begin(side->launch); event < log_end(side->launch); event++)
+        if (event->kind < SYNC_FENCE && event->address / 4 == address / 4 && is_by_thread(event, side) &&
+            event->time <= side->time)
+            return true;
+    return false;
 }
 
-static bool missed_the_barrier(const Viewer *viewer, const Record *earlier)
+// A plain store that sets up a word before others use it atomically needs a barrier; this is about the rest.
+static bool by_plain_use_of_atomic(Inquiry *inquiry)
 {
-    return in_viewers_block(viewer, earlier->actor) && earlier->time < viewer->warp->block->floor;
+    if (record_is_atomic(inquiry->earlier) == record_is_atomic(inquiry->later))
+        return false;
+    const ThreadAccess *plain = &inquiry->sides[record_is_atomic(inquiry->earlier)];
+    bool polls = !plain->writes && site_flow(plain->site) & FLOW_LOOP_EXIT && !inquiry->launch->has_barrier;
+    return (polls || (plain->writes && has_used_atomically(plain, inquiry->address))) &&
+           conclude(inquiry, CAUSE_ATOMIC_AND_PLAIN, RANK_UPDATE);
 }
 
-static bool is_async_copy(const Record *record)
+static bool by_shared_element(Inquiry *inquiry)
 {
-    return site_instruction(record_site(record))->op == OP_ASYNC_COPY;
+    const ThreadAccess *sides = inquiry->sides;
+    if (inquiry->sample->collision.both_update)
+        return conclude(inquiry, CAUSE_UPDATE_NOT_ATOMIC, RANK_UPDATE);
+    if (!sides[0].writes || !sides[1].writes)
+        return false;
+    if (sides[0].site == sides[1].site)
+        return conclude(inquiry, CAUSE_SAME_ELEMENT, RANK_SAME_ELEMENT);
+    const PtxVariable *variable = inquiry->sample->allocation.variable;
+    return variable && variable->is_dynamic && inquiry->launch->dynamic_arrays > 1 &&
+           conclude(inquiry, CAUSE_OVERLAPPING_SHARED_ARRAYS, RANK_SAME_ELEMENT);
 }
 
-const char *race_cause(const Viewer *viewer, const Collision *collision)
+static bool by_volatile(Inquiry *inquiry)
 {
-    const Record *earlier = &collision->earlier, *later = &collision->later;
-    if (record_scope(earlier) && record_scope(later))
-        return cause_between_strong(earlier, later);
-    if (is_async_copy(earlier) || is_async_copy(later))
-        return "An asynchronous copy goes on until its thread waits for it, and other threads need a barrier "
-               "after that wait.";
-    if (missed_the_barrier(viewer, earlier))
-        return "The first thread exits without reaching the barrier, so the barrier does not cover its "
-               "access.";
-    const char *cause = cause_in_signalling(viewer, collision);
-    if (cause)
-        return cause;
-    const CheckedBlock *block = viewer->warp->block;
-    if (!in_viewers_block(viewer, earlier->actor))
-        return block->last_barrier
-                   ? "The threads are in different blocks, and a barrier holds back only its own block."
-                   : "The threads are in different blocks, and nothing orders one block after another.";
-    if (block->launch->tried & TRIED_FENCE)
-        return "No barrier lies between the two accesses; a fence does not make any thread wait for another.";
-    if (record_scope(earlier) || record_scope(later))
-        return "No barrier lies between the two accesses, and an atomic is safe only against other atomics.";
-    if (earlier->actor == later->actor)
-        return "No barrier lies between the two accesses, and lanes of one warp need not run in step.";
-    return "No barrier lies between the two accesses, so either thread can get there first.";
+    return record_is_volatile(inquiry->earlier) && record_is_volatile(inquiry->later) &&
+           conclude(inquiry, CAUSE_VOLATILE_IS_NO_BARRIER, RANK_NO_ORDER);
+}
+
+// Without the whole log, the absence of a handover proves nothing.
+static bool by_full_log(Inquiry *inquiry)
+{
+    const SyncLog *log = &inquiry->launch->log;
+    return (log->is_full || log->has_other_barriers) && inquiry->launch->has_release &&
+           inquiry->sample->span == SPAN_BLOCKS && conclude(inquiry, CAUSE_MISSING_ORDER, RANK_UNEXPLAINED);
+}
+
+static bool between_blocks(Inquiry *inquiry)
+{
+    if (inquiry->sample->span != SPAN_BLOCKS)
+        return false;
+    const SyncEvent *barriers[] = {inquiry->sides[1].barrier_before, inquiry->sides[0].barrier_before};
+    for (size_t i = 0; i < COUNT_OF(barriers); i++) {
+        // It must be one that would have separated the two, had the threads been in one block.
+        const SyncEvent *others = barriers[!i];
+        if (barriers[i] && (!others || others->site != barriers[i]->site) &&
+            !barrier_adjoins_wait(inquiry->launch, barriers[i])) {
+            blame(inquiry, barriers[i]->site, "holds back only its own block");
+            return conclude(inquiry, CAUSE_BLOCK_BARRIER_ONLY, RANK_NO_ORDER);
+        }
+    }
+    bool has_atomic = record_is_atomic(inquiry->earlier) || record_is_atomic(inquiry->later);
+    return conclude(inquiry, has_atomic ? CAUSE_ATOMIC_AND_PLAIN : CAUSE_BLOCKS_UNORDERED, RANK_NO_ORDER);
+}
+
+// A fence that stands between the two accesses in the program.
+static SiteId fence_between(const Inquiry *inquiry)
+{
+    const Diagnosis *diagnosis = &inquiry->diagnosis;
+    for (const SyncEvent *event = log_begin(inquiry->launch); event < log_end(inquiry->launch); event++)
+        if (event->kind == SYNC_FENCE && event_shares_interval(event, &inquiry->sides[1]) &&
+            code_order_after(diagnosis->barrier, diagnosis->first, event->site) < 0 &&
+            code_order_after(diagnosis->barrier, event->site, diagnosis->second) < 0)
+            return event->site;
+    return NO_SITE;
+}
+
+static bool within_block(Inquiry *inquiry)
+{
+    const ThreadAccess *sides = inquiry->sides;
+    if (inquiry->sample->missed_barrier)
+        return conclude(inquiry, CAUSE_EXITED_BEFORE_BARRIER, RANK_NO_ORDER);
+    SiteId fence = fence_between(inquiry);
+    if (fence) {
+        blame(inquiry, fence, "makes no thread wait");
+        return conclude(inquiry, CAUSE_FENCE_IS_NO_BARRIER, RANK_NO_ORDER);
+    }
+    // In a block of one warp, a race between lanes does not show that the code was written for a warp.
+    bool knows_warps =
+        inquiry->launch->warps_per_block > 1 || sides[1].warp_barrier_before || sides[1].warp_barrier_after;
+    if (inquiry->sample->span == SPAN_LANES && knows_warps)
+        return conclude(inquiry, CAUSE_MISSING_WARP_SYNC, RANK_NO_ORDER);
+    const ThreadAccess *first = &sides[inquiry->diagnosis.first != sides[0].site];
+    if (!first->writes)
+        return conclude(inquiry, CAUSE_OVERWRITTEN_TOO_SOON, RANK_NO_ORDER);
+    bool both_store = sides[0].writes && sides[1].writes && !record_is_atomic(inquiry->earlier) &&
+                      !record_is_atomic(inquiry->later);
+    return conclude(inquiry, both_store ? CAUSE_UNORDERED_WRITES : CAUSE_MISSING_BARRIER, RANK_NO_ORDER);
+}
+
+Diagnosis race_diagnose(const RaceSample *sample, const ThreadAccess sides[2], Handover *handover)
+{
+    // The first that fits gives the cause. To add one: a test here, a line in finding/causes_race.def, a page
+    // in content/causes/race and a scenario in tests/causes.
+    static bool (*const tests[])(Inquiry *) = {
+        by_kind_of_access, by_counter,  by_lock,     by_handover,    by_early_signal, by_plain_use_of_atomic,
+        by_shared_element, by_volatile, by_full_log, between_blocks, within_block,
+    };
+    const Collision *collision = &sample->collision;
+    *handover = (Handover){0};
+    Inquiry inquiry = {sample,
+                       &collision->earlier,
+                       &collision->later,
+                       sides,
+                       sides[0].launch,
+                       sample->allocation.address + collision->offset,
+                       handover,
+                       {0}};
+    Diagnosis *diagnosis = &inquiry.diagnosis;
+    diagnosis->barrier = sides[1].barrier_before ? sides[1].barrier_before->site : NO_SITE;
+    bool in_order = code_order_after(diagnosis->barrier, sides[0].site, sides[1].site) <= 0;
+    diagnosis->first = sides[!in_order].site;
+    diagnosis->second = sides[in_order].site;
+    loop_rounds(sides, diagnosis->rounds);
+    for (size_t i = 0; !tests[i](&inquiry); i++)
+        continue;
+    return *diagnosis;
+}
+
+static bool needs_barrier(CauseId cause)
+{
+    return cause == CAUSE_MISSING_BARRIER || cause == CAUSE_OVERWRITTEN_TOO_SOON ||
+           cause == CAUSE_UNORDERED_WRITES || cause == CAUSE_MISSING_WARP_SYNC ||
+           cause == CAUSE_FENCE_IS_NO_BARRIER;
+}
+
+static bool one_barrier_serves_both(const Diagnosis *a, const Diagnosis *b)
+{
+    return a->barrier == b->barrier && code_order_after(a->barrier, a->first, b->second) < 0 &&
+           code_order_after(a->barrier, b->first, a->second) < 0;
+}
+
+static bool share_a_line(const Diagnosis *a, const Diagnosis *b)
+{
+    return at_one_line(a->first, b->first) || at_one_line(a->first, b->second) ||
+           at_one_line(a->second, b->first) || at_one_line(a->second, b->second);
+}
+
+bool diagnoses_share_remedy(const Diagnosis *a, const Diagnosis *b, bool same_variable)
+{
+    if (needs_barrier(a->cause) && needs_barrier(b->cause))
+        return one_barrier_serves_both(a, b);
+    if (a->cause != b->cause)
+        return false;
+    switch (a->cause) {
+    case CAUSE_SCOPE_TOO_NARROW:
+    case CAUSE_EXITED_BEFORE_BARRIER:
+    case CAUSE_VOLATILE_IS_NO_BARRIER:
+        return a->cause == CAUSE_SCOPE_TOO_NARROW || same_variable;
+    default:
+        return a->culprit ? at_one_line(a->culprit, b->culprit) : same_variable && share_a_line(a, b);
+    }
 }

@@ -1,28 +1,39 @@
-// Sorts races: between tasks they go to the runtime, within a launch they become findings here. One that may
-// turn out to be a fenced volatile flag, or a compare-and-swap's first guess, waits for the end of the run.
+// Collects the collisions between each pair of sites. Those between tasks go to the runtime, and those within
+// a launch become findings here. One that may turn out to be an idiom waits for the end of the run.
 #include "sim/check/races.h"
 
-#include "sim/check/release.h"
+#include "sim/check/idioms.h"
+#include "sim/check/probe.h"
+#include "sim/check/race_story.h"
+#include "sim/report/findings.h"
 
 #include <stdlib.h>
 
-// All the races between two sites.
+enum { LAST_SAMPLED_COLLISION = 4096 };
+
+// All the collisions between two sites.
 typedef struct {
-    Race race;
-    const char *kind;
-    const void *subject;
-    json_t *description; // NULL between tasks
-    RaceMap *map;
-    Finding *finding;
+    RaceTraits traits;
+    bool is_undecided;
     uint64_t own_count, *count;
-    bool undecided, always_same_value;
+    Finding *finding;
+
+    // The rest is for two threads of one launch.
+    const CheckedLaunch *launch; // of the latest samples
+    LIST(RaceSample) samples;    // still to be explained
+    uint64_t collisions;
+    RaceSpan widest;
+    bool both_update; // a sample of that span shows it
+    RaceMap *map;
+    Finding *story; // the best explanation so far, in a finding of its own
+    Diagnosis diagnosis;
+    bool has_other_order; // a sample had no handover that fixes the order
 } SitePair;
 
 static RaceHandler *handler;
 static Table pairs_by_sites;
 static LIST(SitePair *) pairs;
 static uint64_t collisions;
-static uint8_t load_uses[1 << SITE_BITS];
 
 void check_set_race_handler(RaceHandler *new_handler)
 {
@@ -32,17 +43,6 @@ void check_set_race_handler(RaceHandler *new_handler)
 uint64_t races_seen(void)
 {
     return collisions;
-}
-
-void check_note_load_use(SiteId site, LoadUse use)
-{
-    if (use > load_uses[site])
-        load_uses[site] = use;
-}
-
-LoadUse check_load_use(SiteId site)
-{
-    return load_uses[site];
 }
 
 static void split_index(uint64_t index, const uint32_t size[3], uint32_t place[3])
@@ -61,9 +61,10 @@ Party party_of(const Record *record)
         .time = activity->time,
         .site = record_site(record),
         .writes = record->what & WHAT_WRITES,
-        .order = record->what & WHAT_VOLATILE ? ORDER_VOLATILE
-                 : record_scope(record)       ? ORDER_RELAXED
-                                              : ORDER_WEAK,
+        .updates = record_strength(record) == STRENGTH_SYSTEM_UPDATE,
+        .order = record_is_volatile(record) ? ORDER_VOLATILE
+                 : record_scope(record)     ? ORDER_RELAXED
+                                            : ORDER_WEAK,
         .scope = record_scope(record),
         .in_kernel = launch,
     };
@@ -76,10 +77,12 @@ Party party_of(const Record *record)
     return party;
 }
 
-static bool leaves_same_value(const Collision *collision)
+static FindingKind kind_of(const SitePair *pair)
 {
-    const Record *write = collision->later.what & WHAT_WRITES ? &collision->later : &collision->earlier;
-    return write->what & WHAT_SILENT;
+    const Race *race = &pair->traits.race;
+    if (pair->launch)
+        return pair->traits.in_shared_memory ? KIND_SHARED_RACE : KIND_GLOBAL_RACE;
+    return race->earlier.in_kernel && race->later.in_kernel ? KIND_STREAM_RACE : KIND_HOST_RACE;
 }
 
 // The optimiser hoists such a load out of its loop, which then never ends.
@@ -88,183 +91,231 @@ static bool is_plain_wait(const Party *party)
     return party->order == ORDER_WEAK && !party->writes && site_flow(party->site) & FLOW_LOOP_EXIT;
 }
 
+// A value that a helper also passes to a call is said to reach every branch of its callers, so there only the
+// helper's own branches count.
+static bool steers(const Party *party)
+{
+    unsigned own = site_instruction(party->site)->flow;
+    return (own & FLOW_ESCAPES ? own : site_flow(party->site)) & FLOW_BRANCH;
+}
+
+// Its words come at the end of the run, from the best explanation of all the pairs that share it.
 static void open_finding(SitePair *pair)
 {
-    const Party *earlier = &pair->race.earlier, *later = &pair->race.later;
-    Finding *finding = finding_open(pair->kind, SEVERITY_ERROR, earlier->site, later->site);
-    if (finding) {
-        json_auto_t *json = json_pack("{ss}", "kind", pair->kind);
-        json_object_update(json, pair->description);
-        Finding *told = finding_from_json(json);
-        told->anchors = finding->anchors;
-        told->consequence_of = finding->consequence_of;
-        told->root = finding->root;
-        *finding = *told;
-        finding->subject = pair->subject;
-        finding->count = 0;
-        pair->finding = finding;
-    }
-    Finding *shared = finding ? finding : finding_last_repeated();
-    shared->count += pair->own_count - !finding;
-    pair->count = &shared->count;
-    shared->steers |= (site_flow(earlier->site) | site_flow(later->site)) & FLOW_BRANCH;
-    if (is_plain_wait(earlier) || is_plain_wait(later))
-        finding_set_hazard(shared);
+    const Party *earlier = &pair->traits.race.earlier, *later = &pair->traits.race.later;
+    Finding *finding = finding_open(kind_of(pair), SEVERITY_ERROR, earlier->site, later->site);
+    if (finding)
+        finding->subject = pair->traits.subject;
+    else
+        finding = finding_last_repeated();
+    pair->finding = finding;
+    finding->count += pair->own_count - 1;
+    pair->count = &finding->count;
+    finding->steers |= steers(earlier) || steers(later);
+    finding->hazard |= is_plain_wait(earlier) || is_plain_wait(later);
 }
 
 static void report_pair(SitePair *pair)
 {
-    if (pair->description) {
+    probe_note_race(&pair->traits.race, pair->traits.in_shared_memory);
+    if (pair->launch) {
         open_finding(pair);
         return;
     }
-    uint64_t *count = handler ? handler(&pair->race) : NULL;
+    uint64_t *count = handler ? handler(&pair->traits.race) : NULL;
     if (count)
         pair->count = count;
 }
 
-static bool is_flag_side(const Party *party)
-{
-    return party->order != ORDER_VOLATILE || volatile_site_is_flag(party->site, party->writes);
-}
-
-static Finding *open_note(const SitePair *pair)
-{
-    const Race *race = &pair->race;
-    bool with_host = !race->earlier.in_kernel || !race->later.in_kernel;
-    const char *kind = pair->description ? pair->kind : with_host ? "host-race" : "stream-race";
-    return finding_open(kind, SEVERITY_NOTE, race->earlier.site, race->later.site);
-}
-
-static void note_flag(SitePair *pair)
-{
-    const Race *race = &pair->race;
-    Finding *finding = open_note(pair);
-    if (!finding)
-        return;
-    finding_label(finding, race->earlier.site, "%s the flag", race->earlier.writes ? "sets" : "reads");
-    finding_label(finding, race->later.site, "%s the flag", race->later.writes ? "sets" : "reads");
-    finding_say(finding, "message",
-                "A volatile variable serves as a flag. With a fence on both sides it does order the data.");
-    finding_say(
-        finding, "cause",
-        "CUDA C++ does not count volatile accesses as atomic; cuda::atomic_ref with release and acquire "
-        "says the same thing by the rules.");
-}
-
-// The side that is a load by a kernel, if the other is atomic and the load is not known to be trusted.
-static const Party *possible_guess(const Race *race)
-{
-    const Party *load = race->earlier.writes ? &race->later : &race->earlier;
-    const Party *other = race->earlier.writes ? &race->earlier : &race->later;
-    bool fits = !load->writes && load->order <= ORDER_VOLATILE && other->order > ORDER_VOLATILE;
-    return fits && check_load_use(load->site) != LOAD_TRUSTED ? load : NULL;
-}
-
-static void note_guess(SitePair *pair, const Party *guess)
-{
-    Finding *finding = open_note(pair);
-    if (!finding)
-        return;
-    const Race *race = &pair->race;
-    finding_label(finding, guess->site, "reads a first guess");
-    finding_label(finding, (guess == &race->earlier ? race->later : race->earlier).site, "changes it");
-    finding_say(
-        finding, "message",
-        "A compare-and-swap loop begins with a load that is not atomic. The swap checks that guess, so a "
-        "stale one only costs a turn.");
-    finding_say(finding, "cause",
-                "CUDA C++ counts the load as a race all the same; a relaxed load through cuda::atomic_ref is "
-                "within the rules.");
-}
-
-static bool may_be_flag(const Race *race)
-{
-    return race->earlier.order != ORDER_WEAK && race->later.order != ORDER_WEAK &&
-           (race->earlier.order == ORDER_VOLATILE || race->later.order == ORDER_VOLATILE);
-}
-
 static void decide(SitePair *pair)
 {
-    const Race *race = &pair->race;
-    const Party *guess = possible_guess(race);
-    if (guess && check_load_use(guess->site) == LOAD_GUESS)
-        note_guess(pair, guess);
-    else if (may_be_flag(race) && is_flag_side(&race->earlier) && is_flag_side(&race->later))
-        note_flag(pair);
-    else
+    const Race *race = &pair->traits.race;
+    CauseId idiom = idiom_of(&pair->traits);
+    if (idiom == CAUSE_NONE) {
         report_pair(pair);
+        return;
+    }
+    Finding *note = finding_open(kind_of(pair), SEVERITY_NOTE, race->earlier.site, race->later.site);
+    if (note)
+        idiom_describe(note, idiom, race);
 }
 
-static void finish(void)
+// A fix must cover the widest pair of threads, so that comes before the evidence.
+static bool explains_better(RaceSpan span, const Diagnosis *diagnosis, const SitePair *pair)
 {
+    return !pair->story || span > pair->story->between ||
+           (span == pair->story->between && diagnosis->rank > pair->diagnosis.rank);
+}
+
+static void explain_sample(SitePair *pair, const RaceSample *sample)
+{
+    const ThreadAccess sides[] = {thread_access_of(pair->launch, &sample->collision.earlier),
+                                  thread_access_of(pair->launch, &sample->collision.later)};
+    Handover handover;
+    Diagnosis diagnosis = race_diagnose(sample, sides, &handover);
+    pair->has_other_order |= !handover.signal;
+    if (!explains_better(sample->span, &diagnosis, pair))
+        return;
+    finding_free(pair->story);
+    pair->story = finding_create(kind_of(pair), SEVERITY_ERROR);
+    pair->diagnosis = diagnosis;
+    race_describe(pair->story, sample, sides, &diagnosis, &handover);
+    if (pair->map)
+        race_map_draw(pair->map, sample, pair->story);
+}
+
+static void explain_samples(SitePair *pair)
+{
+    for (size_t i = 0; i < pair->samples.count; i++)
+        explain_sample(pair, &pair->samples.items[i]);
+    pair->samples.count = 0;
+    free(pair->map);
+    pair->map = NULL;
+}
+
+void races_end_launch(const CheckedLaunch *launch)
+{
+    for (size_t i = 0; i < pairs.count; i++)
+        if (pairs.items[i]->launch == launch)
+            explain_samples(pairs.items[i]);
+}
+
+// Gives the finding the best story of its pairs, and returns that pair.
+static const SitePair *tell_story(Finding *finding)
+{
+    const SitePair *best = NULL;
+    bool same_value = true, has_other_order = false;
     for (size_t i = 0; i < pairs.count; i++) {
-        SitePair *pair = pairs.items[i];
-        if (pair->undecided)
-            decide(pair);
-        if (!pair->finding)
+        const SitePair *pair = pairs.items[i];
+        if (pair->finding != finding)
             continue;
-        json_t *json = pair->finding->json;
-        if (pair->map)
-            json_object_set_new(json, "map", race_map_json(pair->map));
-        if (pair->always_same_value) {
-            json_object_set_new(json, "same_value", json_true());
-            finding_say(pair->finding, "message",
-                        "%s The write stores the same value that was already there.", pair->finding->message);
+        same_value &= pair->traits.same_value;
+        has_other_order |= pair->has_other_order;
+        if (!best || explains_better(pair->story->between, &pair->diagnosis, best))
+            best = pair;
+    }
+    finding_take_story(finding, best->story);
+    finding->one_order &= !has_other_order;
+    finding->same_value = same_value;
+    if (same_value)
+        finding_set_message(finding, "%s The write stores the same value that was already there.",
+                            finding->message);
+    return best;
+}
+
+static void tell_stories(void)
+{
+    LIST(const SitePair *) told = {0};
+    for (size_t i = 0; i < pairs.count; i++) {
+        Finding *finding = pairs.items[i]->finding;
+        if (!finding || finding->between != SPAN_NONE)
+            continue;
+        const SitePair *pair = tell_story(finding);
+        // One cause gives one root finding.
+        for (size_t j = 0; j < told.count; j++) {
+            const SitePair *root = told.items[j];
+            if (root->finding->consequence_of == NO_ROOT && root->finding->kind == finding->kind &&
+                root->launch->kernel == pair->launch->kernel &&
+                diagnoses_share_remedy(&root->diagnosis, &pair->diagnosis,
+                                       root->traits.subject == pair->traits.subject))
+                finding_fold(finding, root->finding);
+        }
+        *LIST_ADD(told) = pair;
+    }
+    free(told.items);
+}
+
+void races_finish(void)
+{
+    static bool is_finished;
+    if (is_finished)
+        return;
+    is_finished = true;
+    for (size_t i = 0; i < pairs.count; i++) {
+        explain_samples(pairs.items[i]);
+        if (pairs.items[i]->is_undecided)
+            decide(pairs.items[i]);
+    }
+    tell_stories();
+}
+
+static RaceSpan span_of(const Viewer *viewer, const Record *earlier)
+{
+    return earlier->actor == viewer->actor            ? SPAN_LANES
+           : in_viewers_block(viewer, earlier->actor) ? SPAN_WARPS
+                                                      : SPAN_BLOCKS;
+}
+
+// Collisions 1, 8, 64, ... are kept, since the early ones may come before any handover was tried.
+static bool is_sampled(uint64_t number)
+{
+    return number <= LAST_SAMPLED_COLLISION && !(number & (number - 1)) && __builtin_ctzll(number) % 3 == 0;
+}
+
+static void sample(SitePair *pair, const Viewer *viewer, const Collision *collision)
+{
+    const CheckedBlock *block = viewer->warp->block;
+    RaceSpan span = span_of(viewer, &collision->earlier);
+    bool is_wider = span > pair->widest;
+    if (is_wider)
+        pair->widest = span, pair->collisions = 0, pair->both_update = false;
+    if (span == pair->widest && (is_wider || pair->launch == block->launch) &&
+        (is_sampled(++pair->collisions) || collision->both_update > pair->both_update)) {
+        if (is_wider)
+            pair->samples.count = 0;
+        pair->launch = block->launch;
+        pair->both_update |= collision->both_update;
+        RaceSample *kept = LIST_ADD(pair->samples);
+        *kept = (RaceSample){*collision, *collision->allocation, span,
+                             span != SPAN_BLOCKS && collision->earlier.time < block->floor};
+        if (is_wider && !(pair->map && race_map_fits(pair->map, block->launch, kept))) {
+            free(pair->map);
+            pair->map = race_map_new(block->launch, kept);
         }
     }
+    if (pair->map)
+        race_map_add(pair->map, collision);
 }
 
 static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool within_launch)
 {
     SitePair *pair = sim_zeroed(sizeof *pair);
-    Party earlier = party_of(&collision->earlier), later = party_of(&collision->later);
+    const CheckedLaunch *launch = within_launch ? viewer->warp->block->launch : NULL;
     *pair = (SitePair){
-        .race = {earlier, later, collision->allocation, collision->offset, collision->size},
-        .kind = collision->allocation->kind == MEMORY_SHARED ? "shared-race" : "global-race",
-        .subject = memory_subject(collision->allocation),
+        .traits = race_traits(collision),
         .own_count = 1,
         .count = &pair->own_count,
-        .always_same_value = leaves_same_value(collision),
+        .launch = launch,
     };
-    if (within_launch && viewer->warp->block->launch->in_toolkit && !site_user_line(earlier.site) &&
-        !site_user_line(later.site))
-        return pair;
-    if (within_launch) {
-        pair->description = race_describe(viewer, collision);
-        pair->map = race_map_new(viewer, collision);
-    }
-    bool can_swap = !within_launch || viewer->warp->block->launch->can_swap;
-    pair->undecided = may_be_flag(&pair->race) || (can_swap && possible_guess(&pair->race));
+    pair->is_undecided = idiom_is_possible(&pair->traits, !launch || launch->has_cas);
     if (!pairs.count)
-        report_before_writing(finish);
+        report_before_writing(races_finish);
     *LIST_ADD(pairs) = pair;
-    if (!pair->undecided)
+    if (!pair->is_undecided)
         report_pair(pair);
     return pair;
 }
 
 void races_report(const Viewer *viewer, const Collision *collision)
 {
-    // Only the toolkit's code can reach reserved shared memory, and it lets all lanes store one value there.
-    if (collision->allocation->variable && collision->allocation->variable->is_reserved)
+    if (idiom_is_toolkits(viewer, collision))
         return;
-    collisions++;
+    collisions += !collision->ordered_by_sc;
     const Record *earlier = &collision->earlier, *later = &collision->later;
     bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
     const uint32_t kept = ~(uint32_t)(WHAT_BYTES | WHAT_SILENT);
-    uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept);
+    uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept) | collision->ordered_by_sc;
     uint64_t parties = within_launch
                            ? collision->allocation->kind == MEMORY_SHARED
                            : (uint64_t)(activity_of(earlier->actor)->agent->id + 1) << 32 | viewer->agent->id;
     SitePair *pair = table_get(&pairs_by_sites, sites, parties);
-    if (!pair) {
+    if (pair) {
+        ++*pair->count;
+        race_traits_add(&pair->traits, collision);
+    } else {
         pair = pair_new(viewer, collision, within_launch);
         *table_slot(&pairs_by_sites, sites, parties) = pair;
-        return;
     }
-    ++*pair->count;
-    pair->always_same_value &= leaves_same_value(collision);
-    if (pair->map)
-        race_map_add(pair->map, collision);
+    if (within_launch && !collision->ordered_by_sc)
+        sample(pair, viewer, collision);
 }

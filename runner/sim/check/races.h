@@ -1,32 +1,26 @@
 // From two accesses that race to the finding that explains them.
 #pragma once
 #include "sim/check/records.h"
-#include "sim/report/findings.h"
 
 // `earlier` holds the lanes that race with the one lane of `later`.
 typedef struct {
     Record earlier, later;
     Allocation *allocation;
     size_t offset, size;
+    bool both_update;   // each thread reads the element and then writes it, by the same two instructions
+    bool strong_in_ptx; // PTX, where volatile is a relaxed atomic, sees no race
+    bool ordered_by_sc; // PTX orders them through fence.sc, and CUDA C++ does not
 } Collision;
 
 void races_report(const Viewer *viewer, const Collision *collision);
+
+// Explains the launch's races, while its log is still there.
+void races_end_launch(const CheckedLaunch *launch);
+
+// Decides what was undecided, and gives the findings their words. Only the first call does anything.
+void races_finish(void);
 
 // How many collisions there have been, reported or not.
 uint64_t races_seen(void);
 
 Party party_of(const Record *record);
-
-// The rest concerns two threads of the viewer's launch.
-const char *race_cause(const Viewer *viewer, const Collision *collision);
-
-// All that a finding says of the race, as the keys of a JSON object.
-json_t *race_describe(const Viewer *viewer, const Collision *collision);
-
-// Who else takes part in the races between two sites: the threads of the first block, or the blocks of the
-// grid.
-typedef struct RaceMap RaceMap;
-RaceMap *race_map_new(const Viewer *viewer,
-                      const Collision *collision); // NULL if the grid is too large to draw
-void race_map_add(RaceMap *map, const Collision *collision);
-json_t *race_map_json(const RaceMap *map);

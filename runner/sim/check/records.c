@@ -113,7 +113,7 @@ void records_restore_plain(Records **records, const Record *record)
 
 static void summarise_strong(Records *records, const Viewer *viewer, const Record *record)
 {
-    Scope scope = record->what & WHAT_VOLATILE ? SCOPE_NONE : record_scope(record);
+    Scope scope = record_is_volatile(record) ? SCOPE_NONE : record_scope(record);
     if (scope < records->narrowest)
         records->narrowest = scope;
     records->block =

@@ -5,15 +5,23 @@
 #pragma once
 #include "sim/check/order.h"
 
+// How strong an access is: its Scope, which is SCOPE_NONE for a plain one, or one of these at system scope.
+// The values between them are free for more scopes, such as a cluster's.
+enum { STRENGTH_SYSTEM_UPDATE = 6, STRENGTH_VOLATILE = 7 };
+_Static_assert((int)SCOPE_SYS < STRENGTH_SYSTEM_UPDATE, "a record's strength holds every scope");
+
+// The path by which a plain access reaches memory (PTX ISA 8.6). There is room for two more, such as the
+// asynchronous proxy of bulk copies.
+typedef enum { PROXY_GENERIC, PROXY_READ_ONLY } Proxy;
+
 // Record.what: which bytes of the word, how, and from which site.
 enum {
     WHAT_BYTES = 0xf,
     WHAT_WRITES = 1 << 4,
-    WHAT_VOLATILE = 1 << 5,
-    WHAT_SCOPE_SHIFT = 6, // SCOPE_NONE for a plain access
-    WHAT_SIZE_SHIFT = 8,  // log2, of a strong access
-    WHAT_STRENGTH = WHAT_VOLATILE | 3 << WHAT_SCOPE_SHIFT | 3 << WHAT_SIZE_SHIFT,
-    WHAT_CLASS = WHAT_BYTES | WHAT_WRITES | WHAT_STRENGTH,
+    WHAT_STRENGTH_SHIFT = 5,
+    WHAT_DETAIL_SHIFT = 8, // log2 of a strong access's size, or a plain one's Proxy
+    WHAT_FORM = 7 << WHAT_STRENGTH_SHIFT | 3 << WHAT_DETAIL_SHIFT,
+    WHAT_CLASS = WHAT_BYTES | WHAT_WRITES | WHAT_FORM,
     WHAT_SILENT = 1 << 10,
     WHAT_SITE_SHIFT = 32 - SITE_BITS,
 };
@@ -25,14 +33,35 @@ typedef struct {
     uint32_t what;
 } Record;
 
-static inline Scope record_scope(const Record *record)
+static inline unsigned record_strength(const Record *record)
 {
-    return (Scope)(record->what >> WHAT_SCOPE_SHIFT & 3);
+    return record->what >> WHAT_STRENGTH_SHIFT & 7;
 }
 
+static inline Scope record_scope(const Record *record)
+{
+    return record_strength(record) > SCOPE_SYS ? SCOPE_SYS : (Scope)record_strength(record);
+}
+
+static inline bool record_is_volatile(const Record *record)
+{
+    return record_strength(record) == STRENGTH_VOLATILE;
+}
+
+static inline bool record_is_atomic(const Record *record)
+{
+    return record_strength(record) != SCOPE_NONE && !record_is_volatile(record);
+}
+
+// Of a strong access.
 static inline unsigned record_size(const Record *record)
 {
-    return 1U << (record->what >> WHAT_SIZE_SHIFT & 3);
+    return 1U << (record->what >> WHAT_DETAIL_SHIFT & 3);
+}
+
+static inline Proxy record_proxy(const Record *record)
+{
+    return record_strength(record) ? PROXY_GENERIC : (Proxy)(record->what >> WHAT_DETAIL_SHIFT & 3);
 }
 
 static inline SiteId record_site(const Record *record)
@@ -70,7 +99,7 @@ bool writes_precede_block(const Viewer *viewer, Records *records);
 static inline bool record_covers(const Record *later, const Record *earlier)
 {
     return !(earlier->what & ~later->what & (WHAT_BYTES | WHAT_WRITES)) &&
-           !((earlier->what ^ later->what) & WHAT_STRENGTH);
+           !((earlier->what ^ later->what) & WHAT_FORM);
 }
 
 // Whether the two are accesses of the viewer's launch that nothing in it can both be ordered after. Without
@@ -80,9 +109,9 @@ ALWAYS_INLINE bool records_suffice(const Viewer *viewer, const Record *a, const 
 {
     const CheckedLaunch *launch = viewer->warp->block->launch;
     uint32_t first = launch->first_actor;
-    if (launch->can_release || !launch_has_actor(launch, a->actor) || !launch_has_actor(launch, b->actor))
+    if (launch->has_release || !launch_has_actor(launch, a->actor) || !launch_has_actor(launch, b->actor))
         return false;
-    if (!launch->can_meet && record_scope(a) == SCOPE_NONE)
+    if (!launch->has_barrier && record_scope(a) == SCOPE_NONE)
         return a->actor != b->actor || a->lanes != b->lanes || (a->lanes & (a->lanes - 1));
     return (a->actor - first) / launch->warps_per_block != (b->actor - first) / launch->warps_per_block;
 }

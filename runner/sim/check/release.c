@@ -2,9 +2,13 @@
 #include "sim/check/release.h"
 
 #include "sim/check/causality.h"
+#include "sim/check/idioms.h"
+#include "sim/check/sc_fences.h"
 #include "sim/check/shadow.h"
+#include "sim/check/sync_log.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 // The release sequence that a location's present value belongs to.
 typedef struct {
@@ -23,22 +27,9 @@ typedef struct {
 } BlockRelease;
 
 static Table locations; // in global memory; a block keeps those of its shared memory in its own table
-static Table volatile_sites;
 static uint64_t sequences;
 
 enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION, KEY_COMPLETED_PHASES };
-
-void mark_volatile(SiteId site, uintptr_t marks)
-{
-    void **slot = table_slot(&volatile_sites, site, 0);
-    *slot = (void *)((uintptr_t)*slot | marks);
-}
-
-bool volatile_site_is_flag(SiteId site, bool writes)
-{
-    return (uintptr_t)table_get(&volatile_sites, site, 0) ==
-           (writes ? FLAG_FENCED | FLAG_AWAITED : FLAG_FENCED);
-}
 
 // Each kind of entry begins with its only clock: a shared location has no gpu or system releases.
 static void free_entry(void *entry)
@@ -133,7 +124,7 @@ Clock *release_observed_by_agent(uint64_t address)
 {
     const Location *location = find_location(NULL, address, false);
     if (location && location->volatile_writer)
-        mark_volatile(location->volatile_writer, FLAG_AWAITED);
+        idiom_note_write_seen(location->volatile_writer);
     return location ? location->system : NULL;
 }
 
@@ -150,21 +141,19 @@ void release_by_agent(uint64_t address, Clock *published, bool continues, SiteId
     location->volatile_writer = volatile_writer;
 }
 
-static void note_volatile_read(LaneOrder *order, SiteId site)
+static void note_acquire(CheckedLaunch *launch, SiteId site)
 {
-    if (order->volatile_reads[0] != site) {
-        order->volatile_reads[1] = order->volatile_reads[0];
-        order->volatile_reads[0] = site;
-    }
+    if (launch->acquire_site == site || launch->has_several_acquires)
+        return;
+    const SourceLine *before = site_user_line(launch->acquire_site), *now = site_user_line(site);
+    launch->has_several_acquires = launch->acquire_site && (!before || !now || before->line != now->line);
+    launch->acquire_site = site;
 }
 
-// A value that is read, tested and stored on before any fence is data, not a flag; unless the test is a wait.
-static void note_volatile_write(const LaneOrder *order, SiteId site)
+static void acquire(LaneOrder *state, Scope scope, Clock *released)
 {
-    for (size_t i = 0; i < COUNT_OF(order->volatile_reads); i++)
-        if (order->volatile_reads[i] && !(site_flow(order->volatile_reads[i]) & FLOW_LOOP_EXIT))
-            mark_volatile(order->volatile_reads[i], FLAG_SPOILT);
-    mark_volatile(site, order->fenced[SCOPE_CTA] ? FLAG_FENCED : FLAG_SPOILT);
+    sc_observe(state, scope, released);
+    clock_join(&state->seen, clock_below(released, LAYER_FENCED));
 }
 
 // A sequence's clocks only grow, so a lane that polls one needs no joins.
@@ -181,12 +170,12 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
 {
     CheckedBlock *block = warp->block;
     const Location *location = find_location(block, address, false);
-    if (order_acquires(order))
-        block->launch->tried |= TRIED_ACQUIRE;
     if (!location)
         return;
+    if (order_acquires(order))
+        note_acquire(block->launch, site);
     if (location->volatile_writer && site_flow(site))
-        mark_volatile(location->volatile_writer, FLAG_AWAITED);
+        idiom_note_write_seen(location->volatile_writer);
     if (location->newest_actor >= block->launch->ordered_below &&
         !(launch_has_actor(block->launch, location->oldest_actor) &&
           launch_has_actor(block->launch, location->newest_actor)))
@@ -204,7 +193,6 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
                              location->newest_actor - block->first_actor >= warps);
     EACH_LANE (lane, lanes) {
         LaneOrder *state = lane_order(warp, lane);
-        state->fenced_since_read = false;
         if (!order_acquires(order)) {
             state->awaits_other_block |= from_other_block;
             await(state, location->sequence, released, scope);
@@ -212,7 +200,7 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
         }
         block->launch->handovers += from_other_block;
         for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
-            clock_join(&state->seen, released[needed]);
+            acquire(state, needed, released[needed]);
     }
 }
 
@@ -239,15 +227,31 @@ static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clo
         location->newest_actor = warp->actor;
     if (warp->actor < location->oldest_actor)
         location->oldest_actor = warp->actor;
-    bool is_narrow = !is_shared && (scope == SCOPE_CTA || !by_scope[SCOPE_GPU]);
-    block->launch->tried |= is_narrow ? TRIED_NARROW_RELEASE : TRIED_RELEASE;
+}
+
+// What a strong write publishes, by scope. A release in shared memory may be an mbarrier's arrival, which
+// passes on every layer, as other barriers do.
+static bool collect_published(CheckedWarp *warp, unsigned lane, uint64_t address, Order order,
+                              Clock *by_scope[])
+{
+    Clock *now = order_releases(order) ? lane_snapshot(warp, lane) : NULL;
+    Clock *released = address - SHARED_WINDOW <= UINT32_MAX ? now : clock_below(now, LAYER_FENCED);
+    for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++) {
+        by_scope[scope] = clock_keep(now ? released : warp->lanes ? warp->lanes[lane].fenced[scope] : NULL);
+        sc_publish(warp, lane, scope, &by_scope[scope]);
+    }
+    clock_drop(now);
+    return by_scope[SCOPE_CTA];
 }
 
 static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, SiteId site, bool updates,
                            Order order, Scope scope)
 {
-    const LaneOrder *state = warp->lanes ? &warp->lanes[lane] : NULL;
-    bool publishes = order_releases(order) || (state && state->fenced[SCOPE_CTA]);
+    Clock *by_scope[SCOPE_SYS + 1] = {0};
+    bool publishes =
+        warp->block->launch->has_release && collect_published(warp, lane, address, order, by_scope);
+    if (order == ORDER_VOLATILE)
+        idiom_note_volatile_write(&lane_order(warp, lane)->volatile_use, site, publishes);
     Location *location = find_location(warp->block, address, publishes);
     if (!location)
         return;
@@ -257,67 +261,94 @@ static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, S
         end_sequence(location);
     location->last_writer = writer;
     location->volatile_writer = order == ORDER_VOLATILE ? site : NO_SITE;
-    if (order_releases(order)) {
-        Clock *now = lane_snapshot(warp, lane);
-        publish(warp, location, address, (Clock *[]){NULL, now, now, now}, scope);
-        clock_drop(now);
-    } else if (publishes) {
-        publish(warp, location, address, state->fenced, scope);
-    }
+    if (publishes)
+        publish(warp, location, address, by_scope, scope);
+    for (Scope each = SCOPE_CTA; each <= SCOPE_SYS; each++)
+        clock_drop(by_scope[each]);
+}
+
+static void log_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_t offset, bool reads,
+                       Order order, Scope scope)
+{
+    bool changes = access->writes && !(reads && access->silent & lanes);
+    SyncEvent event = {
+        .lanes = lanes,
+        .site = access->site,
+        .address = access->allocation->address + offset,
+        .kind = !changes ? SYNC_READ
+                : reads  ? SYNC_UPDATE
+                         : SYNC_STORE,
+        .order = order,
+        .scope = scope,
+    };
+    if (changes)
+        memcpy(&event.value, access->allocation->bytes + offset, access->size < 4 ? access->size : 4);
+    sync_log_add(warp, event);
 }
 
 void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_t offset, bool reads,
                   Order order, Scope scope)
 {
     uint64_t address = access->allocation->address + offset;
-    EACH_LANE (lane, order == ORDER_VOLATILE ? lanes : 0)
-        if (access->writes)
-            note_volatile_write(lane_order(warp, lane), access->site);
-        else if (site_flow(access->site) & FLOW_BRANCH)
-            note_volatile_read(lane_order(warp, lane), access->site);
-    if (reads && order != ORDER_VOLATILE && site_flow(access->site))
-        warp->block->launch->tried |= TRIED_ATOMIC_SIGNAL;
+    EACH_LANE (lane, order == ORDER_VOLATILE && reads ? lanes : 0)
+        idiom_note_volatile_read(&lane_order(warp, lane)->volatile_use, access->site, address,
+                                 site_flow(access->site) & FLOW_BRANCH);
+    log_strong(warp, access, lanes, offset, reads, order, scope);
 
     // The access itself is ordered after what it acquires and before what it releases.
     if (reads && !access->is_blind)
         observe(warp, lanes, address, access->site, order, scope);
     Viewer viewer = viewer_of_warp(warp);
-    shadow_strong(&viewer, access, lanes, offset, order == ORDER_VOLATILE, scope);
+    shadow_strong(&viewer, access, lanes, offset, strength_of(order, scope, reads && access->writes));
     if (access->writes)
         write_strongly(warp, __builtin_ctz(lanes), address, access->site, reads, order, scope);
 }
 
-static void acquire_awaited(LaneOrder *state, Scope scope)
+static void acquire_by_fence(CheckedWarp *warp, LaneOrder *state, Scope scope, SiteId site)
 {
     for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {
-        clock_join(&state->seen, state->awaiting[needed]);
+        if (state->awaiting[needed])
+            note_acquire(warp->block->launch, site);
+        acquire(state, needed, state->awaiting[needed]);
         clock_assign(&state->awaiting[needed], NULL);
     }
-    for (size_t i = 0; i < COUNT_OF(state->volatile_reads); i++) {
-        if (state->volatile_reads[i])
-            mark_volatile(state->volatile_reads[i], FLAG_FENCED);
-        state->volatile_reads[i] = NO_SITE;
+    idiom_note_acquire_fence(&state->volatile_use);
+    if (scope >= SCOPE_GPU) {
+        warp->block->launch->handovers += state->awaits_other_block;
+        state->awaits_other_block = false;
     }
-    state->fenced_since_read = true;
 }
 
-void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope)
+static void release_by_fence(CheckedWarp *warp, unsigned lane, Scope scope, bool is_sc)
 {
-    warp->block->launch->tried |= TRIED_FENCE;
+    LaneOrder *state = lane_order(warp, lane);
+    Clock *now = lane_snapshot(warp, lane);
+    for (Scope covered = SCOPE_CTA; covered <= scope; covered++) {
+        clock_assign(&state->fenced[covered], clock_below(now, LAYER_FENCED));
+        state->sc_fence_is_newest[covered] = 0;
+    }
+    if (is_sc)
+        sc_release(warp, lane, scope, now);
+    clock_drop(now);
+}
+
+void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope, bool is_sc, SiteId site)
+{
+    sync_log_add(warp, (SyncEvent){.lanes = lanes,
+                                   .site = site,
+                                   .kind = SYNC_FENCE,
+                                   .order = order,
+                                   .scope = scope,
+                                   .is_sc = is_sc});
+    // Without barriers, a fence.sc orders no more than any other.
+    is_sc &= warp->block->launch->has_barrier;
     EACH_LANE (lane, lanes) {
-        LaneOrder *state = lane_order(warp, lane);
         if (order_acquires(order))
-            acquire_awaited(state, scope);
-        if (order_acquires(order) && scope >= SCOPE_GPU) {
-            warp->block->launch->handovers += state->awaits_other_block;
-            state->awaits_other_block = false;
-        }
-        if (!order_releases(order))
-            continue;
-        Clock *now = lane_snapshot(warp, lane);
-        for (Scope covered = SCOPE_CTA; covered <= scope; covered++)
-            clock_assign(&state->fenced[covered], now);
-        clock_drop(now);
+            acquire_by_fence(warp, lane_order(warp, lane), scope, site);
+        if (is_sc)
+            sc_acquire(warp, lane, scope);
+        if (order_releases(order))
+            release_by_fence(warp, lane, scope, is_sc);
     }
 }
 
@@ -331,7 +362,8 @@ void check_phase_completes(CheckedBlock *block, uint64_t address)
 void check_phase_awaited(CheckedWarp *warp, unsigned lane, uint64_t address)
 {
     Clock **completed = find_entry(&warp->block->releases, address, KEY_COMPLETED_PHASES, 0);
-    warp->block->launch->tried |= TRIED_ACQUIRE;
+    warp->block->launch->log.has_other_barriers = true;
+    warp->barriers++;
     if (completed)
         clock_join(&lane_order(warp, lane)->seen, *completed);
 }

@@ -17,10 +17,3 @@ static inline bool order_releases(Order order)
 {
     return order == ORDER_RELEASE || order == ORDER_ACQ_REL;
 }
-
-// What has been seen of the accesses at a volatile site.
-enum { FLAG_FENCED = 1, FLAG_AWAITED = 2, FLAG_SPOILT = 4 };
-void mark_volatile(SiteId site, uintptr_t marks);
-
-// Whether every access at this volatile site so far has been one side of a properly fenced flag.
-bool volatile_site_is_flag(SiteId site, bool writes);

@@ -1,7 +1,9 @@
 #include "sim/check/shadow.h"
 
 #include "sim/check/pages.h"
+#include "sim/check/probe.h"
 #include "sim/check/races.h"
+#include "sim/check/sc_fences.h"
 
 #include <string.h>
 
@@ -13,36 +15,94 @@ typedef struct {
     unsigned size;
     Record record;
     bool observes; // a strong read whose value is used
+    const Cell *cell;
 } Visit;
 
 // PTX ISA 8.7. Strong accesses are aligned, so those that overlap with one size cover the same bytes.
-static bool morally_strong(const Viewer *viewer, const Record *earlier, const Record *later)
+bool strong_in_ptx(const Viewer *viewer, const Record *earlier, const Record *later)
 {
     Scope scope = record_scope(earlier) < record_scope(later) ? record_scope(earlier) : record_scope(later);
-    if (scope == SCOPE_NONE || (earlier->what | later->what) & WHAT_VOLATILE ||
-        record_size(earlier) != record_size(later))
+    if (scope == SCOPE_NONE || record_size(earlier) != record_size(later))
         return false;
     if (scope == SCOPE_CTA)
         return in_viewers_block(viewer, earlier->actor);
     return scope == SCOPE_SYS || (viewer->warp && activity_of(earlier->actor)->launch);
 }
 
+// Without native host atomics, a read-modify-write in pinned memory can lose a write from the other side.
+static bool is_torn_by_bus(const Viewer *viewer, const Record *earlier, const Record *later)
+{
+    return earlier->what & later->what & WHAT_WRITES &&
+           (record_strength(earlier) == STRENGTH_SYSTEM_UPDATE ||
+            record_strength(later) == STRENGTH_SYSTEM_UPDATE) &&
+           !viewer->warp != !activity_of(earlier->actor)->launch;
+}
+
+bool morally_strong(const Viewer *viewer, const Allocation *allocation, const Record *earlier,
+                    const Record *later)
+{
+    return record_is_atomic(earlier) && record_is_atomic(later) && strong_in_ptx(viewer, earlier, later) &&
+           !(allocation->kind == MEMORY_PINNED && is_torn_by_bus(viewer, earlier, later));
+}
+
+// Whether `read` is the lane's, since its last barrier, and the other thread does the same read or the same
+// write.
+static bool begins_same_update(const Visit *visit, const Record *read, const Record *earlier, unsigned lane)
+{
+    const Viewer *viewer = visit->viewer;
+    const Record *counterpart = earlier->what & WHAT_WRITES ? &visit->record : read;
+    return read->actor == viewer->actor && read->lanes >> lane & 1 && !(read->what & WHAT_WRITES) &&
+           read->what & visit->record.what & WHAT_BYTES &&
+           !plainly_ordered(viewer, read->actor, read->time) &&
+           record_site(earlier) == record_site(counterpart);
+}
+
+static bool both_update(const Visit *visit, const Record *earlier, unsigned lane)
+{
+    enum { LOOK_BACK = 8 };
+    const Cell *cell = visit->cell;
+    if (!(visit->record.what & WHAT_WRITES))
+        return false;
+    const Records *list = record_strength(&visit->record) ? cell->strong : cell->plain;
+    for (uint32_t i = list ? list->count : 0; i && list->count - i < LOOK_BACK; i--)
+        if (begins_same_update(visit, &list->items[i - 1], earlier, lane))
+            return true;
+    return begins_same_update(visit, &cell->read, earlier, lane) ||
+           begins_same_update(visit, &cell->other_read, earlier, lane);
+}
+
+static Collision collision_with(const Visit *visit, const Record *earlier, LaneMask racing, unsigned lane)
+{
+    unsigned bytes = earlier->what & visit->record.what & WHAT_BYTES;
+    Collision collision = {
+        .earlier = *earlier,
+        .later = visit->record,
+        .allocation = visit->allocation,
+        .offset = visit->word * 4 + __builtin_ctz(bytes) - visit->allocation->address % 4,
+        .size = visit->size,
+    };
+    collision.earlier.lanes = racing;
+    collision.later.lanes = 1U << lane;
+    return collision;
+}
+
 static void compare_closely(const Visit *visit, const Record *earlier)
 {
+    const Viewer *viewer = visit->viewer;
     const Record *later = &visit->record;
-    unsigned bytes = earlier->what & later->what & WHAT_BYTES;
-    if (!bytes || !((earlier->what | later->what) & WHAT_WRITES) ||
-        morally_strong(visit->viewer, earlier, later))
+    if (!(earlier->what & later->what & WHAT_BYTES) || !((earlier->what | later->what) & WHAT_WRITES) ||
+        morally_strong(viewer, visit->allocation, earlier, later))
         return;
     EACH_LANE (lane, later->lanes) {
-        LaneMask racing = unordered_lanes(visit->viewer, lane, earlier->actor, earlier->time, earlier->lanes);
+        LaneMask racing = unordered_lanes(viewer, lane, earlier->actor, earlier->time, earlier->lanes);
         if (!racing)
             continue;
-        size_t offset = visit->word * 4 + __builtin_ctz(bytes) - visit->allocation->address % 4;
-        Collision collision = {*earlier, *later, visit->allocation, offset, visit->size};
-        collision.earlier.lanes = racing;
-        collision.later.lanes = 1U << lane;
-        races_report(visit->viewer, &collision);
+        LaneMask despite_sc = sc_unordered_lanes(viewer, lane, earlier, racing);
+        Collision collision = collision_with(visit, earlier, despite_sc ? despite_sc : racing, lane);
+        collision.ordered_by_sc = !despite_sc;
+        collision.strong_in_ptx = strong_in_ptx(viewer, earlier, later);
+        collision.both_update = both_update(visit, earlier, lane);
+        races_report(viewer, &collision);
     }
 }
 
@@ -84,12 +144,15 @@ static bool follows_observer(const Visit *visit, const Record *observer)
 // (PTX ISA 8.9.2, 8.9.5). So the thread that draws the last ticket may reset the counter with a plain store.
 static void compare_plain_with_strong(const Visit *visit, const Records *records)
 {
-    if (!follows_observer(visit, &records->observer)) {
+    bool observer_is_in_block = in_viewers_block(visit->viewer, records->observer.actor);
+    if (!follows_observer(visit, &records->observer) ||
+        (record_scope(&records->observer) == SCOPE_CTA && !observer_is_in_block)) {
         compare_all(visit, records);
         return;
     }
     for (const Record *earlier = records->items; earlier < records->items + records->count; earlier++)
-        if (!(earlier->what & WHAT_WRITES) || !morally_strong(visit->viewer, earlier, &records->observer))
+        if (!(earlier->what & WHAT_WRITES) || (record_scope(earlier) == SCOPE_CTA && !observer_is_in_block) ||
+            !morally_strong(visit->viewer, visit->allocation, earlier, &records->observer))
             compare(visit, earlier);
 }
 
@@ -132,9 +195,36 @@ ALWAYS_INLINE void keep_read(const Viewer *viewer, const Viewer *original, Cell 
     *last = now;
 }
 
+// The read-only cache is not kept up to date during a launch, so no barrier or fence makes a write of that
+// launch visible through it (PTX ISA 8.1).
+static void compare_through_cache(const Visit *visit, const Record *earlier)
+{
+    if (!(earlier->what & WHAT_WRITES) || !(earlier->what & visit->record.what & WHAT_BYTES) ||
+        !launch_has_actor(visit->viewer->warp->block->launch, earlier->actor))
+        return;
+    EACH_LANE (lane, visit->record.lanes) {
+        Collision collision = collision_with(visit, earlier, earlier->lanes, lane);
+        races_report(visit->viewer, &collision);
+    }
+}
+
+static void compare_all_through_cache(const Visit *visit, const Cell *cell)
+{
+    compare_through_cache(visit, &cell->write);
+    const Records *const lists[] = {cell->plain, cell->strong};
+    for (size_t l = 0; l < COUNT_OF(lists); l++)
+        for (uint32_t i = 0;
+             lists[l] && lists[l]->newest_writer >= visit->viewer->warp->block->launch->first_actor &&
+             i < lists[l]->count;
+             i++)
+            compare_through_cache(visit, &lists[l]->items[i]);
+}
+
 static void visit_to_read(const Visit *visit, Cell *cell)
 {
     const Viewer *viewer = visit->viewer;
+    if (record_proxy(&visit->record) == PROXY_READ_ONLY)
+        compare_all_through_cache(visit, cell);
     compare(visit, &cell->write);
     compare_all(visit, cell->plain);
     if (cell->strong && !writes_precede_block(viewer, cell->strong))
@@ -184,10 +274,15 @@ static void visit_to_write(const Visit *visit, Cell *cell)
     cell->write = visit->record;
 }
 
-static bool all_morally_strong(const Viewer *viewer, const Records *records, const Record *later)
+static bool all_morally_strong(const Visit *visit, const Records *records)
 {
+    const Viewer *viewer = visit->viewer;
+    const Record *later = &visit->record;
+    if (visit->allocation->kind == MEMORY_PINNED && later->what & WHAT_WRITES &&
+        (!viewer->warp || records->has_agent))
+        return false;
     Scope scope = records->narrowest < record_scope(later) ? records->narrowest : record_scope(later);
-    if (scope == SCOPE_NONE || later->what & WHAT_VOLATILE || records->sizes != record_size(later))
+    if (scope == SCOPE_NONE || record_is_volatile(later) || records->sizes != record_size(later))
         return false;
     if (scope == SCOPE_CTA)
         return viewer->warp && records->block == viewer->block_first;
@@ -200,15 +295,16 @@ static void visit_strongly(const Visit *visit, Cell *cell)
     compare(visit, &cell->read);
     compare(visit, &cell->other_read);
     compare_all(visit, cell->plain);
-    if (cell->strong && !all_morally_strong(visit->viewer, cell->strong, &visit->record))
+    if (cell->strong && !all_morally_strong(visit, cell->strong))
         compare_all(visit, cell->strong);
     records_add(&cell->strong, visit->viewer, &visit->record);
     if (visit->observes || visit->record.what & WHAT_WRITES)
         cell->strong->observer = visit->observes ? visit->record : (Record){0};
 }
 
-static void visit_cell(const Visit *visit, Cell *cell)
+static void visit_cell(Visit *visit, Cell *cell)
 {
+    visit->cell = cell;
     if (record_scope(&visit->record) != SCOPE_NONE)
         visit_strongly(visit, cell);
     else if (visit->record.what & WHAT_WRITES)
@@ -262,23 +358,35 @@ static uint32_t silence(const Access *access, unsigned lane)
     return (access->silent >> lane & 1) * WHAT_SILENT;
 }
 
+static void tell_probe(const Visit *visit, size_t offset, size_t size)
+{
+    EACH_LANE (lane, visit->record.lanes) {
+        Record access = visit->record;
+        access.lanes = 1U << lane;
+        probe_access(visit->viewer, visit->allocation, offset, size, access);
+    }
+}
+
 void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, bool writes,
                   SiteId site)
 {
-    Visit visit = {viewer, allocation, 0, size < 8 ? size : 4, {viewer->actor, 0, 1, what_of(site, writes)},
-                   false};
+    Visit visit = {viewer, allocation, .size = size < 8 ? size : 4,
+                   .record = {viewer->actor, 0, 1, what_of(site, writes)}};
+    if (probe_is_on())
+        tell_probe(&visit, offset, size);
     visit_bytes(&visit, offset, size);
 }
 
 void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, size_t offset,
-                   bool is_volatile, Scope scope)
+                   unsigned strength)
 {
     uint32_t what = what_of(access->site, access->writes) | silence(access, __builtin_ctz(lanes)) |
-                    scope << WHAT_SCOPE_SHIFT | __builtin_ctz(access->size) << WHAT_SIZE_SHIFT |
-                    (is_volatile ? WHAT_VOLATILE : 0);
-    bool observes = viewer->warp && !access->is_blind && site_flow(access->site);
-    Visit visit = {viewer,  access->allocation, 0, access->size, {viewer->actor, viewer->time, lanes, what},
-                   observes};
+                    strength << WHAT_STRENGTH_SHIFT | __builtin_ctz(access->size) << WHAT_DETAIL_SHIFT;
+    Visit visit = {viewer, access->allocation, .size = access->size,
+                   .record = {viewer->actor, viewer->time, lanes, what},
+                   .observes = viewer->warp && !access->is_blind && site_flow(access->site)};
+    if (probe_is_on())
+        tell_probe(&visit, offset, access->size);
     visit_bytes(&visit, offset, access->size);
 }
 
@@ -337,7 +445,7 @@ static void check_reads(Visit *visit, const Access *access, LaneMask lanes, cons
 {
     enum { HALF = WARP_SIZE / 2 };
     Shadow *shadow = shadow_of(access->allocation);
-    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
+    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0 && !access->is_read_only;
     bool rows_agree = lanes == UINT32_MAX && !memcmp(offsets, offsets + HALF, HALF * sizeof *offsets);
     uint32_t rows = rows_agree ? 1U << HALF | 1 : 1;
     const Viewer viewer = *visit->viewer;
@@ -360,7 +468,13 @@ static void check_reads(Visit *visit, const Access *access, LaneMask lanes, cons
 void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
 {
     const Viewer viewer = viewer_of_warp(warp);
-    uint32_t what = what_of(access->site, access->writes) | WHAT_BYTES;
-    Visit visit = {&viewer, access->allocation, 0, access->size, {viewer.actor, viewer.time, 0, what}, false};
+    Proxy proxy = access->is_read_only ? PROXY_READ_ONLY : PROXY_GENERIC;
+    uint32_t what = what_of(access->site, access->writes) | proxy << WHAT_DETAIL_SHIFT | WHAT_BYTES;
+    Visit visit = {&viewer, access->allocation, .size = access->size,
+                   .record = {viewer.actor, viewer.time, 0, what}};
+    warp->logged_site = NO_SITE;
+    EACH_LANE (lane, probe_is_on() ? lanes : 0)
+        probe_access(&viewer, access->allocation, offsets[lane], access->size,
+                     (Record){viewer.actor, viewer.time, 1U << lane, what});
     (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
 }

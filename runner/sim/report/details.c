@@ -3,13 +3,30 @@
 
 #include <string.h>
 
+enum { LONGEST_PATH_SHOWN = 16 };
+
+static bool is_users(const SourceLine *line)
+{
+    return line && line->line && settings_owner(line->file) == OWNER_USER;
+}
+
+static FindingSite site_at(const SourceLine *line)
+{
+    return (FindingSite){
+        .file = line->file, .line = (int)line->line, .column = (int)line->column, .function = line->function};
+}
+
 FindingSite *finding_site(Finding *finding, SiteId site)
 {
-    json_auto_t *json = site_json(site, NULL);
-    if (!json)
+    const SourceLine *innermost = site_user_line(site);
+    if (!innermost)
         return NULL;
     FindingSite *result = finding_allocate(finding, sizeof *result);
-    schema_read(site_schema, json, result, finding);
+    *result = site_at(innermost);
+    for (; site && result->path_length < LONGEST_PATH_SHOWN; site = site_caller(site))
+        for (const SourceLine *line = site_line(site); line; line = line->inlined_at)
+            if (is_users(line))
+                *FINDING_APPEND(finding, result->path, result->path_length) = site_at(line);
     return result;
 }
 
@@ -27,8 +44,22 @@ void finding_label(Finding *finding, SiteId site, const char *format, ...)
 
 void finding_set_object(Finding *finding, const Allocation *allocation, int64_t offset, size_t size)
 {
-    json_auto_t *json = memory_object_json(allocation, offset, size);
-    schema_read(object_schema, json, FINDING_NEW(finding, finding->object), finding);
+    char element[200];
+    memory_spell_element(allocation, offset, size, element, sizeof element);
+    const char *name = memory_name(allocation, offset);
+    FindingObject *object = FINDING_NEW(finding, finding->object);
+    *object = (FindingObject){
+        .name = name ? finding_text(finding, "%s", name) : NULL,
+        .element = finding_text(finding, "%s", element),
+        .space = memory_space_name(allocation),
+        .offset = offset,
+        .size = (int64_t)size,
+    };
+    const SourceLine *declared = allocation->variable ? allocation->variable->where : NULL;
+    if (is_users(declared))
+        *FINDING_NEW(finding, object->allocated) = site_at(declared);
+    else
+        object->allocated = finding_site(finding, allocation->allocated_at);
     finding->subject = memory_subject(allocation);
 }
 
