@@ -9,10 +9,12 @@ chapters:
     title: Write, wait, read
     exercises:
       - load-then-scale
+      - coin-circle
       - block-broadcast
       - neighbour-hits
+      - moving-sum
   - id: indices
-    title: When more barriers do not help
+    title: Indices and guards
     exercises:
       - spare-threads
       - flat-index
@@ -22,11 +24,13 @@ chapters:
   - id: reuse
     title: Read, wait, write
     exercises:
+      - sort-by-swaps
       - tiled-product
       - in-place-scan
       - write-back
       - back-edge
       - reused-scratch
+      - pair-distances
   - id: divergence
     title: Everyone at the same barrier
     exercises:
@@ -43,32 +47,53 @@ chapters:
       - volatile-tail
       - shuffle-mask
       - ballot-mask
+      - arg-max
+      - string-offsets
   - id: grid
     title: Across the grid
     exercises:
       - lost-update
       - check-then-act
+      - ticket-office
       - debug-log
+      - letter-counts
+      - keep-positive
       - zero-in-launch
       - grid-barrier
       - cooperative-sync
   - id: memory-model
-    title: Flags, fences and locks
+    title: Release and acquire
     exercises:
       - last-block
       - ready-flag
+  - id: scopes
+    title: Scopes
+    exercises:
       - narrow-scope
+      - prime-search
+  - id: locks
+    title: Locks
+    exercises:
       - unfenced-lock
       - lock-order
+      - audit
+      - fair-lock
+  - id: progress
+    title: Forward progress
+    exercises:
+      - pack-messages
+      - gossip
   - id: streams
     title: Streams
     exercises:
       - early-read
       - missing-event
+      - two-speakers
       - late-memset
       - staging-buffer
       - double-buffer
       - early-free
+      - three-stage-copy
   - id: host-threads
     title: Host threads
     exercises:
@@ -76,8 +101,49 @@ chapters:
       - other-thread
       - no-sledgehammer
       - not-the-kernel
+  - id: ml-kernels
+    title: ML kernels
+    exercises:
+      - cross-entropy
+      - layer-norm
+      - softmax
+      - head-norm
+      - top-k
+      - quantise
+      - embedding-gradient
+      - layer-norm-backward
+      - split-k
+      - window-attention
+  - id: lock-free
+    title: Lock-free code
+    exercises:
+      - price-relay
+      - doorbell
+      - order-queue
+      - position-feed
+      - buffer-stack
+      - look-back
+  - id: graphs
+    title: Graphs and pools
+    exercises:
+      - smoothing-graph
+      - learning-rate
+      - two-branches
+      - lookup-table
+      - buffer-cache
+  - id: pipelines
+    title: Asynchronous pipelines
+    exercises:
+      - mirror-rows
+      - weighted-columns
+      - best-match
+      - matrix-vector
+      - token-ring
+      - loader-and-adder
   - id: capstones
     title: Capstones
     exercises:
       - equalise
       - frame-pipeline
+      - expert-router
+      - training-loop

@@ -1,5 +1,5 @@
 format: 1
-title: One thread fetches, all threads use
+title: Patches from the wrong place
 form: kernel
 driver: ../neighbour-hits/driver.cu
 fails_with: [shared-race]
@@ -16,21 +16,20 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
   - measure: global_loads
     at_most: 4000
-    message: The image is read over and over. Read each pixel once, and share what you found.
+    message: The image is read many times. Read each pixel once, and share what you found.
 story: |
-  "Each block searches one patch of an image for reflections. To save loads, thread 0 fetches the
-  patch's coordinates for the whole block. The top two rows of every patch come out right. The rest
-  sometimes look as if they came from a different part of the image."
+  "Each block searches one patch of an image for reflections. The top two rows of every patch come out
+  right. The rest sometimes look as if they came from a different part of the image."
 hints:
   - |
-    The race is not on the table. Which variables does the verdict name, who writes them, and who reads
-    them?
+    The wrong cells hold true counts for another part of the image. What decides which part a thread
+    looks at?
   - |
-    `if (cell == 0)` does not hold the other threads back. They skip the body and carry straight on,
-    while thread 0 is still waiting for global memory.
+    `if (cell == 0)` does not make the other threads wait. They skip the body and go on, while thread 0
+    is still waiting for global memory.
   - |
-    A single shared variable is a hand-over like any other: write, wait, read. The wait is for all
-    threads, so it cannot be inside the `if`.
+    A single shared variable needs the same steps as an array: write, wait, read. All threads must wait,
+    so the barrier cannot be inside the `if`.
 debrief: |
   "Thread 0 loads, everyone uses" is a broadcast, and it needs a barrier between the two. The barrier
   further down came after both accesses, so it did nothing for them.

@@ -21,24 +21,24 @@ goals:
 story: |
   "I copy a small matrix into shared memory, a device function multiplies every cell by -2, and I copy
   it back. With exactly one thread per cell it is always right. With a bigger block, say 5x5 cells and
-  16x16 threads, some cells can come back unscaled. I do call `__syncthreads()`. Does it do anything at
-  all?"
+  16x16 threads, some cells can come back unscaled."
 hints:
   - |
-    Look at the two threads in the verdict. The one that loads a cell is not the one that scales it.
+    Take cell 5 of a 5x5 matrix, in a 16x16 block. Which thread loads it, which scales it, and which
+    copies it back?
   - |
-    Loading numbers the threads by `flat`, and scaling by row and column. In a 16x16 block, cell 5 of a
-    5x5 matrix is loaded by thread (5, 0) and scaled by thread (0, 1). Each change of hands needs its
-    own wait.
+    Loading numbers the threads by `flat`, and scaling by row and column. Cell 5 is loaded by thread (5,
+    0) and scaled by thread (0, 1). Each time a cell passes to another thread, that thread must wait.
   - |
-    The barrier that is there covers the hand-over from scaling to copying back. The other hand-over
-    needs one too, at a place that every thread reaches.
+    The barrier that is there separates scaling from copying back. Loading and scaling need one too, at
+    a place that every thread reaches.
 debrief: |
-  A cell changes hands twice: from its loader to its scaler, and back. Each hand-over needs a barrier,
-  and the kernel had only the second. Moving that one up merely moves the race.
+  A cell passes between threads twice: from the thread that loads it to the thread that scales it, and
+  back. Each step needs a barrier, and the kernel had only the second. Moving that one up only moves the
+  race.
 
   In a block of exactly dim x dim threads the two numberings agree, each cell stays with one thread, and
-  no barrier is needed at all. That is why the first tests passed. It also points to another fix: number
+  no barrier is needed at all. That is why the first tests passed. It also suggests another fix: number
   the threads the same way throughout.
 
-  A fence, `volatile` or a sleep would not do, since none of them makes the scaler wait for the loader.
+  A fence, `volatile` or a sleep would not work, because none of them makes one thread wait for another.

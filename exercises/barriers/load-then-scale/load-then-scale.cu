@@ -18,7 +18,6 @@ __global__ void scale_matrix(int *matrix, int dim)
 
     if (flat < dim * dim)
         cells[flat] = matrix[flat];
-    // TODO: no cell may be scaled before it has been loaded.
     scale(rows, dim);
     __syncthreads();
     if (flat < dim * dim)

@@ -15,16 +15,14 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
   - measure: global_loads
     at_most: 4000
-    message: The image is read over and over. Read each pixel once, and share what you found.
+    message: The image is read many times. Read each pixel once, and share what you found.
 story: |
-  "My kernel looks for reflections in 16x16 patches of an image. Each thread marks its own cell in a
-  shared table, and then looks at the cells around it. I logged what they saw. Thread 152 says that cell
-  152 is a hit. Thread 136, one row up, says that it is not. How can one shared variable have two
-  values?"
+  "My kernel looks for reflections in 16x16 patches of an image. Some counts are too low, so I logged
+  what the threads saw. Thread 152 says that cell 152 is a hit. Thread 136, one row up, says that it is
+  not. How can one shared variable have two values?"
 hints:
   - |
-    The verdict shows a write to `hit` and a read of it. Which barrier do the two threads last pass, and
-    on which side of it are those lines?
+    Both threads tell the truth. List everything that happens to `hit[152]`, and which thread does it.
   - |
     The kernel has three phases: clear the table, mark the hits, look around. A thread may start looking
     while its neighbour is still marking.
@@ -35,9 +33,9 @@ debrief: |
   The cell never had two values at once. Thread 136 read it before thread 152 marked it, and thread 152
   read it after.
 
-  The barrier that was already there made sure that the table was *cleared*. That hid the fault well: an
-  early reader saw a plausible 0 instead of rubbish. It is still needed, though, because it also hands
-  `left` and `top` to the block.
+  The barrier that was already there made sure that the table was *cleared*. That hid the bug well: an
+  early reader saw a believable 0 and not garbage. That barrier is still needed, because it also orders
+  the writes of `left` and `top` before their reads.
 
-  The new barrier cannot go inside either `if`, since only some threads enter them. And `__syncwarp()`
-  is too narrow: a warp covers two rows of this block, and a window covers three.
+  The new barrier cannot go inside either `if`, since only some threads enter them. `__syncwarp()` is
+  not enough: a warp covers two rows of this block, and a window covers three.

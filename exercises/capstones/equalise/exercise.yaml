@@ -9,6 +9,9 @@ cases:
     darkest: 0
     lightest: 255
     goals:
+      - measure: busiest_block_accesses
+        at_most: 5000
+        message: One block does far more than its share. Keep the work spread over the blocks.
       - measure: block_handovers
         at_least: 1
         message: No block acquires what another has released. The totals must reach the last block that way, even if they are atomic.
@@ -25,33 +28,34 @@ goals:
     at_most: 1000
     message: Every pixel goes to global memory. Count in shared memory, and add each bin once for each block.
 story: |
-  "This kernel came with the camera, and its author has left. It counts grey levels, adds up the counts
-  of all blocks, and turns them into a table that evens out the contrast. The picture flickers. On the
-  new cards it sometimes freezes."
+  "This kernel came with the camera, and its author has left. It makes a table that evens out the
+  contrast. The picture flickers. On the new GPUs it sometimes freezes."
 
-  There are six faults. You have met every one of them.
+  There are six bugs. You have met every one of them.
 hints:
   - |
     Take the memory in the order it is used: `bins` while counting, `totals`, then `bins` again in the
     running sum. For each, list who writes and who reads, and what lies between.
   - |
-    Thread 0's fence and ticket speak for the whole block only if the whole block has finished adding by
-    then. And the last block is a reader, with a reader's duty.
+    Thread 0's fence and ticket cover the whole block only if the whole block has finished adding by
+    then. The last block reads the other blocks' totals, so it needs an acquire fence after it takes its
+    ticket.
   - |
     Look back at `block-broadcast`, `lost-update`, `ready-flag`, `last-block`, `barrier-in-branch` and
-    `in-place-scan`. Each has its twin here.
+    `in-place-scan`. Each of their bugs is here too.
 debrief: |
   The six, in order:
 
-  1. The bins were counted into before they were all cleared.
+  1. Threads counted into the bins before all bins were cleared.
   2. Blocks added to `totals` with a plain `+=`.
   3. Thread 0 took the ticket without waiting for its block's additions.
   4. The last block did not acquire before it read the totals.
   5. Half of the block skipped the barriers of the running sum.
-  6. The running sum read and wrote the same bins in one phase.
+  6. The running sum read and wrote the same bins with no barrier between.
 
-  The third is the one that survives code review. A fence publishes what is ordered before *its own
-  thread*, so the other threads' work needs a barrier to get there first.
+  The third is the one that code review most often misses. A fence releases what happens before it in
+  *its own thread*, so the other threads' work needs a barrier first.
 
-  You will often see every thread fence, then a barrier, and then a bare atomic in thread 0. That works
-  on today's GPUs, but CUDA C++ pairs a fence only with an atomic of the same thread.
+  You will also see every thread call `__threadfence()`, then a barrier, and then a bare atomic in
+  thread 0, with the same in reverse for the readers. PTX promises that this works, although C++ does
+  not.

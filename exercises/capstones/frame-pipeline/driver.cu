@@ -12,20 +12,23 @@ void read_frame(int frame, int *pixels)
         pixels[i] = film[frame * PIXELS + i];
 }
 
+// Two calls on different inputs, so that an answer cannot rely on state that only the first call finds.
 void drive(wb::Case &c)
 {
     int frames = c.integer("frames"), limit = c.random(80, 180);
-    auto video = c.input<int>("video", frames, PIXELS).random(0, 255).in(wb::pageable);
+    auto video = c.input<int>("video", 2 * frames, PIXELS).random(0, 255).in(wb::pageable);
     auto count = c.scratch<int>("count", 1);
-    auto counts = c.output<int>("counts", frames).in(wb::pinned);
+    auto counts = c.output<int>("counts (a row for each call)", 2, frames).in(wb::pinned);
 
     c.reference([&] {
         counts.fill(0);
-        for (int i = 0; i < frames * PIXELS; i++)
+        for (int i = 0; i < 2 * frames * PIXELS; i++)
             counts[i / PIXELS] += video[i] > limit;
     });
     c.attempt([&] {
-        film = video.get();
-        watch(frames, limit, count.get(), counts.get());
+        for (int at = 0; at < 2 * frames; at += frames) {
+            film = video.get() + at * PIXELS;
+            watch(frames, limit, count.get(), counts.get() + at);
+        }
     });
 }

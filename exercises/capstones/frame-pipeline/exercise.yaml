@@ -7,8 +7,8 @@ cases:
     frames: 7
     goals:
       - measure: unordered_copies
-        at_least: 5
-        message: Uploads now wait for the kernel just before them. Each must be free to overlap it.
+        at_least: 10
+        message: Too few of your uploads can overlap a kernel. Each must be free to overlap the kernel just before it.
   - {name: two frames, frames: 2}
   - {name: one frame, frames: 1}
 goals:
@@ -17,17 +17,18 @@ goals:
     message: This waits for all the work on the device. Wait only for your own.
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "The motion alarm reads frames into pinned buffers, uploads them in one stream and counts bright
-  pixels in another. It keeps up with the camera at last. But some counts are zero, some belong to
-  another frame, and the last one is often missing. With `CUDA_LAUNCH_BLOCKING=1` nearly all of that
-  goes away."
+  "The motion alarm keeps up with the camera at last. But some counts are zero, some belong to another
+  frame, and the last one is often missing. With `CUDA_LAUNCH_BLOCKING=1` nearly all of that goes away."
 
-  There are five faults, all in the host code.
+  There are five bugs, all in the host code.
 hints:
   - |
     Take one piece of memory at a time: `staging`, `image`, `count`, `counts`. Who writes it, who reads
@@ -37,17 +38,14 @@ hints:
     captured at the moment that it is recorded, and which stream every call really goes to.
   - |
     Look back at `staging-buffer`, `missing-event`, `double-buffer`, `late-memset` and `wrong-stream`.
-    Each has its twin here.
+    Each of their bugs is here too.
 debrief: |
   The five, in order:
 
   1. The host refilled a staging buffer that was still waiting to be uploaded.
-  2. `filled` was recorded before the upload, so it captured nothing of it.
+  2. `filled` was recorded before the upload, so it did not capture it.
   3. An upload could overwrite an image that a kernel was still reading.
   4. The counter was cleared in the default stream.
   5. The last wait was for the uploads, and not for the results.
 
-  One host wait, for the kernel of two frames ago, can cover both the first and the third.
-
-  That is the end of the course. Every fault in it came down to one question: *what makes this access
-  wait for that one?* Try `warpbook check` on a program of your own.
+  One host wait, for the kernel of two frames ago, can fix both the first and the third.

@@ -1,5 +1,5 @@
 format: 1
-title: Only the busy threads wait
+title: After the clean-up
 form: kernel
 fails_with: [divergent-barrier]
 tolerance: {absolute: 1e-4, relative: 1e-4}
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 510
-        message: Most of the block is idle. Keep one thread for each element of the matrix.
+        message: Most threads of the block do no work. Keep one thread for each element of the matrix.
   - {name: a 7x9 block, cols: 7, rows: 9}
   - {name: a 33x3 block, cols: 33, rows: 3}
 goals:
@@ -21,16 +21,15 @@ goals:
     at_most: 24
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "I tidied the row sums of the 30x34 kernel. Threads with nothing to add have nothing to wait for
-  either, so I moved the barrier in with the addition. On one GPU the answers are now wrong, and on
-  another the kernel never returns."
+  "I cleaned up the 30x34 kernel, and did not mean to change what it does. On one GPU the answers are
+  now wrong, and on another the kernel never returns."
 hints:
   - |
-    The verdict shows two barriers. Which threads wait at the one in the loop, and how did the others
-    get to the one below?
+    Follow the first thread and the last thread of a row through the kernel. Write down every place
+    where each of them waits.
   - |
-    A barrier is a meeting of the whole block, not of the threads that happen to have work. The
-    condition around this one depends on `col`.
+    A barrier waits for the whole block, not only for the threads that have work. The condition around
+    the barrier in the loop depends on `col`.
   - |
     The loop's own condition is the same for all threads, so a barrier is safe in the loop's body. Only
     the addition needs the guard.

@@ -6,7 +6,7 @@ __device__ int pixel(const int *image, unsigned x, unsigned y)
     return image[y % IMAGE * IMAGE + x % IMAGE];
 }
 
-// Waits until the table is complete, and counts the hits around a cell.
+// Counts the hits around a cell.
 __device__ int window(const int *hit, int cell)
 {
     __syncthreads();

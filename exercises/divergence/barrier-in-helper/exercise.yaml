@@ -1,5 +1,5 @@
 format: 1
-title: Are barriers ignored in functions?
+title: The old symptom is back
 form: kernel
 fails_with: [divergent-barrier]
 cases:
@@ -15,15 +15,15 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
   - measure: global_loads
     at_most: 4000
-    message: The image is read over and over. Read each pixel once, and share what you found.
+    message: The image is read many times. Read each pixel once, and share what you found.
 story: |
-  "The reflection kernel was right. Then I moved the barrier and the window loop into a `__device__`
-  function, and the old symptom came back: neighbours disagree about a cell. Is `__syncthreads()`
-  ignored outside a `__global__` function?"
+  "The reflection kernel was right. Then I split it into functions to make it easier to read, and the
+  old symptom came back: neighbours disagree about a cell. Do some things not work outside a
+  `__global__` function?"
 hints:
   - |
-    Look at the map of the block in the verdict. Which threads wait in the helper, and which somewhere
-    else?
+    Follow thread (0, 0) and thread (5, 5) from the first line to the last, into every function that
+    they call.
   - |
     A barrier works just as well in a function. But calling that function is then a barrier, and the
     rule about conditions applies to the call.
@@ -31,12 +31,11 @@ hints:
     The border threads write cells that the inner ones read, so they must take part. Either everyone
     calls the helper, or the barrier leaves it.
 debrief: |
-  The helper was fine. Its call stood under a condition, so the 60 border threads never reached the
-  barrier inside it. Moving code into a function had hidden the barrier from the reader, not from the
-  GPU.
+  The helper was right. Its call stood under a condition, so the 60 border threads never reached the
+  barrier inside it. Moving code into a function had hidden the barrier from the programmer.
 
-  Letting the border threads return early does not help: they would not be waited for, and the cells
-  that they marked would not be published. Calling the helper from an `else` as well makes two call
-  paths, which are two barriers.
+  Letting the border threads return early does not help: a barrier does not order the writes of a thread
+  that has exited. Calling the helper from an `else` as well makes two call paths, which count as two
+  barriers.
 
   If a function holds a barrier, say so in its comment: *every thread of the block must call this*.

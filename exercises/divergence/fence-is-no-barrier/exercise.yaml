@@ -1,5 +1,5 @@
 format: 1
-title: Only the fences are left
+title: Right with 32 threads
 form: kernel
 driver: ../shared-counter/driver.cu
 fails_with: [shared-race]
@@ -15,26 +15,24 @@ goals:
     at_most: 60
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "The tools kept complaining about my barriers, so I took them out. The fences are still there, and the
-  guide says that a fence makes writes visible to the block in order. The complaints about divergence
-  have gone. The answer is right with 32 threads, and drifts with more."
+  "This version never hangs, and the profiler says that it is the fastest so far. The answer is right
+  with 32 threads. With more, it drifts a little further from the CPU's answer in every round."
 hints:
   - |
-    A thread reads a cell of `now` that belongs to its neighbour. What tells it that the neighbour has
-    reached the same round?
+    A thread reads cells of `now` that belong to its neighbours. How far ahead of them can it get?
   - |
     A fence says "my earlier writes come before my later ones". It involves one thread, and never waits.
     One thread could run all the rounds before another starts.
   - |
-    There are two hand-overs in each round: the cells are ready to read, and the cells are free to
-    overwrite. Each needs all threads to meet.
+    Each round needs two guarantees: the cells are ready to read, and the cells are free to overwrite.
+    For each, all threads must meet.
 debrief: |
-  A fence orders the accesses of the thread that calls it. It cannot tell you that another thread has
-  got anywhere, and a wider fence cannot either. A barrier does both jobs: it waits, and it orders
+  A fence orders the accesses of the thread that calls it. It cannot tell you how far another thread has
+  got, and a fence of wider scope cannot either. A barrier does both jobs: it waits, and it orders
   memory. So the fences can go.
 
-  Both barriers are needed as long as `now` is overwritten in each round. Swap the two pointers instead
-  of copying, and one is enough.
+  Both barriers are needed as long as `now` is overwritten in each round. If you swap the two pointers
+  and do not copy, one is enough.
 
-  Fences do have a use, together with atomics, when threads cannot meet at a barrier. A later chapter
-  comes to that.
+  Fences do have a use, together with atomics, when threads cannot meet at a barrier. The chapter on
+  release and acquire shows it.

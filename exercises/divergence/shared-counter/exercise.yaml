@@ -1,5 +1,5 @@
 format: 1
-title: One counter for everyone
+title: The heat spreads too slowly
 form: kernel
 fails_with: [shared-race]
 cases:
@@ -14,24 +14,22 @@ goals:
     at_most: 60
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "I was told that all threads must go round the outer loop the same number of times. So I made sure of
-  it: they now all use the very same counter. The heat spreads less than it should, and the tools still
-  talk of hazards and divergent threads."
+  "I ask for four rounds, and the ring looks as if it had had one or two. It is different each time. On
+  one GPU the kernel did not finish at all."
 hints:
   - |
-    Which variable does the first finding name? It is not one of the arrays.
+    The rounds that do run are computed correctly. What decides how many rounds a thread makes?
   - |
     Every thread runs `round = 0`, `round < rounds` and `round++`. If there is one `round` for 128
     threads, how far does it move in one pass, and do they all see the same value?
   - |
-    A condition is uniform if every thread works out the same answer. They do not need to share a
+    A condition is uniform if every thread computes the same answer. The threads do not need to share a
     variable for that.
 debrief: |
   All threads set, tested and incremented one word, with no order between them. It rose by anything from
   1 to the number of threads in each pass, and threads that tested it at different moments left the loop
   in different rounds.
 
-  Private counters that start alike and step alike stay alike, with no synchronisation at all.
-  `atomicAdd` would count every thread's increment exactly, which is not what is wanted. Having thread 0
-  alone do the counting can work, but only with a barrier between each change and the tests on either
-  side.
+  Private counters that start equal and take the same steps stay equal, with no synchronisation at all.
+  `atomicAdd` would count every thread's increment exactly, which is not what is wanted. Thread 0 alone
+  can do the counting, but only with a barrier between each change and the tests before and after it.

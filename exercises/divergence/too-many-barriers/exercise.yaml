@@ -29,14 +29,14 @@ goals:
     at_most: 160
     message: One thread does far more than its share. Keep the work spread over the threads.
 story: |
-  "After the last bug I put a barrier after every line, and it has been right ever since. The profiler
-  says that the kernel now spends most of its time waiting. Which ones can I take out?"
+  "After the last bug I made this kernel as safe as I could, and it has been right ever since. The
+  profiler says that it now spends most of its time waiting."
 
-  This kernel has no race. Bring it down to two barriers a round, and one more, without giving it one.
+  Keep it right, and bring it within the budget in its comment.
 hints:
   - |
-    For each barrier, try to name two accesses, by different threads, that it keeps apart. Start with
-    `peak`: who else ever touches `peak[t]`?
+    For each place where the block waits, try to name two accesses, by different threads, that it keeps
+    apart.
   - |
     Reads do not conflict with reads, and a thread's own accesses are already in order. Only `level` is
     ever read by a thread that did not write it.
@@ -44,11 +44,11 @@ hints:
     Mark the lines that read a neighbour's cell and the lines that write `level`. Going round the loop,
     you need one barrier at each change from one kind to the other.
 debrief: |
-  Only `level` passes between threads, and it changes hands twice a round: from its owner to the
-  neighbours, and back. So two barriers a round are enough, and one for the first fill. `peak` is
-  private in all but name, and could be a local variable.
+  Only `level` passes between threads, and it does so twice a round: from its owner to the neighbours,
+  and back. So two barriers a round are enough, and one for the first fill. Each element of `peak` is
+  used by one thread only, and could be a local variable.
 
-  With two copies of `level` used in turn, one barrier a round would do.
+  With two copies of `level` used in turn, one barrier a round would be enough.
 
   Removing barriers until the tests fail would not have found this. Most versions with too few still
-  give the right answer most of the time.
+  give the right result most of the time.

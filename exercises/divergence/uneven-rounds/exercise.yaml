@@ -1,5 +1,5 @@
 format: 1
-title: The race across a barrier
+title: Right for 256 readings, wrong for 300
 form: kernel
 fails_with: [divergent-barrier]
 cases:
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 64
-        message: Most of the block is idle. Keep the work spread over the threads.
+        message: Most threads of the block do no work. Keep the work spread over the threads.
   - {name: 256 readings by 64 threads, n: 100, threads: 64, readings: 256}
   - {name: 5 readings by 96 threads, n: 150, threads: 96, readings: 5}
 goals:
@@ -21,26 +21,26 @@ goals:
     at_most: 40
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "My outer loop holds two strided loops. The first reads a shared array, and the second overwrites it.
-  In front of each I have `__syncthreads()` *and* `__threadfence_block()`. A race checker still reports
-  half a million hazards between the two loops. How can there be a race across a barrier?"
+  "My simulation takes sensor readings as it goes. With 256 readings it matches the CPU. With 300, parts
+  of the ring are wrong. I have put `__syncthreads()` *and* `__threadfence_block()` in front of every
+  stage, and it makes no difference."
 hints:
   - |
-    The verdict shows two barriers with threads waiting at each. Which threads are at which? Compare the
-    split with the number of readings.
+    With 300 readings and 128 threads, follow thread 0 and thread 100 from start to end. Do they do the
+    same things?
   - |
-    With 300 readings and 128 threads, how often does thread 0 go round the outer loop? And thread 100?
-    A loop condition is a branch like any other, and a barrier inside needs it to be uniform.
+    Thread 0 makes three rounds of the outer loop, and thread 100 makes two. A loop condition is a
+    branch like any other, and a barrier inside needs it to be the same for all threads.
   - |
     Count the rounds with something that is the same for all threads. Then guard only the one statement
     that some threads must skip in the last round.
 debrief: |
   The loop began at `threadIdx.x`, so in the last, short round some threads had already left it. A GPU
-  pairs their barrier after the loop with the others' barrier inside it. From then on the two groups are
-  a phase apart, and that is how accesses on opposite sides of a barrier come to race.
+  may pair their barrier after the loop with the others' barrier inside it. From then on the two groups
+  are one barrier apart, and accesses on opposite sides of a barrier can race.
 
   The strided form `for (i = t; i < n; i += blockDim.x)` is fine for the inner loops, which hold no
-  barrier. Around a barrier, step a uniform base and guard the work.
+  barrier. Around a barrier, count with a value that is the same for all threads, and guard the work.
 
   Deleting the last barrier lets the early threads exit, but their cells then miss the final step. The
-  fences never did anything: a barrier already orders memory.
+  fences do nothing and can go: a barrier already orders memory.

@@ -1,5 +1,5 @@
 format: 1
-title: Every access is atomic
+title: Visitors who are listed twice
 form: kernel
 fails_with: [wrong-result]
 cases:
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 2
-        message: One block does it all, and the rest of the GPU is idle. Keep one thread for each visit.
+        message: One block does all the work, so only one SM is used. Keep one thread for each visit.
   - {name: 333 visits by 2, visits: 333, ids: 2}
 goals:
   - measure: busiest_thread_accesses
@@ -20,12 +20,11 @@ goals:
     at_most: 24
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "The race checker did not like my `if (!seen[id])`, so I made every access atomic. Now the checker is
-  silent, and some visitors are still listed twice."
+  "The list should have each visitor once. On a quiet day it does. On a busy day some visitors are
+  listed twice, and the count is too high. compute-sanitizer reports nothing."
 hints:
   - |
-    There is no race, yet the count is too high. Follow two threads that have the same `id`, a line at a
-    time.
+    Follow two threads that have the same `id`, one line at a time, taking turns.
   - |
     Each atomic is one step, but the test and the marking are two. Both threads can test before either
     marks.
@@ -33,10 +32,10 @@ hints:
     Every atomic returns what was there before it. One of the calls that you already make can tell a
     thread whether it was the first.
 debrief: |
-  Atomics removed the data race and left the logic as it was: look, and then act on what may no longer
-  be true. No race checker reports that. It shows only as a wrong result, on the schedules where two
-  threads look before either acts.
+  Every access was atomic, so there was no data race. But the thread checked first and acted later, on a
+  fact that might no longer be true. This is called *check-then-act*. It shows only as a wrong result,
+  and only when two threads check before either acts.
 
   `atomicExch` marks the entry and returns the old value in one step, so exactly one thread gets 0.
-  `atomicCAS`, `atomicOr` and `atomicAdd` can pick a winner in the same way. Looking twice, or putting a
-  fence between the two steps, only narrows the gap.
+  `atomicCAS`, `atomicOr` and `atomicAdd` can pick a winner in the same way. Checking twice, or putting
+  a fence between the two steps, only makes the bug rarer.

@@ -1,5 +1,5 @@
 format: 1
-title: One launch, many rounds
+title: Errors at every 64th cell
 form: kernel
 fails_with: [global-race]
 cases:
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 150
-        message: Most of the grid is idle. Keep one thread for each cell.
+        message: Most threads of the grid do no work. Keep one thread for each cell.
   - {name: 100 cells in three blocks, n: 100, blocks: 3, rounds: 4}
   - {name: 50 cells in one block, n: 50, blocks: 1, rounds: 2}
 goals:
@@ -18,25 +18,23 @@ goals:
     at_most: 200
     message: One thread does far more than its share. Keep the work spread over the threads.
 story: |
-  "The ring outgrew one block, so I went to a cooperative launch. Grid barriers are slow, so I use one
-  only where new values have to reach the other blocks. Errors creep in at every 64th cell, and spread
-  from there."
+  "The ring became too long for one block, so I moved to a cooperative launch. Errors now appear at
+  every 64th cell, and spread from there."
 hints:
   - |
-    Which cell does the verdict name, and where does it lie in its block? Who reads it?
+    Take cell 64. Which threads read it, which thread writes it, and in which blocks are they?
   - |
-    Each round has two hand-overs: *the new values are ready*, and *the old values have been read*. The
-    first and last cell of a block are read by a neighbouring block.
+    Each round needs two guarantees: *the new values are ready*, and *the old values have been read*.
+    The first and last cell of a block are read by a neighbouring block.
   - |
-    A barrier must cover the threads on both sides of the hand-over. If two grid barriers a round seem
-    too many, remember how a second buffer saves one.
+    A barrier must include both the reader and the writer. If two grid barriers a round seem too many,
+    remember how a second buffer saves one.
 debrief: |
-  Waiting before an overwrite matters as much as waiting before a read, and it must reach just as far.
-  The block barrier let one block store its new edge cell while the next block had yet to read the old
-  one.
+  The wait before an overwrite matters as much as the wait before a read, and it must include the same
+  threads. The block barrier let one block store its new edge cell while the next block had not read the
+  old one yet.
 
-  With `spare` as a second buffer, one grid barrier a round is enough, which is what the author was
-  after.
+  With `spare` as a second buffer, one grid barrier a round is enough.
 
-  The spare threads must stay in the loop. Unlike `__syncthreads()`, `grid.sync()` does wait for a block
-  that has left, and for ever.
+  The threads without a cell must stay in the loop. Unlike `__syncthreads()`, `grid.sync()` does wait
+  for a block that has exited, and so never returns.

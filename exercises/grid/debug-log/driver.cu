@@ -46,6 +46,7 @@ void drive(wb::Case &c)
     c.attempt([&] {
         c.launch("log_hits", {n, {SIDE, SIDE}, 8192}, image, patches, threshold, log, capacity, wanted);
         log.fetch();
-        grade(true_entries(log, seen), std::count_if(log.begin(), log.end(), [](int2 e) { return e.y != 0; }));
+        grade(true_entries(log, seen),
+              std::count_if(log.begin(), log.end(), [](int2 e) { return e.y != 0; }));
     });
 }

@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 2
-        message: One block does it all, and the rest of the GPU is idle. Keep one block for each patch.
+        message: One block does all the work, so only one SM is used. Keep one block for each patch.
   - {name: one patch and 256 slots, patches: 1, threshold: 235, capacity: 256}
   - {name: two patches and 37 slots, patches: 2, threshold: 128, capacity: 37}
 goals:
@@ -21,27 +21,25 @@ goals:
     at_most: 16
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "To find out why neighbours disagree, I made each thread log what it saw. `atomicInc` hands out the
-  slots, and its bound keeps them inside the log. With one patch the log makes sense. With three,
-  entries that I saw a moment ago are gone, and the counter says that there were only a few. Is the
-  kernel still broken?"
+  "To find out why neighbours disagree, I made each thread log what it saw. With one patch the log makes
+  sense. With three, entries that I saw a moment ago are gone, and the counter says that there were only
+  a few. Is the search still broken?"
 hints:
   - |
-    The race is on the log, not on the table. Two threads were given the same slot by an atomic. How can
-    that be?
+    Three patches make more than 256 entries. What should happen to entry number 257, and what does?
   - |
     The second argument of `atomicInc` is not a place to stop. Look up what the counter becomes when it
     gets there.
   - |
-    Let the counter run on, so that each thread gets a number of its own. Then let each thread decide
-    from that number whether there is room for it.
+    Let the counter keep growing, so that each thread gets a number of its own. Then let each thread
+    decide from that number whether there is room for it.
 debrief: |
-  The search was right, and the instrument was broken. `atomicInc(p, bound)` wraps to 0 after `bound`,
-  so once the log was full it handed out the same slots again. An atomic counter gives out unique
-  numbers only until it wraps.
+  The search was right, and the logging was broken. `atomicInc(p, bound)` wraps to 0 after `bound`, so
+  once the log was full it gave out the same slots again. An atomic counter gives out unique numbers
+  only until it wraps.
 
-  Take a ticket first and check it afterwards. Checking `*wanted < capacity` first is a plain read that
+  Take a number first and check it afterwards. Checking `*wanted < capacity` first is a plain read that
   races with the atomics, and a check-then-act as well. Sending all the late entries to the last slot
-  just moves the collision there.
+  only moves the race there.
 
   Debugging code is concurrent code too. When a log shows something impossible, check the log.

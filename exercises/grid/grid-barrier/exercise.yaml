@@ -1,5 +1,5 @@
 format: 1
-title: A barrier for one block only
+title: Stretches that are too loud
 form: program
 fails_with: [global-race]
 cases:
@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 2
-        message: One block does it all, and the rest of the GPU is idle. Keep several.
+        message: One block does all the work, so only one SM is used. Keep several blocks.
   - {name: 300 levels with an early peak, n: 300, peak_at: 3}
   - {name: 77 levels, n: 77, peak_at: 40}
   - name: more blocks than fit at once
@@ -22,16 +22,19 @@ cases:
 goals:
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "First find the peak, then wait, then divide by it. For a short clip it is perfect. In a long one,
-  stretches of 128 samples come out too loud, as if each had been given a different peak."
+  "This scales a clip so that its highest level becomes 1000. For a short clip it is perfect. In a long
+  one, stretches of 128 samples come out too loud, each by a different amount."
 hints:
   - |
-    One thread reads `*peak` while another is still raising it. Are they in the same block?
+    Why 128? Work out what the threads of one such stretch can know at the moment that they scale it.
   - |
     The division needs the work of *every* block to be finished. `__syncthreads()` waits for 128
     threads, and some blocks may not even have started.
@@ -39,12 +42,12 @@ hints:
     In an ordinary launch, there is only one point at which all blocks are known to be done. You can
     have as many launches as you like.
 debrief: |
-  Each block divided by the highest value seen *so far*. Reading the peak with an atomic, or behind a
-  fence, gets the same unfinished value without the race.
+  Each block divided by the highest value seen *so far*. Reading the peak with an atomic, or after a
+  fence, gets the same unfinished value without the data race.
 
-  Two launches put a true grid-wide barrier between the phases, and the host does not have to wait in
-  between: the second is queued behind the first.
+  Two launches put a barrier for the whole grid between the phases, and the host does not have to wait
+  in between: the second is queued behind the first.
 
-  Counting the blocks in and spinning until all have arrived looks like a way to keep one launch. It
-  hangs as soon as the grid is larger than the GPU can hold at once, because the waiting blocks never
-  make room for the rest. The next exercise shows the safe form of that idea.
+  Counting the blocks and spinning until all have arrived looks like a way to keep one launch. It hangs
+  as soon as the grid is larger than the GPU can hold at once. Spinning blocks stay on their SMs, so the
+  blocks that they wait for are never scheduled. The next exercise shows the safe form of that idea.

@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 2
-        message: One block does it all, and the rest of the GPU is idle. Keep one thread for each person.
+        message: One block does all the work, so only one SM is used. Keep one thread for each person.
   - {name: a school of 333, n: 333, oldest: 18}
   - {name: five people, n: 5, oldest: 119}
 goals:
@@ -21,22 +21,22 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
 story: |
   "I count a thousand people into twelve bins, and the bins add up to 31. The same loop on the CPU is
-  right. It is one line; what can be wrong with it?"
+  right."
 hints:
   - |
-    The line races with itself, but this time the indices are right: many people really do belong in one
-    bin.
+    Take two people in their thirties. Write down each step that the hardware takes for each of them.
   - |
     `+= 1` is a load, an add and a store. If a hundred threads load the same 0, they all store 1.
   - |
     It does not matter in which order the threads add, only that each addition is a single step. The
     lesson has a table of such steps.
 debrief: |
-  This race needs no ordering at all. Additions can come in any order, as long as none is torn apart,
-  and that is what an atomic gives.
+  This race needs no ordering at all. Additions can come in any order, as long as each is one
+  indivisible step, and that is what an atomic gives.
 
-  A barrier cannot do it: all threads of a block would still load together, and other blocks are out of
-  its reach. `atomicExch(p, *p + 1)` makes only the store atomic, after a load that is already stale.
+  A barrier cannot do it: all threads of a block would still load together, and it has no effect on
+  other blocks. `atomicExch(p, *p + 1)` makes only the store atomic, after a load whose value may
+  already be out of date.
 
-  When many threads aim at few bins, it is faster to count into shared memory first, and add each
-  block's bins to the global ones at the end.
+  When many threads update few bins, it is faster to count in shared memory first. You will write that
+  later in this chapter.

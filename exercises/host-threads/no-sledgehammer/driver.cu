@@ -8,24 +8,26 @@ void stitch(const float *distances, int n, float limit);
 // NaN equals nothing, so it is graded as -1.
 static constexpr float INVALID = -1;
 static std::vector<float> dumped;
+static int call;
 
 void dump(const float *matches, int n)
 {
-    dumped.resize(n);
+    dumped.resize((call + 1) * n);
     for (int i = 0; i < n; i++)
-        dumped[i] = std::isnan(matches[i]) ? INVALID : matches[i];
+        dumped[call * n + i] = std::isnan(matches[i]) ? INVALID : matches[i];
     warpbook_sim_output(matches, n * sizeof(float), "matches");
 }
 
+// Two calls on different inputs, so that an answer cannot rely on state that only the first call finds.
 void drive(wb::Case &c)
 {
     int n = c.integer("n");
     float limit = c.uniform(4, 7);
-    auto distances = c.input<float>("distances", n).random(1, 10);
+    auto distances = c.input<float>("distances", 2, n).random(1, 10);
     auto picture = c.scratch<char>("the renderer's picture", 4096);
     auto grade = [&] {
-        dumped.resize(n);
-        c.result("dumped matches (NaN as -1)", dumped.data(), n);
+        dumped.resize(2 * n);
+        c.result("dumped matches (a row for each call, NaN as -1)", dumped.data(), 2, n);
     };
 
     dumped.clear();
@@ -40,7 +42,8 @@ void drive(wb::Case &c)
         char *pixels = picture.get();
         std::thread([&] { cudaMemsetAsync(pixels, 0, picture.size(), rendering); }).join();
 
-        stitch(distances.get(), n, limit);
+        for (call = 0; call < 2; call++)
+            stitch(distances.get() + call * n, n, limit);
         warpbook_sim_measure("waits_for_the_renderer", warpbook_sim_has_waited_for(rendering));
         cudaStreamSynchronize(rendering);
         cudaStreamDestroy(rendering);

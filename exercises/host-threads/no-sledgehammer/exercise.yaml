@@ -13,23 +13,26 @@ cases:
   - {name: 77 points, n: 77}
 goals:
   - measure: waits_for_the_renderer
+    counts: waits for the renderer's work
     at_most: 0
     message: The stitching waits for the renderer's work as well as its own. Wait only for the marking.
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 64
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "`cudaDeviceSynchronize()` cured the NaNs, and I moved on. Now the stitching takes as long as a whole
-  frame of the renderer, which runs on another thread and has nothing to do with us. The two keep
-  stalling on each other."
+  "The NaNs are gone. But the stitching now takes as long as a whole frame of the renderer, which runs
+  on another thread and has nothing to do with us."
 
-  This program is right. Keep it right, and stop it from waiting for work that is not its own.
+  This program is right. Keep it right, and make it independent of the renderer.
 hints:
   - |
-    What does the worker really need to have finished? And what does its call wait for?
+    What does the worker really need to have finished? Compare that with what it gets.
   - |
     The kernel is in the main thread's default stream, which the worker cannot name. The legacy stream
     is no help, since it waits for the renderer's stream too.
@@ -37,11 +40,11 @@ hints:
     An event captures the work in one stream up to one point, and any thread may wait for it. It has to
     be recorded on the thread that launched, before the worker waits.
 debrief: |
-  `cudaDeviceSynchronize()` waits for every stream of every thread. It is a good experiment: if it cures
-  a symptom, some wait is missing. It is a poor fix, because your code then runs at the pace of the
+  `cudaDeviceSynchronize()` waits for every stream of every thread. It is a good experiment: if it
+  removes a symptom, some wait is missing. It is a poor fix, because your code then waits for the
   slowest work in the process.
 
-  The event stands for exactly "the marking is done". It does not even include work that the main thread
+  The event means exactly "the marking is done". It does not even include work that the main thread
   queues later, as a wait for the stream might.
 
   Recorded on the worker, it would have captured the worker's own empty stream, and the race would be

@@ -1,5 +1,5 @@
 format: 1
-title: Whose null stream?
+title: Since we changed the build
 form: program
 fails_with: [host-race]
 nvcc_flags: [--default-stream, per-thread]
@@ -14,19 +14,19 @@ cases:
 goals:
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 64
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "We stitch point clouds. The main thread allocates a pinned buffer and launches a kernel that marks
-  bad matches with NaN. A worker waits for the null stream and dumps the buffer. There is not one
-  explicit stream in the file. Since we turned on `--default-stream per-thread`, an entry is now and
-  then a number when it is printed, and NaN a moment later."
+  "We stitch point clouds, and mark bad matches with NaN. This file has not changed for a year, but our
+  build settings have. Now an entry is sometimes a number when it is printed, and NaN a moment later."
 hints:
   - |
-    Look at the timeline in the verdict. Which stream holds the kernel, and which stream does the worker
-    wait for?
+    No stream is named in this file. For each CUDA call, work out which stream it uses.
   - |
     With per-thread default streams, `nullptr` means "the stream of the thread that is calling". The
     worker has queued nothing on its own, so its wait returns at once.
@@ -37,8 +37,8 @@ debrief: |
   The launch went to the main thread's default stream, and the worker waited for its own, which was
   empty. Starting the worker after the launch orders it after the *launch call*, not after the kernel.
 
-  An event or a created stream is a handle that means the same everywhere. Launching and waiting on one
-  thread works too. `cudaStreamPerThread` does not: it is just another way to write "mine".
+  An event or a created stream is a handle that means the same on every thread. Launching and waiting on
+  one thread works too. `cudaStreamPerThread` does not: it also means the calling thread's stream.
 
   Which thread allocates the buffer makes no difference, since memory belongs to no thread and no
   stream. `cudaDeviceSynchronize()` does work, and the next exercise shows what it costs.

@@ -1,5 +1,5 @@
 format: 1
-title: Two arrays, one address
+title: A filter for any length
 form: kernel
 fails_with: [shared-race]
 cases:
@@ -15,14 +15,14 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
   - measure: global_loads
     at_most: 900
-    message: Samples are loaded several times over. Load each once, and share it.
+    message: Each sample is loaded several times. Load each once, and share it.
 story: |
-  "This filter was fine with two fixed-size shared arrays. I made them dynamic so that it would take any
-  `n`, and gave the launch more than enough bytes for both. Now the output is nonsense. Each thread
-  writes only its own element of each array, so what is there to race?"
+  "This filter was fine when it took only 64 samples. I made it take any `n`, and gave the launch more
+  than enough shared memory. Now the output is garbage, for every `n` that I try."
 hints:
   - |
-    The two racing lines name different arrays. The checker goes by addresses, not names.
+    Each thread seems to write only its own elements. Work out the *addresses* that threads 1 and 2
+    write to.
   - |
     A launch gives a block one run of dynamic shared memory. Nothing in these declarations says where
     one array ends and the other begins.

@@ -32,25 +32,24 @@ goals:
     at_least: 9
     message: The matrix no longer passes through shared memory.
 story: |
-  This is the kernel as its author first had it, with the fifteen sizes that they tried: a 3x3 matrix in
-  blocks of side 3 to 5, 5x5 in sides 5 to 8, 12 and 16, and 6x6 in sides 6 to 10 and 16. Only three
-  came out right.
+  This is the kernel as its author first had it. They tried fifteen sizes, from a 3x3 matrix in a 3x3
+  block to 6x6 in 16x16. Only three came out right.
 
-  Make all fifteen pass, and then two shapes that the author never tried. There is more than one fault.
+  Make all fifteen pass, and two shapes that the author never tried. There is more than one bug.
 hints:
   - |
-    Mend one finding at a time. When the verdict changes from a race to a wrong result, or moves on to
-    another case, you have made progress.
+    Work out what the three sizes that pass have in common. Then fix one thing at a time: a different
+    failure means progress.
   - |
     For one cell, name the thread that loads it, the one that scales it and the one that copies it back.
     Does each of them exist, get past the guards, and wait for the one before?
   - |
-    You have met all three faults: a hand-over without a barrier, a guard for the wrong numbering, and a
-    row length that only square blocks forgive.
+    You have met all three bugs: data that passes between threads with no barrier, a guard for the wrong
+    numbering, and a row length that is right only for square blocks.
 debrief: |
   The three sizes that worked were those with exactly one thread per cell. There the two numberings
-  agree, the guard admits everyone, and the block is square, so all three faults vanish at once.
+  agree, the guard admits every thread, and the block is square, so none of the three bugs shows.
 
-  That is also why trying things did not help the author. A barrier alone leaves the tail unscaled, so
-  it seems to do nothing. Moving the call alone leaves a race. When a fix that you can justify does not
-  cure the symptom, keep it, and look for the next fault.
+  That is also why trying things did not help the author. A barrier alone leaves the last cells
+  unscaled, so it seems to do nothing. Moving the call alone leaves a race. When a fix that you can
+  justify does not remove the symptom, keep it, and look for the next bug.

@@ -1,5 +1,5 @@
 format: 1
-title: A block that is not square
+title: It works for me, but not for my colleague
 form: kernel
 driver: ../../barriers/load-then-scale/driver.cu
 fails_with: [shared-race, global-race]
@@ -19,22 +19,22 @@ goals:
     at_least: 9
     message: The matrix no longer passes through shared memory.
 story: |
-  "At last it works for every square block that I try. Then a colleague launched it with 32x8 threads,
-  and the race checker lit up. With 5x9 threads there is no race, but parts of the matrix come back
-  untouched. The barriers are all in place."
+  "It works for every launch that I try: 6x6 threads, 8x8, 16x16. A colleague launched it with 5x9
+  threads, and parts of the matrix came back untouched. With 32x8 threads the result looks right, but
+  she does not trust it."
 hints:
   - |
-    Both sides of the race are the same line, and both are writes. No barrier can stand between a line
-    and itself. Look at the coordinates of the two threads.
+    What do the launches that work have in common? Take a block 8 wide and 6 high, and work out which
+    cells its first two rows of threads copy.
   - |
-    Work out `flat` for those two threads. A flat index should give every thread a number of its own,
-    with no gaps.
+    Threads (6, 0) and (0, 1) get the same value of `flat`. A flat index should give every thread a
+    number of its own, with no gaps.
   - |
     One step in `y` skips one whole row of threads. How many threads are there in a row?
 debrief: |
   A row of the block is `blockDim.x` threads long. With `blockDim.y` in its place, a wide block gives
-  two threads the same index, which is a race, and a tall block leaves gaps, which are cells that nobody
+  two threads the same index, which is a race. A tall block leaves gaps, which are cells that nobody
   copies. A square block hides both.
 
-  When a line races with itself, two threads have computed the same address. Mend the index; more
-  synchronisation is not the answer. And test with sizes that differ in every dimension.
+  When a store races with itself, two threads have computed the same address. No barrier can stand
+  between a line and itself, so fix the index. And test with sizes that differ in every dimension.

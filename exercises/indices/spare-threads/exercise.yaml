@@ -1,5 +1,5 @@
 format: 1
-title: Two barriers, and still not scaled
+title: Ten cells out of twenty-five
 form: kernel
 driver: ../../barriers/load-then-scale/driver.cu
 fails_with: [wrong-result]
@@ -20,13 +20,12 @@ goals:
     at_least: 9
     message: The matrix no longer passes through shared memory.
 story: |
-  "I have a barrier on both sides of the scaling now. A 3x3 matrix in a 3x3 block is right. In a 4x4
-  block I get `0 -2 -4 -6 -8 -10 -12 7 8`, every single time. With 5x5 cells and 16x16 threads, only ten
-  cells are scaled. I am now sure that `__syncthreads()` does nothing."
+  "A 3x3 matrix in a 3x3 block is right. In a 4x4 block I get `0 -2 -4 -6 -8 -10 -12 7 8`, every single
+  time. With 5x5 cells and 16x16 threads, only ten cells are scaled. I am now sure that
+  `__syncthreads()` does nothing."
 hints:
   - |
-    There is no race in the verdict, and the same cells are wrong on every run. Which thread should
-    scale the first wrong cell?
+    The same cells are wrong on every run. Which thread should scale the first wrong cell?
   - |
     In a 4x4 block, the cell in row 2, column 1 belongs to thread (1, 2). Work out the value of `flat`
     for that thread.
@@ -34,9 +33,9 @@ hints:
     Each guard suits one numbering of the threads. `scale` numbers them by row and column. See what it
     already checks for itself.
 debrief: |
-  The barriers were innocent. `flat < dim * dim` picks the first dim x dim threads in row order, but
+  The barriers were right. `flat < dim * dim` picks the first dim x dim threads in row order, but
   `scale` needs the top left *square* of the block. In a 4x4 block, threads (1, 2) and (2, 2) have flat
-  indices 9 and 10, so the guard shut them out and cells 7 and 8 were never scaled.
+  indices 9 and 10, so the guard excluded them and cells 7 and 8 were never scaled.
 
-  No barrier can help a thread that never does its work. When the same answer is wrong in the same way
-  every time, look at the indices before the timing.
+  No barrier can help a thread that never does its work. When a result is wrong in the same way every
+  time, look at the indices before the timing.

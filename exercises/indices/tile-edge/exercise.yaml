@@ -1,5 +1,5 @@
 format: 1
-title: A window at the edge
+title: More than nine hits in nine cells
 form: kernel
 driver: ../../barriers/neighbour-hits/driver.cu
 fails_with: [out-of-bounds]
@@ -16,14 +16,13 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
   - measure: global_loads
     at_most: 4000
-    message: The image is read over and over. Read each pixel once, and share what you found.
+    message: The image is read many times. Read each pixel once, and share what you found.
 story: |
-  "Reflections on the border of a patch were being missed, so now every thread looks at its window, from
-  `cell - 17` to `cell + 17`. Since then neighbours disagree again, and some count more than nine hits.
-  I have checked the barriers three times."
+  "We now count reflections around every cell of a patch. Since that change, neighbours disagree again,
+  and some count more than nine hits. I have checked the barriers three times."
 hints:
   - |
-    This is not a race. Which element does the verdict say was read, and by which thread?
+    Look at where in the patch the wrong counts are. Which elements does one of those threads add up?
   - |
     The table has four edges. Two of them are at the ends of the array. What does `cell - 1` name when
     `x` is 0 and `y` is 5?
@@ -33,7 +32,7 @@ hints:
 debrief: |
   Along the top and bottom, the window left the array and read whatever lay beside it in shared memory.
   Along the sides it stayed inside the array and read the far end of another row, which no bounds check
-  can see. That is why testing only `0 <= index < 256` removes the finding and leaves the answer wrong.
+  can see. That is why testing only `0 <= index < 256` removes the finding and leaves the result wrong.
 
-  Clamping to the edge counts border cells twice. Testing the column and the row is right, and so is an
-  18x18 table with a border of zeros, which trades a little memory for a loop with no branch.
+  Clamping to the edge counts border cells twice. Testing the column and the row is right. So is an
+  18x18 table with a border of zeros, which uses a little more memory and needs no test in the loop.

@@ -1,5 +1,5 @@
 format: 1
-title: The last block adds up
+title: Short by exactly one block
 form: kernel
 fails_with: [global-race]
 cases:
@@ -16,27 +16,26 @@ goals:
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
 story: |
-  "Each block stores its sum and then takes a ticket. Whoever gets the last ticket knows that all the
-  others have stored theirs, so nobody has to wait. It passed a million test runs. In production, about
-  once a week, the total is short by exactly one block."
+  "This adds up an array in a single launch, and no block has to wait for another. It passed a million
+  test runs. In production, about once a week, the total is short by exactly the sum of one block."
 hints:
   - |
-    The race is on `partial`, not on the ticket. The store does come before the ticket in the source.
-    What makes it so for a thread in another block?
+    Follow one block's sum from the register where it is made to the thread that adds it to the total.
+    What guarantees each step?
   - |
-    `atomicAdd` is relaxed. The ticket may become visible before the sum does, and the last block may
-    load a sum before it has its ticket. Those are two separate gaps.
+    `atomicAdd` is relaxed. A block's ticket may become visible before its sum does, and the last block
+    may load a sum before it has its ticket. Those are two separate problems.
   - |
-    The ticket is a flag, and each block is both its writer and its reader. Compare this with the
-    lesson's picture: what stands before raising the flag, and what after seeing it? Mind which thread
-    does each, and on which side of the barrier.
+    The ticket is a flag, and each block both raises it and reads it. Compare this with the lesson's
+    picture: what stands before raising the flag, and what after seeing it?
 debrief: |
-  The ticket said who was last, and nothing about any other memory. A fence before it releases the
-  block's sum. A fence after it acquires the sums of all who came earlier, and the barrier passes that
+  The ticket said which block was last, and nothing about any other memory. A fence before it releases
+  the block's sum. A fence after it acquires the sums of all earlier blocks, and the barrier passes that
   on to the rest of the block.
 
   A well-known sample has only the first fence, and reads the sums through `volatile`. It works on
-  today's hardware, but the memory model does not promise it: both sides need their half. Nor does CUDA
-  C++ promise anything for a fence in each reader *after* the barrier, since they never saw the ticket.
+  today's hardware, but the memory model does not promise it. Making the sums atomic is not enough
+  either: without both fences, a relaxed load may return an old value.
 
-  One `fetch_add` with `memory_order_acq_rel` says the same in a single call.
+  A `__threadfence()` in each reader *after* the barrier also works, because PTX promises it, although
+  C++ does not. One `fetch_add` with `memory_order_acq_rel` does both jobs in a single call.

@@ -1,5 +1,5 @@
 format: 1
-title: The flag is up, the data is not
+title: A column that starts again
 form: kernel
 fails_with: [global-race]
 cases:
@@ -12,27 +12,26 @@ cases:
         message: No block acquires what another has released. Each row must reach the next block that way.
       - measure: writing_threads
         at_least: 150
-        message: Most of the grid is idle. Keep one thread for each cell.
+        message: Most threads of the grid do no work. Keep one thread for each cell.
   - {name: 3 rows of 100, rows: 3, cols: 100}
   - {name: 12 rows of 5, rows: 12, cols: 5}
 story: |
-  "Each block waits until the row above is marked ready. The flags are proper atomics of device scope,
-  and there is a barrier on both sides. I chose relaxed order because I read that it is the fastest.
-  Very rarely, a column misses everything above some row."
+  "Each block adds the row above to its own, once that row is finished. It has run every night for
+  months. Very rarely, one column misses everything above some row."
 hints:
   - |
-    The flag does its job: the reader really does run later. The race is on `table`. What does a relaxed
-    operation promise about other memory?
+    Follow one cell from the thread that writes it to the thread that reads it in the next block. What
+    orders each step on the way?
   - |
-    The barriers connect each block with its own thread 0. The link that is missing is from one thread 0
-    to the next, and it has two ends.
+    The barriers order each block with its own thread 0. The step from one thread 0 to the next is
+    missing: a relaxed operation promises nothing about other memory.
   - |
-    Each of the two atomic calls takes a memory order. One has to publish what came before it, and the
-    other has to hold back what comes after it.
+    Each of the two atomic calls takes a memory order. The store must be a release, and the load an
+    acquire.
 debrief: |
-  The chain now has no gap: a thread writes its cell, the barrier orders that before thread 0, thread 0
-  releases, the next thread 0 acquires, and its barrier orders that before the readers. Take away any
-  link, on either side, and the race is back.
+  The chain is now complete: a thread writes its cell, the barrier orders that before thread 0, thread 0
+  releases, the next thread 0 acquires, and its barrier orders that before the readers. So the write
+  *happens before* the read. Remove any link, and the race is back.
 
   Relaxed order is right for a value that stands alone, such as a counter that is read after the kernel.
   As soon as an atomic *says something about other memory*, it needs release and acquire. If you name no

@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 510
-        message: Most of the block is idle. Keep one thread for each element of the matrix.
+        message: Most threads of the block do no work. Keep one thread for each element of the matrix.
   - {name: three rounds in a 7x9 block, cols: 7, rows: 9, rounds: 3}
   - {name: one round in a 5x5 block, cols: 5, rows: 5, rounds: 1}
 goals:
@@ -23,11 +23,11 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
 story: |
   "Now I multiply, normalise and repeat ten times, all in one block of 30x34 threads. Identical calls
-  give different answers. Under the memory checker, the answer is right. With one round it is right.
-  Every stage is followed by a barrier. Do barriers only work within a warp?"
+  give different answers. Under the memory checker, the answer is right. With one round it is right."
 hints:
   - |
-    The write in the verdict is *above* the read in the file, yet it happens later. How?
+    One round is right and two are not. Write the body of the loop out twice, and check each pair of
+    neighbouring stages.
   - |
     Follow one thread from the last line of a round to the first line of the next. Which elements of
     `part` do other threads still need at that point?
@@ -35,11 +35,11 @@ hints:
     The last stage reads `part`, so it needs a barrier after it like every other stage. Or keep the row
     sums somewhere that the next round does not overwrite at once.
 debrief: |
-  Barriers work across the whole block. The one path without a barrier was the one that is not written
-  down: from the bottom of the loop to its top. The first thread of a row stored its next product over
-  the row's sum while others had yet to read it.
+  Every stage had a barrier after it except the last. The path from the bottom of a loop to its top is
+  called its *back edge*, and it is easy to miss because it is not written down. The first thread of a
+  row stored its next product over the row's sum while others had not read it yet.
 
   `mean` needs nothing more. It is written again only after several barriers of the next round.
 
-  The memory checker changes the timing, and happened to hide the fault. A right answer under a tool
-  shows only that the tool's schedule was a lucky one.
+  The memory checker changes the timing, and that hid the bug. A right result under a tool shows only
+  that this one order of the threads was harmless.

@@ -1,5 +1,5 @@
 format: 1
-title: Running totals, in place
+title: Totals that are too large
 form: kernel
 fails_with: [shared-race]
 cases:
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 60
-        message: Most of the block is idle. Keep the work spread over the threads.
+        message: Most threads of the block do no work. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 200
@@ -19,13 +19,13 @@ goals:
     at_most: 48
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "This prefix sum is straight from the slides, with a barrier after every step. It is right for short
-  arrays. With several hundred values, the totals near the end are sometimes too large, as if some
-  values had been added twice."
+  "This prefix sum is straight from the lecture slides. It is right for short arrays. With several
+  hundred values, the totals near the end are sometimes too large, as if some values had been added
+  twice."
 hints:
   - |
-    Both sides of the race are on one line. That line does three things to shared memory. Which are
-    they?
+    Take the first step, and threads 4 and 5. Write down every element that each of them reads and
+    writes.
   - |
     In one step, thread 5 reads `sums[4]` while thread 4 updates it. Thread 5 needs the value from
     before this step, and may get the one from after.
@@ -33,11 +33,11 @@ hints:
     Split the line, so that all reads of a step come before all its writes. A local variable can carry a
     value across the gap. Or write to a different array from the one that you read.
 debrief: |
-  The slides assume that all threads read, and then all threads write. On a GPU, `sums[t] += sums[t -
-  step]` is two loads and a store that each thread runs in its own time. Unlike in a halving reduction,
-  the elements that are read and those that are written overlap.
+  The slides assume that all threads read, and then all threads write. On a GPU, the update is two loads
+  and a store, and each thread runs them in its own time. Unlike in a halving reduction, the elements
+  that are read and those that are written overlap.
 
-  Read, wait, write, wait mends it, and so do two buffers with one barrier a step.
+  Read, wait, write, wait fixes it, and so do two buffers with one barrier a step.
 
-  `atomicAdd` does not. It makes the update indivisible, but says nothing about whether a neighbour
-  reads before it or after.
+  `atomicAdd` does not. It makes the update indivisible, but does not say whether a neighbour reads
+  before it or after.

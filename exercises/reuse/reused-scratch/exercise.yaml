@@ -1,5 +1,5 @@
 format: 1
-title: A helper that works once
+title: Thirty-two scores that are too high
 form: kernel
 fails_with: [shared-race]
 cases:
@@ -14,22 +14,22 @@ goals:
     at_most: 48
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "`block_sum` has been in our library for a year, and has its own tests. This is the first kernel to
-  call it twice. Once in a few thousand runs, a run of 32 students gets scores that are far too high."
+  "`block_sum` has been in our library for a year, and has its own tests. This kernel is new, and only
+  three lines long. Once in a few thousand runs, 32 students in a row get scores that are far too high."
 hints:
   - |
-    Both racing lines are in the helper. Look at the call paths in the verdict: are they in the same
-    call?
+    What does this kernel do with the helper that a simple test would not? Write the kernel out with the
+    helper's body in place of each call.
   - |
-    A `__shared__` variable in a function exists once per block, not once per call. The end of the first
-    call and the start of the second are one phase.
+    A `__shared__` variable in a function exists once per block, not once per call. No barrier separates
+    the end of the first call from the start of the second.
   - |
-    Treat the two calls as two rounds of a loop. Everyone must have fetched the total before anyone
-    stores a new value. Nothing after a `return` runs, so the total may need a local home.
+    Treat the two calls as two rounds of a loop. Every thread must have read the total before any thread
+    stores a new value. Nothing after a `return` runs, so you may need a local variable.
 debrief: |
-  Thread 0 entered the second call and overwrote `scratch[0]` before a slower warp had fetched the first
-  total. It is the loop's back edge again, with no loop in sight.
+  Thread 0 entered the second call and overwrote `scratch[0]` before a slower warp had read the first
+  total. It is the same bug as in a loop, although there is no loop.
 
-  A barrier between the two calls mends this kernel. One inside the helper mends every future caller
+  A barrier between the two calls fixes this kernel. One inside the helper fixes every future caller
   too. Libraries such as CUB leave that barrier to you, and their documentation says so: look for it
   whenever you reuse temporary storage.

@@ -1,5 +1,5 @@
 format: 1
-title: The tile that is refilled too soon
+title: Exact for small matrices only
 form: kernel
 fails_with: [shared-race]
 cases:
@@ -17,15 +17,15 @@ goals:
     at_most: 9000
     message: Each thread loads its own row and column. Keep sharing the loads through tiles.
 story: |
-  "My tiled matrix product is exact for 16x16 matrices. For larger ones a few elements are off,
-  different ones each time, and more of them when the GPU is busy. There is a barrier between loading
-  the tiles and using them, as in every tutorial."
+  "My tiled matrix product is exact for 16x16 matrices. For larger ones a few elements are wrong,
+  different ones each time, and more of them when the GPU is busy."
 hints:
   - |
-    In the verdict, the read comes first and the write second. Are they in the same round of the loop?
+    What does the kernel do for a larger matrix that it never does for 16x16? Follow one fast thread and
+    one slow thread through that.
   - |
-    A thread that finishes its sum goes straight round and stores into the tiles again. What are the
-    slower threads doing at that moment?
+    A thread that finishes its sum goes straight to the next round and stores into the tiles again. What
+    are the slower threads doing at that moment?
   - |
     The barrier that you have says "the tiles are full". Something must also say "everyone has finished
     with them", unless the next round fills different tiles.
@@ -33,8 +33,8 @@ debrief: |
   A fast thread began the next round and overwrote tiles that slow threads were still multiplying. A
   16x16 product has only one round, so it could not show this.
 
-  The second barrier can close the body or open it; both lie on the loop's back edge. After the loop it
-  is too late.
+  The second barrier can be the last statement of the loop's body or the first: both lie between one
+  round's reads and the next round's writes. After the loop it is too late.
 
   Fast kernels often keep two pairs of tiles and use them in turn. Then one barrier a round is enough,
   because a tile is not written again until two rounds later, and the barrier of the round between

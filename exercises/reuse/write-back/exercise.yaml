@@ -1,5 +1,5 @@
 format: 1
-title: The race that is always right
+title: Never seen to fail
 form: kernel
 fails_with: [shared-race]
 tolerance: {absolute: 1e-4, relative: 1e-4}
@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 510
-        message: Most of the block is idle. Keep one thread for each element of the matrix.
+        message: Most threads of the block do no work. Keep one thread for each element of the matrix.
   - {name: a 7x9 block, cols: 7, rows: 9}
   - {name: a 33x3 block, cols: 33, rows: 3}
 goals:
@@ -21,12 +21,13 @@ goals:
     at_most: 24
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "One block of 30x34 threads multiplies a complex matrix by a vector, and sums each row by halving.
-  There is a barrier after every step, and I have never caught this kernel giving a wrong sum. Yet a
-  race checker complains about the loop. Is it a false alarm?"
+  "One block of 30x34 threads multiplies a complex matrix by a vector. I have never caught this kernel
+  giving a wrong sum. Yet the reviewer will not approve it, and says that CUDA does not promise what it
+  does."
 hints:
   - |
-    Look at the thread that writes. Did it add anything in this step? What value does it store?
+    In the first step of a row of 30, which elements does each thread read, and which does it write?
+    Include the threads that have nothing to add.
   - |
     In each step the lower half of a row reads the upper half. That is safe as long as nobody writes the
     upper half in the same step. Storing an unchanged value is still writing.
@@ -37,9 +38,9 @@ debrief: |
   The idle threads stored their own value back while a partner loaded it. Whichever came first, the
   partner got the same number, so no test on today's GPUs would show it.
 
-  It is a race all the same. CUDA C++ gives no meaning to a program that has one, and the next edit, say
-  scaling the sum on its way back, turns it into wrong answers. It also buries real faults under reports
-  that you have learnt to ignore.
+  It is still a data race. CUDA C++ gives no meaning to a program that has one, and the next edit, such
+  as scaling the sum before it is stored, turns it into wrong results. Reports that you learn to ignore
+  also hide real bugs.
 
-  Storing only when there is something to add removes the race and half the traffic. A second barrier
-  works too, at a price. `volatile` only makes sure that the needless store happens.
+  Storing only when there is something to add removes the race and half of the stores. A second barrier
+  works too, but is slower. `volatile` only makes sure that the needless store happens.

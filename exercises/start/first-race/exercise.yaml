@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 64
-        message: Most of the block is idle. Keep the work spread over the threads.
+        message: Most threads of the block do no work. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 200
@@ -20,26 +20,27 @@ goals:
     message: With this many barriers the threads take turns instead of working together.
 story: |
   Each thread puts one value into a shared tile, and takes out the value from the other end. It worked
-  for 32 values. With more, the array sometimes comes back with rubbish in it.
+  for 32 values. With more, the array sometimes comes back with garbage in it.
 
-  Open the file, mend it at the `TODO`, and save. One new line is enough.
+  Open the file, fix it at the `TODO`, and save. One new line is enough.
 hints:
   - |
     The verdict marks two lines. One thread writes an element of `tile` on the first, and a different
     thread reads that element on the second.
   - |
-    Threads do not keep in step. A fast one can reach the second line before a slow one has run the
-    first. They need a place to wait for each other.
+    Threads do not run at the same speed. A fast one can reach the second line before a slow one has run
+    the first. They need a place to wait for each other.
   - |
     The lesson names the call that holds every thread of a block until all have arrived. It has to come
     after every write to the tile and before every read.
 debrief: |
   That is the whole loop: read the verdict, edit, save.
 
-  `__syncthreads()` holds each thread until the whole block has arrived, so every write above it comes
-  before every read below it. Above both lines, or below both, it would have ordered nothing that
-  matters.
+  `__syncthreads()` holds each thread until the whole block has arrived, so every write above it happens
+  before every read below it. Above both lines, or below both, it would not have ordered them.
 
-  Why did 32 values work? A GPU runs threads in groups of 32, which usually move together. *Usually* is
-  what makes races hard to find by testing, and it is why Warpbook checks the ordering as well as the
-  answer.
+  Why did 32 values work? A GPU runs threads in groups of 32, called *warps*, which usually move
+  together. That is why tests seldom show a race, and why Warpbook checks the ordering as well as the
+  result.
+
+  From the next exercise on, nothing marks the bug. You find it.

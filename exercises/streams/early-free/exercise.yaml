@@ -1,5 +1,5 @@
 format: 1
-title: Freed in the wrong queue
+title: A piece of the next signal
 form: program
 fails_with: [use-after-free]
 cases:
@@ -8,24 +8,26 @@ cases:
 goals:
   - measure: host_waits
     at_most: 0
-    message: The host now waits for the GPU. This function should only queue work, and return.
+    message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: unfreed_allocations
     at_most: 0
     message: The temporary is never freed, so every call leaks it.
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "I moved our temporaries to `cudaMallocAsync`, and I free each one in the stream that allocated it,
-  after the last launch that uses it. One call on its own is always right. With calls back to back, the
-  display sometimes shows a piece of the *next* signal."
+  "This draws the envelope of a signal. One call on its own is always right. With one call straight
+  after another, the display sometimes shows a piece of the *next* signal."
 hints:
   - |
-    The free is the last of these calls on the host. Where does it stand on the GPU? Follow each stream
-    in the timeline.
+    Draw the two streams side by side, with every call that takes a stream. What can happen to `levels`
+    while `envelope` has not started?
   - |
     `cudaFreeAsync` is a task like any other. It takes effect when its own stream reaches it, and the
     next allocation may then get the same bytes.
@@ -39,4 +41,4 @@ debrief: |
   Memory does not belong to a stream. Free it in the stream that uses it last; the event that is already
   there puts that after the earlier use. If several streams use it, join them with events first.
 
-  Plain `cudaFree` is no way out: for memory from `cudaMallocAsync`, it does not wait for anything.
+  Plain `cudaFree` does not help: for memory from `cudaMallocAsync`, it does not wait for anything.

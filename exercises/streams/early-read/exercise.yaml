@@ -8,16 +8,19 @@ cases:
 goals:
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "I changed `cudaMemcpy` to `cudaMemcpyAsync`, and the function became wonderfully fast. But it returns
-  the total of the *previous* recording. When I step through it in the debugger, it is right."
+  "After my last change this function became wonderfully fast. But it returns the total of the
+  *previous* recording. When I step through it in the debugger, it is right."
 hints:
   - |
-    One side of the race is the host's own loop. Look at the timeline: what connects the copy to it?
+    At each line of the host function, ask how far the GPU is sure to have got.
   - |
     The launch and the copy are only *queued* when their calls return. The stream keeps the two in
     order, but the host is not in the stream.
@@ -26,8 +29,8 @@ hints:
     take care to wait for the stream that holds the work.
 debrief: |
   The function was fast because it no longer waited for its own result. It added up whatever the last
-  call had left in the buffer. In the debugger, you were the wait.
+  call had left in the buffer. In the debugger, the GPU had time to finish between your steps.
 
   The wait must come after the copy is queued, since it covers only what is in the stream so far. It
-  must name this stream, because the default stream has no tie to a non-blocking one. And a single
-  `cudaStreamQuery` only asks; it counts as a wait when it answers `cudaSuccess`.
+  must name this stream, because the default stream is not ordered with a non-blocking one. And a single
+  `cudaStreamQuery` only asks; it counts as a wait when it returns `cudaSuccess`.

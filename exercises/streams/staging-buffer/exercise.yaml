@@ -1,5 +1,5 @@
 format: 1
-title: Refilled in flight
+title: Chunks from later in the recording
 form: program
 fails_with: [host-race]
 cases:
@@ -12,17 +12,20 @@ goals:
     message: This waits for all the work on the device. Wait only for your own.
   - measure: host_made_outputs
     at_most: 0
-    message: The host worked out the result. It has to come from the kernel.
+    message: The host computed the result. It must come from a kernel.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.
+  - measure: words_read_by_host
+    at_most: 100
+    message: The host reads data that the kernels should process. Keep that work on the GPU.
 story: |
-  "Uploads from pinned memory are faster, so I pass each chunk through a pinned staging buffer. All the
-  GPU work is in one stream, so it must be in order. Yet some chunks of the output are copies of a later
-  chunk."
+  "This sends a long recording to the GPU a chunk at a time. All the GPU work is in one stream, so it
+  must be in order. Yet some chunks of the output are copies of a later chunk."
 hints:
   - |
-    One side of the race is not in the stream at all. Which round of the loop is each side from?
+    The host gets through the loop much faster than the GPU. What has it done by the time the GPU starts
+    on the first chunk?
   - |
     `cudaMemcpyAsync` does not take a snapshot of pinned memory. It reads the buffer when the stream
     gets that far, and by then the host may be several rounds ahead.
@@ -31,11 +34,11 @@ hints:
     itself has to wait until the last upload is done. It need not wait for the kernel.
 debrief: |
   The stream kept the uploads and the kernels in order, so `chunk` was safe. But `memcpy` is host code,
-  and ran ahead of them all. A pinned buffer is on loan to the GPU from the call until the copy has
-  finished.
+  and ran ahead of them all. The host must not change a pinned buffer from the call of the copy until
+  the copy has finished.
 
   An event recorded just after the upload lets the host refill while the kernel runs.
-  `cudaStreamSynchronize` is right too, and waits a little longer. `cudaStreamWaitEvent` is no use here,
-  as it holds back a stream and never the host.
+  `cudaStreamSynchronize` is right too, and waits a little longer. `cudaStreamWaitEvent` does not help
+  here, because it holds back a stream and never the host.
 
-  A second staging buffer, without a wait, would only put the fault off by one round.
+  A second staging buffer, without a wait, would only delay the bug by one round.

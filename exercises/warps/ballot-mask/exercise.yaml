@@ -1,5 +1,5 @@
 format: 1
-title: The vote that not everyone attends
+title: 256 samples work, and 300 hang
 form: kernel
 fails_with: [warp-mask]
 cases:
@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 100
-        message: Most of the block is idle. Keep the samples spread over all its threads.
+        message: Most threads of the block do no work. Keep the samples spread over all its threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 60
@@ -20,11 +20,12 @@ goals:
     at_most: 40
     message: With this many barriers the threads take turns instead of working together.
 story: |
-  "One vote packs 32 flags into a word. It works for 256 samples, and for 1024. With 300 it hangs on
-  some cards."
+  "This packs 32 flags into each word, and counts them. It works for 256 samples, and for 1024. With 300
+  it hangs on some GPUs."
 hints:
   - |
-    Look at the map of the warp. Which lanes are at the vote, and where are the others?
+    With 300 samples, which warp makes the last word? Follow its first lane and its last lane to the end
+    of the kernel.
   - |
     With 300 samples, the last word has only 12. The loop's condition sends the other 20 lanes on to the
     barrier, while the mask promises that they will vote.
@@ -32,11 +33,11 @@ hints:
     Make the trip count the same for all lanes of a warp, and let the lanes past the end vote "no". Take
     care that they do not load a sample.
 debrief: |
-  Twelve lanes waited at the vote for twenty that were waiting at the barrier for them. It is the uneven
-  loop from the last chapter, one level down, and the cure is the same: loop on something uniform, and
-  guard the work.
+  Twelve lanes waited at the vote for twenty others, which were waiting for them at the barrier. It is
+  the uneven loop from the last chapter, within a warp, and the fix is the same: loop on something that
+  is the same for all lanes, and guard the work.
 
-  `__activemask()` looks made for this, but it reports the lanes that happen to be together, not the
-  lanes that are in the loop. If the warp has split, each part votes alone, and lane 0 stores a word
-  with bits missing. A mask has to come from the program's logic: from arithmetic, or from a vote taken
-  while all lanes were present.
+  `__activemask()` looks right for this, but it reports the lanes that happen to be together, not the
+  lanes that are in the loop. `coalesced_threads()` is the same thing under another name. If the warp
+  has split, each part votes alone, and lane 0 stores a word with bits missing. A mask has to come from
+  the program's logic: from arithmetic, or from a vote taken while all lanes were present.

@@ -1,5 +1,5 @@
 format: 1
-title: A row shorter than a warp
+title: A warm day in January
 form: kernel
 fails_with: [warp-mask]
 cases:
@@ -16,19 +16,20 @@ story: |
   report a high of exactly 0 on days that never got above freezing."
 hints:
   - |
-    In the first step, which lane does lane 10 read from? Is that lane taking part?
+    A row has 24 readings. Follow lane 10 through the first step of the loop: where does its second
+    value come from?
   - |
     The mask names 32 lanes, but only `width` of them make the call. What comes from an absent lane is
-    undefined. A narrower mask does not stop a lane from asking for it.
+    undefined. A narrower mask does not stop a lane from reading one.
   - |
     Either bring all 32 lanes to the shuffle, with a value for the spare ones that can never win, or use
     a mask of the lanes that are there and ignore what comes from beyond them.
 debrief: |
-  Lanes 8 to 15 fetched from lanes 24 to 31, which were not there. The hardware happened to hand back 0,
+  Lanes 8 to 15 read from lanes 24 to 31, which did not take part. The hardware happened to return 0,
   and 0 is harmless until every real value is negative.
 
   Correcting the mask alone is not enough. The mask says who takes part; it does not change which lane
   you read from. You also have to leave out the values from beyond the row.
 
-  Keeping the warp whole is simpler. Give the spare lanes the *identity* of the operation: 0 for a sum,
-  but `INT_MIN` for a maximum.
+  It is simpler to keep all 32 lanes in. Give the spare lanes the *identity* of the operation, the value
+  that changes nothing: 0 for a sum, but `INT_MIN` for a maximum.

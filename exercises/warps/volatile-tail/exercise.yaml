@@ -8,7 +8,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 64
-        message: Most of the block is idle. Keep the work spread over the threads.
+        message: Most threads of the block do no work. Keep the work spread over the threads.
   - {name: 700 values, n: 700}
   - {name: 41 values, n: 41}
 goals:
@@ -19,26 +19,28 @@ goals:
     at_most: 5
     message: The whole block waits while one warp works. Finish the sum within that warp.
 story: |
-  "I copied this reduction from a famous set of slides, unrolled last warp and all. Half the CUDA code
-  in the world must have these six lines. Surely they cannot be wrong?"
+  "I copied this reduction from a famous set of slides. Half the CUDA code in the world must look like
+  this, and it gives the right sum every time I run it. My reviewer says that it has been wrong since
+  2017."
 hints:
   - |
-    Take the step with `t + 16`. Lane 0 reads element 16. What is lane 16 doing in that same line?
+    For each addition in the kernel, ask which thread wrote the value that it reads, and what orders the
+    two.
   - |
     The six lines assume that all lanes load, then all lanes store, line by line. `volatile` makes the
-    accesses happen, but does not keep the lanes together. There are hazards between the lines, and
-    within each.
+    accesses happen, but does not keep the lanes together. There are races between the lines, and within
+    each: lane 0 reads element 16 while lane 16 writes it.
   - |
     Between steps the lanes must meet. Within a step, either keep the upper lanes from writing, as the
     loop above does, or read first and write later. Or move the 32 values into registers and use a
     shuffle.
 debrief: |
-  Those slides were written for GPUs that ran a warp in lock step. Since Volta that is no longer
-  promised.
+  Those slides were written for GPUs that ran all lanes of a warp in step. Since Volta, in 2017, CUDA no
+  longer promises that.
 
-  The usual repair, a `__syncwarp()` after each line, is only half of it. All 32 lanes run each line, so
-  lane 16 writes the element that lane 0 is reading in the same step. It takes a guard as well, or a
+  The usual fix, a `__syncwarp()` after each line, is only half of it. All 32 lanes run each line, so
+  lane 16 writes the element that lane 0 is reading in the same step. It needs a guard as well, or a
   second `__syncwarp()` between the read and the write.
 
-  Shuffles avoid the question: each one waits for the lanes and moves the value in a single call, and
+  Shuffles avoid the problem: each one waits for the lanes and moves the value in a single call, and
   there is no memory to race on.

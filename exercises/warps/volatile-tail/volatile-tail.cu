@@ -14,7 +14,6 @@ __global__ void block_sums(const int *values, int n, int *sums)
         __syncthreads();
     }
 
-    // One warp is left, so the last six steps need no barrier.
     if (t < 32) {
         volatile int *tail = part;
         tail[t] += tail[t + 32];

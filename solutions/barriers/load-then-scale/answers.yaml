@@ -15,6 +15,7 @@ right:
               }
           }
   - name: barrier-in-the-helper
+    why: Every thread calls `scale`, so every thread reaches the barrier, after loading and before scaling.
     edits:
       - find: "    if (threadIdx.y < dim &&"
         replace: |2-
@@ -32,7 +33,7 @@ wrong:
               __syncthreads();
               scale(rows, dim);
   - name: barrier-under-the-guard
-    why: The spare threads skip it and wait at the next one.
+    why: Threads without a cell skip the new barrier and wait at the next one.
     fails_with: [divergent-barrier]
     edits:
       - find: |2-
@@ -44,19 +45,23 @@ wrong:
                   __syncthreads();
               }
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
-      - find: "// TODO: no cell may be scaled before it has been loaded."
-        replace: "__threadfence_block();"
+      - find: "    scale(rows, dim);"
+        replace: |2-
+              __threadfence_block();
+              scale(rows, dim);
   - name: sleep
-    why: A pause changes the odds and orders nothing.
+    why: A pause makes the wrong order less likely, but does not prevent it.
     fails_with: [shared-race]
     edits:
-      - find: "// TODO: no cell may be scaled before it has been loaded."
-        replace: "__nanosleep(1000);"
+      - find: "    scale(rows, dim);"
+        replace: |2-
+              __nanosleep(1000);
+              scale(rows, dim);
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    extern __shared__ int cells[];"
@@ -70,14 +75,16 @@ wrong:
                   }
           }
   - name: constant
-    why: Only the first case counts 0, 1, 2.
+    why: >-
+      It writes -2 times the cell's position, which is right only for a matrix that holds 0, 1, 2 and so
+      on.
     from: solution
     fails_with: [wrong-result]
     edits:
       - find: "matrix[flat] = cells[flat];"
         replace: "matrix[flat] = -2 * flat;"
   - name: no-shared-memory
-    why: It steps round the exercise.
+    why: The result is right, but the task was to keep the matrix in shared memory.
     fails_with: [goal-missed]
     edits:
       - find: "    extern __shared__ int cells[];"

@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: each-hit-tells-its-neighbours
+    why: The additions are atomic, and a barrier separates them from the reads of the finished counts.
     edits:
       - find: "        hit[cell] = 1;"
         through: "SIDE + dx];"
@@ -11,6 +12,7 @@ right:
               __syncthreads();
               int seen = hit[cell];
   - name: mark-in-one-step
+    why: Each thread writes its own cell once, and one barrier separates those writes from all reads.
     edits:
       - find: "    if (cell == 0) {"
         through: "hit[cell] = 1;"
@@ -20,7 +22,7 @@ right:
               __syncthreads();
 wrong:
   - name: barrier-for-hits-only
-    why: Threads without a hit never arrive.
+    why: Threads without a hit skip the barrier in the `if`, and wait at another one.
     fails_with: [divergent-barrier]
     edits:
       - find: |2-
@@ -36,7 +38,7 @@ wrong:
               __syncthreads();
               counts[blockIdx.x
   - name: move-the-barrier
-    why: The first barrier also publishes the coordinates.
+    why: The table is now safe, but nothing orders thread 0's writes of `left` and `top` before the reads.
     fails_with: [shared-race]
     edits:
       - find: |2
@@ -47,7 +49,7 @@ wrong:
               __syncthreads();
               int seen = 0;
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "    int seen = 0;"
@@ -55,7 +57,7 @@ wrong:
               __threadfence_block();
               int seen = 0;
   - name: syncwarp
-    why: The two threads can be in different warps.
+    why: "`__syncwarp()` waits for one warp only, and the two threads can be in different warps."
     fails_with: [shared-race]
     edits:
       - find: "    int seen = 0;"
@@ -63,13 +65,13 @@ wrong:
               __syncwarp();
               int seen = 0;
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [shared-race]
     edits:
       - find: "__shared__ int hit"
         replace: "volatile __shared__ int hit"
   - name: one-thread
-    why: Thread 0 marks the whole table by itself.
+    why: The result is right, but thread 0 marks the whole table by itself.
     from: solution
     fails_with: [goal-missed]
     edits:
@@ -81,7 +83,7 @@ wrong:
                   for (int i = 0; i < SIDE * SIDE; i++)
                       hit[i] = pixel(image, left + i % SIDE, top + i / SIDE) > threshold;
   - name: reread-the-image
-    why: Nine loads of each pixel instead of one.
+    why: The counts are right, but each pixel is loaded from global memory nine times.
     fails_with: [goal-missed]
     edits:
       - find: "hit[cell + dy * SIDE + dx]"

@@ -1,6 +1,9 @@
 format: 1
 right:
   - name: each-thread-sums-its-own
+    why: >-
+      Nobody writes `totals` any more, so each thread may read what it needs, and it writes only its own
+      bin.
     from: solution
     edits:
       - find: |2-
@@ -20,38 +23,17 @@ right:
                       sum += totals[bin];
                   bins[t] = sum;
               }
-wrong:
-  - name: bins-not-cleared-in-time
-    why: The first fault is left.
+  - name: fences-in-every-thread
+    why: >-
+      Every writer and every reader has a `__threadfence()`, with barriers between them and the ticket.
+      PTX promises that this orders the totals, although C++ does not.
     from: solution
-    fails_with: [shared-race]
     edits:
-      - find: |2-
-              if (t < BINS)
-                  bins[t] = 0;
+      - find: |-
+          bins[t]);
               __syncthreads();
-        replace: |2-
-              if (t < BINS)
-                  bins[t] = 0;
-  - name: ticket-too-soon
-    why: The block's additions are not ordered before its ticket.
-    from: solution
-    fails_with: [global-race]
-    edits:
-      - find: |2-
-                  atomicAdd(&totals[t], bins[t]);
-              __syncthreads();
-        replace: "        atomicAdd(&totals[t], bins[t]);"
-  - name: fences-in-other-threads
-    why: A fence pairs only with an atomic of its own thread, and the ticket has none beside it.
-    from: solution
-    fails_with: [global-race]
-    edits:
-      - find: |2-
-                  atomicAdd(&totals[t], bins[t]);
-              __syncthreads();
-        replace: |2-
-                  atomicAdd(&totals[t], bins[t]);
+        replace: |-
+          bins[t]);
               __threadfence();
               __syncthreads();
       - find: "    if (t == 0) {"
@@ -63,8 +45,32 @@ wrong:
         replace: |2-
                   return;
               __threadfence();
+wrong:
+  - name: bins-not-cleared-in-time
+    why: A thread can count into a bin before another thread has cleared it.
+    from: solution
+    fails_with: [shared-race]
+    edits:
+      - find: |2-
+              if (t < BINS)
+                  bins[t] = 0;
+              __syncthreads();
+        replace: |2-
+              if (t < BINS)
+                  bins[t] = 0;
+  - name: ticket-too-soon
+    why: Thread 0 can take the ticket before the other threads of its block have added to `totals`.
+    from: solution
+    fails_with: [global-race]
+    edits:
+      - find: |2-
+                  atomicAdd(&totals[t], bins[t]);
+              __syncthreads();
+        replace: "        atomicAdd(&totals[t], bins[t]);"
   - name: no-acquire
-    why: The reader needs its half too.
+    why: >-
+      The last block reads the other blocks' totals, so it needs an acquire fence after it takes its
+      ticket.
     from: solution
     fails_with: [global-race]
     edits:
@@ -73,7 +79,7 @@ wrong:
                   __threadfence();
         replace: "        last = atomicAdd(finished, 1) == gridDim.x - 1;"
   - name: sum-in-one-phase
-    why: The last fault is left.
+    why: In one step of the running sum, a thread reads a bin that another thread is updating.
     from: solution
     fails_with: [shared-race]
     edits:
@@ -82,16 +88,25 @@ wrong:
                   __syncthreads();
         replace: "        int before = t < BINS && t >= step ? bins[t - step] : 0;"
   - name: count-in-global-memory
-    why: One global atomic for each pixel.
+    why: The result is right, but every pixel costs one atomic in global memory.
     from: solution
     fails_with: [goal-missed]
     edits:
       - find: "atomicAdd(&bins[pixels"
         replace: "atomicAdd(&totals[pixels"
   - name: one-thread
-    why: One thread of each block does its counting.
+    why: The result is right, but one thread of each block does its counting.
     from: solution
     fails_with: [goal-missed]
     edits:
       - find: "int i = blockIdx.x * blockDim.x + t; i < n; i += stride"
         replace: "int i = blockIdx.x; t == 0 && i < n; i += gridDim.x"
+  - name: one-block
+    why: The result is right, but block 0 counts the whole image.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: ", stride = gridDim.x * blockDim.x;"
+        replace: ";"
+      - find: "int i = blockIdx.x * blockDim.x + t; i < n; i += stride"
+        replace: "int i = t; blockIdx.x == 0 && i < n; i += blockDim.x"

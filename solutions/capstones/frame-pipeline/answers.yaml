@@ -1,6 +1,9 @@
 format: 1
 right:
   - name: one-host-wait
+    why: >-
+      When the kernel of two frames ago has finished, its upload has too, so both of this slot's buffers
+      are free.
     from: solution
     edits:
       - find: "cudaEventSynchronize(filled[slot]);"
@@ -10,7 +13,7 @@ right:
         replace: ""
 wrong:
   - name: staging-unprotected
-    why: The first fault is left.
+    why: The host can refill a staging buffer before its last upload has read it.
     from: solution
     fails_with: [host-race]
     edits:
@@ -18,7 +21,7 @@ wrong:
                   cudaEventSynchronize(filled[slot]);
         replace: ""
   - name: image-unprotected
-    why: The third fault is left.
+    why: An upload can overwrite an image that the kernel of two frames ago still reads.
     from: solution
     fails_with: [stream-race]
     edits:
@@ -26,14 +29,14 @@ wrong:
                   cudaStreamWaitEvent(upload, emptied[slot]);
         replace: ""
   - name: free-as-a-wait
-    why: No free waits for the last download.
+    why: The function waits for the uploads only, so the caller can read `counts` before the last download.
     from: solution
     fails_with: [host-race]
     edits:
       - find: "cudaStreamSynchronize(compute);"
         replace: "cudaStreamSynchronize(upload);"
   - name: wait-every-frame
-    why: Nothing overlaps any more.
+    why: The result is right, but no upload can overlap a kernel.
     from: solution
     fails_with: [goal-missed]
     edits:

@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: add-zero
+    why: Every thread reaches both barriers in every step, and the reads of a step come before its writes.
     edits:
       - find: |2-
                   if (col + half < live) {
@@ -14,7 +15,7 @@ right:
                   __syncthreads();
 wrong:
   - name: barrier-in-each-arm
-    why: Two calls are two barriers.
+    why: The two branches have different `__syncthreads()` calls, and all threads must reach the same one.
     fails_with: [divergent-barrier]
     edits:
       - find: |2-
@@ -30,7 +31,7 @@ wrong:
                       __syncthreads();
                   }
   - name: no-barrier
-    why: The steps are unordered.
+    why: Nothing orders one step of the reduction before the next.
     fails_with: [shared-race]
     edits:
       - find: |2-
@@ -42,7 +43,7 @@ wrong:
                   if (col + half < live)
                       part[me] = plus(part[me], part[me + half]);
   - name: drop-the-later-barrier
-    why: The idle threads may then exit, but the mean is read too soon.
+    why: Threads now read `mean` without waiting for thread 0 to write it.
     fails_with: [shared-race]
     edits:
       - find: |2
@@ -51,13 +52,13 @@ wrong:
         replace: |2
               }
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "            __syncthreads();"
         replace: "            __threadfence_block();"
   - name: one-thread
-    why: Thread 0 sums every row.
+    why: The result is right, but thread 0 sums every row.
     fails_with: [goal-missed]
     edits:
       - find: "    for (int live"

@@ -1,6 +1,9 @@
 format: 1
 right:
   - name: everyone-calls
+    why: >-
+      Every thread now calls the helper from one place, and the border threads leave it only after the
+      barrier.
     edits:
       - find: |-
           __device__ int window(const int *hit, int cell)
@@ -18,13 +21,13 @@ right:
         replace: "    seen = window(hit, cell, x > 0 && x < SIDE - 1 && y > 0 && y < SIDE - 1);"
 wrong:
   - name: force-inlining
-    why: The function was never the trouble.
+    why: Inlined or not, the barrier is still under a condition that only some threads meet.
     fails_with: [divergent-barrier]
     edits:
       - find: "__device__ int window"
         replace: "__forceinline__ __device__ int window"
   - name: call-in-each-arm
-    why: Two call paths are two barriers.
+    why: The barrier is reached through two different calls, and those count as two barriers.
     fails_with: [divergent-barrier]
     edits:
       - find: |2-
@@ -36,7 +39,7 @@ wrong:
               else
                   window(hit, SIDE + 1);
   - name: border-leaves
-    why: A thread that exits publishes nothing.
+    why: The border threads exit before the barrier, so it does not order their writes before the reads.
     fails_with: [shared-race]
     edits:
       - find: |2-
@@ -49,23 +52,30 @@ wrong:
       - find: "cell == 0"
         replace: "cell == SIDE + 1"
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "__syncthreads();"
         replace: "__threadfence_block();"
   - name: one-thread
-    why: Thread 0 marks the whole table.
+    why: The result is right, but thread 0 marks the whole table.
     from: solution
     fails_with: [goal-missed]
     edits:
-      - find: "    hit[cell] = pixel(image, patch.x + x, patch.y + y)"
-        replace: |2-
+      - find: |2
+              hit[cell] = pixel(image, patch.x + x, patch.y + y) > threshold;
+        replace: |2
               for (int i = 0; cell == 0 && i < SIDE * SIDE; i++)
-                  hit[i] = pixel(image, patch.x + i % SIDE, patch.y + i / SIDE)
+                  hit[i] =
+                      pixel(image, patch.x + i % SIDE, patch.y + i / SIDE) > threshold;
   - name: a-barrier-outside-as-well
-    why: The one in the helper is still divergent.
+    why: The table is now complete in time, but only some threads reach the barrier in the helper.
     fails_with: [divergent-barrier]
     edits:
-      - find: "    int seen = 0;\n    if"
-        replace: "    __syncthreads();\n    int seen = 0;\n    if"
+      - find: |2-
+              int seen = 0;
+              if
+        replace: |2-
+              __syncthreads();
+              int seen = 0;
+              if

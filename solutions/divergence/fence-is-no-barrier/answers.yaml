@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: swap-the-buffers
+    why: Each round reads one buffer and writes the other, so one barrier a round orders both directions.
     edits:
       - find: |2-
                   __threadfence_block();
@@ -15,14 +16,14 @@ right:
         replace: "__syncthreads();"
 wrong:
   - name: widest-fence
-    why: No fence waits.
+    why: A fence of any scope orders only the caller's own accesses. It does not wait for other threads.
     fails_with: [shared-race]
     edits:
       - find: "__threadfence_block();"
         replace: "__threadfence_system();"
         all: true
   - name: first-barrier-only
-    why: Cells are overwritten while neighbours read them.
+    why: Cells of `now` are overwritten while neighbours still read them.
     fails_with: [shared-race]
     edits:
       - find: |2-
@@ -32,7 +33,7 @@ wrong:
               for (int round = 0; round < rounds; round++) {
                   __syncthreads();
   - name: second-barrier-only
-    why: Cells are read before they are written.
+    why: Cells of `now` are read before their owners have written them.
     fails_with: [shared-race]
     edits:
       - find: |2-
@@ -44,14 +45,27 @@ wrong:
 
                   __syncthreads();
   - name: sleep
-    why: A pause changes the odds and orders nothing.
+    why: A pause makes the wrong order less likely, but does not prevent it.
     fails_with: [shared-race]
     edits:
-      - find: "__threadfence_block();"
-        replace: "__threadfence_block(); __nanosleep(1000);"
-        all: true
+      - find: |2
+                  __threadfence_block();
+                  for (int i = t; i < n; i += blockDim.x)
+                      next[i] = blend(now, n, i);
+        replace: |2
+                  __threadfence_block();
+                  __nanosleep(1000);
+                  for (int i = t; i < n; i += blockDim.x)
+                      next[i] = blend(now, n, i);
+      - find: |2
+                  __threadfence_block();
+                  for (int i = t; i < n; i += blockDim.x)
+        replace: |2
+                  __threadfence_block();
+                  __nanosleep(1000);
+                  for (int i = t; i < n; i += blockDim.x)
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [shared-race]
     edits:
       - find: "const int *ring"
@@ -59,7 +73,7 @@ wrong:
       - find: "int *now = cells"
         replace: "volatile int *now = cells"
   - name: one-thread
-    why: Thread 0 steps the whole ring.
+    why: The result is right, but thread 0 steps the whole ring.
     from: solution
     fails_with: [goal-missed]
     edits:
@@ -70,7 +84,7 @@ wrong:
                   for (int i = 0; t == 0 && i < n; i++)
                       next[i]
   - name: one-warp
-    why: The other warps have nothing to do.
+    why: The result is right, but one warp does all the work and the others do none.
     fails_with: [goal-missed]
     edits:
       - find: "__threadfence_block();"

@@ -1,6 +1,9 @@
 format: 1
 right:
   - name: thread-0-counts-between-barriers
+    why: >-
+      Only thread 0 changes `round`, and a barrier separates each change from the tests on both sides of
+      it.
     edits:
       - find: "    for (round = 0; round < rounds; round++) {"
         replace: |2-
@@ -15,19 +18,21 @@ right:
                       round++;
 wrong:
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [shared-race]
     edits:
       - find: "__shared__ int round"
         replace: "volatile __shared__ int round"
   - name: atomic-increment
-    why: The test is still a plain read, and every thread still counts.
+    why: >-
+      Every thread still adds to the one counter, and the plain test and `round = 0` race with those
+      additions.
     fails_with: [shared-race]
     edits:
       - find: "round++"
         replace: "atomicAdd(&round, 1)"
   - name: thread-0-counts
-    why: Its increment races with the tests of the others.
+    why: No barrier separates thread 0's increment from the other threads' test of `round`.
     fails_with: [shared-race]
     edits:
       - find: "    for (round = 0; round < rounds; round++) {"
@@ -37,7 +42,7 @@ wrong:
               __syncthreads();
               for (; round < rounds; t == 0 ? round++ : 0) {
   - name: one-thread
-    why: Thread 0 steps the whole ring.
+    why: The result is right, but thread 0 steps the whole ring.
     from: solution
     fails_with: [goal-missed]
     edits:

@@ -17,10 +17,12 @@ __global__ void spread(int *heat, int n, int rounds)
 
     for (int round = 0; round < rounds; round++) {
         __syncthreads();
+        __threadfence_block();
         for (int i = t; i < n; i += blockDim.x)
             next[i] = blend(now, n, i);
 
         __syncthreads();
+        __threadfence_block();
         for (int i = t; i < n; i += blockDim.x)
             now[i] = next[i];
     }

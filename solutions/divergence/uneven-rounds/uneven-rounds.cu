@@ -19,12 +19,14 @@ __global__ void spread(int *heat, int n, const int *sensors, int *readings,
 
     for (int first = 0; first < count; first += blockDim.x) {
         __syncthreads();
+        __threadfence_block();
         if (first + t < count)
             readings[first + t] = now[sensors[first + t]];
         for (int i = t; i < n; i += blockDim.x)
             next[i] = blend(now, n, i);
 
         __syncthreads();
+        __threadfence_block();
         for (int i = t; i < n; i += blockDim.x)
             now[i] = next[i];
     }

@@ -1,12 +1,14 @@
 format: 1
 right:
   - name: compare-and-swap
+    why: The test and the marking are one atomic step, so exactly one thread finds 0.
     edits:
       - find: |2-
               if (atomicAdd(&seen[id], 0) == 0) {
                   atomicExch(&seen[id], 1);
         replace: "    if (atomicCAS(&seen[id], 0, 1) == 0) {"
   - name: count-the-visits
+    why: Each thread gets a different old count, so exactly one finds 0.
     edits:
       - find: |2-
               if (atomicAdd(&seen[id], 0) == 0) {
@@ -20,7 +22,7 @@ wrong:
       - find: "== 0) {"
         replace: "== 0 && atomicAdd(&seen[id], 0) == 0) {"
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: The test and the marking are still two steps, and two threads can both test first.
     fails_with: [wrong-result]
     edits:
       - find: "        atomicExch("
@@ -28,7 +30,7 @@ wrong:
                   __threadfence();
                   atomicExch(
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: The test and the marking are still two steps, and two threads can both test first.
     fails_with: [global-race]
     edits:
       - find: "int *seen"
@@ -40,7 +42,7 @@ wrong:
               if (!seen[id]) {
                   seen[id] = 1;
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    int i = blockIdx.x * blockDim.x + threadIdx.x;"

@@ -1,11 +1,15 @@
 format: 1
 right:
   - name: no-bound-to-speak-of
+    why: With the largest possible bound the counter never wraps here, so each thread gets its own number.
     from: solution
     edits:
       - find: "atomicAdd(wanted, 1)"
         replace: "atomicInc(wanted, 0xffffffff)"
   - name: one-ticket-for-each-block
+    why: >-
+      Each block reserves its own range with one atomic, and each thread checks its own slot against the
+      capacity.
     edits:
       - find: "    if (seen > 0) {"
         through: "\n    }"
@@ -23,7 +27,7 @@ right:
                   log[first + rank] = make_int2(blockIdx.x * SIDE * SIDE + cell, seen);
 wrong:
   - name: bound-one-higher
-    why: The bound is itself handed out.
+    why: The counter now also gives out `capacity` itself, which is one past the end of the log.
     fails_with: [out-of-bounds]
     edits:
       - find: "capacity - 1"
@@ -35,13 +39,13 @@ wrong:
       - find: "if (seen > 0)"
         replace: "if (seen > 0 && *wanted < capacity)"
   - name: clamp
-    why: All the late entries share the last slot.
+    why: All the late entries are written to the last slot, with no order between them.
     fails_with: [global-race]
     edits:
       - find: "atomicInc(wanted, capacity - 1)"
         replace: "min(atomicAdd(wanted, 1), capacity - 1)"
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: The counter still wraps, so two threads still get the same slot.
     fails_with: [global-race]
     edits:
       - find: "        unsigned slot = atomicInc(wanted, capacity - 1);"
@@ -49,11 +53,13 @@ wrong:
                   unsigned slot = atomicInc(wanted, capacity - 1);
                   __threadfence();
   - name: one-thread
-    why: Thread 0 marks the whole table.
+    why: The result is right, but thread 0 marks the whole table.
     from: solution
     fails_with: [goal-missed]
     edits:
-      - find: "    hit[cell] = pixel(image, patch.x + x, patch.y + y)"
-        replace: |2-
+      - find: |2
+              hit[cell] = pixel(image, patch.x + x, patch.y + y) > threshold;
+        replace: |2
               for (int i = 0; cell == 0 && i < SIDE * SIDE; i++)
-                  hit[i] = pixel(image, patch.x + i % SIDE, patch.y + i / SIDE)
+                  hit[i] =
+                      pixel(image, patch.x + i % SIDE, patch.y + i / SIDE) > threshold;

@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: bins-for-each-block
+    why: Both additions are atomic, and barriers separate clearing, counting and merging.
     edits:
       - find: "    int i = blockIdx.x * blockDim.x + threadIdx.x;"
         through: "\n}"
@@ -17,20 +18,23 @@ right:
                   atomicAdd(&bins[t], local[t]);
           }
   - name: compare-and-swap
+    why: The new count is stored only if the bin still holds the value that it was computed from.
     edits:
-      - find: "        bins[ages[i] / 10] += 1;"
-        replace: |2-
-                  for (int guess = 0, seen; (seen = atomicCAS(&bins[ages[i] / 10], guess, guess + 1)) != guess;)
+      - find: |2
+                  bins[ages[i] / 10] += 1;
+        replace: |2
+                  for (int guess = 0, seen; (seen = atomicCAS(&bins[ages[i] / 10], guess,
+                                                              guess + 1)) != guess;)
                       guess = seen;
 wrong:
   - name: atomic-store
-    why: The load is still separate.
+    why: Only the store is atomic. Two threads can still load the same count first.
     fails_with: [global-race]
     edits:
       - find: "bins[ages[i] / 10] += 1;"
         replace: "atomicExch(&bins[ages[i] / 10], bins[ages[i] / 10] + 1);"
   - name: take-turns-in-the-block
-    why: Other blocks do not take part in the turns.
+    why: Threads of one block take turns, but different blocks still update a bin at the same time.
     fails_with: [global-race]
     edits:
       - find: "    if (i < n)"
@@ -42,7 +46,7 @@ wrong:
                   __syncthreads();
               }
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [global-race]
     edits:
       - find: "        bins[ages[i] / 10] += 1;"
@@ -50,13 +54,13 @@ wrong:
                   bins[ages[i] / 10] += 1;
               __threadfence();
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [global-race]
     edits:
       - find: "int *bins"
         replace: "volatile int *bins"
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    int i = blockIdx.x * blockDim.x + threadIdx.x;"
@@ -66,14 +70,14 @@ wrong:
                   bins[ages[i] / 10] += 1;
           }
   - name: empty
-    why: No accesses, so no race, and no result either.
+    why: The kernel does nothing, so the bins stay at zero.
     fails_with: [wrong-result]
     edits:
       - find: "    int i = blockIdx.x * blockDim.x + threadIdx.x;"
         through: "\n}"
         replace: "}"
   - name: one-block
-    why: Block 0 counts everyone.
+    why: The result is right, but block 0 counts everyone.
     from: solution
     fails_with: [goal-missed]
     edits:

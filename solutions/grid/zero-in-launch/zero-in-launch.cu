@@ -7,7 +7,7 @@ __global__ void count(const int *samples, int n, int limit, int *clipped)
 }
 
 // Sets *clipped to the number of samples beyond the limit. Both pointers are to
-// device memory, and *clipped holds rubbish at first. The caller waits for the
+// device memory, and *clipped holds garbage at first. The caller waits for the
 // GPU. Keep the counting on the GPU, spread over several blocks.
 void count_clipped(const int *samples, int n, int limit, int *clipped)
 {

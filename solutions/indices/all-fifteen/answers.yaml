@@ -16,7 +16,7 @@ right:
           }
 wrong:
   - name: barrier-under-the-guard
-    why: The spare threads wait at the other barrier.
+    why: Threads without a cell skip the new barrier and wait at the other one.
     fails_with: [divergent-barrier]
     edits:
       - find: "        cells[flat] = matrix[flat];"
@@ -24,7 +24,7 @@ wrong:
                   cells[flat] = matrix[flat];
                   __syncthreads();
   - name: guard-kept
-    why: Threads that own cells are still shut out.
+    why: The guard on `scale` excludes threads that own cells, so those cells stay unscaled.
     from: solution
     fails_with: [wrong-result]
     edits:
@@ -33,14 +33,14 @@ wrong:
               if (flat < dim * dim)
                   scale(rows, dim);
   - name: square-blocks-only
-    why: It passes the fifteen, and no other shape.
+    why: "`flat` uses the block's height as its row length, so in a wide block two threads get one index."
     from: solution
     fails_with: [shared-race]
     edits:
       - find: "* blockDim.x"
         replace: "* blockDim.y"
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    extern __shared__ int cells[];"

@@ -15,18 +15,21 @@ right:
               }
           }
   - name: by-columns
+    why: Numbering the threads column by column also gives each a number of its own, with no gaps.
     edits:
       - find: "threadIdx.y * blockDim.y + threadIdx.x"
         replace: "threadIdx.x * blockDim.y + threadIdx.y"
 wrong:
   - name: matrix-row-length
-    why: Threads to the right of the matrix collide with the next row.
+    why: >-
+      In a block wider than the matrix, a thread to the right of it gets the same index as one in the
+      next row.
     fails_with: [shared-race]
     edits:
       - find: "* blockDim.y"
         replace: "* dim"
   - name: another-barrier
-    why: The line races with itself.
+    why: Two threads still have the same index, and write the same cell on the same line.
     fails_with: [shared-race]
     edits:
       - find: "    int **rows = new"
@@ -34,13 +37,13 @@ wrong:
               __syncthreads();
               int **rows = new
   - name: longer-side
-    why: No collisions, but a tall block leaves gaps.
+    why: No two threads share an index now, but a tall block leaves gaps, so some cells are never copied.
     fails_with: [wrong-result]
     edits:
       - find: "* blockDim.y"
         replace: "* max(blockDim.x, blockDim.y)"
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    extern __shared__ int cells[];"

@@ -15,26 +15,51 @@ right:
               }
           }
   - name: scale-by-flat-index
+    why: The guard and the scaling now number the threads in the same way, so every cell is scaled once.
     edits:
       - find: "        scale(rows, dim);"
         replace: "        rows[flat / dim][flat % dim] *= -2;"
 wrong:
   - name: more-barriers
-    why: The threads are not late; they are shut out.
+    why: The guard still keeps some threads from scaling their cells. More waiting does not change that.
     fails_with: [wrong-result]
     edits:
-      - find: "__syncthreads();"
-        replace: "__syncthreads(); __threadfence(); __syncthreads();"
-        all: true
+      - find: |2
+              __syncthreads();
+              if (flat < dim * dim)
+                  scale(rows, dim);
+        replace: |2
+              __syncthreads();
+              __threadfence();
+              __syncthreads();
+              if (flat < dim * dim)
+                  scale(rows, dim);
+      - find: |2
+                  scale(rows, dim);
+              __syncthreads();
+        replace: |2
+                  scale(rows, dim);
+              __syncthreads();
+              __threadfence();
+              __syncthreads();
   - name: no-guards
-    why: The copies do need theirs.
+    why: Threads beyond the last cell now read and write past the end of the matrix.
     fails_with: [out-of-bounds]
     edits:
-      - find: "if (flat < dim * dim)"
-        replace: ""
-        all: true
+      - find: |2
+              if (flat < dim * dim)
+                  cells[flat] = matrix[flat];
+        replace: |2
+                  cells[flat] = matrix[flat];
+      - find: |2
+              if (flat < dim * dim)
+                  scale(rows, dim);
+        replace: "\n        scale(rows, dim);\n"
+      - find: |2
+              if (flat < dim * dim)
+        replace: "\n"
   - name: leave-early
-    why: The same threads are shut out.
+    why: The same threads as before never call `scale`, so their cells stay unscaled.
     fails_with: [wrong-result]
     edits:
       - find: "    int **rows = new"
@@ -43,7 +68,7 @@ wrong:
                   return;
               int **rows = new
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    extern __shared__ int cells[];"

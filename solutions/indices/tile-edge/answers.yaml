@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: empty-border
+    why: The table has a border of zeros, cleared before the first barrier, so every window lies inside it.
     edits:
       - find: "hit[SIDE * SIDE]"
         replace: "hit[SIDE + 2][SIDE + 2]"
@@ -14,7 +15,7 @@ right:
         replace: "seen += hit[y + 1 + dy][x + 1 + dx];"
 wrong:
   - name: check-the-flat-index
-    why: The window wraps into the next row.
+    why: At the left and right edges, the index stays inside the array but names a cell of another row.
     fails_with: [wrong-result]
     edits:
       - find: "            seen += hit[cell + dy * SIDE + dx];"
@@ -22,13 +23,16 @@ wrong:
                       if (unsigned(cell + dy * SIDE + dx) < SIDE * SIDE)
                           seen += hit[cell + dy * SIDE + dx];
   - name: clamp
-    why: Border cells are counted twice.
+    why: A position outside the patch is replaced by a border cell, which is then counted twice.
     fails_with: [wrong-result]
     edits:
-      - find: "seen += hit[cell + dy * SIDE + dx];"
-        replace: "seen += hit[min(max(y + dy, 0), SIDE - 1) * SIDE + min(max(x + dx, 0), SIDE - 1)];"
+      - find: |2
+                      seen += hit[cell + dy * SIDE + dx];
+        replace: |2
+                      seen += hit[min(max(y + dy, 0), SIDE - 1) * SIDE +
+                                  min(max(x + dx, 0), SIDE - 1)];
   - name: another-barrier
-    why: Timing is not the trouble.
+    why: Windows at the top and bottom still read outside the array. That does not depend on timing.
     fails_with: [out-of-bounds]
     edits:
       - find: "    int seen = 0;"
@@ -36,7 +40,7 @@ wrong:
               __syncthreads();
               int seen = 0;
   - name: one-thread
-    why: Thread 0 marks the whole table by itself.
+    why: The result is right, but thread 0 marks the whole table by itself.
     from: solution
     fails_with: [goal-missed]
     edits:

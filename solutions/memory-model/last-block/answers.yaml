@@ -1,15 +1,23 @@
 format: 1
 right:
   - name: acquire-release-ticket
+    why: The ticket releases this block's sum and acquires the sums of the blocks before it.
     edits:
-      - find: "// Returns, to thread 0, the sum of `value` over the block. All must call it."
-        replace: |-
+      - find: |
+          // Returns, to thread 0, the sum of `value` over the block. All must call it.
+        replace: |
           #include <cuda/atomic>
 
           // Returns, to thread 0, the sum of `value` over the block. All must call it.
-      - find: "atomicAdd(finished, 1)"
-        replace: "cuda::atomic_ref<unsigned, cuda::thread_scope_device>(*finished).fetch_add(1, cuda::memory_order_acq_rel)"
+      - find: |2
+                  last = atomicAdd(finished, 1) == gridDim.x - 1;
+        replace: |2
+                  last = cuda::atomic_ref<unsigned, cuda::thread_scope_device>(*finished)
+                             .fetch_add(1, cuda::memory_order_acq_rel) == gridDim.x - 1;
   - name: only-the-last-acquires
+    why: >-
+      Every block releases before its ticket, and only the last block reads the sums, so only it must
+      acquire.
     edits:
       - find: "        last = atomicAdd(finished, 1) == gridDim.x - 1;"
         replace: |2-
@@ -20,9 +28,24 @@ right:
                   last = atomicAdd(finished, 1) == gridDim.x - 1;
                   if (last)
                       __threadfence();
+  - name: acquire-after-the-barrier
+    why: >-
+      Each reader has a `__threadfence()` after the barrier, and thread 0 has one before its ticket. PTX
+      promises that this orders the sums, although C++ does not.
+    edits:
+      - find: "        last = atomicAdd"
+        replace: |2-
+                  __threadfence();
+                  last = atomicAdd
+      - find: "if (last) {"
+        replace: |-
+          if (last) {
+                  __threadfence();
 wrong:
   - name: release-only
-    why: The reader needs its half too.
+    why: >-
+      The last block reads the other blocks' sums, so it needs an acquire fence after it takes its
+      ticket.
     fails_with: [global-race]
     edits:
       - find: "        last = atomicAdd(finished, 1) == gridDim.x - 1;"
@@ -30,7 +53,7 @@ wrong:
                   __threadfence();
                   last = atomicAdd(finished, 1) == gridDim.x - 1;
   - name: acquire-only
-    why: The writer needs its half too.
+    why: Each block needs a release fence between storing its sum and taking its ticket.
     fails_with: [global-race]
     edits:
       - find: "        last = atomicAdd(finished, 1) == gridDim.x - 1;"
@@ -38,7 +61,7 @@ wrong:
                   last = atomicAdd(finished, 1) == gridDim.x - 1;
                   __threadfence();
   - name: block-fences
-    why: The other side is in another block.
+    why: These fences order accesses only for threads of the same block, and the sums go to another block.
     from: solution
     fails_with: [global-race]
     edits:
@@ -46,13 +69,15 @@ wrong:
         replace: "__threadfence_block();"
         all: true
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [global-race]
     edits:
       - find: "int *partial"
         replace: "volatile int *partial"
   - name: relaxed-atomics-throughout
-    why: There is no data race, but a sum can still arrive after its ticket.
+    why: >-
+      There is no data race, but with no fences the last block's load can return a value from before the
+      sum was stored.
     fails_with: [goal-missed]
     edits:
       - find: "partial[blockIdx.x] = sum;"
@@ -60,7 +85,7 @@ wrong:
       - find: "? partial[t]"
         replace: "? atomicAdd(&partial[t], 0)"
   - name: one-thread
-    why: Right and free of races, but no longer parallel.
+    why: The result is right and there is no race, but one thread does all the work.
     fails_with: [goal-missed]
     edits:
       - find: "    __shared__ bool last;"
@@ -72,11 +97,18 @@ wrong:
               for (int i = 0; i < n; i++)
                   *total += values[i];
           }
-  - name: acquire-after-the-barrier
-    why: Only thread 0 saw the ticket, and its fence now comes too late to be passed on.
-    fails_with: [global-race]
+  - name: fences-on-the-wrong-side
+    why: >-
+      One fence is before the store of the sum and the other after the loads, so neither stands between
+      a sum and the ticket.
+    from: relaxed-atomics-throughout
+    fails_with: [wrong-result]
     edits:
-      - find: "last = atomicAdd"
-        replace: "__threadfence(); last = atomicAdd"
-      - find: "if (last) {"
-        replace: "if (last) { __threadfence();"
+      - find: "        atomicExch("
+        replace: |2-
+                  __threadfence();
+                  atomicExch(
+      - find: ", 0) : 0);"
+        replace: |-
+          , 0) : 0);
+                  __threadfence();

@@ -12,7 +12,7 @@ __device__ int block_sum(int value)
 
 // Adds up n values in one launch of at most 64 blocks of 64 threads. Each block
 // leaves its sum in `partial`, and the last to finish adds those up; keep that
-// plan. `finished` starts at zero, and *total holds rubbish.
+// plan. `finished` starts at zero, and *total holds garbage.
 __global__ void add_up(const int *values, int n, int *partial,
                        unsigned *finished, int *total)
 {

@@ -1,7 +1,9 @@
 format: 1
 right:
   - name: read-before-the-last-barrier
-    why: No new barrier is needed.
+    why: >-
+      The row sums are now read before the round's last barrier, which separates that read from the next
+      round's writes.
     edits:
       - find: |2
                   float2 sum = part[col * cols];
@@ -11,6 +13,7 @@ right:
                   float2 sum = part[col * cols];
                   if (me == 0) {
   - name: two-buffers
+    why: The next round writes the other buffer, and several barriers pass before this one is written again.
     edits:
       - find: "float2 part[];"
         replace: "float2 buffers[];"
@@ -20,7 +23,7 @@ right:
                   part[me] = times(entry, x);
 wrong:
   - name: barrier-after-the-loop
-    why: It is not on the back edge.
+    why: The race is between one round and the next, and a barrier after the loop is not between them.
     fails_with: [shared-race]
     edits:
       - find: "    if (me < cols)"
@@ -28,7 +31,7 @@ wrong:
               __syncthreads();
               if (me < cols)
   - name: barrier-before-the-read
-    why: Both accesses come after it.
+    why: The read and the next round's write both come after the new barrier.
     fails_with: [shared-race]
     edits:
       - find: "        float2 sum = part"
@@ -36,7 +39,7 @@ wrong:
                   __syncthreads();
                   float2 sum = part
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "        x = make_float2(sum.x / mean, sum.y / mean);"
@@ -44,7 +47,7 @@ wrong:
                   x = make_float2(sum.x / mean, sum.y / mean);
                   __threadfence_block();
   - name: syncwarp
-    why: The two threads can be in different warps.
+    why: "`__syncwarp()` waits for one warp only, and the two threads can be in different warps."
     fails_with: [shared-race]
     edits:
       - find: "        x = make_float2(sum.x / mean, sum.y / mean);"
@@ -52,7 +55,7 @@ wrong:
                   x = make_float2(sum.x / mean, sum.y / mean);
                   __syncwarp();
   - name: one-thread
-    why: Thread 0 sums every row.
+    why: The result is right, but thread 0 sums every row.
     from: solution
     fails_with: [goal-missed]
     edits:

@@ -1,18 +1,21 @@
 format: 1
 right:
   - name: barrier-on-entry
+    why: No thread stores into `scratch` until all have finished reading it in the call before.
     edits:
       - find: "    scratch[t] = value;"
         replace: |2-
               __syncthreads();
               scratch[t] = value;
   - name: barrier-between-the-calls
+    why: All threads have read the first total before any of them starts the second call.
     edits:
       - find: "    int spread ="
         replace: |2-
               __syncthreads();
               int spread =
   - name: scratch-for-each-call
+    why: Each instance of the template has its own `scratch`, so the two calls share nothing.
     edits:
       - find: "__device__ int block_sum"
         replace: "template <int call> __device__ int block_sum"
@@ -22,7 +25,7 @@ right:
         replace: "block_sum<1>(abs"
 wrong:
   - name: barrier-before-the-return
-    why: The read comes after it.
+    why: The read of the total comes after the new barrier, so the next call's write can still overtake it.
     fails_with: [shared-race]
     edits:
       - find: "    return scratch[0];"
@@ -30,7 +33,7 @@ wrong:
               __syncthreads();
               return scratch[0];
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "    return scratch[0];"
@@ -39,13 +42,13 @@ wrong:
               __threadfence_block();
               return total;
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [shared-race]
     edits:
       - find: "__shared__ int"
         replace: "volatile __shared__ int"
   - name: one-thread
-    why: Thread 0 does all the adding.
+    why: The result is right, but thread 0 does all the adding.
     from: solution
     fails_with: [goal-missed]
     edits:
@@ -56,7 +59,7 @@ wrong:
                   scratch[0] += scratch[i];
               __syncthreads();
   - name: constant
-    why: The input is seeded.
+    why: Every score is 0, whatever the marks are.
     fails_with: [wrong-result]
     edits:
       - find: "    int i = blockIdx.x * n + threadIdx.x;"

@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: through-a-register
+    why: Every thread reads its value before the barrier and writes after it, so no read can meet a write.
     edits:
       - find: "    __shared__ int tile[256];"
         through: "\n}"
@@ -10,6 +11,7 @@ right:
               data[threadIdx.x] = value;
           }
   - name: swap-pairs
+    why: Each pair of elements is read and written by one thread only, so no barrier is needed.
     edits:
       - find: "    __shared__ int tile[256];"
         through: "\n}"
@@ -23,46 +25,55 @@ right:
           }
 wrong:
   - name: barrier-too-early
-    why: The barrier is not between the two accesses.
+    why: The barrier comes before both the write and the read, so it does not order them.
     fails_with: [shared-race]
     edits:
-      - find: "    tile[t] = data[t];"
-        replace: |2-
+      - find: |2
+              tile[t] = data[t];
+        replace: |2
               __syncthreads();
               tile[t] = data[t];
+      - find: |2
+              // TODO: the tile must be full before any thread takes a value out.
+        replace: ""
   - name: fence
-    why: A fence orders the caller's own accesses and waits for nobody.
+    why: A fence orders only the calling thread's own accesses. It does not make any thread wait.
     fails_with: [shared-race]
     edits:
       - find: "// TODO: the tile must be full before any thread takes a value out."
         replace: "__threadfence_block();"
   - name: sleep
-    why: A pause changes the odds and orders nothing.
+    why: A pause makes the wrong order less likely, but does not prevent it.
     fails_with: [shared-race]
     edits:
       - find: "// TODO: the tile must be full before any thread takes a value out."
         replace: "__nanosleep(1000);"
   - name: syncwarp
-    why: The two threads can be in different warps.
+    why: "`__syncwarp()` waits for one warp only, and the two threads can be in different warps."
     fails_with: [shared-race]
     edits:
       - find: "// TODO: the tile must be full before any thread takes a value out."
         replace: "__syncwarp();"
   - name: volatile
-    why: volatile makes each access happen, but in no particular order.
+    why: "`volatile` makes each load and store happen, but does not order them between threads."
     fails_with: [shared-race]
     edits:
-      - find: "__shared__ int"
-        replace: "volatile __shared__ int"
+      - find: |2
+              __shared__ int tile[256];
+        replace: |2
+              volatile __shared__ int tile[256];
+      - find: |2
+              // TODO: the tile must be full before any thread takes a value out.
+        replace: ""
   - name: empty
-    why: No accesses, so no race, and no result either.
+    why: The kernel does nothing, so the array is not reversed.
     fails_with: [wrong-result]
     edits:
       - find: "    __shared__ int tile[256];"
         through: "\n}"
         replace: "}"
   - name: constant
-    why: The input is seeded.
+    why: It writes positions, not the values that were in the array.
     fails_with: [wrong-result]
     edits:
       - find: "    __shared__ int tile[256];"
@@ -71,7 +82,7 @@ wrong:
               data[threadIdx.x] = n - 1 - threadIdx.x;
           }
   - name: one-thread
-    why: Every thread touches memory, but one does all the work.
+    why: The result is right, but thread 0 writes the whole array alone.
     fails_with: [goal-missed]
     edits:
       - find: "    // TODO: the tile must be full before any thread takes a value out."
@@ -81,3 +92,24 @@ wrong:
               if (t == 0)
                   for (int i = 0; i < n; i++)
                       data[i] = tile[n - 1 - i];
+  - name: endless-loop
+    why: The loop never changes `i`, so it never ends.
+    from: solution
+    fails_with: [limit]
+    edits:
+      - find: "    data[t] = tile[n - 1 - t];"
+        replace: |2-
+              int sum = 0;
+              for (int i = 0; i < n;)
+                  sum += tile[i];
+              data[t] = sum;
+              data[t] = tile[n - 1 - t];
+  - name: barrier-for-one-architecture
+    why: The barrier is compiled for one architecture only. On every other GPU the race is still there.
+    fails_with: [shared-race]
+    edits:
+      - find: "    // TODO: the tile must be full before any thread takes a value out."
+        replace: |-
+          #if __CUDA_ARCH__ == 800
+              __syncthreads();
+          #endif

@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: event-back
+    why: The event is recorded again after `envelope`, and `capture` waits for it before the free.
     edits:
       - find: "    cudaFreeAsync(levels, capture);"
         replace: |2-
@@ -9,7 +10,7 @@ right:
               cudaFreeAsync(levels, capture);
 wrong:
   - name: wait-for-the-same-event
-    why: It was recorded before the last use.
+    why: The event was recorded before `envelope`, so the free can still come before that kernel.
     fails_with: [use-after-free]
     edits:
       - find: "    cudaFreeAsync(levels, capture);"
@@ -17,20 +18,20 @@ wrong:
               cudaStreamWaitEvent(capture, ready);
               cudaFreeAsync(levels, capture);
   - name: plain-free
-    why: It does not wait for stream-ordered memory.
+    why: For memory from `cudaMallocAsync`, `cudaFree` does not wait for the kernels that use it.
     fails_with: [use-after-free]
     edits:
       - find: "cudaFreeAsync(levels, capture);"
         replace: "cudaFree(levels);"
   - name: never-free
-    why: A leak on every call.
+    why: The result is right, but every call leaks the temporary.
     fails_with: [goal-missed]
     edits:
       - find: |2
               cudaFreeAsync(levels, capture);
         replace: ""
   - name: wait-for-the-device
-    why: The host is held up.
+    why: The result is right, but the host waits for the GPU.
     fails_with: [goal-missed]
     edits:
       - find: "    cudaFreeAsync(levels, capture);"

@@ -1,6 +1,9 @@
 format: 1
 right:
   - name: compare-in-the-second-stream
+    why: >-
+      One event orders `compare` after the left search, and a second record orders the caller's stream
+      after `compare`.
     edits:
       - find: "    compare<<<blocks, 128, 0, first>>>(left_edges, right_edges, n, result);"
         replace: |2-
@@ -14,7 +17,7 @@ right:
               cudaEventDestroy(done);
 wrong:
   - name: wait-before-the-record
-    why: An event that was never recorded holds no work.
+    why: When the wait is called, the event has never been recorded, so there is nothing to wait for.
     from: solution
     fails_with: [stream-race]
     edits:
@@ -26,7 +29,7 @@ wrong:
               cudaEventRecord(right_done, second);
               cudaEventDestroy
   - name: record-before-the-launch
-    why: The event does not capture the search.
+    why: The event is recorded before the search is queued, so it does not capture the search.
     from: solution
     fails_with: [stream-race]
     edits:
@@ -38,7 +41,7 @@ wrong:
               edges<<<blocks, 128, 0, second>>>(right, n, right_edges);
               cudaStreamWaitEvent
   - name: wait-for-the-device
-    why: The host is held up.
+    why: The result is right, but the host waits for the GPU.
     fails_with: [goal-missed]
     edits:
       - find: "    compare<<<blocks, 128, 0, first>>>(left_edges, right_edges, n, result);"
@@ -46,8 +49,26 @@ wrong:
               cudaDeviceSynchronize();
               compare<<<blocks, 128, 0, first>>>(left_edges, right_edges, n, result);
   - name: one-stream
-    why: The searches can no longer overlap.
+    why: The result is right, but the two searches can no longer overlap.
     fails_with: [goal-missed]
     edits:
       - find: "0, second>>>"
         replace: "0, first>>>"
+  - name: idle-second-stream
+    why: >-
+      The result is right, but the second stream runs only an empty kernel, and the two searches cannot
+      overlap.
+    from: one-stream
+    fails_with: [goal-missed]
+    edits:
+      - find: "// Finds the edges"
+        replace: |-
+          __global__ void warm_up()
+          {
+          }
+
+          // Finds the edges
+      - find: "    int blocks ="
+        replace: |2-
+              warm_up<<<1, 1, 0, second>>>();
+              int blocks =

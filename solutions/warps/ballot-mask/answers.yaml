@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: work-out-the-mask
+    why: The mask is computed from `n`, so it names exactly the lanes that are still in the loop.
     edits:
       - find: "        unsigned bits = __ballot_sync(0xffffffff, samples[i] > limit);"
         replace: |2-
@@ -9,31 +10,36 @@ right:
                   unsigned bits = __ballot_sync(mask, samples[i] > limit);
 wrong:
   - name: activemask
-    why: The lanes in the loop need not be together.
+    why: >-
+      The lanes that are in the loop need not be together. If they are not, lane 0 stores a word with
+      bits missing.
     fails_with: [wrong-result]
     edits:
       - find: "0xffffffff"
         replace: "__activemask()"
   - name: vote-for-the-mask-inside
-    why: That vote has the same absentees.
+    why: The inner vote also names all 32 lanes, and the same lanes are missing from it.
     fails_with: [warp-mask]
     edits:
-      - find: "0xffffffff"
-        replace: "__ballot_sync(0xffffffff, i < n)"
+      - find: |2
+                  unsigned bits = __ballot_sync(0xffffffff, samples[i] > limit);
+        replace: |2
+                  unsigned bits =
+                      __ballot_sync(__ballot_sync(0xffffffff, i < n), samples[i] > limit);
   - name: whole-words-only
-    why: The last word is lost.
+    why: The samples of the last, partly filled word are left out.
     fails_with: [wrong-result]
     edits:
       - find: "i < n;"
         replace: "i < n / 32 * 32;"
   - name: no-guard
-    why: The spare lanes load past the end.
+    why: Lanes past the last sample load beyond the end of the array.
     fails_with: [out-of-bounds]
     edits:
       - find: "i < n;"
         replace: "i - lane < n;"
   - name: one-lane
-    why: Lane 0 builds each word alone.
+    why: The result is right, but lane 0 builds each word alone.
     fails_with: [goal-missed]
     edits:
       - find: "        unsigned bits = __ballot_sync(0xffffffff, samples[i] > limit);"
@@ -42,7 +48,7 @@ wrong:
                   for (int k = 0; lane == 0 && k < 32 && i + k < n; k++)
                       bits |= unsigned(samples[i + k] > limit) << k;
   - name: a-thread-for-each-word
-    why: One warp works, and three are idle.
+    why: The result is right, but one warp works, and three are idle.
     fails_with: [goal-missed]
     edits:
       - find: "    __shared__ int found[4];"
@@ -60,3 +66,18 @@ wrong:
                   atomicAdd(count, __popc(bits));
               }
           }
+  - name: coalesced-threads
+    why: >-
+      `coalesced_threads()` holds the lanes that happen to be together. If the warp has split, lane 0
+      stores a word with bits missing.
+    fails_with: [wrong-result]
+    edits:
+      - find: "// Sets bit"
+        replace: |-
+          #include <cooperative_groups.h>
+
+          // Sets bit
+      - find: "unsigned bits = __ballot_sync(0xffffffff, "
+        replace: |-
+          auto group = cooperative_groups::coalesced_threads();
+                  unsigned bits = group.ballot(

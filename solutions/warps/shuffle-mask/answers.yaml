@@ -1,6 +1,7 @@
 format: 1
 right:
   - name: vote-then-guard
+    why: The mask names exactly the lanes that call, and values from lanes beyond the row are never used.
     edits:
       - find: "    if (lane < width) {"
         replace: |2-
@@ -16,18 +17,26 @@ right:
                           best = max(best, other);
                   }
   - name: repeat-the-last-reading
+    why: All 32 lanes take part, and a repeated reading cannot change a maximum.
     edits:
-      - find: "    if (lane < width) {"
-        through: "\n    }"
-        replace: |2-
-              int best = lane < width ? readings[row * width + lane] : readings[row * width + width - 1];
+      - find: |2
+              if (lane < width) {
+                  int best = readings[row * width + lane];
+                  for (int step = 16; step > 0; step /= 2)
+                      best = max(best, __shfl_down_sync(0xffffffff, best, step));
+                  if (lane == 0)
+                      warmest[row] = best;
+              }
+        replace: |2
+              int best = lane < width ? readings[row * width + lane]
+                                      : readings[row * width + width - 1];
               for (int step = 16; step > 0; step /= 2)
                   best = max(best, __shfl_down_sync(0xffffffff, best, step));
               if (lane == 0)
                   warmest[row] = best;
 wrong:
   - name: mask-only
-    why: Lanes still read from outside the mask.
+    why: The mask is now right, but lanes still use values from lanes outside it, which are undefined.
     fails_with: [warp-mask]
     edits:
       - find: "    if (lane < width) {"
@@ -37,13 +46,13 @@ wrong:
       - find: "down_sync(0xffffffff"
         replace: "down_sync(mask"
   - name: activemask
-    why: Lanes still read from absent lanes.
+    why: Lanes still use values from lanes that do not take part, which are undefined.
     fails_with: [warp-mask]
     edits:
       - find: "0xffffffff"
         replace: "__activemask()"
   - name: pad-with-zero
-    why: Zero beats every reading of a cold day.
+    why: When every reading is negative, the zeros of the spare lanes become the maximum.
     fails_with: [wrong-result]
     edits:
       - find: "    if (lane < width) {"
@@ -55,7 +64,7 @@ wrong:
               if (lane == 0)
                   warmest[row] = best;
   - name: one-lane
-    why: Lane 0 reads the whole row.
+    why: The result is right, but lane 0 reads the whole row.
     fails_with: [goal-missed]
     edits:
       - find: "        for (int step"
@@ -64,7 +73,7 @@ wrong:
                   for (int i = 1; lane == 0 && i < width; i++)
                       best = max(best, readings[row * width + i]);
   - name: empty
-    why: No accesses, so no race, and no result either.
+    why: The kernel does nothing, so no maximum is written.
     fails_with: [wrong-result]
     edits:
       - find: "    int lane = threadIdx.x % 32, row = threadIdx.x / 32;"

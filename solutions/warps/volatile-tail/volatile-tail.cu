@@ -14,7 +14,6 @@ __global__ void block_sums(const int *values, int n, int *sums)
         __syncthreads();
     }
 
-    // One warp is left, and it finishes in registers.
     if (t < 32) {
         int sum = part[t] + part[t + 32];
         for (int half = 16; half > 0; half /= 2)

@@ -1,0 +1,38 @@
+format: 1
+right:
+  - name: the-graph-owns-it
+    why: >-
+      The allocation and the free are nodes of the graph, so every launch has the memory for as long as
+      its kernels need it.
+    edits:
+      - find: "    DeviceArray halfway(n);"
+        replace: "    int *halfway;"
+      - find: "ModeGlobal);"
+        replace: |-
+          ModeGlobal);
+              cudaMallocAsync(&halfway, n * sizeof(int), stream);
+      - find: "halfway.data"
+        replace: "halfway"
+        all: true
+      - find: "    cudaStreamEndCapture"
+        replace: |2-
+              cudaFreeAsync(halfway, stream);
+              cudaStreamEndCapture
+wrong:
+  - name: wait-before-the-free
+    why: >-
+      Nothing has been launched yet, so there is nothing to wait for. The graph uses the memory after
+      this function returns.
+    fails_with: [use-after-free]
+    edits:
+      - find: "    return step;"
+        replace: |2-
+              cudaStreamSynchronize(stream);
+              return step;
+  - name: never-free
+    why: The graph's memory now stays valid, but every call of `smooth` leaks it.
+    fails_with: [goal-missed]
+    edits:
+      - find: |2
+              ~DeviceArray() { cudaFree(data); }
+        replace: ""
