@@ -36,7 +36,8 @@ typedef struct {
     CallFrame entry;
     LIST(const PtxVariable *) shared;
     size_t static_shared_bytes;
-    bool has_release, has_barrier, has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
+    bool has_release, has_barrier,
+        has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
     bool calls_through_pointers;
     Table visited;
     size_t pointers_surveyed;

@@ -1,4 +1,5 @@
 #include "sim/runtime/cublas/product.h"
+#include "sim/report/undefined_use.h"
 
 #include "sim/alu/alu_real.h"
 #include "sim/runtime/allocations.h"
@@ -97,7 +98,7 @@ static Origin origin_if_undefined(const Task *task, const Allocation *allocation
     Origin origin = *allocation_origin(allocation, offset);
     if (origin != NO_SITE && origin != ORIGIN_KERNEL)
         return origin;
-    memory_note_unwritten(task->work.site, allocation, offset, size);
+    undefined_note_unwritten(task->work.site, allocation, offset, size);
     return task->work.site;
 }
 
