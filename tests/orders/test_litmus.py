@@ -1,4 +1,7 @@
-"""The outcomes that `check` reaches are those that PTX's axioms allow, but for load buffering."""
+"""The outcomes that `check` reaches are those that PTX's axioms allow, but for load buffering.
+
+Where load buffering could add an outcome, the verdict is not exhaustive.
+"""
 
 import os
 from pathlib import Path
@@ -42,7 +45,9 @@ def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
         allowed = axioms.outcomes(program)
         is_exhaustive = verdict["judges"]["simulator"]["exhaustive"]
         exhaustive += is_exhaustive
-        if reached - allowed or (is_exhaustive and allowed - reached):
+        if is_exhaustive:
+            allowed = axioms.outcomes(program, load_buffering=True)
+        if reached != allowed:
             differences.append(f"seed {seeds[number]}: forbidden {reached - allowed}, missed {allowed - reached}")
     assert not differences, "\n".join(differences)
-    assert exhaustive >= 0.95 * COUNT
+    assert exhaustive >= 0.8 * COUNT

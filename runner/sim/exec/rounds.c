@@ -3,6 +3,7 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/progress.h"
 #include "sim/exec/scheduling.h"
+#include "sim/schedule/block_order.h"
 
 #include <string.h>
 
@@ -13,13 +14,21 @@ enum {
     MOST_TURNS_MISSED = 64,
 };
 
+static uint64_t next_block(Launch *launch)
+{
+    uint64_t turn = (launch->first_block + launch->blocks_started++) % launch->block_count;
+    if (launch->is_reversed)
+        return launch->block_count - 1 - turn;
+    bool is_large = launch->block_count > launch->resident_limit && !launch->checked->in_toolkit;
+    return is_large ? block_order_borders_first(launch->request.grid, turn) : turn;
+}
+
 bool launch_admit(Launch *launch, size_t wanted)
 {
     size_t before = launch->resident.count;
     while (launch->resident.count < wanted && launch->resident.count < launch->resident_limit &&
            launch->blocks_started < launch->block_count) {
-        uint64_t turn = (launch->first_block + launch->blocks_started++) % launch->block_count;
-        Block *block = block_start(launch, launch->is_reversed ? launch->block_count - 1 - turn : turn);
+        Block *block = block_start(launch, next_block(launch));
         *LIST_ADD(launch->resident) = block;
     }
     return launch->resident.count > before;

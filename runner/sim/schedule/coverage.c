@@ -122,13 +122,19 @@ unsigned coverage_schedules_wanted(void)
     return wanted;
 }
 
+bool coverage_may_be_complete(void)
+{
+    for (size_t reason = 0; reason < COUNT_OF(REASONS); reason++)
+        if (has_reason(reason) && !REASONS[reason].is_searched)
+            return false;
+    return !coverage.left_some_out;
+}
+
 json_t *coverage_json(bool found_fault)
 {
-    bool is_open = coverage.left_some_out, concerns_host = found_fault;
-    for (size_t reason = 0; reason < COUNT_OF(REASONS); reason++) {
-        is_open |= has_reason(reason) && !REASONS[reason].is_searched;
+    bool is_open = !coverage_may_be_complete(), concerns_host = found_fault;
+    for (size_t reason = 0; reason < COUNT_OF(REASONS); reason++)
         concerns_host |= has_reason(reason) && REASONS[reason].concerns_host;
-    }
     for (size_t i = 0; concerns_host && coverage.is_brief && i < coverage.host_alternatives.count; i++) {
         const HostAlternative *alternative = &coverage.host_alternatives.items[i];
         coverage_add_alternative(trace_text_with(alternative->number, alternative->answer), false);

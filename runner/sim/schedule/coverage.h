@@ -21,6 +21,9 @@ typedef enum {
 
 void coverage_note(OrderMatters reason);
 
+// Nothing so far stands in the way of having tried every order.
+bool coverage_may_be_complete(void);
+
 // Launches of this kernel deserve a search.
 void coverage_note_kernel(const char *symbol);
 

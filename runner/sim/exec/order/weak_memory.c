@@ -4,6 +4,7 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/history.h"
+#include "sim/exec/order/load_buffering.h"
 #include "sim/exec/order/polling.h"
 #include "sim/exec/order/step_log.h"
 #include "sim/schedule/coverage.h"
@@ -35,6 +36,7 @@ void weak_memory_start(bool exact)
 void weak_memory_stop(void)
 {
     histories_forget();
+    load_buffering_forget();
     weak_memory_is_on = false;
 }
 
@@ -154,6 +156,19 @@ static unsigned choose_store(const Step *step, const StoreChoices *choices)
     return choices->indexes[answer == ANSWER_ABANDON ? 0 : answer];
 }
 
+static void note_chain(const Step *step, Moment moment, MemoryTarget target)
+{
+    load_buffering_note(&(ChainAccess){.warp = step->warp->checked,
+                                       .lane = moment.lane,
+                                       .moment = moment,
+                                       .location = target_location(target, &step->warp->block->checked),
+                                       .reads = step->in->op != OP_STORE,
+                                       .writes = weak.last.wrote,
+                                       .is_waited_for = site_flow(step_site(step)) & FLOW_LOOP_EXIT,
+                                       .source = weak.last.source,
+                                       .move = weak.move_count});
+}
+
 // The instruction itself runs as it always does, on memory that holds the chosen store for that moment.
 static void access_with_history(const Step *step, unsigned lane, MemoryTarget target)
 {
@@ -179,6 +194,8 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     execute(step);
     Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
     history_add(history, index, &reader, store, fences);
+    if (step_launch(step)->is_searched && coverage_may_be_complete())
+        note_chain(step, reader.moment, target);
     weak.last.rank = store ? store->rank : 0;
     step_log_after(step, lane, target, &weak.last);
     if (weak.last.is_stale)
