@@ -12,9 +12,10 @@ MemoryTarget step_target(const Step *step, unsigned lane)
     AccessBatch batch;
     batch_begin(&batch, &one, 0, in->space, in->offset, size, false);
     uint64_t address = batch.addresses[lane];
-    Allocation *allocation = region_near(&one, address).allocation;
+    Region region = region_near(&one, address);
+    Allocation *allocation = region.allocation;
     if (!allocation || allocation->freed || allocation->kind == MEMORY_CONSTANT || allocation->size < size ||
-        address - allocation->address > allocation->size - size || address % size)
+        address - region.base > allocation->size - size || address % size)
         return (MemoryTarget){0};
-    return (MemoryTarget){allocation, address - allocation->address, size};
+    return (MemoryTarget){allocation, address - region.base, size};
 }
