@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { MOST_LOG_LINES = 24, MOST_CALLERS = 4, MOST_CONSEQUENCES = 12, TWO_PICTURES_WIDTH = 150 };
+enum { MOST_LOG_LINES = 24, MOST_CALLERS = 4, MOST_CONSEQUENCES = 12, WIDEST_PICTURE = 130 };
 
 static Style severity_style(const Finding *finding)
 {
@@ -182,15 +182,15 @@ void report_consequences(Text *text, const Verdict *verdict, guint cause)
 
 void report_pictures(Text *text, const Verdict *verdict, const Finding *finding)
 {
-    bool beside = text->width >= TWO_PICTURES_WIDTH && finding->map && finding->parties;
-    g_autoptr(Text) left = text_new_like(text, beside ? text->width / 2 - 2 : text->width);
-    g_autoptr(Text) right = text_new_like(text, left->width);
-    picture_two_threads(left, verdict, finding);
-    picture_lanes(left, finding);
-    picture_map(beside ? right : left, finding);
-    picture_mismatch(left, finding);
-    add_log(left, finding->log);
-    if (text_height(left) + text_height(right) > 0)
+    g_autoptr(Text) pictures = text_new_like(text, MIN(text->width, WIDEST_PICTURE));
+    picture_two_threads(pictures, verdict, finding);
+    picture_lanes(pictures, finding);
+    picture_waits(pictures, finding);
+    picture_witness(pictures, verdict, finding);
+    picture_map(pictures, finding);
+    picture_mismatch(pictures, finding);
+    add_log(pictures, finding->log);
+    if (text_height(pictures) > 0)
         text_gap(text);
-    text_beside(text, left, right, text->width / 2 + 2);
+    text_append(text, pictures);
 }

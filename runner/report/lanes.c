@@ -3,6 +3,8 @@
 #include "report/picture.h"
 #include "report/snippet.h"
 
+#include <string.h>
+
 enum { MOST_LANES = 12, MOST_STEPS = 80, NUMBER_WIDTH = 4, NARROW_LANE = 3, ROOM_FOR_WORDS = 38 };
 
 typedef struct {
@@ -12,6 +14,7 @@ typedef struct {
     int lanes;
     int pitch;              // columns from one lane to the next
     int latest[MOST_LANES]; // each lane's last step so far, or -1
+    int *numbers;           // of each step as it is shown, from 1; 0 for one that shares the next one's row
     int racing[2];          // the numbers of the racing steps
     size_t racing_count;
 } Lanes;
@@ -71,7 +74,8 @@ static unsigned sort_edges(const Lanes *lanes, const TimelineStep *step, GString
         if (has_lane(lanes, lane) && lanes->latest[lane] == source)
             arrows |= 1U << lane;
         else
-            g_string_append_printf(words, "%s step %d", words->len ? " and" : ", after", source + 1);
+            g_string_append_printf(words, "%s step %d", words->len ? " and" : ", after",
+                                   lanes->numbers[source]);
     }
     return arrows;
 }
@@ -144,12 +148,41 @@ static Style racing_style(const Lanes *lanes, int line)
     return snippet_style(lanes->racing_count);
 }
 
+// A call that only queues the next step needs no row of its own: that step's arrow starts in its lane.
+static bool only_queues_next(const Lanes *lanes, int index)
+{
+    const TimelineStep *call = &lanes->steps[index], *work = call + 1;
+    if (index + 1 == lanes->step_count || call->racing || call->after_count > 0 || call->lane == work->lane ||
+        !picture_line(call->site) || picture_line(call->site) != picture_line(work->site))
+        return false;
+    bool queues = false;
+    for (int i = 0; i < lanes->step_count; i++)
+        for (size_t j = 0; j < lanes->steps[i].after_count; j++) {
+            if (lanes->steps[i].after[j] == index && i != index + 1)
+                return false;
+            queues |= lanes->steps[i].after[j] == index;
+        }
+    return queues;
+}
+
+// The name of a call says more than a bare "copy" or "fill".
+static const char *step_words(const Lanes *lanes, int index)
+{
+    const char *what = lanes->steps[index].what;
+    return index > 0 && lanes->numbers[index - 1] == 0 && !strchr(what, ' ') ? lanes->steps[index - 1].what
+                                                                             : what;
+}
+
 static void add_step(Text *text, Lanes *lanes, int index)
 {
     const TimelineStep *step = &lanes->steps[index];
     int lane = step->lane;
     if (!has_lane(lanes, lane))
         return;
+    if (lanes->numbers[index] == 0) {
+        lanes->latest[lane] = index;
+        return;
+    }
     int line = picture_line(step->site);
     bool racing = step->racing;
     Style style = racing ? racing_style(lanes, line) : STYLE_PLAIN;
@@ -157,16 +190,18 @@ static void add_step(Text *text, Lanes *lanes, int index)
     unsigned arrows = sort_edges(lanes, step, other_edges);
 
     g_autoptr(Text) words = text_new_like(text, text->width);
-    text_add(words, style, step->what);
+    text_add(words, style, step_words(lanes, index));
     if (line)
         text_addf(words, STYLE_FAINT, ", line %d", line);
+    if (step->repeats > 1)
+        text_addf(words, STYLE_NOTE, ", %d times", step->repeats);
     text_add(words, STYLE_PASS, other_edges->str);
     text_end_line(words);
     int column = lane_column(lanes, lanes->lanes - 1) + 3;
     g_autoptr(Text) rows = text_new_like(text, MAX(text->width - column, 8));
     text_add_wrapped(rows, text_line(words, 0));
 
-    text_addf(text, racing ? style : STYLE_FAINT, "%2d", index + 1);
+    text_addf(text, racing ? style : STYLE_FAINT, "%2d", lanes->numbers[index]);
     GraphRow row = {lane, style, racing ? GLYPH_WRONG : GLYPH_STEP, arrows,
                     arrows ? 0 : early_edges(lanes, index, lane)};
     add_graph_row(text, lanes, &row);
@@ -178,7 +213,7 @@ static void add_step(Text *text, Lanes *lanes, int index)
     }
     lanes->latest[lane] = index;
     if (racing && lanes->racing_count < 2)
-        lanes->racing[lanes->racing_count++] = index + 1;
+        lanes->racing[lanes->racing_count++] = lanes->numbers[index];
 }
 
 void picture_lanes(Text *text, const Finding *finding)
@@ -187,12 +222,16 @@ void picture_lanes(Text *text, const Finding *finding)
     if (!timeline || timeline->lane_count == 0 || timeline->step_count == 0)
         return;
     int steps = (int)timeline->step_count;
+    g_autofree int *numbers = g_new(int, steps);
     Lanes lanes = {.finding = finding,
+                   .numbers = numbers,
                    .steps = timeline->steps,
                    .step_count = steps,
                    .lanes = (int)MIN(timeline->lane_count, MOST_LANES)};
     for (int lane = 0; lane < lanes.lanes; lane++)
         lanes.latest[lane] = -1;
+    for (int i = 0, shown = 0; i < steps; i++)
+        numbers[i] = only_queues_next(&lanes, i) ? 0 : ++shown;
 
     glyph_heading(text, "Timeline");
     add_names(text, &lanes);

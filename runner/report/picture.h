@@ -4,8 +4,13 @@
 #include "judge/verdict/verdict.h"
 #include "report/text.h"
 
-// Two threads, from their last common synchronisation to the two accesses.
+// Two threads, from their last common synchronisation to the two accesses, or along the chain of
+// release and acquire between them.
 void picture_two_threads(Text *text, const Verdict *verdict, const Finding *finding);
+// An order of steps that goes wrong beside one that goes right, or the statement that none went wrong.
+void picture_witness(Text *text, const Verdict *verdict, const Finding *finding);
+// The locks that the threads of a deadlock hold, and the words that they wait for.
+void picture_waits(Text *text, const Finding *finding);
 // A lane for each host thread and stream, with the edges between them.
 void picture_lanes(Text *text, const Finding *finding);
 // What each thread of a block, or lane of a warp, did.

@@ -27,6 +27,24 @@ static void add_root_kinds(Text *text, const Verdict *verdict, Style style)
     }
 }
 
+static bool lacks_gpu(const Verdict *verdict)
+{
+    return verdict->gpu.status == GPU_OFF || verdict->gpu.status == GPU_ABSENT;
+}
+
+static void add_limits_of_pass(Text *text, const Verdict *verdict)
+{
+    if (lacks_gpu(verdict))
+        text_add(text, STYLE_PLAIN, " on the simulator");
+    if (!verdict->results_compared)
+        text_add(text, STYLE_NOTE, "; its results were not compared with anything");
+    for (guint i = 0; i < verdict->findings.count; i++)
+        if (verdict_finding(verdict, i)->cause_id == CAUSE_OTHER_ARCHITECTURE) {
+            text_add(text, STYLE_NOTE, "; code for other architectures was left out");
+            break;
+        }
+}
+
 void report_add_outcome(Text *text, const Verdict *verdict)
 {
     if (verdict->outcome == OUTCOME_FAIL) {
@@ -36,6 +54,7 @@ void report_add_outcome(Text *text, const Verdict *verdict)
         text_add(text, STYLE_NOTE, "? The GPU has yet to answer");
     } else if (verdict->outcome == OUTCOME_PASS) {
         text_addf(text, STYLE_PASS, "%s Passed", glyph(text, GLYPH_TICK));
+        add_limits_of_pass(text, verdict);
     } else {
         text_add(text, STYLE_NOTE, "? Unchecked");
         add_root_kinds(text, verdict, STYLE_NOTE);
@@ -63,9 +82,9 @@ static void add_simulator(Text *line, const Verdict *verdict)
     if (verdict->cases > 0)
         text_addf(line, STYLE_PLAIN, " in %d case%s", verdict->cases, plural(verdict->cases));
     g_autofree char *coverage = verdict_coverage(verdict);
-    text_addf(line, STYLE_PLAIN, ", %s", coverage);
+    text_addf(line, STYLE_PLAIN, "; tried %s", coverage);
     if (verdict->exercise && verdict_right_but_racy(verdict))
-        text_add(line, STYLE_PLAIN, ", though the results were right");
+        text_add(line, STYLE_PLAIN, "; the results were right all the same");
 }
 
 static void add_gpu_runs(Text *line, const Verdict *verdict)
@@ -121,7 +140,8 @@ static void add_judge(Text *text, const char *name, void (*describe)(Text *, con
 void report_judges(Text *text, const Verdict *verdict)
 {
     add_judge(text, "Simulator", add_simulator, verdict);
-    add_judge(text, "GPU", add_gpu, verdict);
+    if (!lacks_gpu(verdict) && verdict->schedules > 0)
+        add_judge(text, "GPU", add_gpu, verdict);
     if (verdict->problem) {
         text_add(text, STYLE_NOTE, "Problem");
         text_pad_to(text, JUDGE_COLUMN);
@@ -155,8 +175,22 @@ static void add_stream(Text *text, const char *title, const char *output)
     }
 }
 
+static void add_case_stream(Text *text, const char *title, const char *case_name, const char *output)
+{
+    g_autofree char *labelled = g_strdup_printf("%s of case \"%s\"", title, case_name);
+    add_stream(text, labelled, output);
+}
+
+// A verdict that an earlier release stored has the output of all cases as one text.
 void report_output(Text *text, const Verdict *verdict)
 {
+    for (guint i = 0; i < verdict->case_outputs->len; i++) {
+        const CaseOutput *printed = &g_array_index(verdict->case_outputs, CaseOutput, i);
+        add_case_stream(text, "Output", printed->name, printed->output);
+        add_case_stream(text, "Error output", printed->name, printed->error_output);
+    }
+    if (verdict->case_outputs->len > 0)
+        return;
     add_stream(text, "Output", verdict->output);
     add_stream(text, "Error output", verdict->error_output);
 }

@@ -1,6 +1,7 @@
 #include "tui/footer.h"
 
 #include "tui/guessing.h"
+#include "tui/replaying.h"
 #include "tui/scheduling.h"
 
 typedef struct {
@@ -29,7 +30,7 @@ static void add_offers(Text *text, const Offer *offers, size_t count)
 static void add_exercise_offers(Text *text, const Session *session)
 {
     const Finding *fault = session_fault(session);
-    bool replay = session->view == VIEW_REPLAY && session->replay.runs[1];
+    bool replay = session->view == VIEW_REPLAY && replaying_is_possible(session);
     bool passed = session_has_passed(session);
     bool marking = session->view == VIEW_TASK && guessing_is_open(session);
     bool solutions = workspace_offers_solution(session->workspace, session->exercise, NULL);
@@ -40,14 +41,14 @@ static void add_exercise_offers(Text *text, const Session *session)
         {"Enter", "guess", marking},
         {"1", "find the bug", session->hidden && !marking},
         {text->ascii ? "Left Right" : "← →", "step", replay},
-        {"f", "flip", replay},
+        {"f", "other order", replay && witness_step_count(fault, !session->replay.order) > 0},
         {"n", "next", passed},
         {"R", "review", passed && solutions},
         {"v", "verdict", session->view != VIEW_VERDICT && !marking},
         {"e", "edit", true},
         {"h", "hint", !passed && workspace_offers_hints(session->workspace, session->exercise, NULL)},
         {"a", "reveal", session->hidden != NULL},
-        {"p", "replay", fault && fault->replay_key && session->view != VIEW_REPLAY},
+        {"p", "replay", fault && fault->witness && session->view != VIEW_REPLAY},
         {"l", "list", true},
         {"S", "schedule", !scheduling_is_asked_for(session)},
         {"r", "run", true},

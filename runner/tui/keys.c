@@ -54,7 +54,7 @@ static const KeyBinding BINDINGS[] = {
 
     {GROUP_REPLAY, REQUEST_DOWN, {INPUT_RIGHT, ' '}, "Left Right", "step back, forward"},
     {GROUP_REPLAY, REQUEST_UP, {INPUT_LEFT}, NULL, NULL},
-    {GROUP_REPLAY, REQUEST_FLIP, {'f'}, "f", "flip the order"},
+    {GROUP_REPLAY, REQUEST_FLIP, {'f'}, "f", "go to the other order"},
 
     {GROUP_LIST, REQUEST_OPEN, {'\r', 'c'}, "Enter c", "continue at this exercise"},
     {GROUP_LIST, REQUEST_SEARCH, {'/', 's'}, "/ s", "search"},
@@ -76,7 +76,7 @@ static const KeyBinding BINDINGS[] = {
     {GROUP_EXERCISE, REQUEST_NEXT_FAULT, {']'}, "[ ]", "previous, next finding"},
     {GROUP_EXERCISE, REQUEST_PREVIOUS_FAULT, {'['}, NULL, NULL},
     {GROUP_EXERCISE, REQUEST_WHY, {'w'}, "w", "why this is a bug"},
-    {GROUP_EXERCISE, REQUEST_REPLAY, {'p'}, "p", "replay the race"},
+    {GROUP_EXERCISE, REQUEST_REPLAY, {'p'}, "p", "replay how it goes wrong"},
     {GROUP_EXERCISE, REQUEST_SCHEDULE, {'S'}, "S", "be the scheduler"},
     {GROUP_EXERCISE, REQUEST_REVIEW, {'R'}, "R D", "review patches, drill"},
     {GROUP_EXERCISE, REQUEST_DRILL, {'D'}, NULL, NULL},

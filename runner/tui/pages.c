@@ -10,7 +10,6 @@
 #include "tui/keys.h"
 #include "tui/kind_menu.h"
 #include "tui/list.h"
-#include "tui/replaying.h"
 #include "tui/review_page.h"
 #include "tui/schedule_page.h"
 #include "tui/scheduling.h"
@@ -229,22 +228,23 @@ static int render_output(Text *text, const Session *session, int height G_GNUC_U
 
 static int render_replay(Text *text, const Session *session, int height)
 {
-    Replay replay;
     if (add_wait(text, session))
         return 0;
-    if (replaying_get(session, &replay))
-        replay_render(text, &replay, session->replay.first, session->replay.step, height);
-    else if (session->hidden && !session_fault(session))
+    const Finding *fault = session_fault(session);
+    if (fault && fault->witness)
+        witness_render_at(text, session->verdict, fault, session->replay, height);
+    else if (session->hidden && !fault)
         text_paragraph(text, STYLE_PLAIN, "There is nothing to replay until you have found the bug.");
-    else if (session->replay.job)
-        text_paragraph(text, STYLE_FAINT, "Running the two threads in both orders...");
-    else if (session->replay.problem)
-        text_paragraphf(text, STYLE_PLAIN, "The race could not be replayed: %s", session->replay.problem);
+    else if (session->witnessing)
+        text_paragraph(text, STYLE_FAINT, "Looking for an order that goes wrong...");
+    else if (fault && finding_is_race(fault))
+        text_paragraph(text, STYLE_PLAIN,
+                       "Nothing to replay: the search found no short order of steps that shows this race. "
+                       "The verdict does not depend on that. Press S to look for one by hand.");
     else
-        text_paragraph(
-            text, STYLE_PLAIN,
-            "Nothing to replay. When two threads of a launch race, you can step through them here, in "
-            "either order.");
+        text_paragraph(text, STYLE_PLAIN,
+                       "Nothing to replay. When a bug depends on the order of the threads, you can step "
+                       "through an order that goes wrong here, beside one that goes right.");
     return 0;
 }
 

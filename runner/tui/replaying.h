@@ -1,14 +1,11 @@
-// Getting a race's two orders from the simulator, and moving through them.
+// Stepping through the witness of the finding in focus.
 #pragma once
 
-#include "report/replay.h"
 #include "tui/session.h"
 
-// If the replay's tab is in front, makes sure that it is of the finding in focus.
-void replaying_follow(Session *session);
-void replaying_drop(Session *session);
-
-// False until both orders are there.
-bool replaying_get(const Session *session, Replay *replay);
+// Whether that finding has steps to go through.
+bool replaying_is_possible(const Session *session);
+void replaying_rewind(Session *session);
 void replaying_step(Session *session, int steps);
+// Goes over to the other order, if there is one.
 void replaying_flip(Session *session);

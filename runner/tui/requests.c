@@ -108,10 +108,11 @@ static void hint(Session *session)
 static void show_replay(Session *session)
 {
     const Finding *fault = session_fault(session);
-    for (guint i = 0; fault && !fault->replay_key && i < session->verdict->findings.count; i++) {
+    for (guint i = 0; fault && !fault->witness && i < session->verdict->findings.count; i++) {
         const Finding *other = verdict_finding(session->verdict, i);
-        if (other->replay_key && other->consequence_of == NO_ROOT && session_shows_finding(session, i)) {
+        if (other->witness && other->consequence_of == NO_ROOT && session_shows_finding(session, i)) {
             session->fault = i;
+            replaying_rewind(session);
             break;
         }
     }

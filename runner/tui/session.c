@@ -57,7 +57,6 @@ void session_show(Session *session, ViewId view)
         raise_tab(session, view);
     if (view == VIEW_LIST)
         session_count_done(session);
-    replaying_follow(session);
     session_changed(session);
 }
 
@@ -118,7 +117,7 @@ void session_update_hidden(Session *session)
     if (!session_fault(session))
         for (session->fault = 0; session->fault < count && !session_fault(session);)
             session->fault++;
-    replaying_follow(session);
+    replaying_rewind(session);
     session_changed(session);
 }
 
@@ -137,7 +136,7 @@ void session_move_fault(Session *session, int direction)
             break;
     }
     session->pages[VIEW_VERDICT].scroll = session->pages[VIEW_WHY].scroll = 0;
-    replaying_follow(session);
+    replaying_rewind(session);
     session_changed(session);
 }
 
@@ -192,10 +191,11 @@ static void on_witnesses(JobNews *news, void *data)
 {
     Session *session = data;
     session->witnessing = NULL;
-    if (watch_check(session->watch) || !news->verdict)
-        return;
-    verdict_free(session->verdict);
-    session->verdict = g_steal_pointer(&news->verdict);
+    if (!watch_check(session->watch) && news->verdict) {
+        verdict_free(session->verdict);
+        session->verdict = g_steal_pointer(&news->verdict);
+        replaying_rewind(session);
+    }
     session_changed(session);
 }
 
@@ -253,7 +253,6 @@ static void drop_verdict(Session *session)
     g_clear_pointer(&session->hidden, g_free);
     guessing_drop(session);
     scheduling_drop(session);
-    replaying_drop(session);
     session->fault = 0;
     session->pages[VIEW_VERDICT].scroll = 0;
 }
@@ -279,9 +278,9 @@ void session_resume(Session *session)
 {
     if (session->judging)
         session_judge(session);
-    if (session->replay.job) {
-        replaying_drop(session);
-        replaying_follow(session);
+    if (session->witnessing) {
+        g_clear_pointer(&session->witnessing, jobs_cancel);
+        seek_witnesses(session);
     }
     sweep_resume(session);
     reviewing_resume(session);

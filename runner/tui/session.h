@@ -3,6 +3,7 @@
 
 #include "book/workspace.h"
 #include "report/text.h"
+#include "report/witness.h"
 #include "study/bug_kind.h"
 #include "study/marks.h"
 #include "tui/jobs.h"
@@ -45,14 +46,6 @@ typedef struct {
     GString *search;
     bool typing;
 } ListState;
-
-typedef struct {
-    char *key; // of the race that was replayed
-    BackgroundJob *job;
-    json_t *runs[2];
-    char *problem;
-    int first, step;
-} Replaying;
 
 // Checking every edited file, one after another.
 typedef struct {
@@ -119,7 +112,7 @@ typedef struct {
     Scheduling schedule;
     size_t kind_selected; // in the menu of kinds
     bool solution_confirmed;
-    Replaying replay;
+    WitnessCursor replay;
     Sweep sweep;
     BackgroundJob *prefetching;
     const Exercise *prefetched;

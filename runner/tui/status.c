@@ -41,9 +41,6 @@ static void add_outcome(Text *text, const Session *session)
         text_add(text, STYLE_NOTE, "Not written yet");
     else
         report_add_outcome(text, verdict);
-    if (verdict->outcome == OUTCOME_PASS &&
-        (verdict->gpu.status == GPU_OFF || verdict->gpu.status == GPU_ABSENT))
-        text_add(text, STYLE_PLAIN, " on the simulator");
     add_finding_count(text, session);
     if (*verdict->output || *verdict->error_output)
         add_key(text, "o", "printed output");
