@@ -89,7 +89,7 @@ static bool exercise_text(const char *text, size_t length, bool optimising)
 {
     Arena storage = {0};
     PtxError error;
-    PtxProgram *program = ptx_program_new((PtxLoader){place_anywhere, &storage});
+    PtxProgram *program = ptx_program_new((PtxLoader){.place = place_anywhere, .context = &storage});
     ptx_program_set_optimising(program, optimising);
     const PtxModule *module = ptx_read(program, text, length, &error);
     REQUIRE(module || (error.line > 0 && error.message[0]));

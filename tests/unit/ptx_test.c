@@ -293,7 +293,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ptx/where-values-flow", test_where_values_flow);
     g_test_add_func("/ptx/fat-binaries", test_fat_binaries);
     g_test_add_func("/ptx/mutations", test_mutations);
-    program = ptx_program_new((PtxLoader){place, NULL});
+    program = ptx_program_new((PtxLoader){.place = place});
     int status = g_test_run();
     ptx_program_free(program);
     arena_free(&storage);

@@ -30,7 +30,7 @@ enum { ADDRESS_BITS = 48, THREAD_TAG_BITS = 10 };
 #define ADDRESS_MASK ((UINT64_C(1) << ADDRESS_BITS) - 1)
 enum { ARRAY_TAG_SHIFT = ADDRESS_BITS + THREAD_TAG_BITS, MAX_TAGGED_ARRAYS = 62 };
 
-typedef enum { SCOPE_NONE, SCOPE_CTA, SCOPE_GPU, SCOPE_SYS } Scope;
+typedef enum { SCOPE_NONE, SCOPE_CTA, SCOPE_CLUSTER, SCOPE_GPU, SCOPE_SYS } Scope;
 
 typedef enum {
     ORDER_WEAK,
@@ -71,7 +71,12 @@ typedef enum {
     OP_UNSUPPORTED,  // `spelling`; matters only if it is reached
 } Opcode;
 
-typedef enum { FENCE_ORDINARY, FENCE_SEQUENTIAL } FenceMode; // the second is fence.sc or membar
+typedef enum {
+    FENCE_ORDINARY,
+    FENCE_SEQUENTIAL,    // fence.sc or membar
+    FENCE_PROXY_ASYNC,   // for `space`; SPACE_GENERIC stands for both shared and global memory
+    FENCE_MBARRIER_INIT, // releases only the thread's mbarrier.init
+} FenceMode;
 
 typedef enum { BARRIER_SYNC, BARRIER_ARRIVE, BARRIER_POPC, BARRIER_AND, BARRIER_OR } BarrierMode;
 

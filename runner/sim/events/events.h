@@ -13,6 +13,9 @@ typedef struct {
     LaneMask lanes;
 } EventSource;
 
+// An operation of the async proxy: a bulk copy, st.async or wgmma. See check_async_begin. 0 is none.
+typedef uint32_t AsyncId;
+
 typedef enum {
     ACCESS_LOAD,
     ACCESS_STORE,
@@ -36,6 +39,7 @@ typedef struct {
     bool by_library;      // printf or free, which are no part of the kernel's work
     bool
         completes_copy; // an asynchronous copy accesses memory when it is issued, and again when it completes
+    AsyncId async;
 } AccessEvent;
 
 // One lane arrives at an mbarrier, or tests it.
@@ -46,6 +50,8 @@ typedef struct {
     unsigned expected_arrivals, pending_arrivals; // in this phase, after the event
     bool arrives, completes_phase;
     bool test_succeeds;
+    bool is_relaxed;
+    AsyncId completes; // this operation reports its bytes to the current phase
 } MbarrierEvent;
 
 // A block barrier opens.
@@ -70,6 +76,11 @@ typedef struct {
     void (*async_copy)(const EventSource *source, bool is_in_flight); // it is issued, or its flight ends
     void (*warp_sync)(const EventSource *source);
     void (*warp_exchange)(const EventSource *source); // a shuffle, vote, match or reduction
+    void (*async_wait)(const EventSource *source, AsyncId id);
+    void (*restricted_fence)(const EventSource *source, FenceMode mode, Space space);
+    void (*cluster_arrive)(const EventSource *source, struct Clock **arrivals, bool is_relaxed);
+    void (*cluster_wait)(const EventSource *source, struct Clock *arrivals);
+    void (*dependency_wait)(const EventSource *source, struct Clock *prerequisites); // griddepcontrol.wait
 } Observer;
 
 // Observers are told in the order in which they were added.

@@ -127,7 +127,6 @@ static size_t find_use(Launch *launch, Allocation *allocation)
     for (size_t i = 0; i < launch->uses.count; i++)
         if (launch->uses.items[i].allocation == allocation)
             return i;
-    *LIST_ADD(launch->used) = allocation;
     LIST_ADD(launch->uses)->allocation = allocation;
     return launch->uses.count - 1;
 }
@@ -138,6 +137,7 @@ static void note_use(const AccessBatch *batch)
     Allocation *allocation = batch->region.allocation;
     if (UNLIKELY(launch->is_searched) && allocation->kind != MEMORY_SHARED)
         search_save_memory(allocation);
+    launch->has_side_effects |= allocation->kind == MEMORY_HEAP;
     if (allocation->kind == MEMORY_SHARED || allocation->kind == MEMORY_HEAP)
         return;
     if (allocation->last_user != launch->checked) {

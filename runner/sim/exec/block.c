@@ -19,6 +19,7 @@ static Block *block_new(Launch *launch)
         if (!*slot)
             *slot = memory_new_shared(variable,
                                       variable->is_dynamic ? launch->request.dynamic_shared : variable->size);
+        (*slot)->owner = &block->checked;
     }
     return block;
 }
@@ -60,6 +61,7 @@ Block *block_start(Launch *launch, uint64_t index)
     for (uint32_t w = 0; w < block->live_warps; w++)
         warp_start(block, w);
     memset(block->barrier_users, 0, sizeof block->barrier_users);
+    block->has_waited = block->has_triggered = false;
     launch->lifetimes++;
     device.changes++;
     return block;
@@ -68,6 +70,7 @@ Block *block_start(Launch *launch, uint64_t index)
 void block_finish(Block *block)
 {
     Launch *launch = block->launch;
+    launch->blocks_done++;
     counts_block_end(&block->counts);
     check_block_end(&block->checked);
     undefined_settle_stores();

@@ -158,7 +158,7 @@ void launches_restart(Launch *const *launches, size_t count)
             block_free(launch->spare.items[--launch->spare.count]);
         agent_acquire(launch->request.agent, ended);
         launch->checked = begin_checking(&launch->request, launch->kernel);
-        launch->blocks_started = launch->clock_reads = 0;
+        launch->blocks_started = launch->blocks_done = launch->clock_reads = 0;
         launch->is_abandoned = false;
     }
     clock_drop(ended);
@@ -276,9 +276,19 @@ int launch_error(const Launch *launch)
     return launch->error;
 }
 
-Allocation *launch_used(const Launch *launch, size_t index)
+GridDependency launch_grid_dependency(const Launch *launch)
 {
-    return index < launch->used.count ? launch->used.items[index] : NULL;
+    return launch->dependency;
+}
+
+uint64_t launch_blocks_done(const Launch *launch)
+{
+    return launch->blocks_done;
+}
+
+bool launch_has_side_effects(const Launch *launch)
+{
+    return launch->has_side_effects || launch->clock_reads;
 }
 
 void launch_free(Launch *launch)
@@ -291,7 +301,6 @@ void launch_free(Launch *launch)
         memory_free(launch->grid_workspace, NO_SITE);
     free(launch->resident.items);
     free(launch->spare.items);
-    free(launch->used.items);
     free(launch->uses.items);
     free(launch->thread_places);
     free(launch->parameters);

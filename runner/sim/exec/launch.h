@@ -29,10 +29,12 @@ unsigned kernel_blocks_per_multiprocessor(PtxFunction *kernel, unsigned block_th
 typedef struct {
     PtxFunction *kernel;
     uint32_t grid[3], block[3]; // already found valid
+    uint32_t cluster[3];        // likewise; zeros unless it is a cluster launch
     size_t dynamic_shared;
     const void *parameters; // kernel->parameter_bytes of them; copied
     bool cooperative;
-    Agent *agent; // has acquired all that precedes the launch, and does nothing else until it ends
+    Agent *agent;         // has acquired all that precedes the launch, and does nothing else until it ends
+    Clock *prerequisites; // what griddepcontrol.wait acquires; borrowed. NULL unless it is a dependent launch
 } LaunchRequest;
 
 typedef enum {
@@ -64,7 +66,18 @@ typedef struct {
 
 // The global allocations that it has touched so far; NULL past the last.
 const AllocationUse *launch_use(const Launch *launch, size_t index);
-Allocation *launch_used(const Launch *launch, size_t index);
+
+// What the launch has done with griddepcontrol.
+typedef struct {
+    bool has_waited, triggers_early;
+    bool waits_before_trigger; // in some block, before its first launch_dependents or its end
+} GridDependency;
+
+GridDependency launch_grid_dependency(const Launch *launch);
+uint64_t launch_blocks_done(const Launch *launch);
+
+// Whether it has called printf, malloc, free or assert, read a clock, or used the kernels' heap.
+bool launch_has_side_effects(const Launch *launch);
 
 void launch_free(Launch *launch);
 

@@ -66,7 +66,7 @@ PtxProgram *device_program(void)
 {
     static PtxProgram *program;
     if (!program) {
-        program = ptx_program_new((PtxLoader){place_variable, NULL});
+        program = ptx_program_new((PtxLoader){place_variable, NULL, gpu_target_admit});
         events_add_observer(&RACE_CHECKER);
         events_add_observer(&ASYNC_COPY_CHECKER);
         events_add_observer(&WAIT_RECORDER);

@@ -119,7 +119,8 @@ typedef struct Block {
     Barrier barriers[BARRIER_COUNT];
     uint32_t barrier_users[BARRIER_COUNT]; // a bit for each warp that has given it a thread count
     unsigned exits_noted;
-    size_t findings_at_barrier; // how many there were at the block's last correct barrier
+    bool has_waited, has_triggered; // griddepcontrol
+    size_t findings_at_barrier;     // how many there were at the block's last correct barrier
 } Block;
 
 // See order/progress.h.
@@ -141,8 +142,10 @@ struct Launch {
     size_t shared_slots;
     Allocation *grid_workspace;
     bool wanted_grid_workspace;
-    LIST(Allocation *) used;
     LIST(AllocationUse) uses;
+    GridDependency dependency;
+    bool has_side_effects;
+    uint64_t blocks_done;
 
     LaunchMode mode;
     uint64_t block_count, blocks_started, first_block, resident_limit, blocks_together, long_rounds;

@@ -214,6 +214,18 @@ void memory_copy(Allocation *to, size_t to_offset, const Allocation *from, size_
             *allocation_origin(to, to_offset + i) = *allocation_origin(from, from_offset + i);
 }
 
+// Pages that were never written stay so, and take no memory.
+static void clear_origins(Origin *origins, size_t count)
+{
+    enum { RUN = 1024 };
+    static const Origin zeros[RUN];
+    for (size_t at = 0; at < count; at += RUN) {
+        size_t bytes = (count - at < RUN ? count - at : RUN) * sizeof(Origin);
+        if (memcmp(origins + at, zeros, bytes) != 0)
+            memset(origins + at, 0, bytes);
+    }
+}
+
 void memory_define(Allocation *allocation, size_t offset, size_t size)
 {
     if (!size)
@@ -222,7 +234,7 @@ void memory_define(Allocation *allocation, size_t offset, size_t size)
            *last = allocation_origin(allocation, offset + size - 1);
     Origin was_first = *first, was_last = *last;
     memset(allocation->defined + offset, 0xff, size);
-    memset(first, 0, words_touched(allocation, offset, size) * sizeof(Origin));
+    clear_origins(first, words_touched(allocation, offset, size));
     if (memory_word_is_undefined(allocation, offset))
         *first = was_first;
     if (memory_word_is_undefined(allocation, offset + size - 1))

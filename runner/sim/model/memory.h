@@ -37,7 +37,7 @@ typedef struct Allocation {
     struct Shadow *shadow; // the checker's history of accesses, with its way to empty or free that
     void (*forget_history)(struct Allocation *allocation, bool keep_storage);
     size_t copies_in_flight; // asynchronous copies of a running kernel that read or write it
-    void *owner;             // the runtime's
+    void *owner;             // the runtime's; of shared memory, its block's CheckedBlock
     const void *last_user;   // the checker's launch that touched it last
     size_t last_use;         // its index among that launch's uses
 } Allocation;

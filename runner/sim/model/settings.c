@@ -45,6 +45,7 @@ void settings_load(void)
         return;
     given = json_loads(text, 0, NULL);
     const json_t *limits = json_object_get(given, "limits"), *search = json_object_get(given, "search");
+    settings.progress_fd = (int)number(given, "progress_fd", 0);
     settings.report_fd = (int)number(given, "report_fd", 2);
     settings.schedule = number(given, "schedule", 0);
     settings.seed = number(given, "seed", 0);

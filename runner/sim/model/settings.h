@@ -19,6 +19,7 @@ typedef struct {
 
 typedef struct {
     int report_fd;
+    int progress_fd; // 0 for none
     unsigned schedule;
     uint64_t seed;
     uint64_t max_instructions, max_host_steps, max_memory, max_threads;

@@ -38,13 +38,18 @@ typedef struct PtxFunction {
     const char *symbol;
     const char *name; // as in the source
     const SourceLine *where;
+    unsigned architecture; // of its module: 90 for sm_90 and sm_90a
     bool is_kernel;
     bool is_external; // defined by no module: malloc, vprintf and the like
 
     // Kernels only. OP_LOAD in SPACE_PARAM reads these offsets.
     const PtxParameter *parameters;
     size_t parameter_count, parameter_bytes;
-    uint32_t max_threads; // from __launch_bounds__, or 0
+    uint32_t max_threads;               // from __launch_bounds__, or 0
+    uint32_t min_blocks, max_registers; // likewise, and from __maxnreg__
+    uint32_t cluster[3];                // from __cluster_dims__, or zeros
+    uint32_t max_cluster_blocks;        // or 0
+    bool needs_cluster;                 // it may be launched only with a cluster size
 
     // Valid after ptx_decode. Blocks keep their source order, so the lowest index is the one to run first.
     const Instruction *code;
@@ -68,6 +73,7 @@ typedef struct {
     // Sets the address and returns zeroed storage for the initialiser; NULL for a shared variable.
     void *(*place)(void *context, PtxVariable *variable);
     void *context;
+    void (*note_target)(unsigned architecture); // may be NULL
 } PtxLoader;
 
 typedef struct {

@@ -150,6 +150,7 @@ static Builtin *find_builtin(const char *symbol)
 
 void exec_builtin(const Step *step, const PtxFunction *callee)
 {
+    step_launch(step)->has_side_effects = true;
     Builtin *builtin = find_builtin(callee->symbol);
     if (!builtin) {
         bool is_runtime = strstr(callee->symbol, "cuda");

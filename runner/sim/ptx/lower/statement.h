@@ -68,7 +68,7 @@ typedef struct Argument {
     X(GLOBAL, "global") X(SHARED, "shared") X(LOCAL, "local") X(CONST, "const") X(PARAM, "param")            \
     X(WEAK, "weak") X(VOLATILE, "volatile") X(RELAXED, "relaxed") X(ACQUIRE, "acquire")                      \
     X(RELEASE, "release") X(ACQ_REL, "acq_rel") X(SC, "sc") X(MMIO, "mmio") X(PROXY, "proxy")                \
-    X(ALIAS, "alias") X(CTA, "cta") X(GPU, "gpu") X(SYS, "sys") X(GL, "gl") X(TO, "to")                      \
+    X(ALIAS, "alias") X(CTA, "cta") X(CLUSTER, "cluster") X(GPU, "gpu") X(SYS, "sys") X(GL, "gl") X(TO, "to") \
     X(NC, "nc") X(CA, "ca") X(CG, "cg") X(CS, "cs") X(LU, "lu") X(CV, "cv") X(WB, "wb") X(WT, "wt")          \
     X(CACHE_HINT, "L2::cache_hint") X(UNI, "uni") X(ALIGNED, "aligned") X(SYNC, "sync") X(WARP, "warp")      \
     X(ARRIVE, "arrive") X(RED, "red") X(POPC, "popc") X(ALL, "all") X(ANY, "any") X(BALLOT, "ballot")        \

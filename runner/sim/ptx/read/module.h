@@ -34,6 +34,7 @@ struct PtxProgram {
 
 struct PtxModule {
     PtxProgram *program;
+    unsigned architecture;
     Table symbols; // name to Symbol
     Table files;   // .file number to path
     LIST(PtxFunction *) kernels;

@@ -1,6 +1,7 @@
 // The grammar of a module. Bodies are only skimmed here.
 #include "sim/ptx/read/module.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -110,8 +111,21 @@ static bool parse_formals(ModuleReader *reader, Formals *formals)
     return lexer_expect(lexer, ')');
 }
 
-// tuning = (directive (count ("," count)*)? | ".pragma" string ";")*
-static bool parse_tuning(Lexer *lexer, uint32_t *max_threads)
+// counts = (count ("," count)*)?
+static bool parse_counts(Lexer *lexer, uint32_t counts[3])
+{
+    uint64_t product = 1, count;
+    counts[0] = counts[1] = counts[2] = 1;
+    for (unsigned i = 0; i < 3 && lexer->kind == TOKEN_INTEGER; i++, lexer_accept(lexer, ',')) {
+        if (!lexer_count(lexer, UINT32_MAX / (product ? product : 1), &count))
+            return false;
+        product *= counts[i] = (uint32_t)count;
+    }
+    return true;
+}
+
+// tuning = (directive counts | ".pragma" string ";")*
+static bool parse_tuning(Lexer *lexer, PtxFunction *tuning)
 {
     while (lexer->kind == TOKEN_DOTTED) {
         if (lexer_accept_dotted(lexer, "pragma")) {
@@ -119,15 +133,22 @@ static bool parse_tuning(Lexer *lexer, uint32_t *max_threads)
                 return false;
             continue;
         }
-        bool bounds_threads = text_is(lexer->text, "maxntid") || text_is(lexer->text, "reqntid");
-        uint64_t product = 1, factor;
-        for (lexer_advance(lexer); lexer->kind == TOKEN_INTEGER; lexer_accept(lexer, ',')) {
-            if (!lexer_count(lexer, UINT32_MAX / (product ? product : 1), &factor))
-                return false;
-            product *= factor;
-        }
-        if (bounds_threads)
-            *max_threads = (uint32_t)product;
+        TextSpan directive = lexer->text;
+        uint32_t counts[3];
+        lexer_advance(lexer);
+        if (!parse_counts(lexer, counts))
+            return false;
+        if (text_is(directive, "maxntid") || text_is(directive, "reqntid"))
+            tuning->max_threads = counts[0] * counts[1] * counts[2];
+        else if (text_is(directive, "minnctapersm"))
+            tuning->min_blocks = counts[0];
+        else if (text_is(directive, "maxnreg"))
+            tuning->max_registers = counts[0];
+        else if (text_is(directive, "reqnctapercluster"))
+            memcpy(tuning->cluster, counts, sizeof counts);
+        else if (text_is(directive, "maxclusterrank"))
+            tuning->max_cluster_blocks = counts[0];
+        tuning->needs_cluster |= text_is(directive, "explicitcluster");
     }
     return true;
 }
@@ -154,10 +175,10 @@ static bool parse_function(ModuleReader *reader, Linkage linkage, bool is_kernel
 {
     Lexer *lexer = &reader->lexer;
     PtxBody body = {.module = reader->module};
-    uint32_t max_threads = 0;
+    PtxFunction tuned = {.architecture = reader->module->architecture};
     TextSpan name;
     if ((!is_kernel && !parse_formals(reader, &body.results)) || !lexer_name(lexer, &name) ||
-        !parse_formals(reader, &body.parameters) || !parse_tuning(lexer, &max_threads))
+        !parse_formals(reader, &body.parameters) || !parse_tuning(lexer, &tuned))
         return false;
     Symbol *symbol = function_symbol(reader, name);
     bool defines = !lexer_accept(lexer, ';');
@@ -170,10 +191,12 @@ static bool parse_function(ModuleReader *reader, Linkage linkage, bool is_kernel
     symbol->is_defined = defines;
     symbol->is_exported = linkage.is_exported;
     PtxFunction *function = symbol->function;
+    tuned.symbol = function->symbol;
+    tuned.body = function->body;
+    *function = tuned;
     *function->body = body;
     function->is_kernel = is_kernel;
     function->is_external = !defines;
-    function->max_threads = max_threads;
     function->argument_count = is_kernel ? 0 : slots_for_all(body.parameters);
     function->result_count = slots_for_all(body.results);
     if (is_kernel && defines)
@@ -209,17 +232,31 @@ static bool parse_definition(ModuleReader *reader)
     return parse_variables(reader, linkage);
 }
 
-// item = ".target" name ("," name)* | ".address_size" "64" | ".pragma" ... ";" | file | section | alias |
+// target = ".target" name ("," name)*
+static bool parse_target(ModuleReader *reader)
+{
+    Lexer *lexer = &reader->lexer;
+    PtxModule *module = reader->module;
+    do {
+        TextSpan name;
+        if (!lexer_name(lexer, &name))
+            return false;
+        for (size_t i = 3; text_starts(name, "sm_") && i < name.length && i < 6 && isdigit(name.start[i]);
+             i++)
+            module->architecture = (i > 3 ? module->architecture * 10 : 0) + (unsigned)(name.start[i] - '0');
+    } while (lexer_accept(lexer, ','));
+    if (module->program->loader.note_target)
+        module->program->loader.note_target(module->architecture);
+    return true;
+}
+
+// item = target | ".address_size" "64" | ".pragma" ... ";" | file | section | alias |
 // definition
 static bool parse_item(ModuleReader *reader)
 {
     Lexer *lexer = &reader->lexer;
-    if (lexer_accept_dotted(lexer, "target")) {
-        while (lexer_expect(lexer, TOKEN_NAME))
-            if (!lexer_accept(lexer, ','))
-                return true;
-        return false;
-    }
+    if (lexer_accept_dotted(lexer, "target"))
+        return parse_target(reader);
     if (lexer_accept_dotted(lexer, "address_size"))
         return lexer->bits == 64 ? lexer_expect(lexer, TOKEN_INTEGER)
                                  : lexer_fail(lexer, "addresses must have 64 bits");
