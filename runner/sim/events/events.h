@@ -70,6 +70,7 @@ typedef struct {
 typedef struct {
     void (*access)(const AccessEvent *event);
     void (*mbarrier)(const MbarrierEvent *event);
+    void (*divergence)(const EventSource *source, LaneMask taken); // the other lanes go elsewhere
     void (*fence)(const EventSource *source, Order order, Scope scope);
     void (*barrier)(const BarrierEvent *event);
     void (*barrier_arrive)(const EventSource *source, struct Clock **arrivals); // without waiting

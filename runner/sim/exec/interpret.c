@@ -60,10 +60,18 @@ static void exec_undefined(const Step *step)
         register_write(step->warp, step->frame, step->in->results[0], lane, value);
 }
 
+static void emit_divergence(const Step *step, LaneMask lanes, LaneMask taken)
+{
+    EventSource source = step_event_source(step, lanes);
+    if (taken != lanes)
+        EMIT(divergence, &source, taken);
+}
+
 static void exec_branch_table(const Step *step)
 {
     require_defined(step, step->in->sources[0], "a branch depends on it");
     const BranchTable *table = step->in->table;
+    LaneMask with_first = 0;
     EACH_LANE (lane, step->lanes) {
         uint32_t choice = step_source(step, 0)[lane];
         if (choice >= table->count) {
@@ -73,7 +81,11 @@ static void exec_branch_table(const Step *step)
             return;
         }
         put_at(step, table->targets[choice], 1U << lane, GROUP_READY);
+        uint32_t first_choice = step_source(step, 0)[__builtin_ctz(step->lanes)];
+        with_first |= (LaneMask)(table->targets[choice] == table->targets[first_choice]) << lane;
     }
+    if (settings.measures_efficiency)
+        emit_divergence(step, step->lanes, with_first);
 }
 
 static void exec_active_mask(const Step *step)
@@ -242,6 +254,8 @@ static uint32_t run_group(Warp *warp, LaneGroup group, uint32_t meeting_pc, uint
                 in = code + in->target - 1;
                 continue;
             }
+            if (UNLIKELY(settings.measures_efficiency))
+                emit_divergence(&step, group.lanes, step.lanes);
             put_at(&step, pc_of(&step) + 1, skipping, GROUP_READY);
             return put_at(&step, in->target, step.lanes, GROUP_READY), executed;
         }

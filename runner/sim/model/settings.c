@@ -56,6 +56,7 @@ void settings_load(void)
     settings.script = json_string_value(json_object_get(given, "script"));
     settings.search_work = number(search, "work", 0);
     settings.search_outcomes = number(search, "outcomes", 0);
+    settings.measures_efficiency = json_is_true(json_object_get(given, "efficiency"));
     settings.logs_steps = json_is_true(json_object_get(given, "steps"));
     settings.reports_trace = json_is_true(json_object_get(given, "trace"));
     settings.direction = read_direction(json_object_get(given, "direction"));

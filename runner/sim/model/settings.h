@@ -25,6 +25,7 @@ typedef struct {
     uint64_t max_instructions, max_host_steps, max_memory, max_threads;
     const char *script;                    // or NULL
     uint64_t search_work, search_outcomes; // 0 unless the run is a search
+    bool measures_efficiency;
     bool logs_steps, reports_trace;
     Direction direction;
     bool plays_streams;      // the learner moves streams and host threads
