@@ -85,7 +85,8 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
     verdict->exercise = g_strdup(subject->id);
     verdict->cases = subject->id ? (int)subject->case_count : 0;
     verdict->results_compared = subject->has_reference;
-    verdict->architecture = DEFAULT_ARCHITECTURE;
+    verdict->architecture = subject_architecture(subject);
+    verdict->architecture_specific = flags_architecture(&subject->flags, verdict->architecture).specific;
     verdict->seed = subject->attempt->seed;
     verdict->toolchain = g_strdup(judge->toolchain->description);
     return verdict;

@@ -31,6 +31,11 @@ int main(int, char **argv)
 }
 """
 
+MAJOR_VERSION = """
+#include <cstdio>
+int main() { int major; cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0); printf("%d", major); }
+"""
+
 
 def test_arguments_input_and_files_reach_every_schedule(check):
     verdict = check({"program.cu": ECHO, "my data": "30"}, "--", "my data", input="12")
@@ -71,8 +76,10 @@ def test_several_files_headers_and_flags(check):
     assert check({**files, "my include/step.h": "#define THREADS 1"}, *flags)["verdict"] == "pass"
 
 
-def test_a_library_that_the_simulator_lacks_is_unsupported_by_name(check):
-    verdict = check('extern "C" int cufftPlan1d(void *);\nint main() { cufftPlan1d(0); }', "--nvcc=-lcufft")
+def test_a_library_that_the_simulator_lacks_is_unsupported_when_reached(check):
+    source = 'extern "C" int cufftPlan1d(void *);\nint main(int count, char **) { if (count > 1) cufftPlan1d(0); }'
+    assert check(source, "--nvcc=-lcufft")["verdict"] == "pass"
+    verdict = check(source, "--nvcc=-lcufft", "--", "reach it")
     assert (verdict["verdict"], verdict["status"], verdict["lines"]) == ("unchecked", 3, [2])
     assert "cufftPlan1d" in verdict["message"]
 
@@ -96,10 +103,21 @@ def test_device_code_is_linked_across_files(check):
     assert check(files, "--nvcc=-rdc=true")["roots"] == ["global-race"]
 
 
-def test_code_for_a_newer_gpu_is_unsupported(check):
-    source = "__global__ void k(unsigned *p) { *p = __clusterDimIsSpecified(); }\nint main() {}"
-    verdict = check(source, "--nvcc=-arch=sm_90")
-    assert (verdict["verdict"], verdict["roots"]) == ("unchecked", ["unsupported"])
+@pytest.mark.parametrize(
+    "body, target, flag",
+    [
+        ("*p = __clusterDimIsSpecified();", "90", "-arch=sm_90"),
+        ('asm volatile("wgmma.fence.sync.aligned;");', "90a", "-gencode arch=compute_90a,code=sm_90a -arch=sm_75"),
+    ],
+)
+def test_code_for_a_newer_gpu_is_told_the_flag_that_selects_it(check, body, target, flag):
+    source = f"__global__ void k(unsigned *p) {{ {body} }}\n" + MAJOR_VERSION
+    verdict = check(source)
+    assert (verdict["verdict"], verdict["roots"], verdict["lines"]) == ("unchecked", ["unsupported"], [1])
+    assert f"--nvcc=-arch=sm_{target}`" in verdict["findings"][0]["cause"]
+    verdict = check(source, f"--nvcc={flag}")
+    assert (verdict["verdict"], verdict["judges"]["simulator"]["architecture"]) == ("pass", f"compute_{target}")
+    assert verdict["stdout"] == "9"
 
 
 def test_usage_errors(warpbook, tmp_path):

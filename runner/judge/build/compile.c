@@ -10,10 +10,17 @@
 #include <errno.h>
 #include <glib/gstdio.h>
 
+void compile_add_target(Words *flags, Architecture architecture, const char *code)
+{
+    const char *suffix = architecture_suffix(architecture);
+    words_printf(flags, "-gencode=arch=compute_%d%s,code=%s_%d%s", architecture.number, suffix, code,
+                 architecture.number, suffix);
+}
+
 static void add_simulator_flags(const Job *job, const Unit *unit, Words *flags)
 {
     words_extend(flags, words_list(unit->flags->simulator));
-    words_printf(flags, "-gencode=arch=compute_%d,code=compute_%d", unit->architecture, unit->architecture);
+    compile_add_target(flags, unit->architecture, "compute");
     words_add(flags, "-G", "-U__CUDACC_DEBUG__", unit->device_only ? "-ptx" : "-c", NULL);
     if (unit->device_only)
         return;
@@ -35,7 +42,7 @@ Words *compile_flags(const Job *job, const Unit *unit, UnitPurpose purpose)
     if (purpose == UNIT_AS_ASKED)
         words_extend(flags, words_list(unit->flags->target));
     else
-        words_printf(flags, "-gencode=arch=compute_%d,code=sm_%d", unit->architecture, unit->architecture);
+        compile_add_target(flags, unit->architecture, "sm");
     if (purpose == UNIT_FOR_GPU && !g_strv_contains(words_list(flags), "-G"))
         words_add(flags, "-lineinfo", NULL);
     if (purpose == UNIT_RESOURCES)
@@ -98,9 +105,11 @@ static Words *command_of(const Unit *unit, const json_t *step)
 {
     g_autofree char *copy = unit_compiled_path(unit);
     Words *argv = dry_run_step(step, unit->folder, copy);
-    if (unit->file->home &&
-        (g_strv_contains(words_list(argv), "-E") || g_strv_contains(words_list(argv), "-c")))
+    bool preprocesses = g_strv_contains(words_list(argv), "-E") || g_strv_contains(words_list(argv), "-c");
+    if (preprocesses && unit->file->home)
         words_printf(argv, "-iquote%s/home", unit->folder);
+    if (preprocesses)
+        toolchain_add_own_headers(argv);
     guint index = 0;
     if (g_ptr_array_find_with_equal_func(argv, "--gen_module_id_file", is_word, &index))
         g_ptr_array_remove_index(argv, index); // see write_module_id
@@ -137,7 +146,7 @@ static Words *assembly_check(const Job *job, const Unit *unit)
     Words *argv = words_new();
     words_add(argv, job->judge->toolchain->ptxas, "-O0", "-v", ptx, "-o", NULL);
     words_printf(argv, "%s/check.cubin", unit->folder);
-    words_printf(argv, "-arch=sm_%d", unit->architecture);
+    words_printf(argv, "-arch=sm_%d%s", unit->architecture.number, architecture_suffix(unit->architecture));
     if (flags_are_relocatable(unit->flags))
         words_add(argv, "--compile-only", NULL);
     return argv;

@@ -8,4 +8,7 @@ bool compile_unit(Job *job, Unit *unit, GError **error);
 // What nvcc is given to build the unit for that purpose.
 Words *compile_flags(const Job *job, const Unit *unit, UnitPurpose purpose);
 
+// `code` is "compute" for PTX alone, or "sm" for machine code.
+void compile_add_target(Words *flags, Architecture architecture, const char *code);
+
 char *compile_ptx_path(const Unit *unit);

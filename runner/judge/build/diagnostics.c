@@ -24,14 +24,15 @@ static Finding *error_finding(const char *words)
     if (library)
         return finding_error(KIND_UNSUPPORTED, "This toolkit lacks %s, so the program could not be checked.",
                              library);
-    // Code that needs a newer GPU than the simulated one, or a launch from a kernel, is not the user's fault.
+    // Code that needs a newer GPU than any simulated one, or a launch from a kernel, is not the user's fault.
     g_autofree char *needed = text_match("requires \\.target sm_(\\d+)", words, 1);
-    if (strstr(words, "requires separate compilation") ||
-        (needed && strtol(needed, NULL, 10) > DEFAULT_ARCHITECTURE))
-        return finding_error(
-            KIND_UNSUPPORTED,
-            "The simulator builds for compute_%d, without launches from the device, but here: %.*s",
-            DEFAULT_ARCHITECTURE, MAX_MESSAGE_BYTES, words);
+    if (needed && strtol(needed, NULL, 10) > HOPPER_ARCHITECTURE)
+        return finding_error(KIND_UNSUPPORTED, "The simulator has no GPU newer than sm_%d, but here: %.*s",
+                             HOPPER_ARCHITECTURE, MAX_MESSAGE_BYTES, words);
+    if (strstr(words, "requires separate compilation"))
+        return finding_error(KIND_UNSUPPORTED,
+                             "The simulator has no launches from the device, but here: %.*s",
+                             MAX_MESSAGE_BYTES, words);
     Finding *finding = finding_error(KIND_COMPILE_ERROR, "%.*s", MAX_MESSAGE_BYTES, words);
     if (strstr(words, ": No such file") || strstr(words, "' file not found")) // from GCC and from Clang
         finding_set_cause(finding, (Cause){.id = CAUSE_MISSING_HEADER});
@@ -184,19 +185,8 @@ void diagnose_compiler(const Toolchain *toolchain, Unit *unit, const Finished *s
     }
 }
 
-static bool belongs_to_cuda(const char *symbol)
-{
-    static const char families[] =
-        "^(_*cuda[A-Z]|cu[A-Z]|(" TOOLKIT_LIBRARIES ")\\w*[A-Z_]|GOMP_|omp_|MPI_|__tsan_|__nv_|__cu)";
-    return g_regex_match_simple(families, symbol, G_REGEX_RAW, 0);
-}
-
 static Finding *undefined_symbol(const Unit *units, const char *symbol, bool cited)
 {
-    g_autofree char *shown = text_match("^(\\w+?)(?:_v\\d)?(?:_ptsz|_ptds)?$", symbol, 1);
-    if (belongs_to_cuda(symbol) && shown)
-        return finding_error(KIND_UNSUPPORTED,
-                             "The simulator does not have %s, so this program was not checked.", shown);
     if (g_str_equal(symbol, "main"))
         return finding_error(
             KIND_COMPILE_ERROR,

@@ -49,6 +49,7 @@ static bool build_host_source(Job *job, const void *data, const char *product, j
               harness, NULL);
     for (const char *const *include = words_list(toolchain->includes); *include; include++)
         words_add(argv, "-isystem", *include, NULL);
+    toolchain_add_own_headers(argv);
     words_add(argv, "-MMD", "-MT", "x", "-MF", rule, "-o", product, "-x", "c++", host->source, NULL);
     words_extend(argv, words_list(host->flags));
 

@@ -7,6 +7,11 @@ bool flags_are_relocatable(const Flags *flags)
     return g_strv_contains(words_list(flags->simulator), RELOCATABLE);
 }
 
+Architecture flags_architecture(const Flags *flags, int number)
+{
+    return (Architecture){number, number == flags->specific_architecture};
+}
+
 static bool is_one_of(const char *word, const char *alternatives)
 {
     g_autofree char *pattern = g_strdup_printf("^(%s)$", alternatives);
@@ -40,7 +45,7 @@ static int split_option(const char *const *words, char **name, const char **valu
 
 static void add_library(Flags *flags, const char *library)
 {
-    // Leaving these out lets the linker name each call that the simulator lacks.
+    // The simulator stands in for these.
     bool toolkit = is_one_of(library, "(" TOOLKIT_LIBRARIES "|cuda|nv|mpi).*|gomp");
     if (!is_one_of(library, "cudart(_static)?"))
         words_printf(toolkit ? flags->toolkit_libraries : flags->link, "-l%s", library);
@@ -50,6 +55,18 @@ static void add_host_options(Flags *flags, const char *options)
 {
     if (strstr(options, "-fopenmp"))
         words_add(flags->toolkit_libraries, "-fopenmp", NULL);
+}
+
+// Such as "sm_90a" or "arch=compute_80,code=[sm_80,sm_90]".
+static void add_architectures(Flags *flags, const char *value)
+{
+    for (const char *at = value; (at = strchr(at, '_')); at++) {
+        char *suffix = NULL;
+        int number = (int)CLAMP(strtol(at + 1, &suffix, 10), 0, G_MAXINT);
+        flags->newest_architecture = MAX(flags->newest_architecture, number);
+        if (*suffix == 'a' && flags->specific_architecture != HOPPER_ARCHITECTURE)
+            flags->specific_architecture = number;
+    }
 }
 
 static void add_twice(Words *first, Words *second, const char *const *words, int count)
@@ -72,6 +89,7 @@ static void sort_option(Flags *flags, const char *name, const char *value, const
             add_twice(flags->simulator, flags->native, (const char *[]){RELOCATABLE}, 1);
     } else if (is_one_of(name, "-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code")) {
         add_twice(flags->target, NULL, words, count);
+        add_architectures(flags, value);
     } else if (is_one_of(name, "-l|--library")) {
         g_auto(GStrv) libraries = g_strsplit(value, ",", -1);
         for (char **library = libraries; *library; library++)
@@ -111,8 +129,8 @@ static void add_paths(Flags *flags, const char *word)
 
 void flags_sort(Flags *flags, const char *const *given)
 {
-    *flags =
-        (Flags){words_new(), words_new(), words_new(), words_new(), words_new(), words_new(), words_new()};
+    *flags = (Flags){words_new(), words_new(), words_new(),         words_new(),
+                     words_new(), words_new(), .paths = words_new()};
     while (given && *given) {
         g_autofree char *name = NULL;
         const char *value = NULL;

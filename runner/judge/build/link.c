@@ -1,7 +1,9 @@
 #include "judge/build/link.h"
 
 #include "book/paths.h"
+#include "judge/build/compile.h"
 #include "judge/build/diagnostics.h"
+#include "judge/build/stubs.h"
 #include "judge/build/toolchain.h"
 
 #include <errno.h>
@@ -68,32 +70,6 @@ static bool add_runtime(const Job *job, const Link *link, Words *argv, GError **
     return true;
 }
 
-// Relocatable code registers itself through a function that is named after its file.
-static void define_registration(GString *code, const char *object)
-{
-    static const char prefix[] = "\0__cudaRegisterLinkedBinary";
-    g_autoptr(GBytes) bytes = file_bytes(object, NULL);
-    size_t size = 0;
-    const char *start = bytes ? g_bytes_get_data(bytes, &size) : NULL;
-    const char *at = start ? memmem(start, size, prefix, sizeof prefix - 1) : NULL;
-    if (!at)
-        return;
-    g_autofree char *name = g_strndup(at + 1, size - (size_t)(at + 1 - start));
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    g_string_append_printf(
-        code, "extern \"C\" void %s(void *f, void *w) { warpbook_sim_register_linked(f, w); }\n", name);
-}
-
-// The simulator joins the files' device code itself, as it reads them.
-static bool write_registrations(const Link *link, const char *path, GError **error)
-{
-    g_autoptr(GString) code =
-        g_string_new("extern \"C\" void warpbook_sim_register_linked(void *, void *);\n");
-    for (size_t i = 0; i < link->unit_count; i++)
-        define_registration(code, link->units[i].product);
-    return g_file_set_contents_full(path, code->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
 static bool run_device_link(Job *job, const Link *link, const char *path, Finished *finished, GError **error)
 {
     g_autoptr(Words) objects = words_new();
@@ -103,7 +79,7 @@ static bool run_device_link(Job *job, const Link *link, const char *path, Finish
     g_autoptr(Words) argv = words_new();
     words_add(argv, job->judge->toolchain->nvcc, "-dlink", "-o", path, NULL);
     words_extend(argv, words_list(job->judge->toolchain->nvcc_flags));
-    words_printf(argv, "-arch=sm_%d", link->units->architecture);
+    compile_add_target(argv, link->units->architecture, "sm");
     // nvcc knows an object by its suffix.
     for (size_t i = 0; i < link->unit_count; i++) {
         g_autofree char *name = g_strdup_printf("%s/unit%zu.o", folder, i);
@@ -115,21 +91,32 @@ static bool run_device_link(Job *job, const Link *link, const char *path, Finish
     return toolchain_run(job, &step, finished, error);
 }
 
-// Adds the device link's output, or for the simulator the source that replaces it; or else a finding.
+// Adds the device link's output, or else a finding. The simulator joins the files' device code itself.
 static bool add_device_link(Job *job, const Link *link, const char *program, Words *argv,
                             FindingList *findings, GError **error)
 {
-    bool for_gpu = link->runtime == RUNTIME_GPU;
-    g_autofree char *path = g_strconcat(program, for_gpu ? "-device.o" : "-device.cpp", NULL);
+    g_autofree char *path = g_strconcat(program, "-device.o", NULL);
     words_add(argv, path, NULL);
-    if (!for_gpu)
-        return write_registrations(link, path, error);
     g_auto(Finished) finished = {0};
     if (!run_device_link(job, link, path, &finished, error))
         return false;
     if (!finished_well(&finished))
         diagnose_linker(link->units, link->unit_count, &finished, findings);
     return true;
+}
+
+// Links again if a failed link lacked symbols that have stubs. `argv` is the step's.
+static bool link_with_stubs(Job *job, BuildStep *step, Words *argv, Finished *finished, GError **error)
+{
+    g_autofree char *stubs = finished_well(finished) ? NULL : stubs_for(finished->streams[STREAM_ERROR]->str);
+    if (!stubs)
+        return true;
+    g_autofree char *path = g_build_filename(step->folder, "stubs.cpp", NULL);
+    g_ptr_array_insert(argv, 1, g_strdup(path));
+    step->argv = words_list(argv);
+    finished_clear(finished);
+    return g_file_set_contents_full(path, stubs, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+           toolchain_run(job, step, finished, error);
 }
 
 bool link_program(Job *job, const Link *link, const char *program, FindingList *findings, GError **error)
@@ -141,7 +128,7 @@ bool link_program(Job *job, const Link *link, const char *program, FindingList *
     g_autoptr(Words) argv = words_new();
     words_add(argv, job->judge->toolchain->compiler, "-o", program, NULL);
     words_extend(argv, words_list(objects));
-    if (link->unit_count > 0 && flags_are_relocatable(link->units->flags)) {
+    if (link->unit_count > 0 && link->runtime == RUNTIME_GPU && flags_are_relocatable(link->units->flags)) {
         if (!add_device_link(job, link, program, argv, findings, error))
             return false;
         if (findings->count > 0)
@@ -161,7 +148,8 @@ bool link_program(Job *job, const Link *link, const char *program, FindingList *
         .in_users_directory = link->unit_count > 0 && !link->units->file->is_answer,
     };
     g_auto(Finished) finished = {0};
-    if (!toolchain_run(job, &step, &finished, error))
+    if (!toolchain_run(job, &step, &finished, error) ||
+        (link->runtime == RUNTIME_SIMULATOR && !link_with_stubs(job, &step, argv, &finished, error)))
         return false;
     if (finished_well(&finished))
         return true;

@@ -162,6 +162,17 @@ static void read_versions(Toolchain *toolchain, const json_t *dry_run, const cha
     toolchain->description = g_strdup_printf("nvcc %s, %s", toolchain->version, toolchain->compiler_version);
 }
 
+static char *own_headers(void)
+{
+    return g_build_filename(paths_share(), "include", NULL);
+}
+
+void toolchain_add_own_headers(Words *flags)
+{
+    g_autofree char *folder = own_headers();
+    words_add(flags, "-idirafter", folder, NULL);
+}
+
 static bool describe(Toolchain *toolchain, const json_t *survey, GError **error)
 {
     const json_t *dry_run = json_object_get(survey, "dry_run");
@@ -186,11 +197,14 @@ static bool describe(Toolchain *toolchain, const json_t *survey, GError **error)
     for (const char *const *folder = words_list(toolchain->includes); *folder; folder++)
         add_prefix(toolchain->headers, *folder);
     add_system_headers(toolchain, json_text_at(survey, "compiler"));
+    g_autofree char *ours = own_headers();
+    add_prefix(toolchain->headers, ours);
 
     g_autofree char *home = variable(dry_run, "_HERE_");
     g_autofree char *real_nvcc = g_build_filename(home, "nvcc", NULL);
     add_root(toolchain->roots, *home ? real_nvcc : toolchain->ptxas);
     add_root(toolchain->roots, toolchain->compiler);
+    words_add(toolchain->roots, ours, NULL);
     dry_run_environment(dry_run, toolchain->environment);
 
     g_autofree char *flags =

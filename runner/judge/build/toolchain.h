@@ -45,6 +45,9 @@ char *toolchain_environment_hash(const char *nvcc);
 
 bool toolchain_owns(const Toolchain *toolchain, const char *header);
 
+// Adds the host compiler's flags that find our headers, such as cublas_v2.h, where the toolkit has none.
+void toolchain_add_own_headers(Words *flags);
+
 // The host compiler's flags that make host code report to the simulator.
 Words *toolchain_instrumentation(const Toolchain *toolchain);
 

@@ -43,6 +43,11 @@ void unit_rename_findings(const Unit *unit, FindingList *findings)
     finding_list_read(findings, json);
 }
 
+Unit unit_like(const Unit *unit, UnitPurpose purpose, Architecture architecture)
+{
+    return (Unit){unit->file, unit->flags, unit->device_only, purpose, .architecture = architecture};
+}
+
 bool unit_is_for_simulator(const Unit *unit)
 {
     return unit->purpose == UNIT_FOR_SIMULATOR || unit->purpose == UNIT_VARIANT;

@@ -4,7 +4,6 @@
 #include "judge/build/flags.h"
 #include "judge/build/job.h"
 #include "judge/build/source_file.h"
-#include "sim/model/target.h"
 
 typedef enum {
     UNIT_FOR_SIMULATOR,
@@ -20,7 +19,7 @@ typedef struct {
     const Flags *flags;
     bool device_only;
     UnitPurpose purpose;
-    int architecture; // 90 for sm_90
+    Architecture architecture;
 
     // Set by unit_compile.
     const char *folder;
@@ -35,6 +34,9 @@ typedef struct {
     // {"registers": {KERNEL: count}, "stack_frames": {FUNCTION: bytes}}, by mangled name; or NULL.
     json_t *resources;
 } Unit;
+
+// The same file and flags, not yet compiled.
+Unit unit_like(const Unit *unit, UnitPurpose purpose, Architecture architecture);
 
 bool unit_is_for_simulator(const Unit *unit);
 

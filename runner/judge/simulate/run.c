@@ -20,10 +20,12 @@ static json_t *limits_json(const Limits *limits)
     return json;
 }
 
-static char *settings_variable(const Job *job, const Subject *subject, const SimulatorRun *run,
+static char *settings_variable(const Job *job, const BuiltProgram *program, const SimulatorRun *run,
                                json_t *resources)
 {
-    json_auto_t *settings = json_pack("{si si sI so so so}", "report_fd", REPORT_FD, "schedule",
+    const Subject *subject = program->subject;
+    json_auto_t *settings = json_pack("{si si si sI so so so}", "report_fd", REPORT_FD, "architecture",
+                                      architecture_simulated(program->architecture), "schedule",
                                       run->schedule, "seed", (json_int_t)subject->attempt->seed, "toolkit",
                                       json_texts(words_list(job->judge->toolchain->headers)), "foreign",
                                       json_texts(words_list(subject->foreign)), "limits",
@@ -236,7 +238,7 @@ static bool run_once(Job *job, const BuiltProgram *program, SimulatorRun *run, j
     g_autoptr(Words) reads = words_new();
     RunPlan plan = plan_of(subject, run);
     program_command(job, program, &plan, argv, reads);
-    g_autofree char *settings = settings_variable(job, subject, run, resources);
+    g_autofree char *settings = settings_variable(job, program, run, resources);
     g_autoptr(Words) environment = words_new();
     words_add(environment, settings, NULL);
     add_environment(run, environment);

@@ -28,15 +28,11 @@ static void survey_clear(VariantSurvey *survey)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(VariantSurvey, survey_clear)
 
-static Unit unit_like(const Unit *unit, UnitPurpose purpose, int architecture)
-{
-    return (Unit){unit->file, unit->flags, unit->device_only, purpose, .architecture = architecture};
-}
-
 static void preprocess(size_t index, void *data)
 {
     VariantSurvey *survey = data;
-    survey->units[index] = unit_like(survey->simulated, UNIT_LINES, architectures[index]);
+    survey->units[index] = unit_like(survey->simulated, UNIT_LINES,
+                                     flags_architecture(survey->simulated->flags, architectures[index]));
     if (architectures[index] >= survey->subject->min_compute_capability)
         unit_compile(survey->job, &survey->units[index], &survey->errors[index]);
 }
@@ -90,8 +86,8 @@ static void add_note(const VariantSurvey *survey, Verdict *verdict)
     }
     finding_set_message(
         note, "Code that is compiled only for other GPU architectures was left out, and not checked.");
-    finding_set_cause(note,
-                      (Cause){CAUSE_OTHER_ARCHITECTURE, .what = names->str, .number = DEFAULT_ARCHITECTURE});
+    finding_set_cause(note, (Cause){CAUSE_OTHER_ARCHITECTURE, .what = names->str,
+                                    .number = survey->simulated->architecture.number});
     if (names->len > 0)
         verdict_add_findings(verdict, &notes);
 }
@@ -119,7 +115,7 @@ static bool judge_variant(Job *job, const BuiltProgram *simulated, int architect
         return false;
     if (!program.executable) {
         // Code that does not build for that GPU can never run on it.
-        g_auto(Unit) native = unit_like(simulated->units, UNIT_FOR_GPU, architecture);
+        g_auto(Unit) native = unit_like(simulated->units, UNIT_FOR_GPU, program.units->architecture);
         bool untroubled = unit_compile(job, &native, error);
         if (native.product)
             add_variant_findings(verdict, &program.findings, architecture);

@@ -2,6 +2,7 @@
 
 #include "book/paths.h"
 #include "judge/build/future.h"
+#include "judge/build/newer_target.h"
 #include "judge/build/toolchain.h"
 
 static Runtime runtime_of(const BuiltProgram *program)
@@ -39,27 +40,6 @@ static void compile_one(size_t index, void *data)
     unit_compile(compilation->job, &compilation->units[index], &compilation->errors[index]);
 }
 
-// A file that builds only for the architecture that its flags ask for is not at fault.
-static void excuse_other_target(Job *job, Unit *unit)
-{
-    const Finding *first = unit->findings.count ? unit->findings.items[0] : NULL;
-    if (!first || first->kind != KIND_COMPILE_ERROR || unit->purpose != UNIT_FOR_SIMULATOR ||
-        !words_list(unit->flags->target)[0] || unit->file->is_answer)
-        return;
-    g_auto(Unit) asked = {.file = unit->file, .flags = unit->flags, .purpose = UNIT_AS_ASKED};
-    if (!unit_compile(job, &asked, NULL) || !asked.product)
-        return;
-
-    g_autofree char *target = g_strjoinv(" ", (char **)words_list(unit->flags->target));
-    Finding *finding =
-        finding_error(KIND_UNSUPPORTED, "This needs %s, and the simulator builds for compute_%d: %s", target,
-                      DEFAULT_ARCHITECTURE, first->message);
-    if (first->site_count > 0)
-        finding_cite(finding, first->sites->file, first->sites->line, first->sites->column);
-    finding_list_clear(&unit->findings);
-    finding_list_add(&unit->findings, finding);
-}
-
 static bool compile_all(Job *job, BuiltProgram *program, GError **error)
 {
     const Subject *subject = program->subject;
@@ -70,7 +50,7 @@ static bool compile_all(Job *job, BuiltProgram *program, GError **error)
                    .flags = &subject->flags,
                    .device_only = subject->device_only,
                    .purpose = program->purpose,
-                   .architecture = program->architecture ? program->architecture : DEFAULT_ARCHITECTURE};
+                   .architecture = flags_architecture(&subject->flags, program->architecture)};
     g_autofree GError **errors = g_new0(GError *, count);
     job_for_each(job, count, compile_one, &(Compilation){job, program->units, errors});
     bool untroubled = true;
@@ -80,7 +60,7 @@ static bool compile_all(Job *job, BuiltProgram *program, GError **error)
             untroubled = false;
             continue;
         }
-        excuse_other_target(job, &program->units[i]);
+        newer_target_explain(job, &program->units[i]);
         finding_list_merge(&program->findings, &program->units[i].findings);
         json_object_update(program->inputs, program->units[i].inputs);
     }
@@ -161,6 +141,8 @@ bool program_build(Job *job, BuiltProgram *program, GError **error)
 {
     const Subject *subject = program->subject;
     program->units = g_new0(Unit, subject->files->len);
+    if (!program->architecture)
+        program->architecture = subject_architecture(subject);
     program->inputs = json_object();
     program->resources = resources_new();
     g_auto(Fixture) fixture = fixture_for(subject, runtime_of(program));

@@ -7,7 +7,7 @@
 struct BuiltProgram {
     const Subject *subject;
     UnitPurpose purpose; // for the simulator, a variant or a GPU
-    int architecture;    // 0: the simulator's own
+    int architecture;    // 0 asks for the one that is simulated for this subject
 
     // Set by program_build.
     Unit *units;          // one for each file

@@ -32,6 +32,11 @@ void subject_clear(Subject *subject)
     flags_clear(&subject->flags);
 }
 
+int subject_architecture(const Subject *subject)
+{
+    return architecture_simulated(MAX(subject->flags.newest_architecture, subject->min_compute_capability));
+}
+
 Process subject_limits(const Job *job, const Subject *subject)
 {
     const Limits *limits = &job->judge->options.limits;

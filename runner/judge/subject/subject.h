@@ -81,6 +81,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 Subject exercise_subject(const Attempt *attempt);
 Subject program_subject(const Attempt *attempt, Input *input);
 
+// The GPU that is simulated for it: 80 or 90.
+int subject_architecture(const Subject *subject);
+
 // The limits on one run, on the simulator or the GPU.
 Process subject_limits(const Job *job, const Subject *subject);
 

@@ -54,15 +54,16 @@ typedef struct {
     char *error_output;   // but they may hold control characters
     GArray *case_outputs; // of CaseOutput: the same text, for each case that printed any
 
-    int schedules;         // how many the simulator ran; 0 if it did not run
-    bool exhaustive;       // it tried every order that can matter, for these inputs
-    gint64 orders;         // how many it tried, in all cases
-    int preemptions;       // the most, with stale reads, in an order that it chose systematically
-    int cases;             // of the exercise
-    int architecture;      // that the simulator's code was built for: 80 for compute_80
-    bool results_compared; // with a reference; otherwise only the exit status was looked at
-    bool results_right;    // every result on the simulator matched the reference, racy or not
-    json_t *measures;      // name to integer, on the first schedule; or NULL
+    int schedules;              // how many the simulator ran; 0 if it did not run
+    bool exhaustive;            // it tried every order that can matter, for these inputs
+    gint64 orders;              // how many it tried, in all cases
+    int preemptions;            // the most, with stale reads, in an order that it chose systematically
+    int cases;                  // of the exercise
+    int architecture;           // that the simulator's code was built for: 80 for compute_80
+    bool architecture_specific; // compute_90a
+    bool results_compared;      // with a reference; otherwise only the exit status was looked at
+    bool results_right;         // every result on the simulator matched the reference, racy or not
+    json_t *measures;           // name to integer, on the first schedule; or NULL
     GpuPart gpu;
 
     guint32 seed;

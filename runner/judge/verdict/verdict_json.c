@@ -29,8 +29,10 @@ static json_t *gpu_json(const GpuPart *gpu)
 static json_t *judges_json(const Verdict *verdict)
 {
     const GpuPart *gpu = &verdict->gpu;
-    json_t *architecture =
-        verdict->architecture ? json_sprintf(ARCHITECTURE_PREFIX "%d", verdict->architecture) : json_null();
+    json_t *architecture = verdict->architecture
+                               ? json_sprintf(ARCHITECTURE_PREFIX "%d%s", verdict->architecture,
+                                              verdict->architecture_specific ? "a" : "")
+                               : json_null();
     g_autofree char *coverage = verdict_coverage(verdict);
     return json_pack("{s{si sb sI si ss si so} s{ss so so}}", "simulator", "schedules", verdict->schedules,
                      "exhaustive", verdict->exhaustive, "orders", (json_int_t)verdict->orders, "preemptions",
@@ -104,6 +106,7 @@ static void read_judges(Verdict *verdict, const json_t *json)
     const char *architecture = json_text_at(json_object_get(judges, "simulator"), "architecture");
     if (architecture && g_str_has_prefix(architecture, ARCHITECTURE_PREFIX))
         verdict->architecture = (int)strtol(architecture + strlen(ARCHITECTURE_PREFIX), NULL, 10);
+    verdict->architecture_specific = architecture && g_str_has_suffix(architecture, "a");
 
     const json_t *status = json_object_get(judges, "gpu");
     const json_t *ran = json_object_get(json, "gpu");
