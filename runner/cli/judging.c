@@ -3,8 +3,8 @@
 #include "judge/verdict/annotations.h"
 #include "report/glyph.h"
 #include "report/markdown.h"
-#include "report/replay.h"
 #include "report/report.h"
+#include "report/witness.h"
 
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_COMPILER, FORMAT_SARIF } VerdictFormat;
 
@@ -43,8 +43,8 @@ const GOptionEntry judging_option_table[] = {
     {"json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_format, "print the verdict as JSON", NULL},
     {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
      "print it as text, json, compiler (for editors) or sarif (for code review)", "NAME"},
-    {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay, "also run the first race in both orders, step by step",
-     NULL},
+    {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay,
+     "also show every step of the orders that go wrong and right", NULL},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -124,16 +124,20 @@ static void print_compiler_lines(const Verdict *verdict)
     }
 }
 
-static void print_text(const Verdict *verdict, json_t *orders)
+static void print_replays(const Verdict *verdict)
 {
-    if (orders) {
-        g_autoptr(Text) text = text_new_for(stdout);
-        replay_render_whole(
-            text,
-            &(Replay){verdict, first_race(verdict), {json_array_get(orders, 0), json_array_get(orders, 1)}});
-        text_print(text, stdout);
-        putchar('\n');
-    }
+    g_autoptr(Text) text = text_new_for(stdout);
+    for (size_t i = 0; i < verdict->findings.count; i++)
+        if (verdict_finding(verdict, i)->witness)
+            witness_render_whole(text, verdict, verdict_finding(verdict, i));
+    text_gap(text);
+    text_print(text, stdout);
+}
+
+static void print_text(const Verdict *verdict)
+{
+    if (with_replay)
+        print_replays(verdict);
     if (verdict_exit_status(verdict) != STATUS_ERROR)
         report_print(verdict, stdout);
 }
@@ -141,7 +145,7 @@ static void print_text(const Verdict *verdict, json_t *orders)
 static void print_verdict(const Verdict *verdict, json_t *orders)
 {
     if (format == FORMAT_TEXT) {
-        print_text(verdict, orders);
+        print_text(verdict);
     } else if (format == FORMAT_COMPILER) {
         print_compiler_lines(verdict);
     } else {
@@ -182,7 +186,8 @@ Verdict *judging_attempt(const Attempt *given)
     if (!verdict || verdict_exit_status(verdict) == STATUS_ERROR)
         cli_error("%s", verdict ? verdict->problem : error->message);
     if (verdict) {
-        json_auto_t *orders = with_replay ? replay_first_race(judge, &attempt, verdict) : NULL;
+        json_auto_t *orders =
+            with_replay && format == FORMAT_JSON ? replay_first_race(judge, &attempt, verdict) : NULL;
         print_verdict(verdict, orders);
     }
     return verdict;
