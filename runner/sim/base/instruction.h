@@ -68,6 +68,7 @@ typedef enum {
     OP_ASYNC_COMMIT, // cp.async.commit_group
     OP_ASYNC_WAIT,   // until at most `target` groups are pending; wait_all is a commit and a wait for 0
     OP_MBARRIER,     // MbarrierMode on the address; s[1] count, state or parity, if any; d[0] if any
+    OP_MATRIX,       // MatrixMode, with more operands in `matrix` (base/matrix.h)
     OP_UNSUPPORTED,  // `spelling`; matters only if it is reached
 } Opcode;
 
@@ -208,6 +209,7 @@ struct Instruction {
         AluFunction *alu;
         const Call *call;
         const BranchTable *table;
+        const struct MatrixForm *matrix;
         int64_t source_offset;
         const char *spelling;
     };

@@ -1,6 +1,7 @@
 // A block's life. Its storage passes to the next block of the launch.
 #include "sim/exec/address_tags.h"
 #include "sim/exec/instructions.h"
+#include "sim/exec/matrix/matrix.h"
 #include "sim/exec/scheduling.h"
 #include "sim/report/undefined_use.h"
 
@@ -71,6 +72,7 @@ void block_finish(Block *block)
 {
     Launch *launch = block->launch;
     launch->blocks_done++;
+    matrix_block_finish(block);
     counts_block_end(&block->counts);
     check_block_end(&block->checked);
     undefined_settle_stores();

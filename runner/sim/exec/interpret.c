@@ -1,5 +1,6 @@
 // Runs a warp's groups, one instruction at a time for all the lanes of a group.
 #include "sim/exec/instructions.h"
+#include "sim/exec/matrix/matrix.h"
 #include "sim/exec/order/polling.h"
 #include "sim/exec/order/stepping.h"
 #include "sim/exec/order/weak_memory.h"
@@ -199,6 +200,8 @@ static StepOutcome exec_other(const Step *step)
         return exec_barrier(step), HANDED_OVER;
     case OP_WARP:
         return exec_warp_op(step), HANDED_OVER;
+    case OP_MATRIX:
+        return exec_matrix(step) ? GOES_ON : HANDED_OVER;
     case OP_UNSUPPORTED:
         break;
     }
@@ -230,6 +233,8 @@ static uint32_t run_group(Warp *warp, LaneGroup group, uint32_t meeting_pc, uint
         if (in == meeting)
             return put_at(&step, meeting_pc, group.lanes, GROUP_READY), executed;
         executed++;
+        if (UNLIKELY(warp->wgmma_in_flight))
+            matrix_check_registers(&step);
         LaneMask unsure = UNLIKELY(is_careful) && in->op == OP_BRANCH ? skip_undefined_select(&step) : 0;
         if (unsure)
             return put_at(&step, pc_of(&step), group.lanes & ~unsure, GROUP_READY), executed;

@@ -24,7 +24,8 @@ typedef enum {
     GROUP_YIELDED, // ready, after the others
     GROUP_AT_BARRIER,
     GROUP_AT_WARP_OP,
-    GROUP_HELD, // until the schedule lets it make its move
+    GROUP_AT_WARPGROUP, // in wgmma.wait_group, until the other warps have issued what it waits for
+    GROUP_HELD,         // until the schedule lets it make its move
 } GroupState;
 
 // Lanes that stand at one instruction with one stack. Those that wait stand at the instruction they wait in.
@@ -73,7 +74,8 @@ typedef struct Warp {
     uint32_t index;
     LaneMask live;
     unsigned group_count;
-    bool has_arrived;             // all its live lanes wait at one barrier
+    bool has_arrived; // all its live lanes wait at one barrier
+    bool wgmma_in_flight;
     uint32_t undefined_registers; // how many have an undefined lane
 
     Row *registers;
@@ -118,6 +120,7 @@ typedef struct Block {
     Allocation **shared; // by slot; NULL where the kernel has no variable
     Barrier barriers[BARRIER_COUNT];
     uint32_t barrier_users[BARRIER_COUNT]; // a bit for each warp that has given it a thread count
+    struct Warpgroup *warpgroups;          // made at the first wgmma
     unsigned exits_noted;
     bool has_waited, has_triggered; // griddepcontrol
     size_t findings_at_barrier;     // how many there were at the block's last correct barrier

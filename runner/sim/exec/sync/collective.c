@@ -1,6 +1,7 @@
 // __syncwarp, shuffles, votes, matches and reductions. Lanes meet by operation and mask, wherever in the code
 // each stands (PTX ISA, shfl.sync), and exited lanes are not awaited.
 #include "sim/exec/instructions.h"
+#include "sim/exec/matrix/matrix.h"
 #include "sim/exec/registers.h"
 #include "sim/exec/scheduling.h"
 #include "sim/exec/sync/sync_faults.h"
@@ -139,8 +140,12 @@ static void exchange(Collective *collective)
 
 static bool is_same_operation(Warp *warp, const LaneGroup *a, const LaneGroup *b)
 {
-    return b->state == GROUP_AT_WARP_OP && a->awaits == b->awaits &&
-           group_step(warp, a).in->mode == group_step(warp, b).in->mode;
+    if (b->state != GROUP_AT_WARP_OP)
+        return false;
+    const Instruction *one = group_step(warp, a).in, *other = group_step(warp, b).in;
+    if (one->op == OP_MATRIX || other->op == OP_MATRIX)
+        return one == other && a->frame == b->frame;
+    return a->awaits == b->awaits && one->mode == other->mode;
 }
 
 static LaneMask lanes_arrived(Warp *warp, const LaneGroup *leader)
@@ -158,6 +163,10 @@ static void complete_collective(Warp *warp, LaneGroup leader)
     collective.lanes = 0;
     collective.mask = leader.awaits;
     Step first = group_step(warp, &leader);
+    if (first.in->op == OP_MATRIX) {
+        matrix_complete(warp, leader);
+        return;
+    }
     for (LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
         if (!is_same_operation(warp, &leader, group))
             continue;
@@ -200,7 +209,7 @@ bool warp_ops_force(Warp *warp)
         return false;
     LaneMask missing = waiting->awaits & warp->live & ~lanes_arrived(warp, waiting);
     for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++)
-        if (group->lanes & missing) {
+        if (group->lanes & missing && group_step(warp, waiting).in->op != OP_MATRIX) {
             Step here = group_step(warp, waiting), elsewhere = group_step(warp, group);
             elsewhere.lanes &= missing;
             report_missing_lanes(&here, waiting->awaits, &elsewhere);

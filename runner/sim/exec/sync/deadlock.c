@@ -1,4 +1,5 @@
 // Says who waits where in a launch that cannot go on.
+#include "sim/exec/matrix/matrix.h"
 #include "sim/exec/sync/deadlock_cause.h"
 #include "sim/exec/sync/sync_faults.h"
 
@@ -60,6 +61,8 @@ static void label_place(Finding *finding, const WaitingLine *place)
 
 void launch_report_deadlock(Launch *launch)
 {
+    if (matrix_report_deadlock(launch))
+        return;
     WaitingLines places = {0};
     for (size_t b = 0; b < launch->resident.count; b++)
         for (uint32_t w = 0; w < launch->checked->warps_per_block; w++) {

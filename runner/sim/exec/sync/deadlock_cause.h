@@ -8,5 +8,6 @@ void explain_barrier_wait(Finding *finding, const Step *waiting);
 
 static inline bool group_spins(const LaneGroup *group)
 {
-    return group->state != GROUP_AT_BARRIER && group->state != GROUP_AT_WARP_OP;
+    return group->state != GROUP_AT_BARRIER && group->state != GROUP_AT_WARP_OP &&
+           group->state != GROUP_AT_WARPGROUP;
 }

@@ -1,5 +1,6 @@
 #include "sim/exec/sync/sync_faults.h"
 
+#include "sim/exec/sync/deadlock_cause.h"
 #include "sim/report/undefined_use.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ void finding_map_block(Finding *finding, const Block *block)
     for (Warp *warp = block->warps; warp < block->warps + block->launch->checked->warps_per_block; warp++)
         for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
             Step step = group_step(warp, group);
-            bool waits = group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP;
+            bool waits = !group_spins(group);
             char mark = mark_of_place(places, &count,
                                       (MapEntry){step_site(&step), waits ? group->state : GROUP_READY});
             EACH_LANE (lane, group->lanes)
@@ -41,9 +42,10 @@ void finding_map_block(Finding *finding, const Block *block)
     finding_set_map(finding, "Where the block's threads are", map_width(size), cells);
     for (unsigned i = 0; i < count; i++)
         finding_explain_mark(finding, (char)('A' + i),
-                             places[i].state == GROUP_AT_BARRIER   ? "waits at the barrier"
-                             : places[i].state == GROUP_AT_WARP_OP ? "waits for other lanes"
-                                                                   : "keeps looping",
+                             places[i].state == GROUP_AT_BARRIER     ? "waits at the barrier"
+                             : places[i].state == GROUP_AT_WARP_OP   ? "waits for other lanes"
+                             : places[i].state == GROUP_AT_WARPGROUP ? "waits for its warpgroup"
+                                                                     : "keeps looping",
                              places[i].site);
     finding_explain_mark(finding, '?', "is somewhere else", NO_SITE);
     finding_explain_mark(finding, 'x', "has exited", NO_SITE);
@@ -64,7 +66,7 @@ static void blame_consequences(Block *block, Finding *finding)
         findings_blame(launch->sync_fault = finding);
 }
 
-static Finding *open_sync_fault(FindingKind kind, const Step *one, const Step *other)
+Finding *open_sync_fault(FindingKind kind, const Step *one, const Step *other)
 {
     Finding *finding = finding_open(kind, SEVERITY_ERROR, step_site(one), other ? step_site(other) : NO_SITE);
     Launch *launch = step_launch(one);

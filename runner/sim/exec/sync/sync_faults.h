@@ -9,6 +9,9 @@ typedef struct {
     uint32_t number; // from 1
 } Iteration;
 
+// As finding_open, for a fault that the launch's later ones follow from. `other` may be NULL.
+Finding *open_sync_fault(FindingKind kind, const Step *one, const Step *other);
+
 void report_different_iterations(const Iteration *one, const Iteration *other);
 void report_second_arrival(const Step *step, unsigned number);
 void report_different_counts(const Step *step, unsigned number, unsigned threads);

@@ -72,6 +72,9 @@ bool parse_argument(Decoder *d, Argument *argument);
 // instruction_set.c: parses one instruction, after its mnemonic, and lowers it.
 void decode_instruction(Decoder *d, TextSpan name);
 
+// lower_matrix.c: the same for the tensor cores' instructions; false for any other.
+bool decode_matrix_instruction(Decoder *d, TextSpan name);
+
 // emit.c. Lowering goes on after a refusal, with stand-ins for what was wrong; its output is then thrown
 // away. An Instruction pointer lasts until the next one is emitted.
 void refuse(Decoder *d, const char *why);

@@ -132,12 +132,6 @@ static const char *feature_of(TextSpan mnemonic)
         {"txq", "textures"},
         {"istypep", "textures"},
         {"su", "surfaces"},
-        {"wmma", "tensor cores"},
-        {"mma", "tensor cores"},
-        {"wgmma", "tensor cores"},
-        {"ldmatrix", "tensor cores"},
-        {"stmatrix", "tensor cores"},
-        {"movmatrix", "tensor cores"},
         {"alloca", "alloca in device code"},
         {"stack", "alloca in device code"},
     };
@@ -222,7 +216,8 @@ void decode_instruction(Decoder *d, TextSpan name)
         index_instruction_set(program);
     const Mnemonic *mnemonic = name_value(&program->mnemonics, name);
     if (!mnemonic) {
-        refuse(d, feature_of(name));
+        if (!decode_matrix_instruction(d, name))
+            refuse(d, feature_of(name));
         return;
     }
     Lowering *lower = mnemonic->lower;

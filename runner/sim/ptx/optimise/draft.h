@@ -2,6 +2,7 @@
 // register for each one that the PTX names, and the arguments are the first.
 #pragma once
 #include "sim/alu/alu_operation.h"
+#include "sim/base/matrix.h"
 #include "sim/ptx/arena.h"
 #include "sim/ptx/ptx.h"
 
@@ -66,6 +67,8 @@ static inline Operand *read_at(const Draft *draft, Instruction *in, uint32_t ind
     index -= MAX_SOURCES + 1;
     if (in->op == OP_CALL && index < in->call->argument_count)
         return (Operand *)&in->call->arguments[index];
+    if (in->op == OP_MATRIX && index < in->matrix->source_count)
+        return (Operand *)&in->matrix->sources[index];
     return in->op == OP_RETURN && index < draft->result_count ? &draft->results[index] : NULL;
 }
 
@@ -73,6 +76,8 @@ static inline Operand *written_at(Instruction *in, uint32_t index)
 {
     if (in->op == OP_CALL)
         return index < in->call->result_count ? (Operand *)&in->call->results[index] : NULL;
+    if (in->op == OP_MATRIX)
+        return index < in->matrix->result_count ? (Operand *)&in->matrix->results[index] : NULL;
     return index < MAX_RESULTS ? &in->results[index] : NULL;
 }
 
