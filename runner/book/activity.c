@@ -28,8 +28,9 @@ bool workspace_is_done(const Workspace *workspace, const Exercise *exercise)
     const char *passed = progress_get(workspace->progress, exercise->id, FACT_PASSED);
     if (!passed)
         return false;
-    g_autofree char *path = workspace_path(workspace, exercise);
-    g_autofree char *present = progress_fingerprint_file(path);
+    size_t size = 0;
+    g_autofree char *answer = workspace_read_answer(workspace, exercise, &size, NULL);
+    g_autofree char *present = answer ? progress_fingerprint(answer, size) : NULL;
     return g_strcmp0(present, passed) == 0;
 }
 

@@ -1,13 +1,15 @@
 #include "book/exercise.h"
 
 #include "book/document.h"
+#include "book/lab.h"
 
 #include <math.h>
 #include <string.h>
 
 enum { LONGEST_ID = 64, CASE_LIMIT = 256, ENTRY_LIMIT = 64 };
 
-static const char *const form_names[] = {[FORM_KERNEL] = "kernel", [FORM_PROGRAM] = "program", NULL};
+static const char *const form_names[] = {
+    [FORM_KERNEL] = "kernel", [FORM_PROGRAM] = "program", [FORM_PROJECT] = "project", NULL};
 static const char *const task_names[] = {
     [TASK_FIX] = "fix", [TASK_WRITE] = "write", [TASK_SCHEDULE] = "schedule", NULL};
 
@@ -36,6 +38,62 @@ bool exercise_file_is_valid(const char *file)
 {
     g_autofree char *stem = g_str_has_suffix(file, ".cu") ? g_strndup(file, strlen(file) - 3) : NULL;
     return stem && g_ascii_isalnum(stem[0]) && is_made_of(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_");
+}
+
+FileRole file_role(const char *name)
+{
+    const char *dot = strrchr(name, '.');
+    g_autofree char *ending = g_ascii_strdown(dot ? dot + 1 : "", -1);
+    if (g_strv_contains(KEYS("cu", "c", "cc", "cpp", "cxx"), ending))
+        return FILE_SOURCE;
+    return g_strv_contains(KEYS("cuh", "h", "hh", "hpp", "hxx", "inc", "inl"), ending) ? FILE_HEADER
+                                                                                       : FILE_DATA;
+}
+
+bool exercise_is_lab(const Exercise *exercise)
+{
+    return exercise->form == FORM_PROJECT || exercise->files[1] || exercise->provided[0];
+}
+
+Exercise exercise_with_one_case(const Exercise *exercise, size_t index)
+{
+    Exercise part = *exercise;
+    part.first_case = index;
+    part.case_count = 1;
+    part.hidden_case_count = 0;
+    return part;
+}
+
+static bool is_expected_output(const Exercise *exercise, const char *name)
+{
+    for (const Case *c = exercise->cases; c->name; c++)
+        if (g_strcmp0(c->expected_file, name) == 0)
+            return true;
+    return false;
+}
+
+char **exercise_given_files(const Exercise *exercise)
+{
+    g_autoptr(GStrvBuilder) given = g_strv_builder_new();
+    char **lists[] = {exercise->provided,
+                      exercise->cases[exercise->first_case].is_hidden ? exercise->hidden_files : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **name = lists[i]; name && *name; name++)
+            if (!is_expected_output(exercise, *name))
+                g_strv_builder_add(given, *name);
+    return g_strv_builder_end(given);
+}
+
+char **exercise_data_paths(const Exercise *exercise)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_auto(GStrv) given = exercise_given_files(exercise);
+    for (char **name = given; *name; name++) {
+        g_autofree char *path = g_build_filename(exercise->directory, *name, NULL);
+        if (file_role(*name) == FILE_DATA)
+            g_strv_builder_add(paths, path);
+    }
+    return g_strv_builder_end(paths);
 }
 
 static bool is_identifier(const char *name)
@@ -110,51 +168,86 @@ static void read_parameters(Case *into, const Node *node)
     }
 }
 
-static void read_cases(Exercise *exercise, const Node *root)
+// A list of words, or one line that is split as a shell would.
+static char **read_arguments(const Node *node)
 {
-    const Node *list = node_required(root, "cases");
-    exercise->case_count = limited(list, node_length(list), CASE_LIMIT);
-    exercise->cases = g_new0(Case, exercise->case_count);
-    for (size_t i = 0; i < exercise->case_count; i++) {
-        const Node *node = node_item(list, i);
-        if (!node_is_map(node, NULL))
-            return;
-        Case *added = &exercise->cases[i];
-        added->name = g_strdup(node_line(node_required(node, "name"), ""));
-        for (size_t j = 0; j < i; j++)
-            if (g_str_equal(exercise->cases[j].name, added->name))
-                node_fail(node, "another case is named '%s' too", added->name);
-        read_parameters(added, node);
-        read_goals(added, node_optional(node, "goals"), node_optional(root, "goals"));
-    }
+    if (!node || node->type != NODE_TEXT)
+        return node_texts(node);
+    char **words = NULL;
+    g_autoptr(GError) error = NULL;
+    if (node->text[strcspn(node->text, "<>|")])
+        node_fail(node, "no shell reads this; name the input in 'stdin' and the output in 'expect'");
+    else if (*node->text && !g_shell_parse_argv(node->text, NULL, &words, &error))
+        node_fail(node, "%s", error->message);
+    return words ? words : node_texts(NULL);
 }
 
-static char *existing_file(const Exercise *exercise, const Node *root, const char *key, const char *name)
+static void read_run(const Exercise *exercise, Case *into, const Node *node)
 {
-    char *path = g_canonicalize_filename(name, exercise->directory);
-    const Node *node = node_optional(root, key);
-    if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return path;
-    if (node)
-        node_fail(node, "there is no file %s", path);
+    node_is_map(node, KEYS("name", "goals", "arguments", "stdin", "expect"));
+    into->arguments = read_arguments(node_optional(node, "arguments"));
+    into->input_file = lab_read_path(exercise, node_optional(node, "stdin"));
+    into->expected_file = lab_read_path(exercise, node_optional(node, "expect"));
+}
+
+static void read_case(Exercise *exercise, size_t index, const Node *node, const Node *shared_goals)
+{
+    Case *added = &exercise->cases[index];
+    added->is_hidden = index >= exercise->case_count;
+    bool is_map = node_is_map(node, NULL);
+    added->name = g_strdup(node_line(node_required(node, "name"), ""));
+    if (!is_map)
+        return;
+    for (const Case *other = exercise->cases; other < added; other++)
+        if (g_str_equal(other->name, added->name))
+            node_fail(node, "another case is named '%s' too", added->name);
+    if (exercise->form == FORM_PROJECT)
+        read_run(exercise, added, node);
     else
-        node_fail(root, "there is no %s beside this file, and no '%s' names another", name, key);
-    return path;
+        read_parameters(added, node);
+    read_goals(added, node_optional(node, "goals"), shared_goals);
+}
+
+static void read_cases(Exercise *exercise, const Node *root)
+{
+    const Node *open = node_required(root, "cases"), *hidden = node_optional(root, "hidden_cases");
+    size_t count = exercise->case_count = limited(open, node_length(open), CASE_LIMIT);
+    exercise->hidden_case_count = limited(hidden, node_length(hidden), CASE_LIMIT);
+    exercise->cases = g_new0(Case, count + exercise->hidden_case_count + 1);
+    for (size_t i = 0; i < count + exercise->hidden_case_count; i++)
+        read_case(exercise, i, i < count ? node_item(open, i) : node_item(hidden, i - count),
+                  node_optional(root, "goals"));
+}
+
+static void read_driver(Exercise *exercise, const Node *root)
+{
+    const Node *node = node_optional(root, "driver");
+    exercise->driver_path = g_canonicalize_filename(node_line(node, "driver.cu"), exercise->directory);
+    if (!g_file_test(exercise->driver_path, G_FILE_TEST_IS_REGULAR)) {
+        node_fail(node, "there is no file %s", exercise->driver_path);
+        node_fail(root, "there is no driver.cu beside this file, and no 'driver' names another");
+    }
+    const Node *file = node_optional(root, "file");
+    if (g_str_equal(exercise->starter_path, exercise->driver_path))
+        node_fail(file ? file : root, "the starter and the driver must be two files");
+    for (const char *const *key = KEYS("build", "program"); *key; key++)
+        node_fail(node_optional(root, *key), "this is only for an exercise with 'form: project'");
+}
+
+static void read_build(Exercise *exercise, const Node *root)
+{
+    exercise->build = g_strdup(node_line(node_required(root, "build"), ""));
+    exercise->program = g_strdup(node_line(node_required(root, "program"), ""));
+    for (const char *const *key = KEYS("driver", "any_order", "nvcc_flags"); *key; key++)
+        node_fail(node_optional(root, *key),
+                  "an exercise with 'form: project' has its own build and no driver");
 }
 
 static void read_files(Exercise *exercise, const Node *root)
 {
-    const Node *file = node_optional(root, "file");
-    g_autofree char *usual_name = g_strconcat(exercise->id, ".cu", NULL);
-    exercise->file = g_strdup(node_line(file, usual_name));
-    if (!exercise_file_is_valid(exercise->file))
-        node_fail(file, "expected a name of letters, digits, '-' and '_' that ends in .cu");
-    exercise->starter_path = existing_file(exercise, root, "file", exercise->file);
-    exercise->driver_path =
-        existing_file(exercise, root, "driver", node_line(node_optional(root, "driver"), "driver.cu"));
-    if (g_str_equal(exercise->starter_path, exercise->driver_path))
-        node_fail(file ? file : root, "the starter and the driver must be two files");
-
+    lab_read_own_files(exercise, root);
+    exercise->starter_path = g_build_filename(exercise->directory, exercise->file, NULL);
+    (exercise->form == FORM_PROJECT ? read_build : read_driver)(exercise, root);
     exercise->solution_path = g_build_filename(exercise->solution_directory, exercise->file, NULL);
     if (!g_file_test(exercise->solution_path, G_FILE_TEST_IS_REGULAR))
         g_clear_pointer(&exercise->solution_path, g_free);
@@ -163,10 +256,14 @@ static void read_files(Exercise *exercise, const Node *root)
 static void read_comparison(Exercise *exercise, const Node *root)
 {
     const Node *tolerance = node_optional(root, "tolerance");
+    exercise->any_order = node_texts(node_optional(root, "any_order"));
+    if (exercise->form == FORM_PROJECT) {
+        exercise->tolerance.relative = node_amount(tolerance, 0);
+        return;
+    }
     node_is_map(tolerance, KEYS("absolute", "relative"));
     exercise->tolerance.absolute = node_amount(node_optional(tolerance, "absolute"), 0);
     exercise->tolerance.relative = node_amount(node_optional(tolerance, "relative"), 0);
-    exercise->any_order = node_texts(node_optional(root, "any_order"));
 }
 
 static void read_requirements(Exercise *exercise, const Node *root)
@@ -186,7 +283,7 @@ static void read_teaching(Exercise *exercise, const Node *root)
     exercise->story = g_strdup(node_text(node_required(root, "story"), ""));
     exercise->hints = node_texts(node_optional(root, "hints"));
     exercise->hint_count = g_strv_length(exercise->hints);
-    exercise->debrief = g_strdup(node_text(node_required(root, "debrief"), ""));
+    exercise->debrief = g_strdup(node_text(node_optional(root, "debrief"), ""));
 }
 
 static bool read_description(Exercise *exercise, GError **error)
@@ -197,7 +294,8 @@ static bool read_description(Exercise *exercise, GError **error)
     const Node *root = document->root;
     node_is_map(root, KEYS("format", "title", "form", "task", "file", "driver", "fails_with", "cause",
                            "cases", "tolerance", "any_order", "goals", "story", "hints", "debrief",
-                           "nvcc_flags", "simulator_only", "min_compute_capability"));
+                           "nvcc_flags", "simulator_only", "min_compute_capability", "files", "provided",
+                           "hidden_cases", "hidden_files", "build", "program"));
     exercise->title = g_strdup(node_line(node_required(root, "title"), ""));
     exercise->form = node_choice(node_required(root, "form"), form_names);
     exercise->task = node_choice(node_optional(root, "task"), task_names);
@@ -205,6 +303,7 @@ static bool read_description(Exercise *exercise, GError **error)
     exercise->causes = node_causes(node_optional(root, "cause"));
     read_files(exercise, root);
     read_cases(exercise, root);
+    lab_read_provided_files(exercise, root);
     read_comparison(exercise, root);
     read_requirements(exercise, root);
     read_teaching(exercise, root);
@@ -233,16 +332,23 @@ static void case_clear(Case *owned)
     for (size_t i = 0; i < owned->goal_count; i++)
         goal_clear(&owned->goals[i]);
     g_free(owned->goals);
+    g_strfreev(owned->arguments);
+    g_free(owned->input_file);
+    g_free(owned->expected_file);
 }
 
 void exercise_free(Exercise *exercise)
 {
-    for (size_t i = 0; i < exercise->case_count; i++)
+    for (size_t i = 0; i < exercise->case_count + exercise->hidden_case_count; i++)
         case_clear(&exercise->cases[i]);
     g_free(exercise->cases);
     g_free(exercise->id);
     g_free(exercise->title);
-    g_free(exercise->file);
+    g_strfreev(exercise->files);
+    g_strfreev(exercise->provided);
+    g_strfreev(exercise->hidden_files);
+    g_free(exercise->build);
+    g_free(exercise->program);
     g_free(exercise->directory);
     g_free(exercise->yaml_path);
     g_free(exercise->starter_path);

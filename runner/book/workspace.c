@@ -214,12 +214,35 @@ const Exercise *workspace_find(const Workspace *workspace, const char *id, GErro
     return NULL;
 }
 
+char *workspace_folder(const Exercise *exercise)
+{
+    return g_build_filename(exercise->chapter->id, exercise_is_lab(exercise) ? exercise->id : NULL, NULL);
+}
+
 char *workspace_file(const Workspace *workspace G_GNUC_UNUSED, const Exercise *exercise)
 {
-    return g_build_filename(exercise->chapter->id, exercise->file, NULL);
+    g_autofree char *folder = workspace_folder(exercise);
+    return g_build_filename(folder, exercise->file, NULL);
 }
 
 char *workspace_path(const Workspace *workspace, const Exercise *exercise)
 {
-    return g_build_filename(workspace->root, exercise->chapter->id, exercise->file, NULL);
+    g_autofree char *file = workspace_file(workspace, exercise);
+    return g_build_filename(workspace->root, file, NULL);
+}
+
+char *workspace_read_answer(const Workspace *workspace, const Exercise *exercise, size_t *size,
+                            GError **error)
+{
+    g_autofree char *folder = workspace_folder(exercise);
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (char **file = exercise->files; *file; file++) {
+        g_autofree char *path = g_build_filename(workspace->root, folder, *file, NULL);
+        g_autofree char *bytes = files_read(path, size, error);
+        if (!bytes)
+            return NULL;
+        g_string_append_len(all, bytes, (gssize)*size);
+    }
+    *size = all->len;
+    return g_string_free(g_steal_pointer(&all), false);
 }

@@ -34,9 +34,16 @@ void workspace_refresh(Workspace *workspace);
 
 const Exercise *workspace_find(const Workspace *workspace, const char *id, GError **error);
 
-// The learner's copy, relative to the root and absolute. The caller frees either.
+// The caller frees these. The folder of the learner's copies, relative to the root:
+char *workspace_folder(const Exercise *exercise);
+
+// The learner's first file, relative to the root and absolute.
 char *workspace_file(const Workspace *workspace, const Exercise *exercise);
 char *workspace_path(const Workspace *workspace, const Exercise *exercise);
+
+// The bytes of all the learner's files for it, one after the other: what a verdict's `source_hash` is of.
+char *workspace_read_answer(const Workspace *workspace, const Exercise *exercise, size_t *size,
+                            GError **error);
 
 // Whether the file, as it is now, has passed. It reads the file.
 bool workspace_is_done(const Workspace *workspace, const Exercise *exercise);
