@@ -242,9 +242,9 @@ static const char *verb_of(const FindingParty *party)
 
 static json_t *party_step(const FindingParty *party, const char *element)
 {
-    return json_pack("{ss ss* si so}", "who", party->who, "file", party->site ? party->site->file : NULL,
+    return json_pack("{ss ss* si so sb}", "who", party->who, "file", party->site ? party->site->file : NULL,
                      "line", party->site ? party->site->line : 0, "text",
-                     json_sprintf("%s %s", verb_of(party), element));
+                     json_sprintf("%s %s", verb_of(party), element), "racing", true);
 }
 
 static bool was_overtaken(const Finding *race, const json_t *report)
@@ -266,8 +266,9 @@ static json_t *steps_of_parties(const Finding *race, bool overtakes)
                                    : g_strdup("the memory");
     const FindingParty *first = &race->parties[overtakes], *second = &race->parties[!overtakes];
     json_t *first_step = party_step(first, element), *second_step = party_step(second, element);
-    json_t *summary = json_sprintf("%s %s before %s %s it.", first->who, json_text_at(first_step, "text"),
-                                   second->who, verb_of(second));
+    json_t *summary =
+        json_sprintf("%s %s before %s %s it, although the program issued them in the other order.",
+                     first->who, json_text_at(first_step, "text"), second->who, verb_of(second));
     return json_pack("{so s[oo]}", "summary", summary, "steps", first_step, second_step);
 }
 
@@ -276,17 +277,32 @@ static bool is_between_tasks(const Finding *finding)
     return finding->party_count == 2 && !finding->replay_key;
 }
 
+static bool shows_a_line_of(const json_t *order, const Finding *race)
+{
+    const json_t *steps = json_object_get(order, "steps");
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        for (size_t side = 0; side < race->party_count; side++)
+            if (race->parties[side].site &&
+                race->parties[side].site->line == json_integer_at(json_array_get(steps, i), "line"))
+                return true;
+    return false;
+}
+
+// In a loop, two lines also race from one round to the next. So another run's twin of a race may have its
+// sides the other way round, and the finding's own sides are the ones that count.
 static bool note_run(SimulatorRun *run, void *data)
 {
     WitnessSearch *search = data;
     const Finding *finding = search->finding, *twin = finding_list_twin(&run->findings, finding);
     if (!is_between_tasks(finding)) {
         g_auto(Order) order = order_of(run, json_incref(json_object_get(run->report, "steps")));
-        if (order.harm == HARM_NONE || finding_list_has_error(&run->findings, KIND_BIT(finding->kind)))
+        bool is_related = !finding_is_race(finding) || shows_a_line_of(order.steps, finding);
+        if (order.harm == HARM_NONE ||
+            (is_related && finding_list_has_error(&run->findings, KIND_BIT(finding->kind))))
             keep(search, &order);
     } else if (twin && is_between_tasks(twin)) {
-        bool overtakes = was_overtaken(twin, run->report);
-        g_auto(Order) order = order_of(run, steps_of_parties(twin, overtakes));
+        bool overtakes = was_overtaken(finding, run->report);
+        g_auto(Order) order = order_of(run, steps_of_parties(finding, overtakes));
         if (overtakes == (order.harm != HARM_NONE))
             keep(search, &order);
     }
@@ -324,9 +340,9 @@ static json_t *steps_json(const Order *order)
     json_t *steps = order->steps ? json_array() : NULL, *step = NULL;
     size_t index = 0;
     json_array_foreach(json_object_get(order->steps, "steps"), index, step) json_array_append_new(
-        steps, json_pack("{sO* sO* sO* sO*}", "who", json_object_get(step, "who"), "file",
+        steps, json_pack("{sO* sO* sO* sO* sO*}", "who", json_object_get(step, "who"), "file",
                          json_object_get(step, "file"), "line", json_object_get(step, "line"), "text",
-                         json_object_get(step, "text")));
+                         json_object_get(step, "text"), "racing", json_object_get(step, "racing")));
     return steps;
 }
 

@@ -60,6 +60,9 @@ static char *summary_of(const LoggedStep *first, const LoggedStep *second)
     if (second->op == OP_LOAD)
         return sim_format("%s changed `%s` from %s to %s before %s read it.", first->who.text, first->element,
                           first->read, first->written, second->who.text);
+    if (strcmp(first->written, "undefined") == 0)
+        return sim_format("%s changed `%s` while it held garbage, and then %s set it to %s.", first->who.text,
+                          first->element, second->who.text, second->written);
     if (strcmp(first->written, second->written) == 0)
         return sim_format("%s wrote `%s` = %s, and then %s wrote the same value to it.", first->who.text,
                           first->element, first->written, second->who.text);
