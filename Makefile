@@ -40,7 +40,7 @@ LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard
 .PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm
 .PHONY: test-answers test-aarch64 test-gradescope fuzz lint bench install uninstall dist clean FORCE
 all: runner sim
-runner: $(BUILD)/bin/warpbook $(DATA)
+runner: $(BUILD)/bin/warpbook $(DATA) $(BUILD)/share/warpbook/include
 sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
 unit-tests: $(UNIT_TESTS)
 
@@ -88,6 +88,11 @@ $(BUILD)/obj/commands.def: FORCE
 $(DATA):
 	@mkdir -p $(@D)
 	@ln -sfnr $(@F) $@
+
+# Headers for the libraries that the simulator has and a small toolkit lacks.
+$(BUILD)/share/warpbook/include:
+	@mkdir -p $(@D)
+	@ln -sfnr runner/sim/runtime/cublas/include $@
 
 # These set the machine up first, so they build in a make of their own.
 SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
