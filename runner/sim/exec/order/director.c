@@ -203,7 +203,7 @@ LaneMask director_hold(const Step *step)
 {
     SteppedWarp *warp = step->warp->stepped;
     Opcode op = step->in->op;
-    if (op == OP_BARRIER || op == OP_WARP)
+    if (op == OP_BARRIER || op == OP_WARP || op == OP_MATRIX)
         warp->unchecked &= ~step->lanes;
     if (op == OP_BARRIER && direction.running && direction.running->warp == step->warp &&
         step->lanes >> direction.running->lane & 1)

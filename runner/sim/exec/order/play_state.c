@@ -101,7 +101,8 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
     const SourceLine *line = site_user_line(step_site(&step));
     if (line)
         json_object_update_new(json, json_pack("{so si}", "file", text_json(line->file), "line", line->line));
-    if (group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP)
+    if (group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP ||
+        group->state == GROUP_AT_WARPGROUP)
         json_object_set_new(json, "doing", taken_text(spell_wait(cast, player, group)));
     MemoryTarget target = group->state == GROUP_HELD && step.in->op != OP_BRANCH
                               ? step_target(&step, player->lane)

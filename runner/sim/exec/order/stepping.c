@@ -44,7 +44,7 @@ static void note_meeting(const Step *step)
 static LaneMask lanes_with_a_move(const Step *step)
 {
     const Instruction *in = step->in;
-    if (in->op == OP_BARRIER || in->op == OP_WARP)
+    if (in->op == OP_BARRIER || in->op == OP_WARP || in->op == OP_MATRIX)
         note_meeting(step);
     if (is_counted_barrier(in) || is_block_fence(step))
         return step->lanes;

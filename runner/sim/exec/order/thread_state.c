@@ -1,5 +1,6 @@
 #include "sim/exec/order/thread_state.h"
 
+#include "sim/base/matrix.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -56,6 +57,7 @@ static bool uses_index(const Instruction *in, StatePart part)
                !(in->mode >= SPECIAL_NCTAID && in->mode < SPECIAL_LANEID);
     case OP_BARRIER:
     case OP_WARP:
+    case OP_MATRIX:
     case OP_ACTIVE_MASK:
         return true;
     default:
@@ -120,6 +122,8 @@ static void step_back(const NeededRegisters *needed, uint64_t *set, const Instru
         mark(set, in->sources[i], true);
     for (uint32_t i = 0; in->op == OP_CALL && i < in->call->argument_count; i++)
         mark(set, in->call->arguments[i], true);
+    for (uint32_t i = 0; in->op == OP_MATRIX && i < in->matrix->source_count; i++)
+        mark(set, in->matrix->sources[i], true);
     if (uses_index(in, needed->part))
         mark(set, index_bit(needed->function), true);
 }
