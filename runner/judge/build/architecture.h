@@ -4,8 +4,6 @@
 
 #include <stdbool.h>
 
-enum { HOPPER_ARCHITECTURE = 90 }; // the newest that is simulated
-
 typedef struct {
     int number;    // 90 for sm_90; 0 for none
     bool specific; // sm_90a: with the instructions that only that GPU has
