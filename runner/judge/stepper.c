@@ -216,12 +216,16 @@ Stepper *stepper_new(Judge *judge, const Attempt *attempt, const Verdict *verdic
         judge_fail(error, JUDGE_TROUBLE, "the file does not compile");
         return NULL;
     }
+    // An exercise that asks for a schedule has a first case that is small enough to play.
     const Finding *fault = first_fault(verdict);
-    if (fault && fault->run && (size_t)fault->run->case_index < stepper->subject.case_count)
+    bool keeps_first_case = attempt->exercise && attempt->exercise->task == TASK_SCHEDULE;
+    if (!keeps_first_case && fault && fault->run &&
+        (size_t)fault->run->case_index < stepper->subject.case_count)
         stepper->case_index = (size_t)fault->run->case_index;
     bool has_streams =
         !stepper->subject.device_only && !concerns_threads(fault) && start_with_streams(stepper);
-    return has_streams || start_with_threads(stepper, fault, error) ? g_steal_pointer(&stepper) : NULL;
+    bool has_begun = has_streams || start_with_threads(stepper, fault, error);
+    return has_begun ? g_steal_pointer(&stepper) : NULL;
 }
 
 void stepper_free(Stepper *stepper)

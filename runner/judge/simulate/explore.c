@@ -45,6 +45,8 @@ static void search(Explorer *explorer, json_t *kernels, const char *script)
     json_auto_t *settings =
         json_pack("{ss* s{sO sI si}}", "script", script, "search", "kernels", kernels, "work",
                   (json_int_t)explorer->left.work, "outcomes", explorer->left.runs);
+    json_object_update(settings, exploration->settings);
+    json_object_del(settings, "steps"); // a search has no one order to log
     g_auto(SimulatorRun) run = {.case_index = exploration->case_index, .settings = settings};
     if (explorer->left.work > 0 && explorer->left.runs-- > 0)
         simulator_run(explorer->job, explorer->program, &run, NULL);
@@ -98,7 +100,8 @@ bool explore(Job *job, const BuiltProgram *program, Exploration *exploration, GE
         follow(&explorer, exploration->first, NULL);
     while (!explorer.is_over && explorer.scripts.length && explorer.left.runs-- > 0) {
         g_autofree char *script = g_queue_pop_head(&explorer.scripts);
-        json_auto_t *settings = json_pack("{ss sb}", "script", script, "steps", exploration->logs_steps);
+        json_auto_t *settings = json_pack("{ss}", "script", script);
+        json_object_update(settings, exploration->settings);
         g_auto(SimulatorRun) run = {.case_index = exploration->case_index, .settings = settings};
         visit(&explorer, &run, error);
         if (!explorer.is_over)

@@ -17,7 +17,7 @@ typedef struct {
     size_t case_index;
     const json_t *first; // the "orders" of the case's forward run
     ExplorationBudget budget;
-    bool logs_steps;
+    json_t *settings; // for the simulator, in every run; or NULL
     // Sees each scripted run, and gives true to end the exploration.
     bool (*visit)(SimulatorRun *run, void *data);
     void *data;

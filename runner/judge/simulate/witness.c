@@ -10,6 +10,7 @@ enum {
     MOST_HOST_STEPS = 50000000,
     MOST_CASES = 4,
     MOST_RUNS = 24,
+    SCHEDULE_COPIES_AT_ONCE = 98, // the simulator's
 };
 
 // The simulator's schedules that change the order of tasks most.
@@ -272,9 +273,16 @@ static json_t *steps_of_parties(const Finding *race, bool overtakes)
     return json_pack("{so s[oo]}", "summary", summary, "steps", first_step, second_step);
 }
 
+// Such a race is within a launch, but has no second thread to direct.
+static bool is_with_a_copy_in_flight(const Finding *finding)
+{
+    return finding->party_count == 2 && !finding->replay_key &&
+           (finding->kind == KIND_SHARED_RACE || finding->kind == KIND_GLOBAL_RACE);
+}
+
 static bool is_between_tasks(const Finding *finding)
 {
-    return finding->party_count == 2 && !finding->replay_key;
+    return finding->party_count == 2 && !finding->replay_key && !is_with_a_copy_in_flight(finding);
 }
 
 static bool shows_a_line_of(const json_t *order, const Finding *race)
@@ -325,14 +333,45 @@ static void search_other_orders(WitnessSearch *search)
         if (run_with(search, json_pack("{sb}", "steps", true), &run) && note_run(&run, search))
             return;
     }
+    json_auto_t *settings =
+        json_pack("{sb s{ss*}}", "steps", true, "direction", "race", search->finding->replay_key);
     Exploration exploration = {search->case_index,
                                json_object_get(forward.report, "orders"),
                                exploration_budget(search->job, search->program->subject),
-                               .logs_steps = true,
+                               .settings = settings,
                                .visit = note_run,
                                .data = search};
     exploration.budget.runs = MIN(exploration.budget.runs, MOST_RUNS);
     explore(search->job, search->program, &exploration, NULL);
+}
+
+static json_t *steps_of_copy(const Finding *race, bool lands_late)
+{
+    g_autofree char *element = g_strdup_printf("`%s`", race->object->element);
+    FindingParty copy = race->parties[0];
+    copy.who = "the asynchronous operation";
+    const FindingParty *first = lands_late ? &race->parties[1] : &copy,
+                       *second = lands_late ? &copy : &race->parties[1];
+    json_t *first_step = party_step(first, element);
+    return json_pack("{so s[oo]}", "summary",
+                     json_sprintf("%s %s before %s %s it.", first->who, json_text_at(first_step, "text"),
+                                  second->who, verb_of(second)),
+                     "steps", first_step, party_step(second, element));
+}
+
+// A copy takes effect as late as is allowed, but in one schedule at once. Only if that one is right is the
+// copy to blame.
+static void search_copy_race(WitnessSearch *search)
+{
+    g_auto(SimulatorRun) late = {0};
+    g_auto(SimulatorRun) early = {.schedule = SCHEDULE_COPIES_AT_ONCE};
+    if (!search->finding->object || !run_with(search, json_object(), &late) ||
+        !run_with(search, json_object(), &early) || !early.right)
+        return;
+    g_auto(Order) right = order_of(&early, steps_of_copy(search->finding, false));
+    g_auto(Order) other = order_of(&late, steps_of_copy(search->finding, true));
+    keep(search, &right);
+    keep(search, &other);
 }
 
 static json_t *steps_json(const Order *order)
@@ -375,9 +414,10 @@ void witness_find(Job *job, const BuiltProgram *program, Finding *finding)
     g_auto(WitnessSearch) search = search_for(job, program, finding);
     if (finding->replay_key)
         search_launch_race(&search);
-    size_t cases = is_between_tasks(finding) ? MIN(program->subject->case_count, MOST_CASES) : 1;
+    bool is_copy = is_with_a_copy_in_flight(finding);
+    size_t cases = is_between_tasks(finding) || is_copy ? MIN(program->subject->case_count, MOST_CASES) : 1;
     for (size_t i = 0; i < cases && !search.wrong.steps && !search.is_too_long; i++) {
-        search_other_orders(&search);
+        (is_copy ? search_copy_race : search_other_orders)(&search);
         search.case_index = (search.case_index + 1) % program->subject->case_count;
     }
     json_decref(finding->witness);

@@ -2,6 +2,7 @@
 
 #include "sim/report/findings.h"
 #include "sim/runtime/names.h"
+#include "sim/runtime/players_values.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/schedule/play.h"
@@ -15,6 +16,7 @@ typedef struct {
     HostThread *thread; // or
     Stream *stream;
     const char *call; // of a thread that has paused; NULL before an access
+    bool launches;    // `call` is a kernel's name
     SiteId site;
 } HostPlayer;
 
@@ -97,7 +99,7 @@ static char *spell_next_step(const HostPlayer *player)
         return sim_format("go on");
     if (!site_user_line(player->site))
         return sim_format("go on in the code that called yours");
-    return player->call ? sim_format("call %s", player->call)
+    return player->call ? sim_format("%s %s", player->launches ? "launch" : "call", player->call)
                         : sim_format("use memory that the GPU uses too");
 }
 
@@ -162,7 +164,8 @@ static void report_state(void)
     json_t *players = json_array();
     for (size_t i = 0; i < game.count; i++)
         json_array_append_new(players, player_json(i, is_asking));
-    report_set("play", json_pack("{so s[] sO* so*}", "players", players, "values", "log", game.log, "finish",
+    report_set("play", json_pack("{so so sO* so*}", "players", players, "values", players_values_json(),
+                                 "log", game.log, "finish",
                                  is_asking ? play_script((PlayMove){.kind = PLAY_MOVE_FINISH}) : NULL));
 }
 
@@ -199,6 +202,7 @@ static HostPlayer *ask_learner(void)
         is_asking = true;
         report_and_stop();
     }
+    players_values_remember();
     PlayMove move = play_choose(game.count);
     game.is_over = move.kind == PLAY_MOVE_FINISH || !is_ready(&game.players[move.player]);
     game.running = move.kind == PLAY_MOVE_RUN ? &game.players[move.player] : NULL;
@@ -229,7 +233,7 @@ HostThread *players_choose(void)
     return game.is_over ? NULL : ready_host_function();
 }
 
-void players_pause(const char *call, SiteId site)
+static void pause_before(const char *call, bool launches, SiteId site)
 {
     HostPlayer *player = running->runs_callbacks || game.is_over ? NULL : player_for(running, NULL);
     if (!player)
@@ -238,6 +242,7 @@ void players_pause(const char *call, SiteId site)
     if (!call && !player->call && player->site && (line && last ? line->line == last->line : line == last))
         return;
     player->call = call;
+    player->launches = launches;
     player->site = site;
     for (HostThread *next = players_choose(); next && next != running; next = players_choose()) {
         thread_switch_to(next);
@@ -245,5 +250,17 @@ void players_pause(const char *call, SiteId site)
             break;
     }
     log_step(player, site,
-             call ? json_sprintf("called %s", call) : json_string("used memory that the GPU uses too"));
+             call ? json_sprintf("%s %s", launches ? "launched" : "called", call)
+                  : json_string("used memory that the GPU uses too"));
+}
+
+void players_pause_before_work(const Work *work)
+{
+    bool launches = work->kind == WORK_KERNEL;
+    pause_before(launches ? work->kernel.kernel->function->name : work->call, launches, work->site);
+}
+
+void players_pause(const char *call, SiteId site)
+{
+    pause_before(call, false, site);
 }

@@ -192,6 +192,11 @@ static uint32_t policy_newest_task_first(ChoiceKind kind, const Candidates *cand
     return kind == CHOICE_TASK ? candidates->count - 1 : policy_forward(kind, candidates);
 }
 
+static uint32_t policy_copies_at_once(ChoiceKind kind, const Candidates *candidates)
+{
+    return kind == CHOICE_COPY_AT_ONCE ? true : policy_forward(kind, candidates);
+}
+
 static uint32_t policy_split(ChoiceKind kind, const Candidates *candidates)
 {
     if (kind != CHOICE_SPLIT_WARP)
@@ -203,6 +208,8 @@ Policy *policy_numbered(unsigned schedule)
 {
     if (schedule >= SCHEDULE_SPLIT_IN_HALF)
         return policy_split;
+    if (schedule == SCHEDULE_COPIES_AT_ONCE)
+        return policy_copies_at_once;
     if (schedule == SCHEDULE_NEWEST_TASK_FIRST)
         return policy_newest_task_first;
     static Policy *const POLICIES[] = {

@@ -12,6 +12,7 @@ enum {
     SCHEDULE_OVERLAPPING,
     SCHEDULE_WEAK_RANDOM, // and later numbers, up to those below
 
+    SCHEDULE_COPIES_AT_ONCE = 98,    // for witnesses of races with asynchronous copies
     SCHEDULE_NEWEST_TASK_FIRST = 99, // for witnesses of races between streams
 
     // These differ from the forward schedule only in that warps split, so a split explains what goes wrong.

@@ -29,6 +29,7 @@ typedef enum {
     CHOICE_SPLIT_WARP,   // how many lanes reach __activemask() ahead of the others; 0 if all do
     CHOICE_STORE_READ,   // which store a strong read sees, the newest first
     CHOICE_STORE_BEFORE, // which store a strong write follows in coherence order, the newest first
+    CHOICE_COPY_AT_ONCE, // an asynchronous copy takes effect when it is issued, and not when it is waited for
 
     CHOICE_PLAYER, // the learner's move: see play.h
 

@@ -52,7 +52,15 @@ static void load(void)
     for (size_t i = 0; !settings.direction.race && i < settings.direction.thread_count && i < MOST_PLAYERS;
          i++)
         cast.players[cast.count++].thread = settings.direction.threads[i];
-    witness_follow_race(&cast);
+    if (settings.direction.base != BASE_NONE)
+        witness_follow_race(&cast);
+}
+
+bool director_follows(const Allocation *allocation)
+{
+    if (!direction.is_loaded)
+        load();
+    return allocation && cast.size && cast.address - allocation->address < allocation->size;
 }
 
 static uint64_t threads_of(const Launch *launch)
@@ -249,7 +257,7 @@ static bool move_player(ThreadPlayer *player, uint32_t option)
 {
     if (is_at_racing_access(player)) {
         bool is_second = cast.players[player == cast.players].has_accessed;
-        option = settings.direction.reads_stale && is_second && !player->writes ? UINT32_MAX : option;
+        option = settings.direction.reads_stale && is_second ? OPTION_OLDEST : option;
         player->has_accessed = true;
         player->racing_step = step_log_count();
     }

@@ -39,10 +39,14 @@ LaneMask director_hold(const Step *step);
 // Reading what the launch never writes is no step, since no order can change it.
 bool director_is_input(const Launch *launch, const Allocation *allocation);
 
+// Whether the settings name a race on this allocation.
+bool director_follows(const Allocation *allocation);
+
 // The lanes have polled in vain. True if they should give way.
 bool director_note_vain_poll(const Step *step);
 
-// The store that a player's read was told to take; 0 for any other access.
+// The store that a player's access was told to read or follow, the newest first; 0 for any other access.
+#define OPTION_OLDEST UINT32_MAX
 uint32_t director_take_option(void);
 
 // The group that the player is in, or NULL if it has ended.

@@ -120,11 +120,13 @@ static void start_again(void)
     trace_rewind(search.trace_start);
 }
 
+// The search for a race's witness goes on past races, to see what they do.
 static size_t count_errors(void)
 {
     size_t errors = 0;
     for (size_t i = 0; i < findings_count(); i++)
-        errors += findings_at(i)->severity == SEVERITY_ERROR;
+        errors += findings_at(i)->severity == SEVERITY_ERROR &&
+                  !(settings.direction.race && finding_is_race(findings_at(i)));
     return errors;
 }
 

@@ -51,7 +51,7 @@ static LaneMask lanes_with_a_move(const Step *step)
     LaneMask moving = 0;
     EACH_LANE (lane, instruction_accesses_memory(in) || in->op == OP_MBARRIER ? step->lanes : 0) {
         SteppedLane *own = &step->warp->stepped->lanes[lane];
-        bool is_plain = in->op != OP_MBARRIER && !instruction_is_strong(in);
+        bool is_plain = in->op != OP_MBARRIER && !weak_memory_applies(step);
         if (is_plain && own->has_moved)
             continue;
         MemoryTarget target = step_target(step, lane);

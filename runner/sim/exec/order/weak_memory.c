@@ -7,6 +7,7 @@
 #include "sim/exec/order/load_buffering.h"
 #include "sim/exec/order/polling.h"
 #include "sim/exec/order/step_log.h"
+#include "sim/exec/order/stepping.h"
 #include "sim/schedule/coverage.h"
 
 #include <stdlib.h>
@@ -143,9 +144,22 @@ static Store *new_store(const Step *step, Moment moment, MemoryTarget target)
     return store;
 }
 
-static unsigned choose_store(const Step *step, const StoreChoices *choices)
+// An atomic whose scope is the block need not see the updates of other blocks, and then overwrites them (PTX
+// ISA 8.10.3). That is a race, so only a witness asks for it.
+static unsigned last_store_in_scope(const Step *step, const StoreHistory *history)
 {
-    uint32_t asked = step->in->op == OP_STORE ? 0 : director_take_option();
+    const CheckedBlock *block = &step->warp->block->checked;
+    unsigned index = history->count - 1;
+    while (index && step->in->scope == SCOPE_CTA &&
+           history->stores[index]->writer.actor - block->first_actor >= block->launch->warps_per_block &&
+           !moment_happens_before(history->stores[index]->writer, step->warp->checked,
+                                  __builtin_ctz(step->lanes)))
+        index--;
+    return index;
+}
+
+static unsigned choose_store(const Step *step, const StoreChoices *choices, uint32_t asked)
+{
     uint32_t answer =
         schedule_choose(step->in->op == OP_STORE ? CHOICE_STORE_BEFORE : CHOICE_STORE_READ,
                         (Candidates){.count = choices->count,
@@ -176,9 +190,13 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     StoreHistory *history = history_of(warp->block, target);
     FenceSet fences = fences_before(warp, lane);
     StoreChoices choices = find_choices(step, lane, history, fences);
-    unsigned index = choose_store(step, &choices);
+    uint32_t asked = director_take_option();
+    bool overwrites = asked == OPTION_OLDEST && step->in->op == OP_ATOMIC &&
+                      !alu_atomic_is_compare_and_swap(step->in) &&
+                      last_store_in_scope(step, history) + 1 < history->count;
+    unsigned index = overwrites ? last_store_in_scope(step, history) : choose_store(step, &choices, asked);
     const Store *source = history->stores[index], *newest = history->stores[history->count - 1];
-    weak.last = (WeakAccess){.wrote = use_of(step, lane, history, index) == USE_WRITES,
+    weak.last = (WeakAccess){.wrote = overwrites || use_of(step, lane, history, index) == USE_WRITES,
                              .source = step->in->op == OP_STORE ? 0 : source->made_by,
                              .bits = source->bits,
                              .source_rank = source->rank,
@@ -193,12 +211,12 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     StoreReader reader = {moment_now(warp, lane), step_site(step)};
     execute(step);
     Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
-    history_add(history, index, &reader, store, fences);
+    history_add(history, overwrites ? history->count - 1 : index, &reader, store, fences);
     if (step_launch(step)->is_searched && coverage_may_be_complete())
         note_chain(step, reader.moment, target);
     weak.last.rank = store ? store->rank : 0;
     step_log_after(step, lane, target, &weak.last);
-    if (weak.last.is_stale)
+    if (weak.last.is_stale && !overwrites)
         store_put_in_memory(&present, warp->block, target);
     release_snapshot_free(present.released);
 }
@@ -226,6 +244,17 @@ static void access_by_lane(const Step *step, unsigned lane)
     step_log_reading(step, lane, target);
     execute(step);
     step_log_after(step, lane, target, &weak.last);
+}
+
+bool weak_memory_applies(const Step *step)
+{
+    const SteppedWarp *stepped = step->warp->stepped;
+    if (instruction_is_strong(step->in) || !stepped || !instruction_accesses_memory(step->in))
+        return instruction_is_strong(step->in);
+    if (step_launch(step)->mode == MODE_DIRECTED)
+        return step->lanes & stepped->logged;
+    return settings.direction.race &&
+           director_follows(step_target(step, __builtin_ctz(step->lanes)).allocation);
 }
 
 bool weak_memory_access(const Step *step)

@@ -20,6 +20,9 @@ typedef struct {
     bool is_stale;      // a later store was there already
 } WeakAccess;
 
+// Strong accesses have weak memory. So have the plain ones that a witness or the learner follows.
+bool weak_memory_applies(const Step *step);
+
 // Runs a load, store or atomic, a lane at a time. True if the lanes should let others run.
 bool weak_memory_access(const Step *step);
 const WeakAccess *weak_memory_last_access(void);

@@ -42,9 +42,28 @@ static const char *action_of(const LoggedStep *step)
                                   : "atomic";
 }
 
+// The read of the element on which a write is based, if the other thread's write came between the two.
+static const LoggedStep *read_before(const LoggedStep *write, const LoggedStep *other)
+{
+    for (const LoggedStep *step = write; write->op == OP_STORE && step-- != step_log_at(0);)
+        if (step->thread == write->thread && touches_element(step))
+            return step->op == OP_LOAD && step < other ? step : NULL;
+    return NULL;
+}
+
 static char *summary_of(const LoggedStep *first, const LoggedStep *second)
 {
-    if (second->access.is_stale)
+    bool was_missed = second->access.is_stale && second->access.source_rank < first->access.rank;
+    if (was_missed && second->op == OP_STORE)
+        return sim_format("%s wrote `%s` = %s, but the earlier write of %s by %s took effect after it.",
+                          second->who.text, second->element, second->written, first->written,
+                          first->who.text);
+    if (was_missed && second->op == OP_ATOMIC)
+        return sim_format(
+            "%s changed `%s` from %s to %s, although %s had changed it to %s. That update is lost.",
+            second->who.text, second->element, second->read, second->written, first->who.text,
+            first->written);
+    if (was_missed)
         return sim_format(
             "%s read `%s` = %s, although %s had stored %s: nothing orders that store before this read.",
             second->who.text, second->element, second->read, first->who.text, first->written);
@@ -54,12 +73,18 @@ static char *summary_of(const LoggedStep *first, const LoggedStep *second)
     if (first->op == OP_LOAD)
         return sim_format("%s read `%s` = %s before %s wrote %s to it.", first->who.text, first->element,
                           first->read, second->who.text, second->written);
-    if (second->op == OP_LOAD && strcmp(first->read, "undefined") == 0)
+    if (second->op == OP_LOAD &&
+        (strcmp(first->read, "undefined") == 0 || strcmp(first->read, first->written) == 0))
         return sim_format("%s wrote `%s` = %s before %s read it.", first->who.text, first->element,
                           first->written, second->who.text);
     if (second->op == OP_LOAD)
         return sim_format("%s changed `%s` from %s to %s before %s read it.", first->who.text, first->element,
                           first->read, first->written, second->who.text);
+    const LoggedStep *outdated = read_before(second, first);
+    if (outdated)
+        return sim_format("%s read `%s` = %s. Then %s wrote %s to it, and %s overwrote that with %s.",
+                          second->who.text, second->element, outdated->read, first->who.text, first->written,
+                          second->who.text, second->written);
     if (strcmp(first->written, "undefined") == 0)
         return sim_format("%s changed `%s` while it held garbage, and then %s set it to %s.", first->who.text,
                           first->element, second->who.text, second->written);
@@ -70,6 +95,12 @@ static char *summary_of(const LoggedStep *first, const LoggedStep *second)
                       first->written, second->who.text, second->written);
 }
 
+static const char *value_after(const LoggedStep *step)
+{
+    return step->access.is_stale && !(step->op == OP_ATOMIC && step->access.wrote) ? step->newest
+                                                                                   : step->written;
+}
+
 // `value` is the racing element after each step.
 static json_t *steps_json(const char *value)
 {
@@ -77,7 +108,7 @@ static json_t *steps_json(const char *value)
     for (size_t i = 0; i < step_log_count(); i++) {
         const LoggedStep *step = step_log_at(i);
         if (touches_element(step))
-            value = step->access.is_stale ? step->newest : step->written;
+            value = value_after(step);
         json_t *json = is_shown(i) ? step_log_json(step, step->access.is_stale) : NULL;
         json_object_update_new(json,
                                json_pack("{si so* ss* ss}", "party", (int)(player_of(step) - cast->players),
@@ -102,10 +133,10 @@ static void report_steps(void)
                      *second = step_log_at(players[!is_swapped].racing_step);
     const LoggedStep *reader = first->op == OP_LOAD || second->op == OP_STORE ? first : second;
     char *summary = summary_of(first, second);
-    report_set("steps", json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped,
-                                  "summary", text_json(summary), "steps", steps_json(first->read), "read",
-                                  reader->op == OP_STORE ? NULL : reader->read, "final",
-                                  second->access.is_stale ? second->newest : second->written));
+    report_set("steps",
+               json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped, "summary",
+                         text_json(summary), "steps", steps_json(first->read), "read",
+                         reader->op == OP_STORE ? NULL : reader->read, "final", value_after(second)));
     free(summary);
 }
 

@@ -1,0 +1,8 @@
+// The values shown to a learner who moves streams: the first element of each buffer and variable.
+#pragma once
+#include <jansson.h>
+
+// A move begins. Values that differ from now on count as changed by it.
+void players_values_remember(void);
+
+json_t *players_values_json(void);
