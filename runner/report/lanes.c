@@ -194,7 +194,7 @@ static void add_step(Text *text, Lanes *lanes, int index)
     if (line)
         text_addf(words, STYLE_FAINT, ", line %d", line);
     if (step->repeats > 1)
-        text_addf(words, STYLE_NOTE, ", %d times", step->repeats);
+        text_addf(words, STYLE_NOTE, " (one of %d such calls)", step->repeats);
     text_add(words, STYLE_PASS, other_edges->str);
     text_end_line(words);
     int column = lane_column(lanes, lanes->lanes - 1) + 3;

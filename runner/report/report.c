@@ -84,7 +84,7 @@ static void add_simulator(Text *line, const Verdict *verdict)
     g_autofree char *coverage = verdict_coverage(verdict);
     text_addf(line, STYLE_PLAIN, "; tried %s", coverage);
     if (verdict->exercise && verdict_right_but_racy(verdict))
-        text_add(line, STYLE_PLAIN, "; the results were right all the same");
+        text_add(line, STYLE_PLAIN, ", all with right results");
 }
 
 static void add_gpu_runs(Text *line, const Verdict *verdict)

@@ -36,11 +36,6 @@ int witness_step_count(const Finding *finding, WitnessOrder order)
     return (int)json_array_size(steps_of(finding, order));
 }
 
-WitnessCursor witness_start(const Finding *finding)
-{
-    return (WitnessCursor){witness_step_count(finding, ORDER_WRONG) > 0 ? ORDER_WRONG : ORDER_RIGHT, 0};
-}
-
 // NULL outside the order.
 static const json_t *step_at(const Finding *finding, WitnessOrder order, int index)
 {
@@ -78,23 +73,23 @@ static Style actor_style(const Finding *finding, const json_t *step)
     return snippet_style(g_hash_table_size(earlier));
 }
 
-// It is one of the racing accesses, or it has another outcome in the other order.
+static bool concerns_race(const Finding *finding, const json_t *step)
+{
+    return json_is_true(json_object_get(step, "racing")) ||
+           (finding->object && strstr(words_at(step, "text"), picture_element(finding)));
+}
+
+// In a race it uses the racing element. Otherwise it has another outcome in the other order.
 static bool is_decisive(const Finding *finding, WitnessOrder order, const json_t *step)
 {
-    if (json_is_true(json_object_get(step, "racing")))
-        return true;
+    if (finding->party_count > 0)
+        return concerns_race(finding, step);
     for (int i = 0; i < witness_step_count(finding, !order); i++) {
         const json_t *other = step_at(finding, !order, i);
         if (same_actor(step, other) && g_str_equal(words_at(step, "text"), words_at(other, "text")))
             return false;
     }
-    return finding->party_count == 0 && witness_step_count(finding, !order) > 0;
-}
-
-static bool concerns_race(const Finding *finding, const json_t *step)
-{
-    return json_is_true(json_object_get(step, "racing")) ||
-           (finding->object && strstr(words_at(step, "text"), picture_element(finding)));
+    return witness_step_count(finding, !order) > 0;
 }
 
 // Narrows [*first, *end) to the steps from the first use of the racing element to the last.
@@ -109,6 +104,14 @@ static void trim(const Finding *finding, WitnessOrder order, int *first, int *en
         *first = from;
         *end = to;
     }
+}
+
+WitnessCursor witness_start(const Finding *finding)
+{
+    WitnessCursor cursor = {witness_step_count(finding, ORDER_WRONG) > 0 ? ORDER_WRONG : ORDER_RIGHT, 0};
+    int end = witness_step_count(finding, cursor.order);
+    trim(finding, cursor.order, &cursor.step, &end);
+    return cursor;
 }
 
 static void add_source_line(Text *text, const Verdict *verdict, const json_t *step)

@@ -14,7 +14,7 @@ typedef struct {
 // 0 if the finding has no such order.
 int witness_step_count(const Finding *finding, WitnessOrder order);
 
-// The first step of the first order that there is.
+// The first step that has a part in the fault, in the order that goes wrong if there is one.
 WitnessCursor witness_start(const Finding *finding);
 
 // Adds both orders with the cursor's step marked, and the source at that step, in about `height` rows.

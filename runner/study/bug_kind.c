@@ -26,7 +26,7 @@ const BugKind BUG_KINDS[] = {
     {'a', KIND_BIT(KIND_API_ERROR), "API error", "a CUDA call or a launch fails",
      "CUDA call or launch that fails", false},
     {'l', KIND_BIT(KIND_WRONG_RESULT) | KIND_BIT(KIND_CRASH), "logic error",
-     "none of these, but a wrong result or a crash", "logic error", false},
+     "none of these; includes a bad order of atomics", "logic error", false},
     {'m', KIND_BIT(KIND_GOAL_MISSED), "goal missed", "correct, but no longer parallel or efficient",
      "missed goal", true},
     {'c', KIND_BIT(KIND_COMPILE_ERROR), "compile error", "it does not build", "compile error", true},

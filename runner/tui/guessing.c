@@ -41,6 +41,9 @@ bool guessing_move_cursor(Session *session, int lines)
         *cursor == 1 && (lines < 0 || (lines == 1 && page->anchor >= page->scroll + page->height));
     if (!guessing_is_open(session) || before_the_file)
         return false;
+    // The first move into the file gives it the whole page, with its heading on top.
+    if (*cursor == 1 && lines == 1)
+        page->scroll = MAX(page->scroll, page->anchor - 1);
     *cursor = CLAMP(*cursor + lines, 1, line_count(session));
     page->seek = true;
     if (lines < -1 && *cursor == 1)

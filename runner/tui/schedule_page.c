@@ -13,8 +13,7 @@ enum {
     COLUMN_GAP = 3,
     FEWEST_CODE_ROWS = 5,
     NARROW_LOG_STEPS = 2,
-    OPTIONS_WITH_KEYS = 4,
-    MOST_PLAYERS_WITH_ARROWS = 4
+    OPTIONS_WITH_KEYS = 4
 };
 
 static const Player *player_at(const PlayState *state, guint index)
@@ -30,35 +29,47 @@ static int line_of(const Session *session, const Player *player)
                : 0;
 }
 
-// All lines of the file, with each player's number beside its line. Gives the selected player's row.
-static int add_source(Text *text, const Session *session, const PlayState *state)
+// Rows of the source.
+typedef struct {
+    int selected;    // of the selected player, or else of the first
+    int first, last; // of all players; -1 if none is in the file
+} PlayerRows;
+
+// All lines of the file, with each player's number beside its line.
+static PlayerRows add_source(Text *text, const Session *session, const PlayState *state)
 {
     const char *contents = watch_contents(session->watch, NULL);
     g_autoptr(Text) lines = source_highlight(text, contents ? contents : "");
     int gutter = source_gutter_width(text_height(lines));
-    int focus = -1;
+    PlayerRows rows = {0, -1, -1};
     for (int number = 1; number <= text_height(lines); number++) {
+        int row = text_height(text);
         Style style = STYLE_FAINT;
         for (guint i = 0; i < state->players->len; i++) {
             bool here = line_of(session, player_at(state, i)) == number;
-            bool selected = here && i == session->schedule.selected;
-            focus = selected || (here && focus < 0) ? text_height(text) - (i > 0) : focus;
-            style = selected ? STYLE_SELECTED : here && style == STYLE_FAINT ? STYLE_STRONG : style;
             text_addf(text, snippet_style(i), "%c", here ? '1' + i : ' ');
-            if (state->players->len <= MOST_PLAYERS_WITH_ARROWS)
-                text_add(text, snippet_style(i), here ? glyph(text, GLYPH_RIGHT) : " ");
+            if (here && style != STYLE_SELECTED)
+                style = i == session->schedule.selected ? STYLE_SELECTED : STYLE_STRONG;
         }
+        text_add(text, STYLE_KEY, style == STYLE_FAINT ? " " : glyph(text, GLYPH_RIGHT));
         source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
+        if (style == STYLE_FAINT)
+            continue;
+        rows.selected = style == STYLE_SELECTED || rows.first < 0 ? row : rows.selected;
+        rows.first = rows.first < 0 ? row : rows.first;
+        rows.last = text_height(text) - 1;
     }
-    return MAX(focus, 0);
+    return rows;
 }
 
-// The part of the source around the selected player. If there is room, the other players are in it too.
+// The part of the source around all players if there is room, or else around the selected one.
 static void add_source_window(Text *text, const Session *session, const PlayState *state, int rows)
 {
     g_autoptr(Text) source = text_new_like(text, text->width);
-    int focus = add_source(source, session, state);
-    int first = focus - rows / 2 + session->schedule.source_shift * MAX(rows - 1, 1);
+    PlayerRows players = add_source(source, session, state);
+    int first = players.last - players.first < rows ? (players.first + players.last + 2 - rows) / 2
+                                                    : players.selected - rows / 2;
+    first = MIN(first, players.selected) + session->schedule.source_shift * MAX(rows - 1, 1);
     first = CLAMP(first, 0, MAX(text_height(source) - rows, 0));
     for (int row = first; row < MIN(first + rows, text_height(source)); row++) {
         text_add_slice(text, text_line(source, row), 0, text->width);

@@ -19,6 +19,9 @@ enum {
     TABS_ROW = 1,
     BODY_ROW = 2,
     ROWS_FOR_GLANCE = 20,
+    ROWS_FOR_LONG_GLANCE = 32,
+    SHORT_GLANCE = 2,
+    LONG_GLANCE = 5,
     BAR_WIDTH = 20,
 };
 
@@ -240,7 +243,7 @@ static Text *compose_foot(const Text *model, const Session *session, ScreenSize 
     g_autoptr(Text) glance = text_new_like(model, remarks->width);
     if (size.rows >= ROWS_FOR_GLANCE && !screen_shows(session, size, session->sides[1]) &&
         (session->view == VIEW_TASK || session->view == VIEW_HINTS) && !session->guess.reply)
-        status_add_glance(glance, session);
+        status_add_glance(glance, session, size.rows >= ROWS_FOR_LONG_GLANCE ? LONG_GLANCE : SHORT_GLANCE);
 
     Text *foot = text_new_like(model, remarks->width);
     int room = (size.rows - FEWEST_ROWS) / 2 + 1;

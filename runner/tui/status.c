@@ -7,7 +7,7 @@
 #include "tui/sweep.h"
 #include "tui/symptom.h"
 
-enum { GLANCE_ROWS = 5 };
+#include <string.h>
 
 static void add_key(Text *text, const char *key, const char *word)
 {
@@ -84,7 +84,7 @@ void status_add_state(Text *text, const Session *session)
     }
 }
 
-void status_add_glance(Text *text, const Session *session)
+void status_add_glance(Text *text, const Session *session, int rows)
 {
     const Finding *fault = session_fault(session);
     if (fault && session->exercise->task == TASK_WRITE &&
@@ -92,16 +92,19 @@ void status_add_glance(Text *text, const Session *session)
         return;
     g_autoptr(Text) glance = text_new_like(text, text->width);
     if (fault && fault->severity == SEVERITY_ERROR) {
-        snippet_render_brief(glance, session->verdict, fault);
-        text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
+        if (rows > 2)
+            snippet_render_brief(glance, session->verdict, fault);
+        text_paragraph(glance, STYLE_PLAIN, rows > 2 && fault->cause ? fault->cause : fault->message);
     } else if (session->hidden) {
         symptom_render(glance, session->verdict);
     } else {
         text_paragraph(glance, STYLE_PLAIN, session->verdict ? session->verdict->problem : session->problem);
     }
-    bool cut = text_height(glance) > GLANCE_ROWS;
-    for (int i = 0; i < MIN(text_height(glance), GLANCE_ROWS - cut); i++)
-        text_add_wrapped(text, text_line(glance, i));
-    if (cut)
-        text_paragraph(text, STYLE_FAINT, "... press v for the rest.");
+    for (int i = 0; i < MIN(text_height(glance), rows); i++) {
+        static const char MORE[] = "... (v for the rest)";
+        bool is_cut = i + 1 == rows && text_height(glance) > rows;
+        text_add_slice(text, text_line(glance, i), 0, text->width - (is_cut ? (int)strlen(MORE) : 0));
+        text_add(text, STYLE_FAINT, is_cut ? MORE : "");
+        text_end_line(text);
+    }
 }
