@@ -79,11 +79,20 @@ static bool concerns_race(const Finding *finding, const json_t *step)
            (finding->object && strstr(words_at(step, "text"), picture_element(finding)));
 }
 
-// In a race it uses the racing element. Otherwise it has another outcome in the other order.
+static bool is_racing(const Finding *finding, const json_t *step)
+{
+    for (size_t i = 0; i < finding->party_count; i++)
+        if (g_strcmp0(finding->parties[i].who, words_at(step, "who")) == 0 &&
+            picture_line(finding->parties[i].site) == line_of(step) && concerns_race(finding, step))
+            return true;
+    return json_is_true(json_object_get(step, "racing"));
+}
+
+// It is a racing access or, where there is no race, it has another outcome in the other order.
 static bool is_decisive(const Finding *finding, WitnessOrder order, const json_t *step)
 {
     if (finding->party_count > 0)
-        return concerns_race(finding, step);
+        return is_racing(finding, step);
     for (int i = 0; i < witness_step_count(finding, !order); i++) {
         const json_t *other = step_at(finding, !order, i);
         if (same_actor(step, other) && g_str_equal(words_at(step, "text"), words_at(other, "text")))
@@ -109,8 +118,9 @@ static void trim(const Finding *finding, WitnessOrder order, int *first, int *en
 WitnessCursor witness_start(const Finding *finding)
 {
     WitnessCursor cursor = {witness_step_count(finding, ORDER_WRONG) > 0 ? ORDER_WRONG : ORDER_RIGHT, 0};
-    int end = witness_step_count(finding, cursor.order);
-    trim(finding, cursor.order, &cursor.step, &end);
+    for (int i = witness_step_count(finding, cursor.order); i-- > 0;)
+        if (is_decisive(finding, cursor.order, step_at(finding, cursor.order, i)))
+            cursor.step = i;
     return cursor;
 }
 

@@ -21,6 +21,13 @@ static const Player *player_at(const PlayState *state, guint index)
     return state->players->pdata[index];
 }
 
+// Without the backticks that mark a name from the source.
+static char *plain_name(const Player *player)
+{
+    g_auto(GStrv) parts = g_strsplit(player->name, "`", -1);
+    return g_strjoinv("", parts);
+}
+
 // The line of the learner's file where the player stands, or 0.
 static int line_of(const Session *session, const Player *player)
 {
@@ -85,12 +92,15 @@ static void add_cursor(Text *text, bool selected)
 static void add_players(Text *text, const Session *session, const PlayState *state)
 {
     int name_width = 0;
-    for (guint i = 0; i < state->players->len; i++)
-        name_width = MAX(name_width, text_measure(player_at(state, i)->name));
+    for (guint i = 0; i < state->players->len; i++) {
+        g_autofree char *name = plain_name(player_at(state, i));
+        name_width = MAX(name_width, text_measure(name));
+    }
     for (guint i = 0; i < state->players->len; i++) {
         const Player *player = player_at(state, i);
         add_cursor(text, i == session->schedule.selected && state->outcome == PLAY_GOES_ON);
-        text_addf(text, snippet_style(i), " %u %s", i + 1, player->name);
+        g_autofree char *name = plain_name(player);
+        text_addf(text, snippet_style(i), " %u %s ", i + 1, name);
         text_pad_to(text, MIN(name_width + 6, text->width / 2));
         Style style = player->status == PLAYER_WAITING ? STYLE_NOTE
                       : player->status == PLAYER_ENDED ? STYLE_FAINT
@@ -138,9 +148,9 @@ static void add_log(Text *text, const PlayState *state, int most)
         text_addf(text, STYLE_FAINT, "  step %d: ", i + 1);
         int indent = text_column(text);
         g_autoptr(Text) words = text_new_like(text, G_MAXINT / 4);
+        g_autofree char *name = known ? plain_name(player_at(state, (guint)step->player)) : NULL;
         if (known)
-            text_addf(words, snippet_style((size_t)step->player), "%s ",
-                      player_at(state, (guint)step->player)->name);
+            text_addf(words, snippet_style((size_t)step->player), "%s ", name);
         text_paragraph(words, STYLE_PLAIN, step->text);
         if (text_height(words) > 0)
             text_add_hanging(text, text_line(words, 0), indent);
@@ -180,7 +190,7 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
         glyph_heading(text, "The steps");
     add_log(text, state, (int)state->log->len);
     if (state->ending)
-        symptom_render_table(text, state->ending);
+        symptom_render_result(text, state->ending);
 }
 
 // All but the source. `log_steps` is how many of the latest steps to list.

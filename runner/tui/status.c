@@ -92,9 +92,9 @@ void status_add_glance(Text *text, const Session *session, int rows)
         return;
     g_autoptr(Text) glance = text_new_like(text, text->width);
     if (fault && fault->severity == SEVERITY_ERROR) {
-        if (rows > 2)
-            snippet_render_brief(glance, session->verdict, fault);
-        text_paragraph(glance, STYLE_PLAIN, rows > 2 && fault->cause ? fault->cause : fault->message);
+        snippet_render_brief(glance, session->verdict, fault);
+        if (text_height(glance) < rows)
+            text_paragraph(glance, STYLE_PLAIN, fault->cause ? fault->cause : fault->message);
     } else if (session->hidden) {
         symptom_render(glance, session->verdict);
     } else {

@@ -1,5 +1,6 @@
 #include "tui/symptom.h"
 
+#include "report/glyph.h"
 #include "report/picture.h"
 
 static const Finding *seen_on_simulator(const Verdict *verdict, KindSet kinds)
@@ -56,6 +57,17 @@ void symptom_render(Text *text, const Verdict *verdict)
         text_paragraphf(text, STYLE_PLAIN, "%s in %d of %d runs on %s.", gpu->wrong_runs ? "Wrong" : "Right",
                         gpu->wrong_runs ? gpu->wrong_runs : gpu->runs, gpu->runs,
                         gpu->device ? gpu->device : "the GPU");
+}
+
+void symptom_render_result(Text *text, const Verdict *verdict)
+{
+    const Finding *wrong = seen_on_simulator(verdict, KIND_BIT(KIND_WRONG_RESULT));
+    wrong = wrong ? wrong : seen_on_simulator(verdict, KIND_BIT(KIND_CRASH));
+    if (!wrong)
+        return;
+    glyph_heading(text, "The result");
+    text_paragraph(text, STYLE_PLAIN, wrong->message);
+    picture_mismatch(text, wrong);
 }
 
 void symptom_render_table(Text *text, const Verdict *verdict)

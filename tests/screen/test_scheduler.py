@@ -34,7 +34,7 @@ def test_break_it_fix_it_and_be_stopped(terminal, bare_desk):
     screen = terminal().start(desk.root)
     screen.wait("[1 Task]")
     screen.open("flip").wait("First break it", "Failed: find the bug")
-    screen.press("S").wait("0 moves", "1▸2▸  5 │", re.compile(r"1 thread \d+ +line 5: will write tile\["))
+    screen.press("S").wait("0 moves", "12▸  5 │", re.compile(r"1 thread \d+ +line 5: will write tile\["))
     screen.press("u").wait("You are at the start.")
     screen.press("r").wait("1 move", "waits at the barrier for thread")
     screen.press("1").wait("cannot step", "1 move")
@@ -42,7 +42,7 @@ def test_break_it_fix_it_and_be_stopped(terminal, bare_desk):
     screen.press("2", "1", "f").wait("the result is right", without=["You win"])
     screen.press("u", "u").wait("3 moves")
     screen.press("2").wait(re.compile(r"read tile\[\d+\] = -1"))
-    screen.press("f").wait("You win", "The steps")
+    screen.press("f").wait("You win", "The steps", "The result")
     screen.press("q").wait("error[shared-race]")
     assert desk.record("flip")["won_schedule"]
     screen.press("l").wait("won as scheduler")

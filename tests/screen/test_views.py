@@ -17,10 +17,10 @@ def test_verdict_has_both_lines_and_the_cause_without_scrolling(screen):
 
 
 def test_timeline_and_map(terminal, desk):
-    screen = terminal((100, 70)).start(desk.root)
+    screen = terminal((100, 80)).start(desk.root)
     screen.press("v").wait(
         "Timeline", re.compile(r"thread \d+ +thread \d+"), "═ __syncthreads(), line 6 ═", "● writes tile[",
-        "nothing orders these", "● reads tile[", "Map", re.compile(r"\n +32  (\S ){31}\S"))
+        "nothing orders these", "● reads tile[", "How it goes wrong", "Map", re.compile(r"\n +32  (\S ){31}\S"))
 
 
 def test_wide_screen_has_the_task_beside_the_verdict(terminal, desk):
@@ -45,7 +45,7 @@ def test_wrong_result_as_two_grids(terminal, desk):
 
 def test_lanes_of_a_stream_race(terminal, desk):
     screen = terminal((100, 60)).start(desk.root).open("early")
-    screen.press("v").wait("error[stream-race]", "Timeline", "stream 1", "stream 2", "▸",
+    screen.press("v").wait("error[stream-race]", "Timeline", re.compile("main thread +first +second"), "▸",
                            re.compile(r"✗.*number.*line 19"), re.compile(r"✗.*twice.*line 21"), "Nothing orders step")
 
 
@@ -53,22 +53,21 @@ def test_cause_is_in_sight_even_with_many_sites(screen):
     screen.open("early").press("v").wait("error[stream-race]", "= cause:", "= threadIdx.x;", "*= 2;")
 
 
-def test_replay_steps_and_flips(screen):
-    shown = screen.press("p").wait("goes first: step", "The value depends on the order", "; it holds")
-    outcomes = re.findall(r"thread \d+ +(-?\d+) +(\d+) +(?:right|wrong)", shown)
-    written = outcomes[0][1]
-    assert sorted(outcomes) == [("-1", written), (written, written)]
-    first, steps = re.search(r"If (thread \d+) goes first: step \d+ of (\d+)", shown).groups()
-    screen.press("g").wait("step 1 of", "holds undefined")
-    screen.press("Right").wait("step 2 of")
-    screen.press("Left").wait("step 1 of")
-    screen.press("G").wait(f"step {steps} of {steps}", f"holds {written}")
-    screen.press("f").wait(re.compile(r"goes first: step (\d+) of \1 "), without=[f"If {first} goes"])
+def test_replay_steps_through_a_wrong_order_beside_a_right_one(screen):
+    shown = screen.press("p").wait(re.compile("This order goes wrong +✓ This order goes right"),
+                                   re.compile(r"▸ 10: read tile\[\d+\] = -1 "), re.compile(r"▸ 10 │ +int theirs"))
+    steps = re.search(r"Step \d+ of (\d+), in the order that goes wrong", shown).group(1)
+    screen.press("g").wait("Step 1 of")
+    screen.press("Right").wait("Step 2 of")
+    screen.press("Left").wait("Step 1 of")
+    screen.press("G").wait(f"Step {steps} of {steps}")
+    screen.press("f").wait("in the order that goes right")
+    screen.press("NPage").wait("The result of the order that goes wrong", "-1*")
 
 
-def test_replay_says_when_both_orders_agree(screen):
+def test_replay_says_when_no_order_goes_wrong(screen):
     screen.open("same").wait("Failed: shared-race")
-    screen.press("p").wait("Both orders give the same value", "still a fault", "163")
+    screen.press("p").wait("changed the result in no order", without=["goes wrong"])
 
 
 def test_lesson_scrolls(screen):
@@ -90,7 +89,7 @@ def test_tabs_by_key_and_click(screen):
 
 
 def test_help(screen):
-    screen.press("?").wait("next pending exercise", "flip the order", "mark the line", without=["↓ more"])
+    screen.press("?").wait("next pending exercise", "the other order", "mark the line", without=["↓ more"])
     screen.press("q").wait("[1 Task]")
     screen.press("l", "?").wait("[Keys]", "only done, only pending")
     screen.press("q").wait("[Exercises]")
@@ -135,4 +134,4 @@ def test_printed_output_has_a_tab_and_is_pointed_to(screen, desk):
     desk.file("flip").write_text("#include <cstdio>\n" + desk.solution("flip").replace(
         "out[t] = theirs;", 'out[t] = theirs; if (t == 3) printf("got %d\\n", theirs);'))
     screen.wait("Passed on the simulator", "o printed output")
-    screen.press("o").wait("got 160")
+    screen.press("o").wait("Output of case", "got 160")

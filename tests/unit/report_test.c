@@ -1,6 +1,6 @@
 // A verdict as text. tests/screen/verdict.json has one of each picture.
-#include "report/replay.h"
 #include "report/report.h"
+#include "report/witness.h"
 
 #include <string.h>
 
@@ -22,12 +22,6 @@ static void set(json_t *json, const char *path, const char *value)
     g_assert_cmpint(json_object_set_new(json, *key, json_loads(value, JSON_DECODE_ANY, NULL)), ==, 0);
 }
 
-static Replay replay_of(const json_t *json, const Verdict *verdict)
-{
-    const json_t *runs = json_object_get(json, "replays");
-    return (Replay){verdict, verdict_finding(verdict, 0), {json_array_get(runs, 0), json_array_get(runs, 1)}};
-}
-
 static void assert_holds(const Text *text, const char *expected)
 {
     g_autofree char *plain = text_to_string(text, false);
@@ -41,6 +35,15 @@ static void assert_shows(const json_t *json, int width, const char *expected)
     g_autoptr(Text) text = text_new(width, true);
     report_verdict(text, verdict);
     assert_holds(text, expected);
+}
+
+static void assert_lacks(const json_t *json, const char *unwanted)
+{
+    g_autoptr(Verdict) verdict = verdict_from_json(json);
+    g_autoptr(Text) text = text_new(80, true);
+    report_verdict(text, verdict);
+    g_autofree char *plain = text_to_string(text, false);
+    g_assert_null(strstr(plain, unwanted));
 }
 
 static void test_labelled_source(void)
@@ -117,6 +120,63 @@ static void test_two_threads(void)
                  "| 5: tile[t] = in[t]; // mine           |\n"
                  ":........ nothing orders these .........: either may come first\n"
                  "|                                       o reads tile[1]\n");
+}
+
+static void test_loop_rounds(void)
+{
+    json_auto_t *json = load();
+    set(json, "findings/0/parties/0/round", "3");
+    set(json, "findings/0/parties/1/round", "2");
+    assert_shows(json, 80, "o writes tile[1] in round 3 ");
+    assert_shows(json, 80, "The write belongs to the next round of the loop: one thread can be in round 3");
+    set(json, "findings/0/parties/1/round", "3");
+    assert_lacks(json, "belongs to");
+}
+
+static void test_chain(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "block 0                                 block 1\n"
+                 "o writes data[0]                        |\n"
+                 "x missing: a release                    |\n"
+                 "o gives the signal, by thread 9         |\n"
+                 "+-------------------------------------->+\n"
+                 "|                                       o sees the signal\n"
+                 "|                                       o acquires\n"
+                 "|                                       | 6: int a = 1;\n"
+                 "|                                       o reads data[0]\n");
+    set(json, "findings/0/one_order", "true");
+    assert_lacks(json, "either may come first");
+}
+
+static void test_waits(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "thread 0\n"
+                 "  o holds locks[0], taken on line 6\n"
+                 "  x waits on line 7 for locks[1], which thread 1 holds\n"
+                 "thread 1\n"
+                 "  o holds locks[1], taken on line 6\n"
+                 "  x waits on line 7 for locks[0], which thread 0 holds\n"
+                 "The waits form a cycle");
+    set(json, "findings/4/waits/1/writer", "\"thread 5\"");
+    assert_shows(json, 80, "which thread 5 holds\nthread 5\n  o holds locks[0], taken on line 6\n");
+    assert_lacks(json, "cycle");
+}
+
+static void test_call_shares_the_row_of_its_work(void)
+{
+    json_auto_t *json = load();
+    set(json, "findings/2/timeline/steps",
+        "[{\"lane\": 0, \"what\": \"cudaMemset\", \"site\": {\"file\": \"host.cu\", \"line\": 21}},"
+        " {\"lane\": 1, \"what\": \"fill\", \"site\": {\"file\": \"host.cu\", \"line\": 21},"
+        "  \"after\": [0], \"racing\": true, \"repeats\": 7},"
+        " {\"lane\": 2, \"what\": \"sum\", \"racing\": true}]");
+    assert_shows(json, 80,
+                 " 1  +-------->x         |  cudaMemset, line 21 (one of 7 such calls)\n"
+                 " 2  |         |         x  sum\n\nx Nothing orders step 1 and step 2.");
 }
 
 // Step 4 waits for step 2 but not for step 3, so no arrow may leave that lane below step 3.
@@ -199,6 +259,8 @@ static void test_gpu_line(void)
                  "wrong in 3 of 20 runs on NVIDIA H100; compute-sanitizer: did not run (refused)\n");
     set(json, "judges/gpu", "{\"status\": \"not-launched\", \"reason\": \"It could hang there.\"}");
     assert_shows(json, 120, "GPU        did not run. It could hang there.\n");
+    set(json, "judges/gpu/status", "\"absent\"");
+    assert_lacks(json, "GPU ");
 }
 
 static void test_no_pass_before_the_gpu_answers(void)
@@ -211,18 +273,50 @@ static void test_no_pass_before_the_gpu_answers(void)
     assert_shows(json, 80, "GPU        still to come, on NVIDIA H100\n? The GPU has yet to answer\n");
 }
 
+static void test_a_pass_says_what_it_left_out(void)
+{
+    json_auto_t *json = load();
+    set(json, "findings",
+        "[{\"kind\": \"unsupported\", \"severity\": \"note\", \"message\": \"Left out.\","
+        "  \"cause_id\": \"other-architecture\"}]");
+    set(json, "verdict", "\"pass\"");
+    set(json, "results_compared", "false");
+    set(json, "gpu", "null");
+    set(json, "judges/gpu/status", "\"off\"");
+    assert_shows(json, 140,
+                 "+ Passed on the simulator; its results were not compared with anything; code for other "
+                 "architectures was left out\n");
+}
+
 static void test_output_is_shown_not_obeyed(void)
 {
     json_auto_t *json = load();
     assert_shows(json, 80, "\nsum ^[[2J42\n");
 }
 
-static void assert_replay_shows(const json_t *json, int first, int step, const char *expected)
+static void test_witness(void)
+{
+    json_auto_t *json = load();
+    assert_shows(json, 80,
+                 "Thread 0 read tile[1] = -1 before thread 1 wrote 7 to it.\n\n"
+                 "x This order goes wrong                  + This order goes right\n"
+                 "thread 0                                 thread 1\n"
+                 "o 10: read tile[1] = -1                  o  5: wrote tile[1] = 7\n"
+                 "thread 1                                 thread 0\n"
+                 "o  5: wrote tile[1] = 7                  o 10: read tile[1] = 7\n");
+    assert_shows(json, 50, "o  5: wrote tile[1] = 7\n+ This order goes right\nthread 1\n");
+    set(json, "findings/0/witness/right", "null");
+    set(json, "findings/0/witness/outcome", "\"hang\"");
+    assert_shows(json, 120, "to it. No order that goes right was found.\n\nx This order hangs\n");
+    set(json, "findings/0/witness", "{\"outcome\": \"none\", \"summary\": \"No harm.\", \"steps\": []}");
+    assert_shows(json, 40, "No order went wrong --------------------\nNo harm.\n");
+}
+
+static void assert_replay_shows(const json_t *json, WitnessCursor cursor, const char *expected)
 {
     g_autoptr(Verdict) verdict = verdict_from_json(json);
     g_autoptr(Text) text = text_new(78, true);
-    Replay replay = replay_of(json, verdict);
-    replay_render(text, &replay, first, step, 20);
+    witness_render_at(text, verdict, verdict_finding(verdict, 0), cursor, 20);
     g_assert_cmpint(text_height(text), <=, 20);
     assert_holds(text, expected);
 }
@@ -230,18 +324,16 @@ static void assert_replay_shows(const json_t *json, int first, int step, const c
 static void test_replay(void)
 {
     json_auto_t *json = load();
-    assert_replay_shows(json, 0, 1, "If thread 1 goes first: step 2 of 3");
-    assert_replay_shows(json, 0, 1, "   5 tile[t] = in[t]; // mine    >    7    |\n");
-    assert_replay_shows(json, 1, 0, "thread 0 reads tile[1]; it holds -1\n");
-    assert_replay_shows(json, 1, 0,
-                        "  first      the read sees   left in memory   whole result\n"
-                        "  thread 1   7               7                right\n"
-                        "> thread 0   -1              7                wrong\nThe value depends");
-    set(json, "replays/1/read", "\"7\"");
-    assert_replay_shows(json, 0, 0, "Both orders give the same value here. It is still a fault");
-    set(json, "replays/1/reached", "false");
-    assert_replay_shows(json, 0, 0,
-                        "thread 0   -               -                not reached\nOnly one order came about");
+    assert_replay_shows(json, (WitnessCursor){ORDER_WRONG, 0}, ">  4: arrived at the barrier");
+    assert_replay_shows(json, (WitnessCursor){ORDER_RIGHT, 0}, "Step 1 of 2, in the order that goes right");
+    assert_replay_shows(json, (WitnessCursor){ORDER_RIGHT, 0}, ">  5 |     tile[t] = in[t]; // mine\n");
+
+    json_t *witness = json_object_get(json_array_get(json_object_get(json, "findings"), 0), "witness");
+    for (int i = 0; i < 40; i++)
+        json_array_append_new(json_object_get(witness, "steps"),
+                              json_pack("{ss ss si so}", "who", "thread 1", "file", "tile.cu", "line", 6,
+                                        "text", json_sprintf("did thing %d", i)));
+    assert_replay_shows(json, (WitnessCursor){ORDER_WRONG, 42}, ">  6: did thing 39");
 }
 
 static void damage(json_t *json, GRand *random)
@@ -276,10 +368,10 @@ static void test_any_verdict_at_any_width(void)
         if (!verdict || verdict->findings.count == 0)
             continue;
         g_autoptr(Text) text = text_new(round % 200 + 1, round % 2);
-        Replay replay = replay_of(json, verdict);
+        const Finding *first = verdict_finding(verdict, 0);
         report_verdict(text, verdict);
-        replay_render(text, &replay, 0, 0, round % 60);
-        replay_render_whole(text, &replay);
+        witness_render_at(text, verdict, first, witness_start(first), round % 60);
+        witness_render_whole(text, verdict, first);
         g_autofree char *plain = text_to_string(text, false);
         g_assert_null(strchr(plain, '\033'));
         g_assert_true(!text->ascii || g_str_is_ascii(plain));
@@ -299,6 +391,12 @@ int main(int argc, char **argv)
     g_test_add_func("/report/update-is-the-write", test_update_is_the_write);
     g_test_add_func("/report/long-line-is-kept-whole", test_long_line_is_kept_whole);
     g_test_add_func("/report/two-threads", test_two_threads);
+    g_test_add_func("/report/loop-rounds", test_loop_rounds);
+    g_test_add_func("/report/chain", test_chain);
+    g_test_add_func("/report/waits", test_waits);
+    g_test_add_func("/report/call-shares-the-row-of-its-work", test_call_shares_the_row_of_its_work);
+    g_test_add_func("/report/a-pass-says-what-it-left-out", test_a_pass_says_what_it_left_out);
+    g_test_add_func("/report/witness", test_witness);
     g_test_add_func("/report/lanes", test_lanes);
     g_test_add_func("/report/edge-drawn-where-it-starts", test_edge_drawn_where_it_starts);
     g_test_add_func("/report/cause-stays-within-the-rows", test_cause_stays_within_the_rows);
