@@ -1,4 +1,5 @@
 // One finding in words: what happened, where, and why.
+#include "report/efficiency.h"
 #include "report/glyph.h"
 #include "report/picture.h"
 #include "report/report.h"
@@ -189,6 +190,7 @@ void report_pictures(Text *text, const Verdict *verdict, const Finding *finding)
     picture_witness(pictures, verdict, finding);
     picture_map(pictures, finding);
     picture_mismatch(pictures, finding);
+    picture_warp_access(pictures, finding);
     add_log(pictures, finding->log);
     if (text_height(pictures) > 0)
         text_gap(text);

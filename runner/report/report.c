@@ -1,6 +1,7 @@
 // A whole verdict: its outcome, what each judge found, and the order of its parts.
 #include "report/report.h"
 
+#include "report/efficiency.h"
 #include "report/glyph.h"
 
 enum { MOST_IN_FULL = 4, MOST_FINDINGS = 40, MOST_OUTPUT_LINES = 60, JUDGE_COLUMN = 11 };
@@ -234,6 +235,7 @@ void report_verdict(Text *text, const Verdict *verdict)
     add_findings(text, verdict);
     if (verdict->exercise)
         report_output(text, verdict);
+    report_efficiency(text, verdict);
     text_gap(text);
     report_judges(text, verdict);
     g_autoptr(Text) outcome = text_new_like(text, text->width);

@@ -8,11 +8,11 @@ static const GOptionEntry options[] = {
 };
 
 // Only if the file still holds the text that was judged.
-static void record(Workspace *workspace, const Exercise *exercise, const char *path, const Verdict *verdict)
+static void record(Workspace *workspace, const Exercise *exercise, const Verdict *verdict)
 {
-    g_autofree char *bytes = NULL;
-    gsize size = 0;
-    if (verdict->outcome == OUTCOME_UNCHECKED || !g_file_get_contents(path, &bytes, &size, NULL))
+    size_t size = 0;
+    g_autofree char *bytes = workspace_read_answer(workspace, exercise, &size, NULL);
+    if (verdict->outcome == OUTCOME_UNCHECKED || !bytes)
         return;
     g_autofree char *hash = g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)bytes, size);
     g_autoptr(GError) error = NULL;
@@ -34,7 +34,7 @@ static ExitStatus run(Invocation *invocation)
     g_autoptr(Verdict) verdict =
         judging_attempt(&(Attempt){.exercise = exercise, .file = path, .name = name});
     if (verdict && !other_file)
-        record(invocation->workspace, exercise, path, verdict);
+        record(invocation->workspace, exercise, verdict);
     if (verdict && !other_file && verdict->outcome == OUTCOME_FAIL && !judging_prints_json())
         workspace_record_milestone(invocation->workspace, exercise, MILESTONE_AIDED,
                                    NULL); // they see the finding
