@@ -45,6 +45,9 @@ char *workspace_path(const Workspace *workspace, const Exercise *exercise);
 char *workspace_read_answer(const Workspace *workspace, const Exercise *exercise, size_t *size,
                             GError **error);
 
+// Whether any of those files differs from its starter.
+bool workspace_is_edited(const Workspace *workspace, const Exercise *exercise);
+
 // Whether the file, as it is now, has passed. It reads the file.
 bool workspace_is_done(const Workspace *workspace, const Exercise *exercise);
 
