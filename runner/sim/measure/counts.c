@@ -1,5 +1,6 @@
 #include "sim/measure/counts.h"
 
+#include "sim/measure/efficiency.h"
 #include "sim/report/findings.h"
 
 #include <stdlib.h>
@@ -45,6 +46,8 @@ static void record(const LaunchCounts *counts, uint64_t launches, uint64_t hando
 void counts_declare_measures(void)
 {
     record(&(LaunchCounts){0}, 0, 0);
+    if (settings.measures_efficiency)
+        efficiency_observe();
 }
 
 void counts_launch_end(LaunchCounts *launch, uint64_t handovers)
