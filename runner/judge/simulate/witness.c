@@ -273,11 +273,12 @@ static json_t *steps_of_parties(const Finding *race, bool overtakes)
     return json_pack("{so s[oo]}", "summary", summary, "steps", first_step, second_step);
 }
 
-// Such a race is within a launch, but has no second thread to direct.
+// Such a race is within a launch, but one side is no step of a thread.
 static bool is_with_a_copy_in_flight(const Finding *finding)
 {
-    return finding->party_count == 2 && !finding->replay_key &&
-           (finding->kind == KIND_SHARED_RACE || finding->kind == KIND_GLOBAL_RACE);
+    return finding->party_count == 2 &&
+           (finding->kind == KIND_SHARED_RACE || finding->kind == KIND_GLOBAL_RACE) &&
+           (!finding->replay_key || finding->cause_id == CAUSE_ASYNC_COPY_IN_FLIGHT);
 }
 
 static bool is_between_tasks(const Finding *finding)
@@ -348,10 +349,11 @@ static void search_other_orders(WitnessSearch *search)
 static json_t *steps_of_copy(const Finding *race, bool lands_late)
 {
     g_autofree char *element = g_strdup_printf("`%s`", race->object->element);
-    FindingParty copy = race->parties[0];
+    size_t copy_side = race->replay_key && race->parties[0].action == PARTY_READS;
+    FindingParty copy = race->parties[copy_side];
     copy.who = "the asynchronous operation";
-    const FindingParty *first = lands_late ? &race->parties[1] : &copy,
-                       *second = lands_late ? &copy : &race->parties[1];
+    const FindingParty *first = lands_late ? &race->parties[!copy_side] : &copy,
+                       *second = lands_late ? &copy : &race->parties[!copy_side];
     json_t *first_step = party_step(first, element);
     return json_pack("{so s[oo]}", "summary",
                      json_sprintf("%s %s before %s %s it.", first->who, json_text_at(first_step, "text"),
@@ -412,9 +414,9 @@ static json_t *witness_json(const WitnessSearch *search)
 void witness_find(Job *job, const BuiltProgram *program, Finding *finding)
 {
     g_auto(WitnessSearch) search = search_for(job, program, finding);
-    if (finding->replay_key)
-        search_launch_race(&search);
     bool is_copy = is_with_a_copy_in_flight(finding);
+    if (finding->replay_key && !is_copy)
+        search_launch_race(&search);
     size_t cases = is_between_tasks(finding) || is_copy ? MIN(program->subject->case_count, MOST_CASES) : 1;
     for (size_t i = 0; i < cases && !search.wrong.steps && !search.is_too_long; i++) {
         (is_copy ? search_copy_race : search_other_orders)(&search);

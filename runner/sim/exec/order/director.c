@@ -226,6 +226,7 @@ LaneMask director_hold(const Step *step)
     return allocation && !(op == OP_LOAD && director_is_input(step_launch(step), allocation)) ? lanes : 0;
 }
 
+// The warp's time tells one round of a loop from another. A strong access may advance it first.
 static bool is_at_racing_access(const ThreadPlayer *player)
 {
     Step step = player_step(player);
@@ -235,7 +236,7 @@ static bool is_at_racing_access(const ThreadPlayer *player)
     const SourceLine *line = site_user_line(step_site(&step));
     uint64_t size = (uint64_t)step.in->size * (step.in->op == OP_ATOMIC ? 1 : step.in->count);
     return target.allocation && line && line->line == player->line &&
-           player->warp->checked->time >= player->time &&
+           player->warp->checked->time + instruction_is_strong(step.in) >= player->time &&
            (step.in->op == OP_ATOMIC || (step.in->op == OP_STORE) == player->writes) &&
            cast.address - (target.allocation->address + target.offset) < size;
 }
@@ -418,7 +419,7 @@ static bool take_turn(Launch *launch)
             player->pace.lanes = 0;
         else if (is_learners)
             continue;
-        else if (!move_player(player, 0))
+        else if (!must_let_other_go_first(player) && !move_player(player, 0))
             return false;
         due &= ~(1U << index);
     }
