@@ -1,6 +1,6 @@
 #include "judge/stepper.h"
 
-#include "judge/simulate/witness.h"
+#include "judge/witness/witness.h"
 
 struct Stepper {
     Subject subject;

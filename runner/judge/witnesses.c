@@ -1,6 +1,6 @@
 // The judge's calls that run an attempt again, to show one of its faults.
 #include "judge/judge.h"
-#include "judge/simulate/witness.h"
+#include "judge/witness/witness.h"
 
 enum { MOST_WITNESSES = 5 };
 
