@@ -82,6 +82,13 @@ def warpbook(cache, tmp_path_factory):
     return program
 
 
+@pytest.fixture(scope="session")
+def compilers(warpbook):
+    """The paths of the nvcc and the host compiler that Warpbook chooses on this machine."""
+    parts = warpbook.json("doctor", "--compilers")["parts"]
+    return [Path(part["message"].split(" at ")[1].split(", found")[0]) for part in parts]
+
+
 @pytest.fixture
 def workspace(warpbook, tmp_path):
     path = tmp_path / "workspace"

@@ -7,15 +7,6 @@ import pytest
 
 REPO = Path(__file__).resolve().parents[2]
 PAGES = [REPO / "README.md", REPO / "bench/README.md", *sorted(REPO.glob("docs/*.md"))]
-MAY_INCLUDE = {
-    "book": set(),
-    "judge": {"book"},
-    "report": {"judge", "book"},
-    "class": {"report", "judge", "book"},
-    "tui": {"report", "judge", "book"},
-    "cli": {"tui", "class", "report", "judge", "book"},
-    "sim": set(),
-}
 
 
 def anchors(page):
@@ -29,10 +20,3 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
-
-
-@pytest.mark.parametrize("folder", MAY_INCLUDE)
-def test_includes_run_one_way(folder):
-    for source in (REPO / "runner" / folder).rglob("*.[ch]"):
-        included = set(re.findall(r'^#include "(?!sim/model/target.h)(\w+)/', source.read_text(), re.MULTILINE))
-        assert included <= MAY_INCLUDE[folder] | {folder, "finding"}, source

@@ -23,10 +23,3 @@ class Tools:
 @pytest.fixture
 def tools(tmp_path):
     return Tools(tmp_path / "tools")
-
-
-@pytest.fixture(scope="session")
-def compilers(warpbook):
-    """The paths of the nvcc and the host compiler that Warpbook chooses on this machine."""
-    parts = warpbook.json("doctor", "--compilers")["parts"]
-    return [Path(part["message"].split(" at ")[1].split(", found")[0]) for part in parts]

@@ -41,5 +41,10 @@ def test_a_race_has_a_wrong_order_beside_a_right_one(warpbook, repo):
     assert re.fullmatch(r"thread \d+ read `tile\[\d+\]` before thread \d+ had written it, and got garbage\.",
                         overtaken["summary"])
     assert overtaken["steps"] != overtaken["right"]
+    assert re.search(r"read `bins\[\d+\]` = (\d+)\. Then .* overwrote", witness("lost-update", "grid")["summary"])
+    assert witness("narrow-scope", "scopes")["summary"].endswith("That update is lost.")
+    assert "took effect after it" in witness("top-k", "ml-kernels")["summary"]
+    assert "before the asynchronous operation wrote it" in witness("mirror-rows", "pipelines")["summary"]
+    assert witness("audit", "locks")["outcome"] == "wrong-result"
     assert witness("write-back", "reuse")["outcome"] == "none"
     assert re.search(r"main thread read `counts` before cudaMemcpyAsync", witness("early-read", "streams")["summary"])
