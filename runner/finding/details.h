@@ -126,6 +126,15 @@ typedef struct {
     int64_t at_least, at_most;
 } FindingGoal;
 
+// One access by a warp, as an example of why an efficiency goal was missed.
+typedef struct {
+    bool is_shared, writes;
+    int size; // each lane's bytes
+    int *lanes;
+    int64_t *offsets; // one for each of those lanes, in bytes from the start of the array's first sector
+    size_t lane_count, offset_count;
+} FindingWarpAccess;
+
 // The simulator's run that first showed a finding.
 typedef struct {
     int schedule;

@@ -60,6 +60,7 @@ typedef struct Finding {
     Budget budget;
     FindingMismatch *mismatch;
     FindingGoal *goal;
+    FindingWarpAccess *warp_access;
     const char *log; // the compiler's own words
 
     // The simulator's alone; these are not in the JSON.

@@ -150,6 +150,13 @@ static const Schema GOAL = STRUCT(FindingGoal,
     FLAGGED("at_least", FindingGoal, at_least, too_low, INT64),
     FLAGGED("at_most", FindingGoal, at_most, too_high, INT64));
 
+static const Schema WARP_ACCESS = STRUCT(FindingWarpAccess,
+    ALWAYS("shared", FindingWarpAccess, is_shared, BOOL),
+    ALWAYS("writes", FindingWarpAccess, writes, BOOL),
+    ALWAYS("size", FindingWarpAccess, size, INT),
+    LIST("lanes", FindingWarpAccess, lanes, lane_count, INT),
+    LIST("offsets", FindingWarpAccess, offsets, offset_count, INT64));
+
 static const Schema RUN = STRUCT(FindingRun,
     ALWAYS("schedule", FindingRun, schedule, INT),
     OPTIONAL("script", FindingRun, script, TEXT),
@@ -184,6 +191,7 @@ static const Schema FINDING = STRUCT(Finding,
     OPTIONAL("budget", Finding, budget, BUDGET),
     POINTER("mismatch", Finding, mismatch, MISMATCH),
     POINTER("goal", Finding, goal, GOAL),
+    POINTER("warp_access", Finding, warp_access, WARP_ACCESS),
     OPTIONAL("log", Finding, log, TEXT));
 // clang-format on
 

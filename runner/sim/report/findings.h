@@ -46,6 +46,9 @@ json_t *findings_json(void);
 void measure_add(const char *name, int64_t amount);
 void measure_most(const char *name, int64_t amount);
 
+// Until it is called with NULL, measure_add also adds to `totals`.
+void measures_copy_to(json_t *totals);
+
 // Adds a key to the report; takes the value.
 void report_set(const char *key, json_t *value);
 

@@ -10,7 +10,7 @@
 
 typedef void Finisher(void);
 
-static json_t *report_object, *measures_object;
+static json_t *report_object, *measures_object, *copied_totals;
 static LIST(Finisher *) finishers;
 
 static json_t *made_on_demand(json_t **object)
@@ -20,23 +20,34 @@ static json_t *made_on_demand(json_t **object)
     return *object;
 }
 
-static json_t *measure(const char *name)
+static json_t *measure(json_t *measures, const char *name)
 {
-    json_t *measures = made_on_demand(&measures_object);
     if (!json_object_get(measures, name))
         json_object_set_new(measures, name, json_integer(0));
     return json_object_get(measures, name);
 }
 
+static void add_to(json_t *measures, const char *name, int64_t amount)
+{
+    json_t *value = measure(measures, name);
+    json_integer_set(value, json_integer_value(value) + amount);
+}
+
 void measure_add(const char *name, int64_t amount)
 {
-    json_t *value = measure(name);
-    json_integer_set(value, json_integer_value(value) + amount);
+    add_to(made_on_demand(&measures_object), name, amount);
+    if (copied_totals)
+        add_to(copied_totals, name, amount);
+}
+
+void measures_copy_to(json_t *totals)
+{
+    copied_totals = totals;
 }
 
 void measure_most(const char *name, int64_t amount)
 {
-    json_t *value = measure(name);
+    json_t *value = measure(made_on_demand(&measures_object), name);
     if (amount > json_integer_value(value))
         json_integer_set(value, amount);
 }
