@@ -27,7 +27,6 @@ Finding *finding_create(FindingKind kind, Severity severity)
     Finding *finding = zeroed(sizeof *finding);
     *finding =
         (Finding){.kind = kind, .severity = severity, .message = "", .count = 1, .consequence_of = NO_ROOT};
-    finding->json = json_object();
     return finding;
 }
 
@@ -56,7 +55,6 @@ void finding_free(Finding *finding)
         free(chunk);
     }
     json_decref(finding->witness);
-    json_decref(finding->json);
     free(finding);
 }
 
@@ -130,12 +128,10 @@ void finding_take_story(Finding *finding, Finding *story)
         end = &(*end)->next;
     *end = counted.memory;
     json_decref(counted.witness);
-    json_decref(counted.json);
     *finding = *story;
     free(story);
     finding->count = counted.count;
     finding->consequence_of = counted.consequence_of;
-    finding->root = counted.root;
     finding->hazard = counted.hazard;
     finding->anchors = counted.anchors;
     finding->subject = counted.subject;

@@ -68,8 +68,6 @@ typedef struct Finding {
     const void *subject;  // what it concerns, such as an allocation: see finding_list_fold_run
     bool steers;          // it concerns a value that reaches a branch
 
-    json_t *json; // going away: keys set by code that has not moved to the members above
-    bool root;    // going away: consequence_of != NO_ROOT
     struct FindingChunk *memory;
 } Finding;
 

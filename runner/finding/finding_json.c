@@ -200,8 +200,6 @@ json_t *finding_to_json(const Finding *finding)
     json_t *json = schema_write(&FINDING, finding);
     if (finding->witness)
         json_object_set_new(json, "witness", json_deep_copy(finding->witness));
-    json_object_update_missing(json, finding->json);
-    json_object_del(json, "consequence_of");
     if (finding->consequence_of != NO_ROOT)
         json_object_set_new(json, "consequence_of", json_integer(finding->consequence_of));
     return json;
@@ -219,7 +217,5 @@ Finding *finding_from_json(const json_t *json)
     const json_t *root = json_object_get(json, "consequence_of");
     if (json_is_integer(root) && (int)json_integer_value(root) >= 0)
         finding->consequence_of = (int)json_integer_value(root);
-    json_decref(finding->json);
-    finding->json = json_deep_copy(json);
     return finding;
 }

@@ -85,7 +85,6 @@ void finding_list_fold(FindingList *list, Finding *finding, const Finding *root)
     for (size_t i = 0; i < list->count; i++)
         if (list->items[i] == root)
             finding->consequence_of = (int)i;
-    finding->root = true;
 }
 
 void finding_list_merge(FindingList *list, const FindingList *run)

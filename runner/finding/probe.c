@@ -42,6 +42,7 @@ static void append_orderings(const Probe *probe, char *text, size_t room)
         [ORDERED_BY_ACQUIRE] = {"a release and the acquire", "a release and an acquire"},
         [ORDERED_BY_STREAM] = {NULL,
                                "their stream, which finishes each launch or copy before it begins the next"},
+        [ORDERED_BY_ASYNC_WAIT] = {NULL, "a wait for the asynchronous operation"},
         [ORDERED_BY_ATOMIC] = {NULL, "an atomic operation that has seen the earlier write"},
         [ORDERED_BY_QUEUEING] = {"the host, which finishes its access before it queues the work",
                                  "the host, which finishes its access before it queues the work"},

@@ -22,6 +22,7 @@ typedef enum {
     ORDERED_BY_BARRIER,
     ORDERED_BY_WARP_SYNC,
     ORDERED_BY_ACQUIRE,
+    ORDERED_BY_ASYNC_WAIT,
     ORDERED_BY_ATOMIC,   // an atomic read saw the earlier write to the same word
     ORDERED_BY_STREAM,   // one stream runs them one after the other
     ORDERED_BY_QUEUEING, // the host's access comes before it queues the work

@@ -7,7 +7,7 @@
 #pragma once
 #include "sim/base/support.h"
 #include "sim/check/agent.h"
-#include "sim/model/memory.h"
+#include "sim/events/events.h"
 
 // See sync_log.h.
 typedef struct {
@@ -22,19 +22,16 @@ typedef struct {
     uint32_t grid[3], block[3];
     const PtxFunction *kernel;
     unsigned dynamic_arrays; // how many extern __shared__ arrays its code names
-    union {
-        bool has_release, can_release; // its code holds a fence or a release
-    };
-    union {
-        bool has_barrier, can_meet; // ... a barrier or a __syncwarp
-    };
-    union {
-        bool has_cas, can_swap; // ... a compare-and-swap
-    };
+    uint32_t cluster[3];     // a cluster's size in blocks; zeros for none
+    bool has_release;        // its code holds a fence, a release, an mbarrier or an asynchronous operation
+    bool has_barrier;        // ... a barrier or a __syncwarp
+    bool has_cas;            // ... a compare-and-swap
     bool in_toolkit;
 
     uint32_t serial, time;
     uint32_t first_actor, actor_count, warps_per_block;
+    uint32_t cluster_blocks; // 1 if it has no clusters
+    Table clusters;
     uint32_t ordered_below; // every actor below this one is ordered before the launch
     Clock *start;
     Clock *learnt; // from other tasks, through atomics
@@ -53,6 +50,8 @@ typedef struct {
     uint64_t awaited_sequence;      // if `awaiting` came from one release sequence alone, its number; else 0
     uint32_t sc_fence_is_newest[SCOPE_SYS + 1]; // CheckedWarp.barriers + 1, if its last fence was a fence.sc
     VolatileUse volatile_use;
+    struct ThreadAtWord *last_word; // see release.c
+    bool has_released;              // by an access, not by a fence
     bool awaits_other_block;
 } LaneOrder;
 
@@ -70,8 +69,16 @@ typedef struct CheckedWarp {
     uint32_t logged_index;
 } CheckedWarp;
 
+// What the blocks that can reach each other's shared memory have in common. Both tables are by address.
+typedef struct {
+    Table releases; // in their shared memory, and of cluster scope in global memory
+    Table mbarriers;
+    uint32_t blocks_ended;
+} CheckedCluster;
+
 typedef struct CheckedBlock {
     CheckedLaunch *launch;
+    CheckedCluster *cluster, alone;
     CheckedWarp *warps;
     uint32_t first_actor;
     uint32_t floor;          // the time of the last barrier
@@ -83,6 +90,7 @@ typedef struct CheckedBlock {
     bool awaits_other_block; // a thread read another block's release, and passed a barrier without acquiring
                              // it
     Table releases;          // by address: what this block's threads released there
+    Table threads_at_words;  // by address and thread
     SiteId last_barrier;
 } CheckedBlock;
 
@@ -109,9 +117,20 @@ void check_depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site
 
 void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope, bool is_sc, SiteId site);
 
-// A wait on an mbarrier acquires the arrivals of completed phases only.
-void check_phase_completes(CheckedBlock *block, uint64_t address);
-void check_phase_awaited(CheckedWarp *warp, unsigned lane, uint64_t address);
+// The lanes come after all that the clock holds.
+void check_acquire(CheckedWarp *warp, LaneMask lanes, Clock *clock);
+
+// The first half of barrier.cluster; check_depart is the second.
+void check_cluster_arrive(CheckedWarp *warp, LaneMask lanes, Clock **arrivals, bool is_relaxed);
+
+// A wait acquires the arrivals of completed phases only.
+void check_mbarrier(const MbarrierEvent *event);
+
+// Operations of the async proxy: see async_proxy.h. Any warp may wait for one.
+AsyncId check_async_begin(CheckedWarp *warp);
+void check_async_wait(CheckedWarp *warp, LaneMask lanes, AsyncId id);
+bool check_async_is_complete(AsyncId id, CheckedWarp *warp, unsigned lane); // for that lane
+void check_restricted_fence(CheckedWarp *warp, LaneMask lanes, FenceMode mode, Space space);
 
 typedef struct {
     Allocation *allocation;
@@ -121,6 +140,7 @@ typedef struct {
     LaneMask silent;   // lanes whose store left the value as it was
     bool is_blind;     // an update that is not told the old value, as red: it acquires nothing
     bool is_read_only; // a load through the read-only cache, as __ldg
+    AsyncId async;
 } Access;
 
 // Plain accesses by some lanes, each at its offset in the allocation.

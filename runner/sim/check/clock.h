@@ -19,8 +19,16 @@ void clock_join(Clock **clock, Clock *other);
 void clock_raise(Clock **clock, uint64_t key, uint32_t time);
 
 // A clock can carry further clocks with it, which every join merges layer by layer. clock_get and
-// clock_includes read only the first. The last two stand for one layer for each Scope: see sc_fences.h.
-enum { LAYER_ORDERED, LAYER_ORDERED_BY_SC, LAYER_FENCED, LAYER_OBSERVED = LAYER_FENCED + 8 };
+// clock_includes read only the first.
+enum {
+    LAYER_ORDERED,
+    LAYER_ORDERED_BY_SC,
+    LAYER_PROXY_FENCED_SHARED, // by fence.proxy.async
+    LAYER_PROXY_FENCED_GLOBAL,
+    LAYER_MBARRIERS_FENCED, // by fence.mbarrier_init
+    LAYER_FENCED,           // this and the next stand for one layer for each Scope: see sc_fences.h
+    LAYER_OBSERVED = LAYER_FENCED + 8
+};
 
 // These borrow: one layer as a clock of its own, and the clock without that layer and those above it.
 Clock *clock_layer(const Clock *clock, unsigned layer);

@@ -26,6 +26,7 @@ static void on_access(const AccessEvent *event)
         .silent = event->unchanged,
         .is_blind = event->returns_nothing,
         .is_read_only = event->is_non_coherent,
+        .async = event->async,
     };
     if (event->order == ORDER_WEAK)
         check_plain(source->checked, &access, source->lanes, event->offsets);
@@ -34,20 +35,6 @@ static void on_access(const AccessEvent *event)
                      true, event->order, event->scope);
     else
         check_strong_elements(event, access);
-}
-
-static void on_mbarrier(const MbarrierEvent *event)
-{
-    const EventSource *source = &event->source;
-    Access access = {event->allocation, source->site, sizeof(uint64_t), .writes = event->arrives,
-                     .is_blind = true};
-    uint64_t address = event->allocation->address + event->offset;
-    if (event->test_succeeds)
-        check_phase_awaited(source->checked, __builtin_ctz(source->lanes), address);
-    check_strong(source->checked, &access, source->lanes, event->offset, true,
-                 event->arrives ? ORDER_RELEASE : ORDER_RELAXED, SCOPE_CTA);
-    if (event->completes_phase)
-        check_phase_completes(source->checked->block, address);
 }
 
 static void on_fence(const EventSource *source, Order order, Scope scope)
@@ -85,11 +72,41 @@ static void on_warp_sync(const EventSource *source)
     check_warp_barrier(source->checked, source->lanes, source->site);
 }
 
+static void on_async_wait(const EventSource *source, AsyncId id)
+{
+    check_async_wait(source->checked, source->lanes, id);
+}
+
+static void on_restricted_fence(const EventSource *source, FenceMode mode, Space space)
+{
+    check_restricted_fence(source->checked, source->lanes, mode, space);
+}
+
+static void on_cluster_arrive(const EventSource *source, Clock **arrivals, bool is_relaxed)
+{
+    check_cluster_arrive(source->checked, source->lanes, arrivals, is_relaxed);
+}
+
+static void on_cluster_wait(const EventSource *source, Clock *arrivals)
+{
+    check_depart(source->checked, source->lanes, arrivals, source->site);
+}
+
+static void on_dependency_wait(const EventSource *source, Clock *prerequisites)
+{
+    check_acquire(source->checked, source->lanes, prerequisites);
+}
+
 const Observer RACE_CHECKER = {
     .access = on_access,
-    .mbarrier = on_mbarrier,
+    .mbarrier = check_mbarrier,
     .fence = on_fence,
     .barrier = on_barrier,
     .barrier_arrive = on_barrier_arrive,
     .warp_sync = on_warp_sync,
+    .async_wait = on_async_wait,
+    .restricted_fence = on_restricted_fence,
+    .cluster_arrive = on_cluster_arrive,
+    .cluster_wait = on_cluster_wait,
+    .dependency_wait = on_dependency_wait,
 };

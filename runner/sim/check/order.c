@@ -1,6 +1,7 @@
 // Order within a launch: barriers of blocks and warps, and the test of happens-before.
 #include "sim/check/order.h"
 
+#include "sim/check/async_proxy.h"
 #include "sim/check/races.h"
 #include "sim/check/release.h"
 #include "sim/check/sc_fences.h"
@@ -35,6 +36,9 @@ CheckedLaunch *check_launch_begin(CheckedLaunch description)
     launch->serial = launches++;
     launch->time = launch->agent->time;
     launch->warps_per_block = (block[0] * block[1] * block[2] + WARP_SIZE - 1) / WARP_SIZE;
+    launch->cluster_blocks =
+        launch->cluster[0] ? launch->cluster[0] * launch->cluster[1] * launch->cluster[2] : 1;
+    launch->has_release |= launch->cluster_blocks > 1;
     launch->ordered_below = activities_ordered_below(launch->agent);
     launch->start = clock_keep(launch->agent->seen);
     uint64_t warps = (uint64_t)grid[0] * grid[1] * grid[2] * launch->warps_per_block;
@@ -46,6 +50,7 @@ CheckedLaunch *check_launch_begin(CheckedLaunch description)
 void check_launch_end(CheckedLaunch *launch)
 {
     races_end_launch(launch);
+    clusters_end(launch);
     free(launch->log.events.items);
     launch->log = (SyncLog){0};
     agent_acquire(launch->agent, launch->learnt);
@@ -62,6 +67,7 @@ void check_block_begin(CheckedBlock *block, CheckedLaunch *launch, uint64_t inde
         .warps = block->warps ? block->warps : sim_zeroed(warps * sizeof *block->warps),
         .first_actor = launch->first_actor + index * warps,
     };
+    cluster_enter(block);
     for (uint32_t w = 0; w < warps; w++, threads -= WARP_SIZE)
         block->warps[w] = (CheckedWarp){
             .block = block,
@@ -97,7 +103,8 @@ void check_block_end(CheckedBlock *block)
         retire_warp(&block->warps[w]);
     retire_clock(block->launch, &block->seen);
     clock_assign(&block->exported, NULL);
-    releases_free(&block->releases);
+    releases_end_block(block);
+    cluster_leave(block);
     if (!block->has_exported)
         free(block->excluded_from);
     block->excluded_from = NULL;
@@ -196,13 +203,18 @@ void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier)
         clock_raise(barrier, thread_key(warp->actor, lane), warp->time);
 }
 
-static void depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site)
+void check_acquire(CheckedWarp *warp, LaneMask lanes, Clock *clock)
 {
     if (lanes == warp->present)
-        clock_join(&warp->seen, barrier);
+        clock_join(&warp->seen, clock);
     else
         EACH_LANE (lane, lanes)
-            clock_join(&lane_order(warp, lane)->seen, barrier);
+            clock_join(&lane_order(warp, lane)->seen, clock);
+}
+
+static void depart(CheckedWarp *warp, LaneMask lanes, Clock *barrier, SiteId site)
+{
+    check_acquire(warp, lanes, barrier);
     warp->last_sync = site;
     warp->last_sync_lanes = lanes;
     warp->logged_site = NO_SITE;
@@ -230,7 +242,7 @@ void check_warp_barrier(CheckedWarp *warp, LaneMask lanes, SiteId site)
     clock_drop(met);
 }
 
-Clock *lane_snapshot(CheckedWarp *warp, unsigned lane)
+void lanes_release(CheckedWarp *warp, LaneMask lanes, Clock **clock)
 {
     CheckedBlock *block = warp->block;
     if (!block->exported) {
@@ -240,8 +252,14 @@ Clock *lane_snapshot(CheckedWarp *warp, unsigned lane)
         block->has_exported = true;
         share_exclusions(block);
     }
-    Clock *snapshot = clock_keep(block->exported);
-    check_arrive(warp, 1U << lane, &snapshot);
+    clock_join(clock, block->exported);
+    check_arrive(warp, lanes, clock);
+}
+
+Clock *lane_snapshot(CheckedWarp *warp, unsigned lane)
+{
+    Clock *snapshot = NULL;
+    lanes_release(warp, 1U << lane, &snapshot);
     return snapshot;
 }
 
@@ -266,6 +284,8 @@ LaneMask lanes_beyond_clock(const Clock *clock, uint32_t actor, uint32_t time, L
         return 0;
     if (!activity->launch)
         return lanes;
+    if (time_is_async(time))
+        return clock_get(clock, async_key(time)) ? 0 : lanes;
     if (time < clock_get(clock, warp_key(actor)))
         return 0;
     uint32_t first = first_actor_of_block(activity->launch, actor);
@@ -274,6 +294,18 @@ LaneMask lanes_beyond_clock(const Clock *clock, uint32_t actor, uint32_t time, L
     EACH_LANE (lane, lanes)
         if (time < clock_get(clock, thread_key(actor, lane)))
             lanes &= ~(1U << lane);
+    return lanes;
+}
+
+LaneMask lanes_beyond_layer(const Viewer *viewer, unsigned lane, unsigned layer, uint32_t actor,
+                            uint32_t time, LaneMask lanes)
+{
+    const CheckedWarp *warp = viewer->warp;
+    const Clock *clocks[] = {warp ? warp->block->launch->start : viewer->agent->seen,
+                             warp ? warp->block->seen : NULL, warp ? warp->seen : NULL,
+                             warp && warp->lanes ? warp->lanes[lane].seen : NULL};
+    for (size_t i = 0; i < COUNT_OF(clocks); i++)
+        lanes = lanes_beyond_clock(clock_layer(clocks[i], layer), actor, time, lanes);
     return lanes;
 }
 
@@ -287,7 +319,7 @@ LaneMask unordered_lanes(const Viewer *viewer, unsigned lane, uint32_t actor, ui
                    ? 0
                    : lanes_beyond_clock(viewer->agent->seen, actor, time, lanes);
     const CheckedBlock *block = warp->block;
-    if (actor == viewer->actor)
+    if (actor == viewer->actor && !time_is_async(time))
         lanes &= ~(1U << lane);
     if (in_viewers_block(viewer, actor)) {
         lanes =

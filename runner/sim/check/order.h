@@ -32,6 +32,16 @@ static inline uint32_t first_actor_of_block(const CheckedLaunch *launch, uint32_
     return actor - (actor - launch->first_actor) % launch->warps_per_block;
 }
 
+// A number that the actors of one cluster share. Without clusters, each block is one.
+uint32_t cluster_of(const CheckedLaunch *launch, uint32_t actor);
+
+// The narrowest scope that holds two kernels' actors.
+Scope scope_between(const CheckedLaunch *launch, uint32_t a, uint32_t b);
+
+void cluster_enter(CheckedBlock *block);
+void cluster_leave(CheckedBlock *block);
+void clusters_end(CheckedLaunch *launch);
+
 // Whoever makes an access, with what the quick test of order needs close at hand.
 typedef struct {
     uint32_t actor, time;
@@ -75,7 +85,14 @@ LaneMask unordered_lanes(const Viewer *viewer, unsigned lane, uint32_t actor, ui
 // The same, by what one clock holds.
 LaneMask lanes_beyond_clock(const Clock *clock, uint32_t actor, uint32_t time, LaneMask lanes);
 
+// ... or by one layer of all the lane's clocks.
+LaneMask lanes_beyond_layer(const Viewer *viewer, unsigned lane, unsigned layer, uint32_t actor,
+                            uint32_t time, LaneMask lanes);
+
 LaneOrder *lane_order(CheckedWarp *warp, unsigned lane);
 
-// All that is ordered before the lane's present, its own accesses included. The caller drops it.
+// Adds all that is ordered before the lanes' present, their own accesses included.
+void lanes_release(CheckedWarp *warp, LaneMask lanes, Clock **clock);
+
+// The same for one lane, as a new clock that the caller drops.
 Clock *lane_snapshot(CheckedWarp *warp, unsigned lane);

@@ -85,6 +85,8 @@ static Ordering ordering_of(const Viewer *viewer, const Record *earlier, const R
             clock_covers(viewer->agent->seen, activity->agent, activity->time))
             return ordering_between ? ordering_between(activity->agent, activity->time, viewer->agent)
                                     : (Ordering){ORDERED_BY_CALL, 0};
+    } else if (time_is_async(earlier->time)) {
+        return (Ordering){ORDERED_BY_ASYNC_WAIT, 0};
     } else if (in_viewers_block(viewer, earlier->actor)) {
         if (earlier->time < warp->block->floor)
             return ordering_at(ORDERED_BY_BARRIER, warp->block->last_barrier);
@@ -117,9 +119,10 @@ static void compare(const Viewer *viewer, Collision collision)
 {
     const Record *earlier = &collision.earlier, *later = &collision.later;
     unsigned lane = __builtin_ctz(later->lanes);
-    bool is_own = viewer->warp
-                      ? earlier->actor == later->actor && earlier->lanes == later->lanes
-                      : activity_of(earlier->actor)->agent == viewer->agent && !is_stream(viewer->agent);
+    bool is_own =
+        viewer->warp
+            ? earlier->actor == later->actor && earlier->lanes == later->lanes && earlier->time <= later->time
+            : activity_of(earlier->actor)->agent == viewer->agent && !is_stream(viewer->agent);
     if (is_own) {
         find(PROBE_SAME_THREAD);
         return;
@@ -165,7 +168,7 @@ static void remember(RecordList *list, const Record *access)
         bool is_alike = old.actor == access->actor && old.what == access->what;
         if (is_alike && old.time == access->time)
             joined = &list->items[kept];
-        else if (is_alike)
+        else if (is_alike && old.time < access->time)
             old.lanes &= ~access->lanes;
         if (old.lanes)
             list->items[kept++] = old;
@@ -197,7 +200,10 @@ void probe_access(const Viewer *viewer, Allocation *allocation, size_t offset, s
     unsigned lines = lines_on_path(record_site(&access)) | lines_on_path(call);
     probe.accesses[0] |= lines & 1;
     probe.accesses[1] |= lines >> 1;
-    uint64_t block = allocation->kind == MEMORY_SHARED ? viewer->block_first : 0;
+    uint64_t block = allocation->kind == MEMORY_SHARED
+                         ? viewer->warp->block->launch->first_actor +
+                               cluster_of(viewer->warp->block->launch, viewer->actor)
+                         : 0;
     for (uint64_t at = allocation->address + offset, end = at + size; lines && at < end; at += 4 - at % 4) {
         if (words.used > MOST_WORDS || comparisons > MOST_COMPARISONS) {
             find(PROBE_UNKNOWN);

@@ -2,9 +2,9 @@
 // a launch become findings here. One that may turn out to be an idiom waits for the end of the run.
 #include "sim/check/races.h"
 
+#include "sim/check/explain/race_story.h"
 #include "sim/check/idioms.h"
 #include "sim/check/probe.h"
-#include "sim/check/race_story.h"
 #include "sim/report/findings.h"
 
 #include <stdlib.h>
@@ -23,15 +23,20 @@ typedef struct {
     LIST(RaceSample) samples;    // still to be explained
     uint64_t collisions;
     RaceSpan widest;
-    bool both_update; // a sample of that span shows it
     RaceMap *map;
     Finding *story; // the best explanation so far, in a finding of its own
     Diagnosis diagnosis;
     bool has_other_order; // a sample had no handover that fixes the order
 } SitePair;
 
+// What the collisions show of one writing site.
+typedef struct {
+    SiteId read;    // where a thread read an element before it wrote it here
+    bool is_shared; // two threads wrote one element here
+} WritingSite;
+
 static RaceHandler *handler;
-static Table pairs_by_sites;
+static Table pairs_by_sites, writing_sites;
 static LIST(SitePair *) pairs;
 static uint64_t collisions;
 
@@ -147,10 +152,32 @@ static bool explains_better(RaceSpan span, const Diagnosis *diagnosis, const Sit
            (span == pair->story->between && diagnosis->rank > pair->diagnosis.rank);
 }
 
-static void explain_sample(SitePair *pair, const RaceSample *sample)
+// Whether `write` ends an update that several threads make to one element, and `other` is a half of that
+// update.
+static bool is_in_shared_update(const Record *write, const Record *other)
 {
-    const ThreadAccess sides[] = {thread_access_of(pair->launch, &sample->collision.earlier),
-                                  thread_access_of(pair->launch, &sample->collision.later)};
+    const WritingSite *site = table_get(&writing_sites, record_site(write), 0);
+    return site && site->is_shared && site->read &&
+           (record_site(other) == site->read || record_site(other) == record_site(write));
+}
+
+static void note_write(const Collision *collision)
+{
+    bool is_shared = record_site(&collision->earlier) == record_site(&collision->later);
+    if (!is_shared && !collision->own_read)
+        return;
+    void **slot = table_slot(&writing_sites, record_site(&collision->later), 0);
+    WritingSite *site = *slot = *slot ? *slot : sim_zeroed(sizeof *site);
+    site->is_shared |= is_shared;
+    site->read = site->read ? site->read : collision->own_read;
+}
+
+static void explain_sample(SitePair *pair, RaceSample *sample)
+{
+    const Record *earlier = &sample->collision.earlier, *later = &sample->collision.later;
+    sample->is_update = is_in_shared_update(earlier, later) || is_in_shared_update(later, earlier);
+    const ThreadAccess sides[] = {thread_access_of(pair->launch, earlier),
+                                  thread_access_of(pair->launch, later)};
     Handover handover;
     Diagnosis diagnosis = race_diagnose(sample, sides, &handover);
     pair->has_other_order |= !handover.signal;
@@ -203,25 +230,29 @@ static const SitePair *tell_story(Finding *finding)
     return best;
 }
 
+static bool explains(const SitePair *root, const SitePair *pair, bool root_came_first)
+{
+    if (root->finding->consequence_of != NO_ROOT || root->launch->kernel != pair->launch->kernel)
+        return false;
+    return diagnosis_leads_to(&root->diagnosis, &pair->diagnosis) ||
+           (root_came_first && root->finding->kind == pair->finding->kind &&
+            diagnoses_share_remedy(&root->diagnosis, &pair->diagnosis,
+                                   root->traits.subject == pair->traits.subject));
+}
+
+// One cause gives one root finding.
 static void tell_stories(void)
 {
     LIST(const SitePair *) told = {0};
     for (size_t i = 0; i < pairs.count; i++) {
         Finding *finding = pairs.items[i]->finding;
-        if (!finding || finding->between != SPAN_NONE)
-            continue;
-        const SitePair *pair = tell_story(finding);
-        // One cause gives one root finding.
-        for (size_t j = 0; j < told.count; j++) {
-            const SitePair *root = told.items[j];
-            if (root->finding->consequence_of == NO_ROOT && root->finding->kind == finding->kind &&
-                root->launch->kernel == pair->launch->kernel &&
-                diagnoses_share_remedy(&root->diagnosis, &pair->diagnosis,
-                                       root->traits.subject == pair->traits.subject))
-                finding_fold(finding, root->finding);
-        }
-        *LIST_ADD(told) = pair;
+        if (finding && finding->between == SPAN_NONE)
+            *LIST_ADD(told) = tell_story(finding);
     }
+    for (size_t i = 0; i < told.count; i++)
+        for (size_t j = 0; j < told.count; j++)
+            if (explains(told.items[j], told.items[i], j < i))
+                finding_fold(told.items[i]->finding, told.items[j]->finding);
     free(told.items);
 }
 
@@ -256,18 +287,18 @@ static void sample(SitePair *pair, const Viewer *viewer, const Collision *collis
 {
     const CheckedBlock *block = viewer->warp->block;
     RaceSpan span = span_of(viewer, &collision->earlier);
+    note_write(collision);
     bool is_wider = span > pair->widest;
     if (is_wider)
-        pair->widest = span, pair->collisions = 0, pair->both_update = false;
+        pair->widest = span, pair->collisions = 0;
     if (span == pair->widest && (is_wider || pair->launch == block->launch) &&
-        (is_sampled(++pair->collisions) || collision->both_update > pair->both_update)) {
+        is_sampled(++pair->collisions)) {
         if (is_wider)
             pair->samples.count = 0;
         pair->launch = block->launch;
-        pair->both_update |= collision->both_update;
         RaceSample *kept = LIST_ADD(pair->samples);
         *kept = (RaceSample){*collision, *collision->allocation, span,
-                             span != SPAN_BLOCKS && collision->earlier.time < block->floor};
+                             .missed_barrier = span != SPAN_BLOCKS && collision->earlier.time < block->floor};
         if (is_wider && !(pair->map && race_map_fits(pair->map, block->launch, kept))) {
             free(pair->map);
             pair->map = race_map_new(block->launch, kept);
@@ -304,7 +335,8 @@ void races_report(const Viewer *viewer, const Collision *collision)
     const Record *earlier = &collision->earlier, *later = &collision->later;
     bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
     const uint32_t kept = ~(uint32_t)(WHAT_BYTES | WHAT_SILENT);
-    uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept) | collision->ordered_by_sc;
+    uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept) |
+                     collision->lacks_proxy_fence << 1 | collision->ordered_by_sc;
     uint64_t parties = within_launch
                            ? collision->allocation->kind == MEMORY_SHARED
                            : (uint64_t)(activity_of(earlier->actor)->agent->id + 1) << 32 | viewer->agent->id;

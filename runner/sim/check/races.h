@@ -7,9 +7,10 @@ typedef struct {
     Record earlier, later;
     Allocation *allocation;
     size_t offset, size;
-    bool both_update;   // each thread reads the element and then writes it, by the same two instructions
-    bool strong_in_ptx; // PTX, where volatile is a relaxed atomic, sees no race
-    bool ordered_by_sc; // PTX orders them through fence.sc, and CUDA C++ does not
+    SiteId own_read; // where the later thread, if it writes, has read the element since its last barrier
+    bool lacks_proxy_fence; // they are ordered, but the later one is of the async proxy
+    bool strong_in_ptx;     // PTX, where volatile is a relaxed atomic, sees no race
+    bool ordered_by_sc;     // PTX orders them through fence.sc, and CUDA C++ does not
 } Collision;
 
 void races_report(const Viewer *viewer, const Collision *collision);

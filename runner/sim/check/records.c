@@ -21,10 +21,13 @@ Records *records_copy(const Records *records)
 // block scope, on the host or the device for system scope.
 static bool supersedes(const Viewer *viewer, const Record *later, const Record *earlier)
 {
-    if (later->actor != viewer->actor || !plainly_ordered(viewer, earlier->actor, earlier->time) ||
-        !record_covers(later, earlier))
+    if (later->actor != viewer->actor || !record_covers(later, earlier))
         return false;
-    if (record_scope(later) == SCOPE_CTA)
+    bool is_awaited = time_is_async(earlier->time) && time_is_async(later->time) &&
+                      !unordered_lanes(viewer, __builtin_ctz(later->lanes), earlier->actor, earlier->time, 1);
+    if (!is_awaited && !plainly_ordered(viewer, earlier->actor, earlier->time))
+        return false;
+    if (record_scope(later) == SCOPE_CTA || record_scope(later) == SCOPE_CLUSTER)
         return in_viewers_block(viewer, earlier->actor);
     return record_scope(later) != SCOPE_SYS || !viewer->warp || activity_of(earlier->actor)->launch;
 }
@@ -58,7 +61,7 @@ static void thin_out(Records *records, const Viewer *viewer)
             newer = 0;
         previous = record;
         record.lanes &= ~newer;
-        newer |= record.lanes;
+        newer |= time_is_async(record.time) ? 0 : record.lanes;
         bool is_ours = launch && launch_has_actor(launch, record.actor);
         if (!record.lanes || (is_ours && enough))
             continue;

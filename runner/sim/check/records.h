@@ -3,15 +3,13 @@
 // A record is forgotten only when another one races with everything that it would race with, so no race is
 // lost however long a program runs.
 #pragma once
-#include "sim/check/order.h"
+#include "sim/check/async_proxy.h"
 
 // How strong an access is: its Scope, which is SCOPE_NONE for a plain one, or one of these at system scope.
-// The values between them are free for more scopes, such as a cluster's.
 enum { STRENGTH_SYSTEM_UPDATE = 6, STRENGTH_VOLATILE = 7 };
 _Static_assert((int)SCOPE_SYS < STRENGTH_SYSTEM_UPDATE, "a record's strength holds every scope");
 
-// The path by which a plain access reaches memory (PTX ISA 8.6). There is room for two more, such as the
-// asynchronous proxy of bulk copies.
+// The path by which a plain access reaches memory (PTX ISA 8.6). The async proxy shows in a record's time.
 typedef enum { PROXY_GENERIC, PROXY_READ_ONLY } Proxy;
 
 // Record.what: which bytes of the word, how, and from which site.

@@ -16,20 +16,29 @@ typedef struct {
     Clock *system;     // released by anyone with system scope
     uint64_t sequence; // unique among all locations
     uint32_t newest_actor, oldest_actor;
-    uint64_t last_writer;
     SiteId volatile_writer;
 } Location;
 
-// The part of a sequence that one block's threads released, with any scope.
+// The part of a sequence that one block's threads released with any scope, or one cluster's with at least its
+// own.
 typedef struct {
     Clock *clock;
     uint64_t sequence;
 } BlockRelease;
 
-static Table locations; // in global memory; a block keeps those of its shared memory in its own table
+// What one thread has released at a word, and seen released there, by scope. Other threads' stores do not end
+// these: a release followed by the thread's strong write is a release pattern, and a strong read followed by
+// its acquire is an acquire pattern.
+typedef struct ThreadAtWord {
+    uint64_t address;
+    uint64_t sequence; // if `observed` came from one release sequence alone, its number; else 0
+    Clock *released[SCOPE_SYS + 1], *observed[SCOPE_SYS + 1];
+} ThreadAtWord;
+
+static Table locations; // in global memory; a cluster keeps those of its shared memory in its own table
 static uint64_t sequences;
 
-enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION, KEY_COMPLETED_PHASES };
+enum { KEY_BLOCK_RELEASE, KEY_SHARED_LOCATION };
 
 // Each kind of entry begins with its only clock: a shared location has no gpu or system releases.
 static void free_entry(void *entry)
@@ -41,6 +50,22 @@ static void free_entry(void *entry)
 void releases_free(Table *releases)
 {
     table_free(releases, free_entry);
+}
+
+static void free_thread_at_word(void *entry)
+{
+    ThreadAtWord *word = entry;
+    for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++) {
+        clock_drop(word->released[scope]);
+        clock_drop(word->observed[scope]);
+    }
+    free(word);
+}
+
+void releases_end_block(CheckedBlock *block)
+{
+    releases_free(&block->releases);
+    table_free(&block->threads_at_words, free_thread_at_word);
 }
 
 static void *find_entry(Table *table, uint64_t address, unsigned key, size_t size_to_make)
@@ -57,17 +82,47 @@ static Location *find_location(CheckedBlock *block, uint64_t address, bool make)
 {
     size_t size = make ? sizeof(Location) : 0;
     Location *location = block && address - SHARED_WINDOW <= UINT32_MAX
-                             ? find_entry(&block->releases, address, KEY_SHARED_LOCATION, size)
+                             ? find_entry(&block->cluster->releases, address, KEY_SHARED_LOCATION, size)
                              : find_entry(&locations, address, 0, size);
     if (location && !location->sequence)
         location->sequence = ++sequences;
     return location;
 }
 
+static ThreadAtWord *thread_at_word(CheckedWarp *warp, unsigned lane, uint64_t address, bool make)
+{
+    LaneOrder *state = lane_order(warp, lane);
+    if (state->last_word && state->last_word->address == address)
+        return state->last_word;
+    unsigned thread = (warp->actor - warp->block->first_actor) * WARP_SIZE + lane;
+    ThreadAtWord *word = find_entry(&warp->block->threads_at_words, address, thread, make ? sizeof *word : 0);
+    if (word) {
+        word->address = address;
+        state->last_word = word;
+    }
+    return word;
+}
+
+static Clock *released_within(Table *releases, uint64_t address, const Location *location)
+{
+    const BlockRelease *own = find_entry(releases, address, KEY_BLOCK_RELEASE, 0);
+    return own && own->sequence == location->sequence ? own->clock : NULL;
+}
+
+static void release_within(Table *releases, uint64_t address, const Location *location, Clock *published)
+{
+    BlockRelease *own = find_entry(releases, address, KEY_BLOCK_RELEASE, sizeof *own);
+    if (own->sequence != location->sequence)
+        clock_assign(&own->clock, NULL);
+    own->sequence = location->sequence;
+    clock_join(&own->clock, published);
+}
+
 struct ReleaseSnapshot {
     Location location;
     uint32_t block; // its first actor
     BlockRelease own;
+    Clock *in_cluster;
 };
 
 ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address)
@@ -77,7 +132,8 @@ ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address)
         return NULL;
     const BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
     ReleaseSnapshot *snapshot = sim_zeroed(sizeof *snapshot);
-    *snapshot = (ReleaseSnapshot){*location, block->first_actor, own ? *own : (BlockRelease){0}};
+    *snapshot = (ReleaseSnapshot){*location, block->first_actor, own ? *own : (BlockRelease){0},
+                                  clock_keep(released_within(&block->cluster->releases, address, location))};
     clock_keep(snapshot->location.device);
     clock_keep(snapshot->location.system);
     clock_keep(snapshot->own.clock);
@@ -99,6 +155,13 @@ void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapsho
         clock_assign(&own->clock, snapshot->own.clock);
         own->sequence = snapshot->own.sequence;
     }
+    if (snapshot && snapshot->in_cluster &&
+        scope_between(block->launch, block->first_actor, snapshot->block) <= SCOPE_CLUSTER) {
+        BlockRelease *shared =
+            find_entry(&block->cluster->releases, address, KEY_BLOCK_RELEASE, sizeof *shared);
+        clock_assign(&shared->clock, snapshot->in_cluster);
+        shared->sequence = location->sequence;
+    }
 }
 
 void release_snapshot_free(ReleaseSnapshot *snapshot)
@@ -108,6 +171,7 @@ void release_snapshot_free(ReleaseSnapshot *snapshot)
     clock_drop(snapshot->location.device);
     clock_drop(snapshot->location.system);
     clock_drop(snapshot->own.clock);
+    clock_drop(snapshot->in_cluster);
     free(snapshot);
 }
 
@@ -136,7 +200,7 @@ void release_by_agent(uint64_t address, Clock *published, bool continues, SiteId
     if (!continues)
         end_sequence(location);
     clock_join(&location->system, published);
-    location->oldest_actor = location->last_writer = 0;
+    location->oldest_actor = 0;
     location->newest_actor = UINT32_MAX;
     location->volatile_writer = volatile_writer;
 }
@@ -157,12 +221,39 @@ static void acquire(LaneOrder *state, Scope scope, Clock *released)
 }
 
 // A sequence's clocks only grow, so a lane that polls one needs no joins.
-static void await(LaneOrder *state, uint64_t sequence, Clock *const released[], Scope scope)
+static void remember(Clock *kept[], uint64_t *kept_sequence, uint64_t sequence, Clock *const released[],
+                     Scope scope)
 {
-    bool is_empty = !state->awaiting[SCOPE_CTA] && !state->awaiting[SCOPE_GPU] && !state->awaiting[SCOPE_SYS];
-    state->awaited_sequence = is_empty || state->awaited_sequence == sequence ? sequence : 0;
+    bool is_empty = true;
+    for (Scope each = SCOPE_CTA; each <= SCOPE_SYS; each++)
+        is_empty &= !kept[each];
+    *kept_sequence = is_empty || *kept_sequence == sequence ? sequence : 0;
     for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
-        (state->awaited_sequence ? clock_assign : clock_join)(&state->awaiting[needed], released[needed]);
+        if (kept[needed] != released[needed])
+            (*kept_sequence ? clock_assign : clock_join)(&kept[needed], released[needed]);
+}
+
+static void await(CheckedWarp *warp, unsigned lane, uint64_t address, uint64_t sequence,
+                  Clock *const released[], Scope scope)
+{
+    LaneOrder *state = lane_order(warp, lane);
+    ThreadAtWord *word = thread_at_word(warp, lane, address, true);
+    remember(state->awaiting, &state->awaited_sequence, sequence, released, scope);
+    remember(word->observed, &word->sequence, sequence, released, scope);
+}
+
+static void acquire_at_word(CheckedWarp *warp, unsigned lane, uint64_t address, Clock *const released[],
+                            Scope scope)
+{
+    LaneOrder *state = lane_order(warp, lane);
+    ThreadAtWord *word = thread_at_word(warp, lane, address, false);
+    for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {
+        acquire(state, needed, released[needed]);
+        if (word && word->observed[needed]) {
+            acquire(state, needed, word->observed[needed]);
+            clock_assign(&word->observed[needed], NULL);
+        }
+    }
 }
 
 static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId site, Order order,
@@ -181,9 +272,9 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
           launch_has_actor(block->launch, location->newest_actor)))
         block->launch->met_other_task = true;
 
-    const BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
     Clock *released[] = {
-        [SCOPE_CTA] = own && own->sequence == location->sequence ? own->clock : NULL,
+        [SCOPE_CTA] = released_within(&block->releases, address, location),
+        [SCOPE_CLUSTER] = released_within(&block->cluster->releases, address, location),
         [SCOPE_GPU] = location->device,
         [SCOPE_SYS] = location->system,
     };
@@ -192,15 +283,13 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
                             (location->oldest_actor - block->first_actor >= warps ||
                              location->newest_actor - block->first_actor >= warps);
     EACH_LANE (lane, lanes) {
-        LaneOrder *state = lane_order(warp, lane);
-        if (!order_acquires(order)) {
-            state->awaits_other_block |= from_other_block;
-            await(state, location->sequence, released, scope);
-            continue;
+        if (order_acquires(order)) {
+            block->launch->handovers += from_other_block;
+            acquire_at_word(warp, lane, address, released, scope);
+        } else {
+            lane_order(warp, lane)->awaits_other_block |= from_other_block;
+            await(warp, lane, address, location->sequence, released, scope);
         }
-        block->launch->handovers += from_other_block;
-        for (Scope needed = SCOPE_CTA; needed <= scope; needed++)
-            acquire(state, needed, released[needed]);
     }
 }
 
@@ -212,11 +301,9 @@ static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clo
     Scope widest = location->system ? SCOPE_SYS : SCOPE_GPU;
     if (location->newest_actor < block->launch->ordered_below && scope >= widest && by_scope[widest])
         end_sequence(location);
-    BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
-    if (own->sequence != location->sequence)
-        clock_assign(&own->clock, NULL);
-    own->sequence = location->sequence;
-    clock_join(&own->clock, by_scope[SCOPE_CTA]);
+    release_within(&block->releases, address, location, by_scope[SCOPE_CTA]);
+    if (block->launch->cluster_blocks > 1 && scope >= SCOPE_CLUSTER)
+        release_within(&block->cluster->releases, address, location, by_scope[SCOPE_CLUSTER]);
 
     bool is_shared = address - SHARED_WINDOW <= UINT32_MAX;
     if (!is_shared && scope >= SCOPE_GPU)
@@ -229,18 +316,29 @@ static void publish(CheckedWarp *warp, Location *location, uint64_t address, Clo
         location->oldest_actor = warp->actor;
 }
 
-// What a strong write publishes, by scope. A release in shared memory may be an mbarrier's arrival, which
-// passes on every layer, as other barriers do.
-static bool collect_published(CheckedWarp *warp, unsigned lane, uint64_t address, Order order,
+// What a strong write publishes, by scope: what the lane's fences and its releases at that word cover. A
+// release in shared memory may be an arrival at a barrier made of atomics, which passes on every layer, as
+// others do.
+static bool collect_published(CheckedWarp *warp, unsigned lane, uint64_t address, Order order, Scope scope,
                               Clock *by_scope[])
 {
-    Clock *now = order_releases(order) ? lane_snapshot(warp, lane) : NULL;
-    Clock *released = address - SHARED_WINDOW <= UINT32_MAX ? now : clock_below(now, LAYER_FENCED);
-    for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++) {
-        by_scope[scope] = clock_keep(now ? released : warp->lanes ? warp->lanes[lane].fenced[scope] : NULL);
-        sc_publish(warp, lane, scope, &by_scope[scope]);
+    if (order_releases(order)) {
+        Clock *now = lane_snapshot(warp, lane);
+        Clock *released = address - SHARED_WINDOW <= UINT32_MAX ? now : clock_below(now, LAYER_FENCED);
+        ThreadAtWord *word = thread_at_word(warp, lane, address, true);
+        for (Scope covered = SCOPE_CTA; covered <= scope; covered++)
+            clock_assign(&word->released[covered], released);
+        warp->lanes[lane].has_released = true;
+        clock_drop(now);
     }
-    clock_drop(now);
+    const LaneOrder *state = warp->lanes ? &warp->lanes[lane] : NULL;
+    const ThreadAtWord *word =
+        state && state->has_released ? thread_at_word(warp, lane, address, false) : NULL;
+    for (Scope each = SCOPE_CTA; each <= scope; each++) {
+        by_scope[each] = clock_keep(state && !order_releases(order) ? state->fenced[each] : NULL);
+        clock_join(&by_scope[each], word ? word->released[each] : NULL);
+        sc_publish(warp, lane, each, &by_scope[each]);
+    }
     return by_scope[SCOPE_CTA];
 }
 
@@ -249,17 +347,14 @@ static void write_strongly(CheckedWarp *warp, unsigned lane, uint64_t address, S
 {
     Clock *by_scope[SCOPE_SYS + 1] = {0};
     bool publishes =
-        warp->block->launch->has_release && collect_published(warp, lane, address, order, by_scope);
+        warp->block->launch->has_release && collect_published(warp, lane, address, order, scope, by_scope);
     if (order == ORDER_VOLATILE)
         idiom_note_volatile_write(&lane_order(warp, lane)->volatile_use, site, publishes);
     Location *location = find_location(warp->block, address, publishes);
     if (!location)
         return;
-    // A store ends the sequence, unless it follows the same thread's release.
-    uint64_t writer = (uint64_t)warp->actor * WARP_SIZE + lane;
-    if (!updates && location->last_writer != writer)
+    if (!updates)
         end_sequence(location);
-    location->last_writer = writer;
     location->volatile_writer = order == ORDER_VOLATILE ? site : NO_SITE;
     if (publishes)
         publish(warp, location, address, by_scope, scope);
@@ -290,6 +385,11 @@ void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_
                   Order order, Scope scope)
 {
     uint64_t address = access->allocation->address + offset;
+    if (access->async) {
+        Viewer issuer = viewer_of_warp(warp);
+        shadow_strong(&issuer, access, lanes, offset, scope);
+        return;
+    }
     EACH_LANE (lane, order == ORDER_VOLATILE && reads ? lanes : 0)
         idiom_note_volatile_read(&lane_order(warp, lane)->volatile_use, access->site, address,
                                  site_flow(access->site) & FLOW_BRANCH);
@@ -350,20 +450,4 @@ void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope, bo
         if (order_releases(order))
             release_by_fence(warp, lane, scope, is_sc);
     }
-}
-
-void check_phase_completes(CheckedBlock *block, uint64_t address)
-{
-    const BlockRelease *arrivals = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, 0);
-    Clock **completed = find_entry(&block->releases, address, KEY_COMPLETED_PHASES, sizeof(Clock *));
-    clock_assign(completed, arrivals ? arrivals->clock : NULL);
-}
-
-void check_phase_awaited(CheckedWarp *warp, unsigned lane, uint64_t address)
-{
-    Clock **completed = find_entry(&warp->block->releases, address, KEY_COMPLETED_PHASES, 0);
-    warp->block->launch->log.has_other_barriers = true;
-    warp->barriers++;
-    if (completed)
-        clock_join(&lane_order(warp, lane)->seen, *completed);
 }

@@ -3,6 +3,7 @@
 #include "sim/check/order.h"
 
 void releases_free(Table *releases);
+void releases_end_block(CheckedBlock *block);
 
 // For agents, whose scope is always the system. A write with `continues` extends the release sequence.
 Clock *release_observed_by_agent(uint64_t address);

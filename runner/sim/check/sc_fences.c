@@ -67,12 +67,5 @@ void sc_pass_on(CheckedWarp *warp, LaneOrder *state)
 
 LaneMask sc_unordered_lanes(const Viewer *viewer, unsigned lane, const Record *earlier, LaneMask lanes)
 {
-    const CheckedWarp *warp = viewer->warp;
-    const Clock *clocks[] = {warp ? warp->block->launch->start : viewer->agent->seen,
-                             warp ? warp->block->seen : NULL, warp ? warp->seen : NULL,
-                             warp ? lanes_clock(warp, lane) : NULL};
-    for (size_t i = 0; i < COUNT_OF(clocks); i++)
-        lanes = lanes_beyond_clock(clock_layer(clocks[i], LAYER_ORDERED_BY_SC), earlier->actor, earlier->time,
-                                   lanes);
-    return lanes;
+    return lanes_beyond_layer(viewer, lane, LAYER_ORDERED_BY_SC, earlier->actor, earlier->time, lanes);
 }

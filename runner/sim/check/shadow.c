@@ -24,8 +24,9 @@ bool strong_in_ptx(const Viewer *viewer, const Record *earlier, const Record *la
     Scope scope = record_scope(earlier) < record_scope(later) ? record_scope(earlier) : record_scope(later);
     if (scope == SCOPE_NONE || record_size(earlier) != record_size(later))
         return false;
-    if (scope == SCOPE_CTA)
-        return in_viewers_block(viewer, earlier->actor);
+    if (scope <= SCOPE_CLUSTER)
+        return viewer->warp &&
+               scope_between(viewer->warp->block->launch, viewer->actor, earlier->actor) <= scope;
     return scope == SCOPE_SYS || (viewer->warp && activity_of(earlier->actor)->launch);
 }
 
@@ -45,30 +46,26 @@ bool morally_strong(const Viewer *viewer, const Allocation *allocation, const Re
            !(allocation->kind == MEMORY_PINNED && is_torn_by_bus(viewer, earlier, later));
 }
 
-// Whether `read` is the lane's, since its last barrier, and the other thread does the same read or the same
-// write.
-static bool begins_same_update(const Visit *visit, const Record *read, const Record *earlier, unsigned lane)
+static bool is_own_read(const Visit *visit, const Record *read, unsigned lane)
 {
     const Viewer *viewer = visit->viewer;
-    const Record *counterpart = earlier->what & WHAT_WRITES ? &visit->record : read;
     return read->actor == viewer->actor && read->lanes >> lane & 1 && !(read->what & WHAT_WRITES) &&
-           read->what & visit->record.what & WHAT_BYTES &&
-           !plainly_ordered(viewer, read->actor, read->time) &&
-           record_site(earlier) == record_site(counterpart);
+           read->what & visit->record.what & WHAT_BYTES && !plainly_ordered(viewer, read->actor, read->time);
 }
 
-static bool both_update(const Visit *visit, const Record *earlier, unsigned lane)
+static SiteId own_read(const Visit *visit, unsigned lane)
 {
     enum { LOOK_BACK = 8 };
     const Cell *cell = visit->cell;
     if (!(visit->record.what & WHAT_WRITES))
-        return false;
+        return NO_SITE;
+    if (is_own_read(visit, &cell->read, lane))
+        return record_site(&cell->read);
     const Records *list = record_strength(&visit->record) ? cell->strong : cell->plain;
     for (uint32_t i = list ? list->count : 0; i && list->count - i < LOOK_BACK; i--)
-        if (begins_same_update(visit, &list->items[i - 1], earlier, lane))
-            return true;
-    return begins_same_update(visit, &cell->read, earlier, lane) ||
-           begins_same_update(visit, &cell->other_read, earlier, lane);
+        if (is_own_read(visit, &list->items[i - 1], lane))
+            return record_site(&list->items[i - 1]);
+    return is_own_read(visit, &cell->other_read, lane) ? record_site(&cell->other_read) : NO_SITE;
 }
 
 static Collision collision_with(const Visit *visit, const Record *earlier, LaneMask racing, unsigned lane)
@@ -83,7 +80,14 @@ static Collision collision_with(const Visit *visit, const Record *earlier, LaneM
     };
     collision.earlier.lanes = racing;
     collision.later.lanes = 1U << lane;
+    collision.later.time = visit->viewer->time;
     return collision;
+}
+
+static bool is_mbarriers(const Record *record)
+{
+    const Instruction *in = site_instruction(record_site(record));
+    return in && in->op == OP_MBARRIER;
 }
 
 static void compare_closely(const Visit *visit, const Record *earlier)
@@ -95,13 +99,16 @@ static void compare_closely(const Visit *visit, const Record *earlier)
         return;
     EACH_LANE (lane, later->lanes) {
         LaneMask racing = unordered_lanes(viewer, lane, earlier->actor, earlier->time, earlier->lanes);
+        if (racing && is_mbarriers(earlier))
+            racing = lanes_beyond_layer(viewer, lane, LAYER_MBARRIERS_FENCED, earlier->actor, earlier->time,
+                                        racing);
         if (!racing)
             continue;
         LaneMask despite_sc = sc_unordered_lanes(viewer, lane, earlier, racing);
         Collision collision = collision_with(visit, earlier, despite_sc ? despite_sc : racing, lane);
         collision.ordered_by_sc = !despite_sc;
         collision.strong_in_ptx = strong_in_ptx(viewer, earlier, later);
-        collision.both_update = both_update(visit, earlier, lane);
+        collision.own_read = own_read(visit, lane);
         races_report(viewer, &collision);
     }
 }
@@ -111,7 +118,7 @@ ALWAYS_INLINE bool is_settled(const Viewer *viewer, const Record *earlier, const
 {
     return plainly_ordered(viewer, earlier->actor, earlier->time) ||
            (earlier->actor == later->actor && earlier->lanes == later->lanes &&
-            !(later->lanes & (later->lanes - 1)));
+            earlier->time <= later->time && !(later->lanes & (later->lanes - 1)));
 }
 
 ALWAYS_INLINE void compare(const Visit *visit, const Record *earlier)
@@ -144,14 +151,15 @@ static bool follows_observer(const Visit *visit, const Record *observer)
 // (PTX ISA 8.9.2, 8.9.5). So the thread that draws the last ticket may reset the counter with a plain store.
 static void compare_plain_with_strong(const Visit *visit, const Records *records)
 {
-    bool observer_is_in_block = in_viewers_block(visit->viewer, records->observer.actor);
-    if (!follows_observer(visit, &records->observer) ||
-        (record_scope(&records->observer) == SCOPE_CTA && !observer_is_in_block)) {
+    if (!follows_observer(visit, &records->observer)) {
         compare_all(visit, records);
         return;
     }
+    const Viewer *viewer = visit->viewer;
+    Scope needed = scope_between(viewer->warp->block->launch, viewer->actor, records->observer.actor);
     for (const Record *earlier = records->items; earlier < records->items + records->count; earlier++)
-        if (!(earlier->what & WHAT_WRITES) || (record_scope(earlier) == SCOPE_CTA && !observer_is_in_block) ||
+        if (!(earlier->what & WHAT_WRITES) || record_scope(earlier) < needed ||
+            record_scope(&records->observer) < needed ||
             !morally_strong(visit->viewer, visit->allocation, earlier, &records->observer))
             compare(visit, earlier);
 }
@@ -170,7 +178,8 @@ ALWAYS_INLINE bool reads_suffice(const Viewer *viewer, const Cell *cell, const R
 
 ALWAYS_INLINE bool stands_for(const Viewer *viewer, const Record *now, const Record *earlier)
 {
-    bool by_same_threads = earlier->actor == now->actor && !(earlier->lanes & ~now->lanes);
+    bool by_same_threads =
+        earlier->actor == now->actor && !(earlier->lanes & ~now->lanes) && earlier->time <= now->time;
     return (by_same_threads || plainly_ordered(viewer, earlier->actor, earlier->time)) &&
            record_covers(now, earlier);
 }
@@ -195,36 +204,49 @@ ALWAYS_INLINE void keep_read(const Viewer *viewer, const Viewer *original, Cell 
     *last = now;
 }
 
-// The read-only cache is not kept up to date during a launch, so no barrier or fence makes a write of that
-// launch visible through it (PTX ISA 8.1).
-static void compare_through_cache(const Visit *visit, const Record *earlier)
+// The lanes of an ordered generic write that no proxy fence follows.
+static LaneMask unfenced_lanes(const Visit *visit, const Record *write, unsigned lane)
+{
+    if (time_is_async(write->time) || is_mbarriers(write))
+        return 0;
+    LaneMask ordered =
+        write->lanes & ~unordered_lanes(visit->viewer, lane, write->actor, write->time, write->lanes);
+    return lanes_beyond_layer(visit->viewer, lane,
+                              proxy_fence_layer(visit->allocation->kind == MEMORY_SHARED), write->actor,
+                              write->time, ordered);
+}
+
+// Barriers and ordinary fences do not make a write of this launch visible to another proxy (PTX
+// ISA 8.1, 8.6). For the async proxy a proxy fence does; for the read-only cache nothing does.
+static void compare_across_proxies(const Visit *visit, const Record *earlier)
 {
     if (!(earlier->what & WHAT_WRITES) || !(earlier->what & visit->record.what & WHAT_BYTES) ||
         !launch_has_actor(visit->viewer->warp->block->launch, earlier->actor))
         return;
+    bool is_async = time_is_async(visit->record.time);
     EACH_LANE (lane, visit->record.lanes) {
-        Collision collision = collision_with(visit, earlier, earlier->lanes, lane);
+        LaneMask racing = is_async ? unfenced_lanes(visit, earlier, lane) : earlier->lanes;
+        if (!racing)
+            continue;
+        Collision collision = collision_with(visit, earlier, racing, lane);
+        collision.lacks_proxy_fence = is_async;
         races_report(visit->viewer, &collision);
     }
 }
 
-static void compare_all_through_cache(const Visit *visit, const Cell *cell)
+static void compare_all_across_proxies(const Visit *visit, const Cell *cell)
 {
-    compare_through_cache(visit, &cell->write);
+    compare_across_proxies(visit, &cell->write);
     const Records *const lists[] = {cell->plain, cell->strong};
     for (size_t l = 0; l < COUNT_OF(lists); l++)
-        for (uint32_t i = 0;
-             lists[l] && lists[l]->newest_writer >= visit->viewer->warp->block->launch->first_actor &&
-             i < lists[l]->count;
-             i++)
-            compare_through_cache(visit, &lists[l]->items[i]);
+        if (lists[l] && lists[l]->newest_writer >= visit->viewer->warp->block->launch->first_actor)
+            for (uint32_t i = 0; i < lists[l]->count; i++)
+                compare_across_proxies(visit, &lists[l]->items[i]);
 }
 
 static void visit_to_read(const Visit *visit, Cell *cell)
 {
     const Viewer *viewer = visit->viewer;
-    if (record_proxy(&visit->record) == PROXY_READ_ONLY)
-        compare_all_through_cache(visit, cell);
     compare(visit, &cell->write);
     compare_all(visit, cell->plain);
     if (cell->strong && !writes_precede_block(viewer, cell->strong))
@@ -284,7 +306,7 @@ static bool all_morally_strong(const Visit *visit, const Records *records)
     Scope scope = records->narrowest < record_scope(later) ? records->narrowest : record_scope(later);
     if (scope == SCOPE_NONE || record_is_volatile(later) || records->sizes != record_size(later))
         return false;
-    if (scope == SCOPE_CTA)
+    if (scope <= SCOPE_CLUSTER)
         return viewer->warp && records->block == viewer->block_first;
     return scope == SCOPE_SYS || (viewer->warp && !records->has_agent);
 }
@@ -305,6 +327,8 @@ static void visit_strongly(const Visit *visit, Cell *cell)
 static void visit_cell(Visit *visit, Cell *cell)
 {
     visit->cell = cell;
+    if (time_is_async(visit->record.time) || record_proxy(&visit->record) == PROXY_READ_ONLY)
+        compare_all_across_proxies(visit, cell);
     if (record_scope(&visit->record) != SCOPE_NONE)
         visit_strongly(visit, cell);
     else if (visit->record.what & WHAT_WRITES)
@@ -358,6 +382,11 @@ static uint32_t silence(const Access *access, unsigned lane)
     return (access->silent >> lane & 1) * WHAT_SILENT;
 }
 
+static uint32_t time_of(const Viewer *viewer, const Access *access)
+{
+    return access->async ? async_time(access->async) : viewer->time;
+}
+
 static void tell_probe(const Visit *visit, size_t offset, size_t size)
 {
     EACH_LANE (lane, visit->record.lanes) {
@@ -383,7 +412,7 @@ void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, s
     uint32_t what = what_of(access->site, access->writes) | silence(access, __builtin_ctz(lanes)) |
                     strength << WHAT_STRENGTH_SHIFT | __builtin_ctz(access->size) << WHAT_DETAIL_SHIFT;
     Visit visit = {viewer, access->allocation, .size = access->size,
-                   .record = {viewer->actor, viewer->time, lanes, what},
+                   .record = {viewer->actor, time_of(viewer, access), lanes, what},
                    .observes = viewer->warp && !access->is_blind && site_flow(access->site)};
     if (probe_is_on())
         tell_probe(&visit, offset, access->size);
@@ -418,10 +447,10 @@ static void check_writes(Visit *visit, const Access *access, LaneMask lanes,
 {
     Shadow *shadow = shadow_of(access->allocation);
     uint32_t what = visit->record.what;
-    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0;
+    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0 && !access->async;
     const Viewer viewer = *visit->viewer;
     EACH_LANE (lane, lanes) {
-        Record now = {viewer.actor, viewer.time, 1U << lane, what | silence(access, lane)};
+        Record now = {viewer.actor, visit->record.time, 1U << lane, what | silence(access, lane)};
         if (is_one_word && write_quietly(&viewer, cell_at(shadow, offsets[lane] / 4), now))
             continue;
         visit->record = now;
@@ -445,7 +474,8 @@ static void check_reads(Visit *visit, const Access *access, LaneMask lanes, cons
 {
     enum { HALF = WARP_SIZE / 2 };
     Shadow *shadow = shadow_of(access->allocation);
-    bool is_one_word = access->size == 4 && access->allocation->address % 4 == 0 && !access->is_read_only;
+    bool is_one_word =
+        access->size == 4 && access->allocation->address % 4 == 0 && !access->is_read_only && !access->async;
     bool rows_agree = lanes == UINT32_MAX && !memcmp(offsets, offsets + HALF, HALF * sizeof *offsets);
     uint32_t rows = rows_agree ? 1U << HALF | 1 : 1;
     const Viewer viewer = *visit->viewer;
@@ -470,11 +500,11 @@ void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const 
     const Viewer viewer = viewer_of_warp(warp);
     Proxy proxy = access->is_read_only ? PROXY_READ_ONLY : PROXY_GENERIC;
     uint32_t what = what_of(access->site, access->writes) | proxy << WHAT_DETAIL_SHIFT | WHAT_BYTES;
-    Visit visit = {&viewer, access->allocation, .size = access->size,
-                   .record = {viewer.actor, viewer.time, 0, what}};
+    Visit visit = {&viewer, access->allocation, .size = access->size > 16 ? 4 : access->size,
+                   .record = {viewer.actor, time_of(&viewer, access), 0, what}};
     warp->logged_site = NO_SITE;
     EACH_LANE (lane, probe_is_on() ? lanes : 0)
         probe_access(&viewer, access->allocation, offsets[lane], access->size,
-                     (Record){viewer.actor, viewer.time, 1U << lane, what});
+                     (Record){viewer.actor, visit.record.time, 1U << lane, what});
     (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
 }

@@ -88,17 +88,3 @@ Budget old_budget(const char *name)
         budget--;
     return budget;
 }
-
-void finding_say(Finding *finding, const char *key, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    *(strcmp(key, "cause") == 0 ? &finding->cause : &finding->message) =
-        finding_vtext(finding, format, arguments);
-    va_end(arguments);
-}
-
-void finding_set_hazard(Finding *finding)
-{
-    finding->hazard = true;
-}

@@ -76,5 +76,3 @@ Budget old_budget(const char *name);
 #define finding_open(kind, ...) (finding_open)(OLD_NAME(kind, old_kind), __VA_ARGS__)
 #define stop_over_budget(site, budget, ...)                                                                  \
     (stop_over_budget)(site, OLD_NAME(budget, old_budget), __VA_ARGS__)
-void finding_say(Finding *finding, const char *key, const char *format, ...) PRINTF_LIKE(3);
-void finding_set_hazard(Finding *finding);

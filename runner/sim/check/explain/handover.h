@@ -6,7 +6,9 @@
 // A release or an acquire: a fence, or the signal or observation itself.
 typedef struct {
     const SyncEvent *event; // NULL if there is none
-    bool is_narrow;         // its scope does not reach the other thread
+    bool is_borrowed; // a fence.sc of the thread that makes the access, with a barrier between it and the
+                      // signal
+    bool is_narrow;   // its scope does not reach the other thread
 } HandoverSide;
 
 typedef struct {
@@ -30,6 +32,9 @@ unsigned handover_gaps(const Handover *handover);
 
 // Whether the barrier stands next to a wait for other blocks, as those within a grid-wide barrier do.
 bool barrier_adjoins_wait(const CheckedLaunch *launch, const SyncEvent *barrier);
+
+// The last read with which the thread, or else its block, waited before the access; or NULL.
+const SyncEvent *last_wait_before(const ThreadAccess *side);
 
 // The attempt to take a lock after which the thread went on without having taken it, or NULL.
 const SyncEvent *lock_not_taken(const ThreadAccess *side, const ThreadAccess *other);

@@ -1,4 +1,4 @@
-#include "sim/check/race_story.h"
+#include "sim/check/explain/race_story.h"
 
 #include "sim/report/findings.h"
 
@@ -33,7 +33,7 @@ static const char *thread_name(Finding *finding, const CheckedLaunch *launch, ui
     return finding_text(finding, "%s", name);
 }
 
-static const char *verb_of(const Record *record)
+const char *verb_of(const Record *record)
 {
     bool writes = record->what & WHAT_WRITES;
     return record_is_atomic(record) ? (writes ? "atomically updates" : "atomically reads")
@@ -166,9 +166,15 @@ static void add_ordering(const ChainEnd *end, LinkRole role, const HandoverSide 
 static void add_signal(const ChainEnd *end, LinkRole role, const SyncEvent *event, Scope needed)
 {
     bool is_narrow = event->scope < needed;
-    const char *what = is_narrow             ? "an atomic with device scope"
-                       : role == LINK_SIGNAL ? "gives the signal"
-                                             : "sees the signal";
+    const Allocation *allocation = memory_find(event->address);
+    const char *word =
+        allocation ? memory_name(allocation, (int64_t)(event->address - allocation->address)) : NULL;
+    const char *what =
+        is_narrow             ? "an atomic with device scope"
+        : word                ? finding_text(end->finding,
+                              role == LINK_SIGNAL ? "changes %s (the signal)" : "reads %s (the signal)", word)
+        : role == LINK_SIGNAL ? "gives the signal"
+                              : "sees the signal";
     add_link(end, role, event, what)->missing = is_narrow;
 }
 
@@ -202,6 +208,7 @@ static void add_chain(Finding *finding, const Collision *collision, const Thread
     bool is_lock = event_waits(handover->observation) && handover->observation->kind == SYNC_UPDATE &&
                    handover->observation->site != handover->signal->site;
     finding->one_order = !is_lock && (site_flow(handover->observation->site) & FLOW_BRANCH ||
+                                      !event_shares_interval(handover->observation, taker.side) ||
                                       !is_by_thread(handover->observation, taker.side));
 }
 
@@ -216,6 +223,15 @@ static void set_message(Finding *finding, const Collision *collision)
         finding_set_message(finding,
                             "T%s reads %s through the read-only cache, and %s %s it in the same launch.",
                             names[1] + 1, element, names[0], verbs[0]);
+    else if (collision->lacks_proxy_fence)
+        finding_set_message(
+            finding, "T%s starts an asynchronous operation that %s %s, and may not see that %s %s it first.",
+            names[1] + 1, verbs[1], element, names[0], verbs[0]);
+    else if (time_is_async(collision->earlier.time))
+        finding_set_message(
+            finding,
+            "T%s %s %s while an asynchronous operation that %s it may be running; %s starts that operation.",
+            names[1] + 1, verbs[1], element, verbs[0], names[0]);
     else if (finding->chain)
         finding_set_message(finding,
                             "T%s %s %s after a signal, but the signal does not order that after %s %s it.",
@@ -234,7 +250,9 @@ static void set_cause(Finding *finding, const ThreadAccess sides[2], const Diagn
     int second = diagnosis->second == sides[1].site;
     bool is_next_round = diagnosis->rounds[second] == diagnosis->rounds[!second] + 1;
     finding_set_cause(finding, (Cause){diagnosis->cause, .line = culprit ? culprit->line : 0,
-                                       .detail = is_next_round ? "the next round of the loop" : NULL});
+                                       .detail = diagnosis->detail ? diagnosis->detail
+                                                 : is_next_round   ? "the next round of the loop"
+                                                                   : NULL});
     bool is_cited = false;
     for (size_t i = 0; culprit && i < finding->site_count; i++)
         is_cited |= finding->sites[i].line == (int)culprit->line;
@@ -251,8 +269,10 @@ void race_describe(Finding *finding, const RaceSample *sample, const ThreadAcces
     add_party(finding, launch, &collision->earlier, diagnosis->rounds[0]);
     add_party(finding, launch, &collision->later, diagnosis->rounds[1]);
     finding->between = sample->span;
-    finding->replay_key = replay_key(finding, launch, sample);
-    add_last_sync(finding, sample, sides);
+    if (!time_is_async(collision->earlier.time) && !collision->lacks_proxy_fence) {
+        finding->replay_key = replay_key(finding, launch, sample);
+        add_last_sync(finding, sample, sides);
+    }
     if (handover->signal)
         add_chain(finding, collision, sides, handover);
     set_cause(finding, sides, diagnosis);

@@ -1,4 +1,4 @@
-#include "sim/check/code_order.h"
+#include "sim/check/explain/code_order.h"
 
 enum { BARRIERS_TRIED = 64 };
 

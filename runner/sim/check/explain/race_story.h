@@ -1,10 +1,12 @@
 // Puts a race between two threads of a launch into words and pictures.
 #pragma once
-#include "sim/check/race_cause.h"
+#include "sim/check/explain/race_cause.h"
 
 // Fills in a new finding: everything but the map.
 void race_describe(Finding *finding, const RaceSample *sample, const ThreadAccess sides[2],
                    const Diagnosis *diagnosis, const Handover *handover);
+
+const char *verb_of(const Record *record); // "reads", "atomically updates"
 
 // Who else takes part in the races between two sites: the threads of one block, or the blocks of the grid.
 typedef struct RaceMap RaceMap;

@@ -1,4 +1,4 @@
-#include "sim/check/handover.h"
+#include "sim/check/explain/handover.h"
 
 #include "sim/check/release.h"
 
@@ -30,13 +30,13 @@ static bool can_carry(const Search *search, const SyncEvent *event, uint64_t dat
     if (event->kind >= SYNC_FENCE)
         return event->kind == SYNC_FENCE;
     return event->address / 4 != data / 4 &&
-           (search->needed == SCOPE_CTA || !is_in_shared_memory(event->address));
+           (search->needed <= SCOPE_CLUSTER || !is_in_shared_memory(event->address));
 }
 
 // Keeps the events nearest to the two accesses.
 static Search search_begin(const ThreadAccess *from, const ThreadAccess *to, uint64_t data)
 {
-    Search search = {from, to, .needed = from->block == to->block ? SCOPE_CTA : SCOPE_GPU};
+    Search search = {from, to, .needed = scope_between(from->launch, from->actor, to->actor)};
     size_t before = 0, taking = 0;
     for (const SyncEvent *event = log_begin(from->launch); event < log_end(from->launch); event++) {
         bool carries = can_carry(&search, event, data);
@@ -57,37 +57,55 @@ static Search search_begin(const ThreadAccess *from, const ThreadAccess *to, uin
     return search;
 }
 
-static HandoverSide wider(const Search *search, HandoverSide best, const SyncEvent *event)
+static HandoverSide better(const Search *search, HandoverSide best, const SyncEvent *event, bool is_borrowed)
 {
-    bool is_narrow = event->scope < search->needed;
-    return !best.event || (best.is_narrow && !is_narrow) ? (HandoverSide){event, is_narrow} : best;
+    HandoverSide side = {event, .is_borrowed = is_borrowed, .is_narrow = event->scope < search->needed};
+    return !best.event || 2 * side.is_narrow + side.is_borrowed < 2 * best.is_narrow + best.is_borrowed
+               ? side
+               : best;
 }
 
-// A fence counts in the thread that gives the signal; a fence.sc also in the thread that made the access.
+// The fence, as far as the thread of `event` takes part in it.
+static SyncEvent part_of(const SyncEvent *fence, const SyncEvent *event)
+{
+    SyncEvent part = *fence;
+    part.lanes &= event->lanes;
+    return part;
+}
+
+static bool can_borrow(const SyncEvent *fence, const ThreadAccess *side)
+{
+    return fence->is_sc && is_by_thread(fence, side);
+}
+
 static HandoverSide find_release(const Search *search, const SyncEvent *signal)
 {
-    HandoverSide best =
-        order_releases(signal->order) ? wider(search, (HandoverSide){0}, signal) : (HandoverSide){0};
+    HandoverSide best = {0};
+    if (order_releases(signal->order))
+        best = better(search, best, signal, false);
     for (size_t i = 0; i < search->giving.count && search->giving.items[i] < signal; i++) {
-        const SyncEvent *fence = search->giving.items[i];
-        if (fence->kind == SYNC_FENCE && order_releases(fence->order) && event_follows(fence, search->from) &&
-            (by_one_thread(fence, signal) || (fence->is_sc && is_by_thread(fence, search->from) &&
-                                              event_shares_interval(fence, search->from))))
-            best = wider(search, best, fence);
+        const SyncEvent *fence = search->giving.items[i], own = part_of(fence, signal);
+        if (fence->kind != SYNC_FENCE || !order_releases(fence->order) || !event_follows(fence, search->from))
+            continue;
+        bool is_own = by_one_thread(fence, signal) && event_follows(&own, search->from);
+        if (is_own || (can_borrow(fence, search->from) && event_shares_interval(fence, search->from)))
+            best = better(search, best, fence, !is_own);
     }
     return best;
 }
 
 static HandoverSide find_acquire(const Search *search, const SyncEvent *observation)
 {
-    HandoverSide best = order_acquires(observation->order) ? wider(search, (HandoverSide){0}, observation)
-                                                           : (HandoverSide){0};
+    HandoverSide best = {0};
+    if (order_acquires(observation->order))
+        best = better(search, best, observation, false);
     for (size_t i = search->taking.count; i-- > 0 && search->taking.items[i] > observation;) {
-        const SyncEvent *fence = search->taking.items[i];
-        if (fence->kind == SYNC_FENCE && order_acquires(fence->order) &&
-            (by_one_thread(fence, observation) ||
-             (fence->is_sc && is_by_thread(fence, search->to) && event_shares_interval(fence, search->to))))
-            best = wider(search, best, fence);
+        const SyncEvent *fence = search->taking.items[i], own = part_of(fence, observation);
+        if (fence->kind != SYNC_FENCE || !order_acquires(fence->order))
+            continue;
+        bool is_own = by_one_thread(fence, observation) && event_precedes(&own, search->to);
+        if (is_own || (can_borrow(fence, search->to) && event_shares_interval(fence, search->to)))
+            best = better(search, best, fence, !is_own);
     }
     return best;
 }
@@ -98,6 +116,13 @@ unsigned handover_gaps(const Handover *handover)
     bool is_narrow = release->is_narrow || acquire->is_narrow || handover->signal->scope < handover->needed ||
                      handover->observation->scope < handover->needed;
     return 2 * !release->event + 2 * !acquire->event + is_narrow;
+}
+
+// A borrowed fence works only with another fence.sc.
+static void drop_unmatched(HandoverSide *side, const HandoverSide *other)
+{
+    if (side->is_borrowed && other->event && !other->event->is_sc)
+        *side = (HandoverSide){0};
 }
 
 // Whether a write could be the signal that is sought, given a read that saw it.
@@ -114,6 +139,8 @@ static void try_signals(const Search *search, const SyncEvent *observation, Sign
             continue;
         tried++;
         Handover handover = {signal, observation, find_release(search, signal), acquire, search->needed};
+        drop_unmatched(&handover.release, &handover.acquire);
+        drop_unmatched(&handover.acquire, &handover.release);
         if (!best->signal || handover_gaps(&handover) < handover_gaps(best))
             *best = handover;
     }
@@ -202,7 +229,7 @@ bool barrier_adjoins_wait(const CheckedLaunch *launch, const SyncEvent *barrier)
     return has_waited;
 }
 
-static const SyncEvent *last_wait_before(const ThreadAccess *side)
+const SyncEvent *last_wait_before(const ThreadAccess *side)
 {
     const SyncEvent *last = NULL;
     for (const SyncEvent *event = log_begin(side->launch); event < log_end(side->launch); event++)

@@ -1,6 +1,6 @@
-#include "sim/check/race_cause.h"
+#include "sim/check/explain/race_cause.h"
 
-#include "sim/check/code_order.h"
+#include "sim/check/explain/code_order.h"
 
 // Evidence of what the programmer meant outranks its absence. A handover by ticket is the exception: the
 // threads may have drawn their tickets in that order by chance.
@@ -38,6 +38,12 @@ static void blame(Inquiry *inquiry, SiteId culprit, const char *label)
     inquiry->diagnosis.culprit_label = label;
 }
 
+static void blame_scope(Inquiry *inquiry, SiteId culprit, Scope scope)
+{
+    blame(inquiry, culprit, scope == SCOPE_CTA ? "has block scope" : "has cluster scope");
+    inquiry->diagnosis.detail = scope == SCOPE_CTA ? "block" : "cluster";
+}
+
 static bool is_op(const Record *record, Opcode op)
 {
     return site_instruction(record_site(record))->op == op;
@@ -52,6 +58,10 @@ static bool at_one_line(SiteId a, SiteId b)
 static bool by_kind_of_access(Inquiry *inquiry)
 {
     const Record *earlier = inquiry->earlier, *later = inquiry->later;
+    if (inquiry->sample->collision.lacks_proxy_fence)
+        return conclude(inquiry, CAUSE_MISSING_PROXY_FENCE, RANK_CERTAIN);
+    if (time_is_async(earlier->time))
+        return conclude(inquiry, CAUSE_ASYNC_NOT_AWAITED, RANK_CERTAIN);
     if (record_proxy(later) == PROXY_READ_ONLY && earlier->what & WHAT_WRITES)
         return conclude(inquiry, CAUSE_READ_ONLY_CACHE, RANK_CERTAIN);
     if (is_op(earlier, OP_ASYNC_COPY) || is_op(later, OP_ASYNC_COPY))
@@ -60,7 +70,8 @@ static bool by_kind_of_access(Inquiry *inquiry)
         return false;
     if (record_size(earlier) != record_size(later))
         return conclude(inquiry, CAUSE_ATOMIC_SIZES_DIFFER, RANK_CERTAIN);
-    blame(inquiry, record_site(record_scope(later) == SCOPE_CTA ? later : earlier), NULL);
+    const Record *narrower = record_scope(later) <= record_scope(earlier) ? later : earlier;
+    blame_scope(inquiry, record_site(narrower), record_scope(narrower));
     return conclude(inquiry, CAUSE_SCOPE_TOO_NARROW, RANK_CERTAIN);
 }
 
@@ -101,7 +112,7 @@ static bool by_handover(Inquiry *inquiry)
     const ThreadAccess *sides = inquiry->sides;
     Handover handover = handover_between(&sides[0], &sides[1], inquiry->address);
     // Threads that do the same to one element and also draw tickets are not handing it over; a lock is.
-    bool is_symmetric = inquiry->sample->collision.both_update || sides[0].site == sides[1].site;
+    bool is_symmetric = inquiry->sample->is_update || sides[0].site == sides[1].site;
     if (!handover.signal || (is_symmetric && handover.signal->site == handover.observation->site))
         return false;
     unsigned gaps = handover_gaps(&handover);
@@ -110,7 +121,7 @@ static bool by_handover(Inquiry *inquiry)
     *inquiry->handover = handover;
     unsigned rank = gaps + (event_waits(handover.observation) ? RANK_WAIT_HANDOVER : RANK_TICKET_HANDOVER);
     if (handover.release.event && handover.acquire.event) {
-        blame(inquiry, too_narrow(&handover)->site, "has block scope");
+        blame_scope(inquiry, too_narrow(&handover)->site, too_narrow(&handover)->scope);
         return conclude(inquiry, CAUSE_SCOPE_TOO_NARROW, rank);
     }
     if (handover.release.event) {
@@ -162,7 +173,7 @@ static bool by_plain_use_of_atomic(Inquiry *inquiry)
 static bool by_shared_element(Inquiry *inquiry)
 {
     const ThreadAccess *sides = inquiry->sides;
-    if (inquiry->sample->collision.both_update)
+    if (inquiry->sample->is_update)
         return conclude(inquiry, CAUSE_UPDATE_NOT_ATOMIC, RANK_UPDATE);
     if (!sides[0].writes || !sides[1].writes)
         return false;
@@ -177,6 +188,12 @@ static bool by_volatile(Inquiry *inquiry)
 {
     return record_is_volatile(inquiry->earlier) && record_is_volatile(inquiry->later) &&
            conclude(inquiry, CAUSE_VOLATILE_IS_NO_BARRIER, RANK_NO_ORDER);
+}
+
+static bool within_cluster(Inquiry *inquiry)
+{
+    return inquiry->sample->span == SPAN_BLOCKS && inquiry->sample->allocation.kind == MEMORY_SHARED &&
+           conclude(inquiry, CAUSE_MISSING_CLUSTER_BARRIER, RANK_NO_ORDER);
 }
 
 // Without the whole log, the absence of a handover proves nothing.
@@ -245,8 +262,8 @@ Diagnosis race_diagnose(const RaceSample *sample, const ThreadAccess sides[2], H
     // The first that fits gives the cause. To add one: a test here, a line in finding/causes_race.def, a page
     // in content/causes/race and a scenario in tests/causes.
     static bool (*const tests[])(Inquiry *) = {
-        by_kind_of_access, by_counter,  by_lock,     by_handover,    by_early_signal, by_plain_use_of_atomic,
-        by_shared_element, by_volatile, by_full_log, between_blocks, within_block,
+        by_kind_of_access, by_counter,  by_lock,        by_handover, by_early_signal, by_plain_use_of_atomic,
+        by_shared_element, by_volatile, within_cluster, by_full_log, between_blocks,  within_block,
     };
     const Collision *collision = &sample->collision;
     *handover = (Handover){0};
@@ -263,7 +280,11 @@ Diagnosis race_diagnose(const RaceSample *sample, const ThreadAccess sides[2], H
     bool in_order = code_order_after(diagnosis->barrier, sides[0].site, sides[1].site) <= 0;
     diagnosis->first = sides[!in_order].site;
     diagnosis->second = sides[in_order].site;
-    loop_rounds(sides, diagnosis->rounds);
+    diagnosis->address = inquiry.address;
+    const SyncEvent *wait = last_wait_before(&sides[1]);
+    diagnosis->awaited = wait ? wait->address : 0;
+    if (!time_is_async(sides[0].time))
+        loop_rounds(sides, diagnosis->rounds);
     for (size_t i = 0; !tests[i](&inquiry); i++)
         continue;
     return *diagnosis;
@@ -288,6 +309,13 @@ static bool share_a_line(const Diagnosis *a, const Diagnosis *b)
            at_one_line(a->second, b->first) || at_one_line(a->second, b->second);
 }
 
+bool diagnosis_leads_to(const Diagnosis *root, const Diagnosis *other)
+{
+    return root->cause == CAUSE_ATOMIC_AND_PLAIN && other->cause != root->cause &&
+           (other->awaited == root->address ||
+            (other->address == root->address && share_a_line(root, other)));
+}
+
 bool diagnoses_share_remedy(const Diagnosis *a, const Diagnosis *b, bool same_variable)
 {
     if (needs_barrier(a->cause) && needs_barrier(b->cause))
@@ -297,6 +325,7 @@ bool diagnoses_share_remedy(const Diagnosis *a, const Diagnosis *b, bool same_va
     switch (a->cause) {
     case CAUSE_SCOPE_TOO_NARROW:
     case CAUSE_EXITED_BEFORE_BARRIER:
+    case CAUSE_MISSING_PROXY_FENCE:
     case CAUSE_VOLATILE_IS_NO_BARRIER:
         return a->cause == CAUSE_SCOPE_TOO_NARROW || same_variable;
     default:

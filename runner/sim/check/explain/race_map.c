@@ -1,4 +1,4 @@
-#include "sim/check/race_story.h"
+#include "sim/check/explain/race_story.h"
 #include "sim/report/findings.h"
 
 #include <ctype.h>
@@ -90,11 +90,13 @@ void race_map_draw(const RaceMap *map, const RaceSample *sample, Finding *findin
 
     const size_t order[] = {marks[0] == 'r', marks[0] != 'r'}, sides_shown = marks[0] == marks[1] ? 1 : 2;
     for (const size_t *i = order; i < order + sides_shown; i++)
-        finding_explain_mark(finding, (char)toupper(marks[*i]),
-                             marks[*i] == 'r' ? "the reader named above" : "the writer named above",
-                             record_site(sides[*i]));
+        finding_explain_mark(
+            finding, (char)toupper(marks[*i]),
+            sides_shown == 1 ? "the two threads named above"
+                             : finding_text(finding, "%s %s", finding->parties[*i].who, verb_of(sides[*i])),
+            record_site(sides[*i]));
     for (const size_t *i = order; i < order + sides_shown; i++)
-        finding_explain_mark(finding, marks[*i], marks[*i] == 'r' ? "reads" : "writes",
+        finding_explain_mark(finding, marks[*i], finding_text(finding, "also %s", verb_of(sides[*i])),
                              record_site(sides[*i]));
     finding_explain_mark(finding, 'b', "does both", NO_SITE);
 }
