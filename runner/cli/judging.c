@@ -9,7 +9,7 @@
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_COMPILER, FORMAT_SARIF } VerdictFormat;
 
 static VerdictFormat format;
-static gboolean with_replay;
+static gboolean with_replay, with_efficiency;
 static guint64 seed = JUDGE_DEFAULT_SEED;
 
 static gboolean parse_seed(const char *option, const char *value, void *data, GError **error)
@@ -43,6 +43,8 @@ const GOptionEntry judging_option_table[] = {
     {"json", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, parse_format, "print the verdict as JSON", NULL},
     {"format", 0, 0, G_OPTION_ARG_CALLBACK, parse_format,
      "print it as text, json, compiler (for editors) or sarif (for code review)", "NAME"},
+    {"efficiency", 0, 0, G_OPTION_ARG_NONE, &with_efficiency,
+     "also count bank conflicts, sectors and divergent branches on each line", NULL},
     {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay,
      "also show every step of the orders that go wrong and right", NULL},
     G_OPTION_ENTRY_NULL,
@@ -172,6 +174,7 @@ Verdict *judging_attempt(const Attempt *given)
     bool watched = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
     Attempt attempt = *given;
     attempt.seed = (guint32)seed;
+    attempt.measures_efficiency = with_efficiency;
     attempt.on_stage = watched ? show_stage : NULL;
     attempt.on_output = isatty(STDIN_FILENO) ? show_output : NULL;
     StatusLine status = LINE_EMPTY;

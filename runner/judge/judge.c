@@ -4,6 +4,7 @@
 #include "judge/build/toolchain.h"
 #include "judge/gpu/devices.h"
 #include "judge/gpu/gpu.h"
+#include "judge/simulate/efficiency.h"
 #include "judge/simulate/simulate.h"
 #include "judge/simulate/variants.h"
 
@@ -81,7 +82,10 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
         g_checksum_update(sum, (const guchar *)file->raw->str, (gssize)file->raw->len);
         g_ptr_array_add(verdict->sources, source_file_text(file));
     }
-    verdict->source_hash = g_strdup(g_checksum_get_string(sum));
+    for (guint i = 0; subject->headers && subject->headers->pdata[i]; i++)
+        if (!verdict_source(verdict, ((SourceFile *)subject->headers->pdata[i])->name))
+            g_ptr_array_add(verdict->sources, source_file_text(subject->headers->pdata[i]));
+    verdict->source_hash = g_strdup(subject->source_hash ? subject->source_hash : g_checksum_get_string(sum));
     verdict->exercise = g_strdup(subject->id);
     verdict->cases = subject->id ? (int)subject->case_count : 0;
     verdict->results_compared = subject->has_reference;
@@ -140,8 +144,8 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
     attempt_announce(subject->attempt, STAGE_COMPILING);
     if (program_build(job, &program, &failure) && program.executable) {
         attempt_announce(subject->attempt, STAGE_SIMULATING);
-        if (simulate(job, &program, verdict, &failure))
-            variants_judge(job, &program, verdict, &failure);
+        if (simulate(job, &program, verdict, &failure) && variants_judge(job, &program, verdict, &failure))
+            efficiency_judge(job, &program, verdict, &failure);
         excuse_size(verdict, &failure);
     } else if (!failure) {
         verdict_add_findings(verdict, &program.findings);
@@ -160,7 +164,7 @@ static char *verdict_key(const Judge *judge, const Subject *subject, const Verdi
     g_autoptr(Words) key = subject_key(judge, subject);
     const SourceFile *file = subject->files->pdata[0];
     words_add(key, judges, file->name, blank->source_hash, NULL);
-    words_printf(key, "%u", blank->seed);
+    words_printf(key, "%u %d", blank->seed, subject->attempt->measures_efficiency);
     return hash_words(key);
 }
 

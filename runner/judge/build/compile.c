@@ -21,7 +21,8 @@ static void add_simulator_flags(const Job *job, const Unit *unit, Words *flags)
 {
     words_extend(flags, words_list(unit->flags->simulator));
     compile_add_target(flags, unit->architecture, "compute");
-    words_add(flags, "-G", "-U__CUDACC_DEBUG__", unit->device_only ? "-ptx" : "-c", NULL);
+    words_add(flags, unit->purpose == UNIT_OPTIMISED ? "-lineinfo" : "-G", "-U__CUDACC_DEBUG__",
+              unit->device_only ? "-ptx" : "-c", NULL);
     if (unit->device_only)
         return;
     // Optimised or fortified host code copies memory where the instrumentation does not look.
@@ -34,7 +35,7 @@ static void add_simulator_flags(const Job *job, const Unit *unit, Words *flags)
 Words *compile_flags(const Job *job, const Unit *unit, UnitPurpose purpose)
 {
     Words *flags = words_new();
-    if (purpose == UNIT_FOR_SIMULATOR || purpose == UNIT_VARIANT) {
+    if (purpose == UNIT_FOR_SIMULATOR || purpose == UNIT_VARIANT || purpose == UNIT_OPTIMISED) {
         add_simulator_flags(job, unit, flags);
         return flags;
     }
@@ -165,7 +166,7 @@ static bool plan_steps(Job *job, CompilerSteps *steps, GError **error)
         planned = add_steps(job, steps, unit->purpose, STEPS_ALL, error);
     if (unit->purpose == UNIT_LINES && !unit->file->is_answer)
         g_ptr_array_set_size(steps->host.commands, 0); // see inspect_lines
-    if (steps->device.commands->len > 0 && unit_is_for_simulator(unit))
+    if (steps->device.commands->len > 0 && unit_is_for_simulator(unit) && unit->purpose != UNIT_OPTIMISED)
         g_ptr_array_add(steps->check.commands, assembly_check(job, unit));
     return planned;
 }
@@ -204,6 +205,12 @@ static bool run_pair(Job *job, Unit *unit, CommandChain *first, CommandChain *se
     return untroubled;
 }
 
+static bool write_code(const SourceFile *file, const char *path, GError **error)
+{
+    g_autofree char *code = file->is_answer ? evasion_disarm(file->code) : g_strdup(file->code);
+    return g_file_set_contents_full(path, code, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+}
+
 static bool write_copy(const Unit *unit, GError **error)
 {
     g_autofree char *copy = unit_compiled_path(unit);
@@ -211,9 +218,13 @@ static bool write_copy(const Unit *unit, GError **error)
     g_autofree char *link = g_build_filename(unit->folder, "home", NULL);
     if (g_mkdir(folder, 0700) != 0 || (unit->file->home && symlink(unit->file->home, link) != 0))
         return judge_fail(error, JUDGE_TROUBLE, "cannot write in %s: %s", unit->folder, g_strerror(errno));
-    g_autofree char *code =
-        unit->file->is_answer ? evasion_disarm(unit->file->code) : g_strdup(unit->file->code);
-    return g_file_set_contents_full(copy, code, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    for (SourceFile *const *header = unit->file->headers; header && *header; header++) {
+        g_autofree char *name = g_path_get_basename((*header)->name);
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (!write_code(*header, path, error))
+            return false;
+    }
+    return write_code(unit->file, copy, error);
 }
 
 // All that the two sides' front ends share is an id for the file, which one of them would make for the other.

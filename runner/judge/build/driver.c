@@ -206,9 +206,13 @@ static bool run_reference(Job *job, const void *data, const char *path, json_t *
     g_autoptr(Words) reads = words_new();
     words_add(reads, program, NULL);
     words_extend(reads, words_list(job->judge->toolchain->roots));
+    g_auto(GStrv) data_files = exercise_data_paths(run->exercise);
+    words_extend(reads, (const char *const *)data_files);
+    for (char **file = data_files; *file; file++)
+        cache_add_input(inputs, *file);
     Process process = {
         .argv = words_list(argv),
-        .directory = "/",
+        .directory = *data_files ? run->exercise->directory : "/",
         .access = {.reads = words_list(reads)},
         .cpu_seconds = 60,
         .wall_seconds = 600,

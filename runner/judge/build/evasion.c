@@ -57,6 +57,7 @@ static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *
                                   const Evidence *evidence)
 {
     g_auto(PreprocessedLine) reader = {.next = evidence->host_code};
+    g_autofree char *copies = g_path_get_dirname(evidence->copy); // its headers are there too
     bool skipped = false;
     while (preprocessed_next(&reader)) {
         if (g_str_has_prefix(reader.text, "#if 0") || g_str_has_prefix(reader.text, "#endif"))
@@ -68,7 +69,7 @@ static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *
             code_matches(&reader,
                          "\\b(__)?(no_sanitize(_thread)?|disable_sanitizer_instrumentation)(__)?\\b"))
             return evasion_at(toolchain, file, &reader, "switches off the instrumentation of host code");
-        if (!file->is_answer || g_strcmp0(reader.file, evidence->copy) != 0)
+        if (!file->is_answer || !reader.file || !g_str_has_prefix(reader.file, copies))
             continue;
         if (line_has(&reader, "asm") && code_matches(&reader, "\\b(asm|__asm|__asm__)\\b"))
             return evasion_at(toolchain, file, &reader, "has assembly in host code");

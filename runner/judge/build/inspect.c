@@ -15,7 +15,7 @@ static char *read_intermediate(const Unit *unit, const char *name)
 // marker = "# 1 " STRING " 1", where the preprocessor entered a header
 static void note_headers(const Toolchain *toolchain, const Unit *unit, const char *preprocessed)
 {
-    g_autofree char *copy = unit_compiled_path(unit);
+    g_autofree char *copies = g_strconcat(unit->folder, "/copy/", NULL);
     g_autofree char *link = g_strconcat(unit->folder, "/home", NULL);
     for (const char *at = preprocessed; at && (at = strstr(at, "\n# 1 \""));) {
         at += strlen("\n# 1 \"");
@@ -26,7 +26,8 @@ static void note_headers(const Toolchain *toolchain, const Unit *unit, const cha
         *quote = '\0';
         g_autofree char *header = g_strcompress(line);
         g_autofree char *path = text_replace(header, link, unit->file->home ? unit->file->home : link);
-        if (!toolchain_owns(toolchain, header) && !g_str_equal(header, copy))
+        if (!toolchain_owns(toolchain, header) &&
+            (!g_str_has_prefix(header, copies) || strstr(header, "/../")))
             cache_add_input(unit->inputs, path);
     }
 }
@@ -41,6 +42,9 @@ static bool lines_may_vary(const Unit *unit)
     if (g_regex_match_simple(unit->file->is_answer ? names_reserved : names_architecture, unit->file->code,
                              G_REGEX_RAW, 0))
         return true;
+    for (SourceFile *const *header = unit->file->headers; header && *header; header++)
+        if (g_regex_match_simple(names_reserved, (*header)->code, G_REGEX_RAW, 0))
+            return true;
     for (void *entry = json_object_iter(unit->inputs); entry;
          entry = json_object_iter_next(unit->inputs, entry)) {
         g_autofree char *header = NULL;

@@ -4,12 +4,13 @@
 #include "judge/base/support.h"
 #include "judge/verdict/verdict.h"
 
-typedef struct {
-    char *name;     // as sites call it
-    bool is_answer; // to an exercise: it is untrusted, and stands alone
-    char *home;     // the folder whose headers it may include, absolute; or NULL
-    GString *raw;   // its bytes; only the first of them if it is too large
-    char *code;     // without a BOM, and with \n line ends
+typedef struct SourceFile {
+    char *name;                        // as sites call it
+    bool is_answer;                    // to an exercise: it is untrusted, and stands alone
+    char *home;                        // the folder whose headers it may include, absolute; or NULL
+    GString *raw;                      // its bytes; only the first of them if it is too large
+    char *code;                        // without a BOM, and with \n line ends
+    struct SourceFile *const *headers; // an answer may include these, by base name. Borrowed; or NULL
 } SourceFile;
 
 SourceFile *source_file_read(const char *path, const char *name, bool is_answer, GError **error);

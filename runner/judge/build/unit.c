@@ -19,7 +19,9 @@ char *unit_rename(const Unit *unit, const char *text)
     g_autofree char *link = g_strconcat(unit->built_in, "/home/", NULL);
     g_autofree char *home = g_strndup(name, strrchr(name, '/') ? (size_t)(strrchr(name, '/') + 1 - name) : 0);
     g_autofree char *renamed = text_replace(text, copy, name);
-    return text_replace(renamed, link, home);
+    g_autofree char *beside = g_strconcat(unit->built_in, "/copy/", NULL);
+    g_autofree char *with_headers = text_replace(renamed, beside, home);
+    return text_replace(with_headers, link, home);
 }
 
 void unit_rename_json(const Unit *unit, json_t *value)
@@ -50,7 +52,8 @@ Unit unit_like(const Unit *unit, UnitPurpose purpose, Architecture architecture)
 
 bool unit_is_for_simulator(const Unit *unit)
 {
-    return unit->purpose == UNIT_FOR_SIMULATOR || unit->purpose == UNIT_VARIANT;
+    return unit->purpose == UNIT_FOR_SIMULATOR || unit->purpose == UNIT_VARIANT ||
+           unit->purpose == UNIT_OPTIMISED;
 }
 
 // Headers are found from the file's folder and the current one, so a product with any is good only there.
@@ -96,6 +99,8 @@ static bool make_product(Job *job, Unit *unit, const char *product, GError **err
     g_autoptr(Words) flags = compile_flags(job, unit, unit->purpose);
     g_autoptr(Words) key = job_key(job, unit->file->is_answer ? "answer" : "program file");
     words_add(key, unit->file->name, unit->file->code, NULL);
+    for (SourceFile *const *header = unit->file->headers; header && *header; header++)
+        words_add(key, (*header)->name, (*header)->code, NULL);
     words_printf(key, "%d", unit->purpose);
     words_extend(key, words_list(flags));
     words_extend(key, words_list(unit->flags->native));
@@ -117,6 +122,8 @@ bool unit_compile(Job *job, Unit *unit, GError **error)
 {
     unit->inputs = json_object();
     Finding *refusal = source_file_refusal(unit->file);
+    for (SourceFile *const *header = unit->file->headers; !refusal && header && *header; header++)
+        refusal = source_file_refusal(*header);
     if (refusal)
         return finding_list_add(&unit->findings, refusal) != NULL;
     if (!(unit->folder = job_folder(job, error)))

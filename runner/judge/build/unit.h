@@ -7,7 +7,8 @@
 
 typedef enum {
     UNIT_FOR_SIMULATOR,
-    UNIT_VARIANT, // for the simulator, but preprocessed exactly as for a GPU of that architecture
+    UNIT_VARIANT,   // for the simulator, but preprocessed exactly as for a GPU of that architecture
+    UNIT_OPTIMISED, // for the simulator, but optimised as for a GPU, to measure its efficiency
     UNIT_FOR_GPU,
     UNIT_AS_ASKED,  // for the target that the flags name, to see whether it builds at all
     UNIT_LINES,     // only preprocessed, as for a GPU, to set `lines`

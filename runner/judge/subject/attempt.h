@@ -21,6 +21,7 @@ typedef struct {
     const char *file;
     const char *name; // what sites call that file; NULL: its base name
     guint32 seed;
+    bool measures_efficiency;            // whether or not a goal needs it
     bool without_gpu, without_sanitizer; // this once, whatever the options say
 
     const char *const *files;      // a whole program, run in the current directory; NULL-terminated

@@ -1,10 +1,12 @@
 #include "judge/subject/subject.h"
 
+#include "judge/subject/lab_files.h"
+
 enum { WALL_FACTOR = 6 };
 
-static bool add_file(Subject *subject, const char *path, const char *name, bool is_answer, GError **error)
+static bool add_file(Subject *subject, const char *path, GError **error)
 {
-    SourceFile *file = source_file_read(path, name, is_answer, error);
+    SourceFile *file = source_file_read(path, path, false, error);
     if (file)
         g_ptr_array_add(subject->files, file);
     return file != NULL;
@@ -14,12 +16,10 @@ bool subject_open(Subject *subject, const Judge *judge, const Attempt *attempt, 
 {
     *subject = attempt->exercise ? exercise_subject(attempt) : program_subject(attempt, judge->input);
     subject->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
-    if (attempt->exercise) {
-        g_autofree char *base = g_path_get_basename(attempt->file);
-        return add_file(subject, attempt->file, attempt->name ? attempt->name : base, true, error);
-    }
+    if (attempt->exercise)
+        return lab_files_read(subject, error);
     for (const char *const *path = attempt->files; *path; path++)
-        if (!add_file(subject, *path, *path, false, error))
+        if (!add_file(subject, *path, error))
             return false;
     return true;
 }
@@ -27,6 +27,8 @@ bool subject_open(Subject *subject, const Judge *judge, const Attempt *attempt, 
 void subject_clear(Subject *subject)
 {
     g_clear_pointer(&subject->files, g_ptr_array_unref);
+    g_clear_pointer(&subject->headers, g_ptr_array_unref);
+    g_clear_pointer(&subject->source_hash, g_free);
     g_clear_pointer(&subject->foreign, g_ptr_array_unref);
     g_clear_pointer(&subject->identity, g_ptr_array_unref);
     flags_clear(&subject->flags);
@@ -42,7 +44,9 @@ Process subject_limits(const Job *job, const Subject *subject)
     const Limits *limits = &job->judge->options.limits;
     gint64 seconds = limits->seconds ? limits->seconds : subject->seconds;
     return (Process){
-        .directory = subject->self_contained ? "/" : NULL,
+        .directory = subject->directory        ? subject->directory
+                     : subject->self_contained ? "/"
+                                               : NULL,
         .input = subject->input,
         .cpu_seconds = seconds,
         .wall_seconds = WALL_FACTOR * seconds,

@@ -52,8 +52,11 @@ typedef struct {
 struct Subject {
     const SubjectMethods *methods;
     const Attempt *attempt;
-    const char *id;   // for the verdict; or NULL
-    GPtrArray *files; // of SourceFile
+    const char *id;        // for the verdict; or NULL
+    GPtrArray *files;      // of SourceFile
+    GPtrArray *headers;    // of SourceFile, then NULL: what an answer may include; or NULL
+    char *source_hash;     // NULL: that of `files`
+    const char *directory; // that holds its data files, to run in; or NULL
     Flags flags;
     Words *foreign;  // path prefixes of code in the program that is not the user's
     Words *identity; // what else decides its verdict, for the cache; NULL if that cannot be known

@@ -42,6 +42,7 @@ void verdict_free(Verdict *verdict)
     g_array_unref(verdict->case_outputs);
     g_ptr_array_unref(verdict->sources);
     json_decref(verdict->measures);
+    json_decref(verdict->efficiency);
     g_free(verdict->problem);
     g_free(verdict->exercise);
     g_free(verdict->output);

@@ -64,6 +64,7 @@ typedef struct {
     bool results_compared;      // with a reference; otherwise only the exit status was looked at
     bool results_right;         // every result on the simulator matched the reference, racy or not
     json_t *measures;           // name to integer, on the first schedule; or NULL
+    json_t *efficiency;         // the efficiency measures by source line (docs/efficiency.md); or NULL
     GpuPart gpu;
 
     guint32 seed;

@@ -79,6 +79,7 @@ json_t *verdict_to_json(const Verdict *verdict)
     json_object_set_new(json, "results_right", json_boolean(verdict->results_right));
     json_object_set_new(json, "measures",
                         verdict->measures ? json_deep_copy(verdict->measures) : json_null());
+    json_object_set_new(json, "efficiency", json_deep_copy(verdict->efficiency));
     json_object_set_new(json, "seed", json_integer(verdict->seed));
     json_object_set_new(json, "source_hash", json_text(verdict->source_hash));
     json_object_set_new(json, "toolchain", json_text(verdict->toolchain));
@@ -157,6 +158,7 @@ Verdict *verdict_from_json(const json_t *json)
     verdict_add_output(verdict, NULL, output, error_output);
     if (json_is_object(json_object_get(json, "measures")))
         verdict->measures = json_deep_copy(json_object_get(json, "measures"));
+    verdict->efficiency = json_deep_copy(json_object_get(json, "efficiency"));
     verdict->problem = g_strdup(json_text_at(json, "problem"));
     verdict->broken_setup = json_is_true(json_object_get(json, "broken_setup"));
     verdict->exercise = g_strdup(json_text_at(json, "exercise"));
