@@ -140,17 +140,9 @@ static void note_counted_barrier(const Step *step)
     }
 }
 
-static bool has_weak_memory(const Step *step)
-{
-    const SteppedWarp *stepped = step->warp->stepped;
-    return instruction_is_strong(step->in) ||
-           (instruction_accesses_memory(step->in) && stepped && step->lanes & stepped->logged &&
-            step_launch(step)->mode == MODE_DIRECTED);
-}
-
 static StepOutcome exec_other(const Step *step)
 {
-    if (UNLIKELY(weak_memory_is_on || step->warp->stepped) && has_weak_memory(step))
+    if (UNLIKELY(weak_memory_is_on || step->warp->stepped) && weak_memory_applies(step))
         return weak_memory_access(step) ? YIELDS : GOES_ON;
     switch ((Opcode)step->in->op) {
     case OP_ALU:

@@ -1,6 +1,7 @@
 #include "sim/exec/memory/async_copy.h"
 
 #include "sim/exec/instructions.h"
+#include "sim/schedule/schedule.h"
 
 #include <stdlib.h>
 
@@ -40,6 +41,25 @@ void offset_bounds(const uint64_t offsets[WARP_SIZE], LaneMask lanes, size_t siz
     }
 }
 
+static void move_data(AsyncCopy *copy, LaneMask lanes)
+{
+    if (!(lanes &= copy->unmoved))
+        return;
+    copy->unmoved &= ~lanes;
+    Region to = {.kind = REGION_ALLOCATION, .allocation = copy->to},
+           from = {.kind = REGION_ALLOCATION, .allocation = copy->from};
+    uint32_t source_bytes = copy->from && !copy->from->freed ? copy->source_bytes : 0;
+    unsigned piece = source_bytes % 4 ? 1 : 4;
+    EACH_LANE (lane, lanes)
+        for (unsigned at = 0; at < copy->step.in->size; at += piece) {
+            Value value = at < source_bytes
+                              ? region_read(&copy->step, &from, lane, copy->from_offsets[lane] + at, piece)
+                              : (Value){0};
+            device.changes += region_write(&copy->step, &to, lane, copy->to_offsets[lane] + at, piece, value);
+        }
+    emit_accesses(copy, lanes, true);
+}
+
 // `from` is NULL if the lanes read nothing.
 static void issue(const AccessBatch *to, const AccessBatch *from, LaneMask lanes, uint32_t source_bytes)
 {
@@ -67,6 +87,8 @@ static void issue(const AccessBatch *to, const AccessBatch *from, LaneMask lanes
     copy.to->copies_in_flight++;
     if (copy.from)
         copy.from->copies_in_flight++;
+    if (schedule_ask(CHOICE_COPY_AT_ONCE, false))
+        move_data(&copy, lanes);
     *LIST_ADD(copies->in_flight) = copy;
 }
 
@@ -103,25 +125,6 @@ static void issue_into(const AccessBatch *to)
         issue(to, &from, from.lanes, in->size);
     if (empty | from.failed)
         issue(to, NULL, empty | from.failed, 0);
-}
-
-static void move_data(AsyncCopy *copy, LaneMask lanes)
-{
-    if (!(lanes &= copy->unmoved))
-        return;
-    copy->unmoved &= ~lanes;
-    Region to = {.kind = REGION_ALLOCATION, .allocation = copy->to},
-           from = {.kind = REGION_ALLOCATION, .allocation = copy->from};
-    uint32_t source_bytes = copy->from && !copy->from->freed ? copy->source_bytes : 0;
-    unsigned piece = source_bytes % 4 ? 1 : 4;
-    EACH_LANE (lane, lanes)
-        for (unsigned at = 0; at < copy->step.in->size; at += piece) {
-            Value value = at < source_bytes
-                              ? region_read(&copy->step, &from, lane, copy->from_offsets[lane] + at, piece)
-                              : (Value){0};
-            device.changes += region_write(&copy->step, &to, lane, copy->to_offsets[lane] + at, piece, value);
-        }
-    emit_accesses(copy, lanes, true);
 }
 
 static void end_flight(AsyncCopy *copy, LaneMask lanes)
