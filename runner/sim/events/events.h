@@ -76,7 +76,9 @@ typedef struct {
     void (*barrier_arrive)(const EventSource *source, struct Clock **arrivals); // without waiting
     void (*async_copy)(const EventSource *source, bool is_in_flight); // it is issued, or its flight ends
     void (*warp_sync)(const EventSource *source);
-    void (*warp_exchange)(const EventSource *source); // a shuffle, vote, match or reduction
+    void (*warp_exchange)(const EventSource *source);  // a shuffle, vote, match or reduction
+    void (*bulk_copy)(const EventSource *source);      // one lane issues one
+    void (*matrix_product)(const EventSource *source); // a warp's mma, wmma.mma or wgmma
     void (*async_wait)(const EventSource *source, AsyncId id);
     void (*restricted_fence)(const EventSource *source, FenceMode mode, Space space);
     void (*cluster_arrive)(const EventSource *source, struct Clock **arrivals, bool is_relaxed);

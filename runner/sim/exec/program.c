@@ -4,6 +4,7 @@
 #include "sim/check/observer.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/matrix/matrix.h"
+#include "sim/measure/block_order.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -102,6 +103,8 @@ static void survey(KernelCode *kernel, PtxFunction *function)
     if (function->is_external || !is_first_visit(&kernel->visited, function))
         return;
     ptx_decode(function);
+    if (settings.measures_efficiency)
+        block_order_restore(function);
     for (size_t i = 0; i < function->shared_count; i++)
         if (is_first_visit(&kernel->visited, function->shared[i])) {
             *LIST_ADD(kernel->shared) = function->shared[i];
