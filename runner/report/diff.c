@@ -12,6 +12,7 @@ typedef struct {
     Text *lines;
     GQuark *keys; // equal for lines that differ only in their indentation or line ending
     int count;
+    bool numbers_context; // where the sides share a column, an unchanged line has this one's number
 } Version;
 
 typedef struct {
@@ -95,9 +96,9 @@ static void add_rows(Text *text, const Version versions[2], const GArray *rows, 
     g_autoptr(Text) right = text_new_like(text, left->width);
     for (int i = first; i < end; i++) {
         const DiffRow *row = &g_array_index(rows, DiffRow, i);
-        if (row->line[0] != NO_LINE)
+        if (row->line[0] != NO_LINE && (changed || beside || versions[0].numbers_context))
             add_line(left, versions, 0, row->line[0], changed);
-        if (row->line[1] != NO_LINE && (changed || beside))
+        if (row->line[1] != NO_LINE && (changed || beside || versions[1].numbers_context))
             add_line(right, versions, 1, row->line[1], changed);
     }
     if (beside) {
@@ -129,9 +130,10 @@ static void add_differences(Text *text, const Version versions[2], const GArray 
     }
 }
 
-void diff_render(Text *text, DiffSide left, DiffSide right)
+static void render(Text *text, DiffSide left, DiffSide right, int numbered_side)
 {
     Version versions[2] = {version_of(text, left), version_of(text, right)};
+    versions[numbered_side].numbers_context = true;
     g_autoptr(GArray) rows = align(&versions[0], &versions[1]);
     if ((int)rows->len == versions[0].count && (int)rows->len == versions[1].count)
         text_paragraphf(text, STYLE_PLAIN, "%s and %s are the same, line for line.", left.title, right.title);
@@ -141,4 +143,14 @@ void diff_render(Text *text, DiffSide left, DiffSide right)
         text_free(versions[side].lines);
         g_free(versions[side].keys);
     }
+}
+
+void diff_render(Text *text, DiffSide left, DiffSide right)
+{
+    render(text, left, right, 0);
+}
+
+void diff_render_patch(Text *text, const char *before, const char *after)
+{
+    render(text, (DiffSide){"Before", before}, (DiffSide){"after the patch", after}, 1);
 }

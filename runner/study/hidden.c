@@ -8,7 +8,8 @@ enum { FINGERPRINT_LENGTH = 16 };
 
 bool hidden_by_default(const Workspace *workspace, const Exercise *exercise)
 {
-    return exercise->task != TASK_WRITE && exercise->chapter != workspace->book->chapters->pdata[0];
+    return exercise->task != TASK_WRITE && !exercise_is_lab(exercise) &&
+           exercise->chapter != workspace->book->chapters->pdata[0];
 }
 
 bool hidden_now(const Workspace *workspace, const Exercise *exercise)

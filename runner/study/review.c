@@ -85,6 +85,8 @@ static GPtrArray *exercises_to_review(const Workspace *workspace, const Exercise
         if ((only && exercise != only) || !workspace_offers_solution(workspace, exercise, NULL))
             continue;
         offered = true;
+        if (exercise_is_lab(exercise))
+            continue;
         if (only ? workspace_is_done(workspace, only) : chapter_is_finished(workspace, exercise->chapter))
             g_ptr_array_add(chosen, exercise);
     }
@@ -94,6 +96,8 @@ static GPtrArray *exercises_to_review(const Workspace *workspace, const Exercise
     if (!offered &&
         !workspace_offers_solution(workspace, only ? only : workspace->exercises->pdata[0], &refusal))
         book_fail(error, "a review shows solutions, and %s", refusal->message);
+    else if (only && exercise_is_lab(only))
+        book_fail(error, "a review shows patches to one file, and %s is a lab", only->id);
     else if (only)
         book_fail(error, "a review shows other fixes for %s, so pass it first", only->id);
     else

@@ -34,6 +34,7 @@ static void add_exercise_offers(Text *text, const Session *session)
     bool passed = session_has_passed(session);
     bool marking = session->view == VIEW_TASK && guessing_is_open(session);
     bool solutions = workspace_offers_solution(session->workspace, session->exercise, NULL);
+    bool is_lab = exercise_is_lab(session->exercise);
     const Offer offers[] = {
         {"S", "schedule", scheduling_is_asked_for(session)},
         {"j k", "move", marking},
@@ -43,14 +44,14 @@ static void add_exercise_offers(Text *text, const Session *session)
         {text->ascii ? "Left Right" : "← →", "step", replay},
         {"f", "other order", replay && witness_step_count(fault, !session->replay.order) > 0},
         {"n", "next", passed},
-        {"R", "review", passed && solutions},
+        {"R", "review", passed && solutions && !is_lab},
         {"v", "verdict", session->view != VIEW_VERDICT && !marking},
         {"e", "edit", true},
         {"h", "hint", !passed && workspace_offers_hints(session->workspace, session->exercise, NULL)},
         {"a", "reveal", session->hidden != NULL},
         {"p", "replay", fault && fault->witness && session->view != VIEW_REPLAY},
         {"l", "list", true},
-        {"S", "schedule", !scheduling_is_asked_for(session)},
+        {"S", "schedule", !scheduling_is_asked_for(session) && !is_lab},
         {"r", "run", true},
         {"x", "reset", true},
         {"n", "skip", !passed},

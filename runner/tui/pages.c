@@ -2,6 +2,7 @@
 
 #include "book/files.h"
 #include "report/diff.h"
+#include "report/efficiency.h"
 #include "report/glyph.h"
 #include "report/markdown.h"
 #include "report/report.h"
@@ -134,18 +135,32 @@ static void add_findings(Text *text, const Session *session, int height)
         page_add_prompt(text, "]", "Look at the next of these.");
 }
 
-// Returns the model answer, having added the comparison; or NULL, having said why not.
-static char *add_comparison(Text *text, const Session *session)
+static char *read_model(const Exercise *exercise, size_t file, GError **error)
 {
-    g_autoptr(GError) error = NULL;
-    char *model = files_read_text(session->exercise->solution_path, &error);
-    const char *own = watch_contents(session->watch, NULL);
-    glyph_heading(text, "Your file and the model answer");
-    if (model)
+    g_autofree char *path = g_build_filename(exercise->solution_directory, exercise->files[file], NULL);
+    return files_read_text(file == 0 ? exercise->solution_path : path, error);
+}
+
+static void add_comparison(Text *text, const Session *session, bool with_whole_model)
+{
+    char **files = session->exercise->files;
+    for (size_t i = 0; files[i]; i++) {
+        g_autoptr(GError) error = NULL;
+        g_autofree char *model = read_model(session->exercise, i, &error);
+        const char *own = watch_text(session->watch, i);
+        g_autofree char *title =
+            g_strdup_printf("Your %s and the model answer", files[1] ? files[i] : "file");
+        glyph_heading(text, title);
+        if (!model) {
+            add_refusal(text, error);
+            continue;
+        }
         diff_render(text, (DiffSide){"Your file", own ? own : ""}, (DiffSide){"the model answer", model});
-    else
-        add_refusal(text, error);
-    return model;
+        if (with_whole_model) {
+            glyph_heading(text, "The whole model answer");
+            source_render(text, model);
+        }
+    }
 }
 
 static void add_debrief(Text *text, const Session *session)
@@ -160,13 +175,15 @@ static void add_debrief(Text *text, const Session *session)
         text_paragraph(text, STYLE_PLAIN,
                        "`warpbook check FILE` looks for the same bugs in programs of your own.");
     }
-    if (workspace_offers_solution(session->workspace, session->exercise, NULL))
+    bool is_lab = exercise_is_lab(session->exercise);
+    if (!is_lab && workspace_offers_solution(session->workspace, session->exercise, NULL))
         page_add_prompt(text, "R", "Review other people's fixes for this exercise.");
-    page_add_prompt(text, "S", "Be the scheduler, and try to break your fix.");
+    if (!is_lab)
+        page_add_prompt(text, "S", "Be the scheduler, and try to break your fix.");
     glyph_heading(text, "Debrief");
     markdown_render(text, session->exercise->debrief);
     if (workspace_offers_solution(session->workspace, session->exercise, NULL))
-        g_free(add_comparison(text, session));
+        add_comparison(text, session, false);
 }
 
 static void add_invitation(Text *text, const Session *session)
@@ -211,6 +228,7 @@ static int render_verdict(Text *text, const Session *session, int height)
     if (session_has_passed(session))
         add_debrief(text, session);
     add_findings(text, session, height);
+    report_efficiency(text, session->verdict);
     return 0;
 }
 
@@ -258,11 +276,7 @@ static int render_solution(Text *text, const Session *session, int height G_GNUC
         text_gap(text);
         page_add_prompt(text, "s", "Show it now.");
     } else {
-        g_autofree char *model = add_comparison(text, session);
-        if (model) {
-            glyph_heading(text, "The whole model answer");
-            source_render(text, model);
-        }
+        add_comparison(text, session, true);
     }
     return 0;
 }

@@ -43,29 +43,41 @@ static void turn_page(Session *session, int direction)
         move_by(session, session->view, rows);
 }
 
-// The cursor's line if the learner has moved it, else the fault's line in their own file, else the first
+typedef struct {
+    size_t file; // among the exercise's
+    int line;
+} EditPlace;
+
+// The cursor's line if the learner has moved it, else the fault's line in a file of their own, else the first
 // TODO.
-static int line_to_edit(const Session *session)
+static EditPlace place_to_edit(const Session *session)
 {
     if (session->view == VIEW_TASK && guessing_is_open(session) && session->guess.cursor > 1)
-        return session->guess.cursor;
+        return (EditPlace){0, session->guess.cursor};
     const Finding *fault = session_fault(session);
-    for (size_t i = 0; fault && i < fault->site_count; i++)
-        if (fault->sites[i].line > 0 && g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
-            return fault->sites[i].line;
-    const char *contents = watch_contents(session->watch, NULL);
-    const char *todo = contents ? strstr(contents, "TODO") : NULL;
-    int line = 1;
-    for (const char *p = contents; todo && p < todo; p++)
-        line += *p == '\n';
-    return line;
+    for (size_t i = 0; fault && i < fault->site_count; i++) {
+        int file = session_file_index(session, fault->sites[i].file);
+        if (fault->sites[i].line > 0 && file >= 0)
+            return (EditPlace){(size_t)file, fault->sites[i].line};
+    }
+    for (size_t file = 0; session->exercise->files[file]; file++) {
+        const char *contents = watch_text(session->watch, file);
+        const char *todo = contents ? strstr(contents, "TODO") : NULL;
+        int line = 1;
+        for (const char *p = contents; todo && p < todo; p++)
+            line += *p == '\n';
+        if (todo)
+            return (EditPlace){file, line};
+    }
+    return (EditPlace){0, 1};
 }
 
 static void edit(Session *session)
 {
-    g_autofree char *path = workspace_path(session->workspace, session->exercise);
+    EditPlace place = place_to_edit(session);
+    g_autofree char *path = session_path(session, place.file);
     g_autoptr(GError) error = NULL;
-    editor_run(path, line_to_edit(session), &error);
+    editor_run(path, place.line, &error);
     session_complain(session, error);
     watch_check(session->watch);
 }
@@ -356,7 +368,9 @@ static void perform(Session *session, Request request, gunichar key)
             kind_menu_open(session);
         break;
     case REQUEST_SCHEDULE:
-        if (scheduling_is_aid(session))
+        if (exercise_is_lab(session->exercise))
+            session_say(session, "The scheduler needs an exercise of one file, and this is a lab.");
+        else if (scheduling_is_aid(session))
             session->question = QUESTION_SCHEDULE;
         else
             scheduling_open(session);

@@ -14,8 +14,7 @@ enum { TWO_COLUMNS = 150, CODE_COLUMNS = 89, COLUMN_GAP = 3, MOST_FINDINGS = 3 }
 static void add_diff(Text *text, const ReviewPatch *patch)
 {
     g_autofree char *starter = files_read_text(patch->exercise->starter_path, NULL);
-    diff_render(text, (DiffSide){"Before", starter ? starter : ""},
-                (DiffSide){"after the patch", patch->source});
+    diff_render_patch(text, starter ? starter : "", patch->source);
 }
 
 static void add_patched_file(Text *text, const ReviewPatch *patch)

@@ -173,6 +173,8 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
                                                       : "the result is wrong";
     if (scheduling_is_won(session)) {
         text_paragraphf(text, STYLE_PASS, "%s You win: in your order %s.", glyph(text, GLYPH_TICK), what);
+        if (state->ending)
+            symptom_render_result(text, state->ending);
         page_add_prompt(text, "q", "See the finding. After your fix, come back and try the same order.");
     } else if (state->outcome != PLAY_RIGHT) {
         text_paragraphf(text, STYLE_NOTE,
@@ -190,7 +192,7 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
         glyph_heading(text, "The steps");
     add_log(text, state, (int)state->log->len);
     if (state->ending)
-        symptom_render_result(text, state->ending);
+        symptom_render_table(text, state->ending);
 }
 
 // All but the source. `log_steps` is how many of the latest steps to list.

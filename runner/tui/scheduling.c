@@ -87,7 +87,8 @@ bool scheduling_is_aid(const Session *session)
 
 bool scheduling_is_asked_for(const Session *session)
 {
-    return session->exercise->task == TASK_SCHEDULE && !session_is_done(session, session->exercise) &&
+    return session->exercise->task == TASK_SCHEDULE && !exercise_is_lab(session->exercise) &&
+           !session_is_done(session, session->exercise) &&
            !workspace_reached(session->workspace, session->exercise, MILESTONE_WON_SCHEDULE);
 }
 

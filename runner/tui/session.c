@@ -1,6 +1,5 @@
 #include "tui/session.h"
 
-#include "book/files.h"
 #include "study/hidden.h"
 #include "tui/guessing.h"
 #include "tui/replaying.h"
@@ -77,14 +76,23 @@ bool session_is_done(const Session *session, const Exercise *exercise)
     return g_hash_table_contains(session->done, exercise);
 }
 
-bool session_is_edited(const Exercise *exercise, const char *contents)
+bool session_is_edited(const Session *session)
 {
-    if (!contents)
-        return false;
-    g_autofree char *starter = files_read_text(exercise->starter_path, NULL);
-    g_autofree char *text = g_strdup(contents);
-    files_normalize(text, strlen(text));
-    return g_strcmp0(starter, text) != 0;
+    return workspace_is_edited(session->workspace, session->exercise);
+}
+
+char *session_path(const Session *session, size_t index)
+{
+    g_autofree char *folder = workspace_folder(session->exercise);
+    return g_build_filename(session->workspace->root, folder, session->exercise->files[index], NULL);
+}
+
+int session_file_index(const Session *session, const char *file)
+{
+    for (int i = 0; session->exercise->files[i]; i++)
+        if (g_strcmp0(session->exercise->files[i], file) == 0)
+            return i;
+    return -1;
 }
 
 bool session_has_passed(const Session *session)
@@ -268,7 +276,8 @@ void session_judge(Session *session)
         session->judging = jobs_start(session->jobs, &JUDGING, session->exercise, path, NULL);
     else if (g_error_matches(trouble, G_FILE_ERROR, G_FILE_ERROR_NOENT))
         session->problem =
-            g_strdup_printf("%s is missing. Press x for a fresh starter.", session->exercise->file);
+            g_strdup_printf("%s is missing. Press x for a fresh starter.",
+                            session->exercise->files[1] ? "One of your files" : session->exercise->file);
     else
         session->problem = g_strdup(trouble->message);
     session_count_done(session);
@@ -300,10 +309,12 @@ static void on_saved(void *data)
 
 void session_open(Session *session, const Exercise *exercise)
 {
-    g_autofree char *path = workspace_path(session->workspace, exercise);
-    g_clear_pointer(&session->watch, watch_free);
-    session->watch = watch_new(path, on_saved, session);
     session->exercise = session->list.selected = exercise;
+    g_auto(GStrv) paths = g_new0(char *, g_strv_length(exercise->files) + 1);
+    for (size_t i = 0; exercise->files[i]; i++)
+        paths[i] = session_path(session, i);
+    g_clear_pointer(&session->watch, watch_free);
+    session->watch = watch_new(paths, on_saved, session);
     session->solution_confirmed = false;
     session->guess.cursor = 1;
     session->guess.marks.count = 0;
@@ -315,7 +326,7 @@ void session_open(Session *session, const Exercise *exercise)
 
     session->sides[0] = VIEW_TASK;
     session->sides[1] = VIEW_VERDICT;
-    bool begun = session->problem || session_is_edited(exercise, watch_contents(session->watch, NULL));
+    bool begun = session->problem || session_is_edited(session);
     session_show(session, begun ? VIEW_VERDICT : VIEW_TASK);
 }
 

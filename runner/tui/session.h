@@ -148,8 +148,12 @@ void session_resume(Session *session);
 // Takes in what has been recorded or edited elsewhere.
 void session_count_done(Session *session);
 bool session_is_done(const Session *session, const Exercise *exercise);
-// Whether `contents` differ from the starter.
-bool session_is_edited(const Exercise *exercise, const char *contents);
+// Whether the open exercise's files differ from its starters.
+bool session_is_edited(const Session *session);
+// The absolute path of one of the open exercise's `files`. The caller frees it.
+char *session_path(const Session *session, size_t index);
+// The index among those of the file that a site names, or -1.
+int session_file_index(const Session *session, const char *file);
 // False, and nothing is recorded, if the verdict is of some other text.
 bool session_record(Session *session, const Exercise *exercise, const char *contents, size_t size,
                     const Verdict *verdict);

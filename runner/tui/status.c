@@ -36,8 +36,7 @@ static void add_outcome(Text *text, const Session *session)
     if (session->hidden)
         text_addf(text, STYLE_FAIL, "%s Failed: find %s bug", glyph(text, GLYPH_WRONG),
                   session_fault(session) ? "another" : "the");
-    else if (session->exercise->task == TASK_WRITE &&
-             !session_is_edited(session->exercise, watch_contents(session->watch, NULL)))
+    else if (session->exercise->task == TASK_WRITE && !session_is_edited(session))
         text_add(text, STYLE_NOTE, "Not written yet");
     else
         report_add_outcome(text, verdict);
@@ -87,8 +86,7 @@ void status_add_state(Text *text, const Session *session)
 void status_add_glance(Text *text, const Session *session, int rows)
 {
     const Finding *fault = session_fault(session);
-    if (fault && session->exercise->task == TASK_WRITE &&
-        !session_is_edited(session->exercise, watch_contents(session->watch, NULL)))
+    if (fault && session->exercise->task == TASK_WRITE && !session_is_edited(session))
         return;
     g_autoptr(Text) glance = text_new_like(text, text->width);
     if (fault && fault->severity == SEVERITY_ERROR) {

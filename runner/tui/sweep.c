@@ -1,7 +1,5 @@
 #include "tui/sweep.h"
 
-#include "book/files.h"
-
 static void judge_next(Session *session);
 
 const Exercise *sweep_current(const Session *session)
@@ -53,7 +51,7 @@ static void judge_next(Session *session)
     g_autofree char *path = workspace_path(session->workspace, sweep_current(session));
     g_free(sweep->contents);
     sweep->size = 0;
-    sweep->contents = files_read(path, &sweep->size, NULL);
+    sweep->contents = workspace_read_answer(session->workspace, sweep_current(session), &sweep->size, NULL);
     static const JobType JUDGING = {jobs_judge_file, NULL, on_news};
     sweep->job = jobs_start(session->jobs, &JUDGING, sweep_current(session), path, NULL);
     session_changed(session);
@@ -73,11 +71,8 @@ void sweep_start(Session *session)
     sweep_stop(session);
     const GPtrArray *all = session->workspace->exercises;
     session->sweep.exercises = g_ptr_array_new();
-    for (guint i = 0; i < all->len; i++) {
-        g_autofree char *path = workspace_path(session->workspace, all->pdata[i]);
-        g_autofree char *contents = files_read(path, NULL, NULL);
-        if (session_is_edited(all->pdata[i], contents))
+    for (guint i = 0; i < all->len; i++)
+        if (workspace_is_edited(session->workspace, all->pdata[i]))
             g_ptr_array_add(session->sweep.exercises, all->pdata[i]);
-    }
     judge_next(session);
 }

@@ -1,6 +1,5 @@
 #include "tui/symptom.h"
 
-#include "report/glyph.h"
 #include "report/picture.h"
 
 static const Finding *seen_on_simulator(const Verdict *verdict, KindSet kinds)
@@ -63,11 +62,8 @@ void symptom_render_result(Text *text, const Verdict *verdict)
 {
     const Finding *wrong = seen_on_simulator(verdict, KIND_BIT(KIND_WRONG_RESULT));
     wrong = wrong ? wrong : seen_on_simulator(verdict, KIND_BIT(KIND_CRASH));
-    if (!wrong)
-        return;
-    glyph_heading(text, "The result");
-    text_paragraph(text, STYLE_PLAIN, wrong->message);
-    picture_mismatch(text, wrong);
+    if (wrong)
+        text_paragraph(text, STYLE_PLAIN, wrong->message);
 }
 
 void symptom_render_table(Text *text, const Verdict *verdict)

@@ -8,5 +8,5 @@
 void symptom_render(Text *text, const Verdict *verdict);
 // The expected values beside the actual ones, if a result was wrong.
 void symptom_render_table(Text *text, const Verdict *verdict);
-// The wrong result or the crash of one run, under a heading; nothing if it had neither.
+// The wrong result or the crash of one run, in words; nothing if it had neither.
 void symptom_render_result(Text *text, const Verdict *verdict);

@@ -15,19 +15,19 @@ static bool opens_chapter(const Session *session)
            g_file_test(chapter->lesson_path, G_FILE_TEST_EXISTS);
 }
 
-static Style style_of_line(const Session *session, int number)
+static Style style_of_line(const Session *session, int file, int number)
 {
     const Finding *fault = session_fault(session);
     for (size_t i = 0; fault && i < fault->site_count; i++)
-        if (fault->sites[i].line == number && g_strcmp0(fault->sites[i].file, session->exercise->file) == 0)
+        if (fault->sites[i].line == number && session_file_index(session, fault->sites[i].file) == file)
             return snippet_style(i);
     return STYLE_FAINT;
 }
 
 // Adds what stands left of the line's number, and gives the number's style.
-static Style add_margin(Text *text, const Session *session, int number, bool marking)
+static Style add_margin(Text *text, const Session *session, int file, int number, bool marking)
 {
-    Style style = style_of_line(session, number);
+    Style style = style_of_line(session, file, number);
     if (!marking) {
         text_add(text, style, style == STYLE_FAINT ? " " : glyph(text, GLYPH_RIGHT));
         return style;
@@ -39,14 +39,15 @@ static Style add_margin(Text *text, const Session *session, int number, bool mar
 }
 
 // Appends to `starts`, unless that is NULL, the row where each line starts.
-static void add_file(Text *text, const Session *session, bool marking, GArray *starts)
+static void add_file(Text *text, const Session *session, int file, bool marking, GArray *starts)
 {
-    const char *contents = watch_contents(session->watch, NULL);
+    const char *contents = watch_text(session->watch, (size_t)file);
     if (!contents)
         return;
-    g_autofree char *file = workspace_file(session->workspace, session->exercise);
+    g_autofree char *folder = workspace_folder(session->exercise);
     g_autofree char *heading =
-        g_strconcat(file, marking ? ": mark the lines at fault" : ": each save is judged", NULL);
+        g_strconcat(folder, "/", session->exercise->files[file],
+                    marking ? ": mark the lines at fault" : ": each save is judged", NULL);
     glyph_heading(text, heading);
     g_autoptr(Text) lines = source_highlight(text, contents);
     int gutter = source_gutter_width(text_height(lines));
@@ -54,14 +55,15 @@ static void add_file(Text *text, const Session *session, bool marking, GArray *s
         int row = text_height(text);
         if (starts)
             g_array_append_val(starts, row);
-        Style style = add_margin(text, session, number, marking);
+        Style style = add_margin(text, session, file, number, marking);
         source_add_numbered(text, text_line(lines, number - 1), style, number, gutter);
     }
 }
 
 void task_page_add_file(Text *text, const Session *session)
 {
-    add_file(text, session, false, NULL);
+    for (int file = 0; session->exercise->files[file]; file++)
+        add_file(text, session, file, false, NULL);
 }
 
 static void add_writing_prompt(Text *text, const Exercise *exercise)
@@ -78,8 +80,7 @@ static void add_writing_prompt(Text *text, const Exercise *exercise)
 static GArray *lay_out(Text *text, const Session *session)
 {
     const Exercise *exercise = session->exercise;
-    text_paragraphf(text, STYLE_HEADING, "%s%s", exercise->task == TASK_WRITE ? "Write it: " : "",
-                    exercise->title);
+    text_paragraph(text, STYLE_HEADING, exercise->title);
     g_autoptr(Text) story = text_new_like(text, text->width);
     markdown_render(story, exercise->story);
     text_append(text, story);
@@ -90,7 +91,10 @@ static GArray *lay_out(Text *text, const Session *session)
     if (scheduling_is_asked_for(session))
         page_add_prompt(text, "S", "First break it: be the scheduler, and make it go wrong. Then fix it.");
     GArray *starts = g_array_new(FALSE, FALSE, sizeof(int));
-    add_file(text, session, guessing_is_open(session), starts);
+    if (exercise_is_lab(exercise))
+        task_page_add_file(text, session);
+    else
+        add_file(text, session, 0, guessing_is_open(session), starts);
     return starts;
 }
 

@@ -12,7 +12,8 @@
 enum { POLL_MS = 500 };
 
 struct FileWatch {
-    char *path;
+    char **paths;
+    GPtrArray *texts; // of char, for each path; NULL with `contents`
     char *contents;
     size_t size;
     GError *trouble;
@@ -23,12 +24,27 @@ struct FileWatch {
     void *data;
 };
 
+static char *read_all(char **paths, GPtrArray *texts, size_t *size, GError **error)
+{
+    g_autoptr(GString) all = g_string_new(NULL);
+    for (char **path = paths; *path; path++) {
+        char *bytes = files_read(*path, size, error);
+        if (!bytes)
+            return NULL;
+        g_ptr_array_add(texts, bytes);
+        g_string_append_len(all, bytes, (gssize)*size);
+    }
+    *size = all->len;
+    return g_string_free(g_steal_pointer(&all), FALSE);
+}
+
 // An editor that saves by renaming leaves a moment with no file. Only `certain` takes that for a change.
 static bool look(FileWatch *watch, bool certain)
 {
     g_autoptr(GError) error = NULL;
     size_t size = 0;
-    g_autofree char *contents = files_read(watch->path, &size, &error);
+    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
+    g_autofree char *contents = read_all(watch->paths, texts, &size, &error);
     watch->missed = !contents;
     bool same = contents
                     ? watch->contents && size == watch->size && memcmp(contents, watch->contents, size) == 0
@@ -37,6 +53,8 @@ static bool look(FileWatch *watch, bool certain)
         return false;
     g_free(watch->contents);
     g_clear_error(&watch->trouble);
+    g_clear_pointer(&watch->texts, g_ptr_array_unref);
+    watch->texts = contents ? g_steal_pointer(&texts) : NULL;
     watch->contents = g_steal_pointer(&contents);
     watch->trouble = g_steal_pointer(&error);
     watch->size = size;
@@ -71,13 +89,13 @@ static gboolean on_events(int fd, GIOCondition condition G_GNUC_UNUSED, void *da
     return G_SOURCE_CONTINUE;
 }
 
-FileWatch *watch_new(const char *path, void (*changed)(void *data), void *data)
+FileWatch *watch_new(char **paths, void (*changed)(void *data), void *data)
 {
     FileWatch *watch = g_new0(FileWatch, 1);
-    watch->path = g_strdup(path);
+    watch->paths = g_strdupv(paths);
     watch->changed = changed;
     watch->data = data;
-    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *folder = g_path_get_dirname(paths[0]);
     watch->inotify = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     if (watch->inotify >= 0 && inotify_add_watch(watch->inotify, folder, IN_CLOSE_WRITE | IN_MOVED_TO) >= 0)
         watch->inotify_source = g_unix_fd_add(watch->inotify, G_IO_IN, on_events, watch);
@@ -94,7 +112,8 @@ void watch_free(FileWatch *watch)
         close(watch->inotify);
     g_clear_error(&watch->trouble);
     g_free(watch->contents);
-    g_free(watch->path);
+    g_clear_pointer(&watch->texts, g_ptr_array_unref);
+    g_strfreev(watch->paths);
     g_free(watch);
 }
 
@@ -103,6 +122,11 @@ const char *watch_contents(const FileWatch *watch, size_t *size)
     if (size)
         *size = watch->size;
     return watch->contents;
+}
+
+const char *watch_text(const FileWatch *watch, size_t index)
+{
+    return watch->texts ? watch->texts->pdata[index] : NULL;
 }
 
 const GError *watch_trouble(const FileWatch *watch)

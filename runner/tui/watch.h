@@ -1,4 +1,4 @@
-// Notices when a file's contents change, however it was saved.
+// Notices when the contents of any of some files change, however they were saved.
 #pragma once
 
 #include <glib.h>
@@ -7,13 +7,16 @@
 typedef struct FileWatch FileWatch;
 
 // `changed` is called from the main loop, and from watch_check.
-FileWatch *watch_new(const char *path, void (*changed)(void *data), void *data);
+FileWatch *watch_new(char **paths, void (*changed)(void *data), void *data);
 void watch_free(FileWatch *watch);
 
-// Looks now. True if the file had changed.
+// Looks now. True if a file had changed.
 bool watch_check(FileWatch *watch);
 
-// The file when it was last looked at, with a NUL after it; NULL if it could not be read.
+// The files when they were last looked at, one after the other, with a NUL after them; NULL if one could not
+// be read.
 const char *watch_contents(const FileWatch *watch, size_t *size);
-// Why it could not be read, or NULL.
+// One of them, in the order of `paths`; NULL likewise.
+const char *watch_text(const FileWatch *watch, size_t index);
+// Why one could not be read, or NULL.
 const GError *watch_trouble(const FileWatch *watch);

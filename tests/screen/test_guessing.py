@@ -124,7 +124,7 @@ def test_a_stub_to_write_has_nothing_to_guess(terminal, bare_desk):
     desk = bare_desk.init()
     screen = terminal().start(desk.root)
     screen.wait("[1 Task]")
-    screen.open("grid").wait("Write it: A corner is missing", "Fill in the stub", "Not written yet", without=["guess"])
+    screen.open("grid").wait("A corner is missing", "Fill in the stub", "Not written yet", without=["guess"])
     desk.file("grid").write_text(desk.file("grid").read_text() + "// begun\n")
     screen.wait("error[wrong-result]")
     desk.solve("grid")

@@ -42,7 +42,7 @@ def test_break_it_fix_it_and_be_stopped(terminal, bare_desk):
     screen.press("2", "1", "f").wait("the result is right", without=["You win"])
     screen.press("u", "u").wait("3 moves")
     screen.press("2").wait(re.compile(r"read tile\[\d+\] = -1"))
-    screen.press("f").wait("You win", "The steps", "The result")
+    screen.press("f").wait("You win", "The steps", "but should be")
     screen.press("q").wait("error[shared-race]")
     assert desk.record("flip")["won_schedule"]
     screen.press("l").wait("won as scheduler")
