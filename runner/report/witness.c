@@ -255,7 +255,8 @@ static void add_summary(Text *text, const Finding *finding)
     // The name of a call keeps its case.
     if (!g_str_has_prefix(summary, "cu"))
         *summary = g_ascii_toupper(*summary);
-    bool lacks_right = witness_step_count(finding, ORDER_RIGHT) == 0;
+    bool lacks_right =
+        witness_step_count(finding, ORDER_WRONG) > 0 && witness_step_count(finding, ORDER_RIGHT) == 0;
     text_paragraphf(text, STYLE_PLAIN, "%s%s", summary,
                     lacks_right ? " No order that goes right was found." : "");
 }

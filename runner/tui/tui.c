@@ -16,9 +16,13 @@ static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGWINCH, SIGTSTP, SIGCON
 
 // A signal may land on any thread, so its handler only passes it to the main loop.
 static int signal_pipe[2];
+static pid_t signal_owner;
 
 static void note_signal(int number)
 {
+    // Until its exec, a child has this handler and the pipe too, and gets the signals of the whole job.
+    if (getpid() != signal_owner)
+        return;
     int saved = errno;
     unsigned char byte = (unsigned char)number;
     G_GNUC_UNUSED ssize_t written = write(signal_pipe[1], &byte, 1);
@@ -27,6 +31,7 @@ static void note_signal(int number)
 
 static void set_handler(int number, void (*handler)(int))
 {
+    signal_owner = getpid();
     struct sigaction action = {.sa_handler = handler, .sa_flags = SA_RESTART};
     sigaction(number, &action, NULL);
 }

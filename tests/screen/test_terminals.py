@@ -13,7 +13,7 @@ COLOUR = re.compile(r"\x1b\[(?:\d+;)*(?:3[0-8]|9[0-7])[;m]")
 
 
 def test_resizing_down_to_nothing_and_back(screen):
-    screen.press("p").wait("goes first")
+    screen.press("p").wait("goes wrong")
     for columns, rows in [(200, 60), (150, 7), (40, 12), (24, 6)]:
         screen.resize(columns, rows).wait(re.compile(rf"\A.{{{columns - 4}}}0/5\n"))
         screen.type("1234576l?qq").wait("q quit")
@@ -47,7 +47,7 @@ def test_ascii_in_the_c_locale(terminal, desk):
     desk.file("flip").write_text(desk.file("flip").read_text() + "// café\n")
     screen = terminal((200, 60)).start(desk.root, LC_ALL="C")
     assert screen.wait("Timeline", "Map", "// cafe").isascii()
-    assert screen.press("p").wait("goes first").isascii()
+    assert screen.press("p").wait("goes wrong").isascii()
     assert screen.press("l").wait("pending").isascii()
 
 
