@@ -140,12 +140,29 @@ static void add_values(Text *text, const PlayState *state)
         text_end_line(text);
 }
 
+static bool repeats_earlier_step(const PlayState *state, int index)
+{
+    const PlayedStep *step = state->log->pdata[index];
+    const PlayedStep *earlier = index > 0 ? state->log->pdata[index - 1] : NULL;
+    return earlier && earlier->player == step->player && earlier->line == step->line &&
+           g_str_equal(earlier->text, step->text);
+}
+
+// The last `most` rows. The repeated reads of a spin share one.
 static void add_log(Text *text, const PlayState *state, int most)
 {
-    for (int i = MAX((int)state->log->len - most, 0); i < (int)state->log->len; i++) {
+    int count = (int)state->log->len, first = count;
+    while (first > 0 && most > 0)
+        most -= !repeats_earlier_step(state, --first);
+    for (int i = first, end; i < count; i = end) {
+        for (end = i + 1; end < count && repeats_earlier_step(state, end);)
+            end++;
         const PlayedStep *step = state->log->pdata[i];
         bool known = step->player >= 0 && step->player < (int)state->players->len;
-        text_addf(text, STYLE_FAINT, "  step %d: ", i + 1);
+        if (end - i > 1)
+            text_addf(text, STYLE_FAINT, "  steps %d-%d: ", i + 1, end);
+        else
+            text_addf(text, STYLE_FAINT, "  step %d: ", i + 1);
         int indent = text_column(text);
         g_autoptr(Text) words = text_new_like(text, G_MAXINT / 4);
         g_autofree char *name = known ? plain_name(player_at(state, (guint)step->player)) : NULL;

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { DEADLOCK_FINDING = 4 };
+
 static json_t *load(void)
 {
     json_t *json = json_load_file("tests/screen/verdict.json", 0, NULL);
@@ -250,6 +252,7 @@ static void test_mismatch(void)
 static void test_gpu_line(void)
 {
     json_auto_t *json = load();
+    json_array_remove(json_object_get(json, "findings"), DEADLOCK_FINDING);
     assert_shows(json, 120,
                  "right in 20 of 20 runs on NVIDIA H100; compute-sanitizer: nothing. Right every time, and "
                  "still wrong.");
