@@ -250,10 +250,10 @@ NAMED_RUN(endless_host_loop)
     while (!fixed) spins++;
 }
 
-SCENARIO_AND_FIX(too_much_memory, "limit", "the limit is")
+NAMED_RUN(too_much_memory)
 {
     void *data;
-    cudaMalloc(&data, fixed ? BYTES : size_t(8) << 30); // !
+    cudaMalloc(&data, size_t(3) << 30);
 }
 
 SCENARIO_AND_FIX(sticky_error, "out-of-bounds", "null")
@@ -303,16 +303,16 @@ static void limit_memory()
     setrlimit(RLIMIT_DATA, &limit);
 }
 
-SCENARIO(new_runs_out_of_memory, "limit", "ran out of memory")
+NAMED_RUN(new_runs_out_of_memory)
 {
     limit_memory();
-    for (;;) (void)new char[64 << 20]; // !
+    for (;;) (void)new char[64 << 20];
 }
 
-SCENARIO(malloc_runs_out_of_memory, "limit", "ran out of memory")
+NAMED_RUN(malloc_runs_out_of_memory)
 {
     limit_memory();
-    for (;;) *static_cast<char *>(std::malloc(64 << 20)) = 1; // !
+    for (;;) *static_cast<char *>(std::malloc(64 << 20)) = 1;
 }
 
 SCENARIO_AND_FIX(negative_size_is_no_lack_of_memory, "crash", "null")

@@ -194,6 +194,7 @@ SCENARIO_AND_FIX(free_waits_for_its_users_only, "host-race/free-is-no-wait", "ma
     cudaStream_t stream = new_stream();
     fill<<<1, N, 0, stream>>>(used, 2);
     copy<<<1, N, 0, stream>>>(result, used);
+    fill<<<1, N, 0, new_stream()>>>(unused, 2);
     cudaFree(fixed ? used : unused);
     REQUIRE(result[3] == 2);
 }

@@ -8,6 +8,7 @@ import pytest
 import scenario
 
 HERE = Path(__file__).resolve().parent
+PROGRAMS = ["cublas", "driver", "hopper", "libraries", "memory", "registers", "streams", "threads"]
 
 
 def run(warpbook, program, name, *flags):
@@ -19,7 +20,7 @@ def timeline_of(verdict):
     return [(timeline["lanes"][step["lane"]], step["what"], step["after"]) for step in timeline["steps"]]
 
 
-@pytest.mark.parametrize("program", ["cublas", "driver", "libraries", "memory", "registers", "streams", "threads"])
+@pytest.mark.parametrize("program", PROGRAMS)
 def test_scenarios(warpbook, program):
     misses = scenario.misses(warpbook, HERE / f"{program}.cu")
     assert not misses, misses
@@ -91,6 +92,24 @@ def test_measures(warpbook, name, expected):
 def test_an_endless_host_loop_is_stopped_at_its_line(warpbook, name, limit, budget):
     findings = run(warpbook, "memory", name, limit)["findings"]
     assert [(f["kind"], f["budget"], f["sites"][0]["function"]) for f in findings] == [("limit", budget, f"run_{name}")]
+
+
+@pytest.mark.parametrize("name", ["too_much_memory", "new_runs_out_of_memory", "malloc_runs_out_of_memory"])
+def test_running_out_of_memory_is_unchecked(warpbook, name):
+    verdict = run(warpbook, "memory", name)
+    assert verdict["verdict"] == "unchecked"
+    assert [(f["budget"], f["sites"][0]["function"]) for f in verdict["findings"]] == [("memory", f"run_{name}")]
+
+
+def test_timeline_puts_a_dependent_kernel_beside_its_primary(warpbook):
+    assert timeline_of(scenario.check(warpbook, HERE / "hopper.cu", "dependent_does_not_wait")) == [
+        ("main thread", "launch step", []), ("stream", "kernel step", [0]),
+        ("main thread", "launch step", []), ("stream, started early", "kernel step", [2]),
+    ]
+
+
+def test_only_launches_that_can_start_early_are_counted(warpbook):
+    assert scenario.check(warpbook, HERE / "hopper.cu", "only_a_kernel_is_overtaken")["measures"]["early_launches"] == 1
 
 
 def test_every_wrapped_call_is_defined(build):

@@ -1,6 +1,7 @@
 #include "sim/runtime/downloads.h"
 
 #include "sim/report/findings.h"
+#include "sim/report/undefined_use.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
@@ -248,6 +249,6 @@ void snapshot_report_undefined(const Allocation *snapshot, size_t offset, SiteId
     const Allocation *source = snapshot->owner;
     size_t source_offset = snapshot->parameter_offset + offset;
     bool is_known = source && source_offset < source->size;
-    memory_report_undefined(*allocation_origin(snapshot, offset), site, use, is_known ? source : NULL,
-                            is_known ? source_offset : 0);
+    undefined_report_use(*allocation_origin(snapshot, offset), site, use, is_known ? source : NULL,
+                         is_known ? source_offset : 0);
 }

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     Table histories;
     LIST(StreamHistory *) open;
-    int64_t streams, kernels, copies;
+    int64_t streams, kernels, copies, early_launches;
 } OverlapCount;
 
 static LIST(StartedTask) started;
@@ -93,6 +93,7 @@ static StreamHistory *open_history(OverlapCount *count, const Stream *stream)
 static void add_task(OverlapCount *count, const Task *task)
 {
     StreamHistory *own = open_history(count, task->stream);
+    count->early_launches += task->prerequisites != NULL;
     bool is_kernel = task->work.kind != WORK_COPY, is_unordered = false;
     for (size_t i = 0; i < count->open.count; i++) {
         StreamHistory *other = count->open.items[i];
@@ -134,6 +135,7 @@ void overlap_add_measures(void)
         if (entry->known_to_all)
             close_histories(&count, entry->known_to_all);
     }
+    measure_add("early_launches", count.early_launches);
     measure_add("streams_used", count.streams);
     measure_add("unordered_kernels", count.kernels);
     measure_add("unordered_copies", count.copies);

@@ -316,7 +316,7 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
     slice_steps = SLICE_STEPS;
     hot.steps_left = SLICE_STEPS;
     if (spent_steps > settings.max_host_steps)
-        stop_over_budget(stack_site(caller), "host-steps",
+        stop_over_budget(stack_site(caller), BUDGET_HOST_STEPS,
                          "The host code was still running after %llu steps. Is a loop endless?",
                          (unsigned long long)settings.max_host_steps);
     if (first)

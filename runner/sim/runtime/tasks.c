@@ -3,6 +3,7 @@
 #include "sim/exec/launch.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
@@ -24,11 +25,19 @@ static LIST(Stream *) busy_streams;
 static size_t pending;
 static bool host_wrote, host_is_gone;
 
-Agent *agent_for(HostThread *thread, Stream *stream)
+Agent *agent_for(AgentOwner owner)
 {
-    AgentOwner *actor = sim_zeroed(sizeof *actor);
-    *actor = (AgentOwner){thread, stream};
-    return agent_new(actor);
+    AgentOwner *kept = sim_zeroed(sizeof *kept);
+    *kept = owner;
+    return agent_new(kept);
+}
+
+bool tasks_include(const TaskList *tasks, const Task *task)
+{
+    for (size_t i = 0; i < tasks->count; i++)
+        if (tasks->items[i] == task)
+            return true;
+    return false;
 }
 
 const Stream *task_stream_as_named(const Task *task)
@@ -84,6 +93,7 @@ Task *task_queue(Stream *stream, const Work *work, TaskList after)
 {
     Task *task = journal_add(work, stream);
     task->after = after;
+    task->agent = stream->agent;
     if (stream->finished == stream->tasks.count)
         *LIST_ADD(busy_streams) = stream;
     *LIST_ADD(stream->tasks) = task;
@@ -165,13 +175,14 @@ static void acquire_predecessors(Task *task)
 {
     Stream *stream = task->stream;
     agent_acquire(stream->agent, task->issued);
-    clock_assign(&task->issued, NULL);
     task->follows_fault =
         device_error && stream->finished && stream->tasks.items[stream->finished - 1]->follows_fault;
     for (size_t i = 0; i < task->after.count; i++) {
         agent_acquire(stream->agent, task->after.items[i]->done);
         task->follows_fault |= device_error && task->after.items[i]->follows_fault;
     }
+    dependent_launch_begin(task);
+    clock_assign(&task->issued, NULL);
     task->start_time = stream->agent->time;
     task->state = TASK_RUNNING;
 }

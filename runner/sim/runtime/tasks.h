@@ -46,8 +46,9 @@ typedef enum { TASK_QUEUED, TASK_RUNNING, TASK_DONE } TaskState;
 typedef struct Task {
     size_t index; // in the journal
     Work work;
-    Stream *stream; // of a host's wait: the stream that it named, if any
-    TaskList after; // beyond the stream's previous task
+    Stream *stream;     // of a host's wait: the stream that it named, if any
+    TaskList after;     // beyond the stream's previous task
+    TaskList primaries; // those of all these that it need not wait for: see dependent_launch.h
     SiteId graph_launched_at;
 
     HostThread *issuer;
@@ -55,10 +56,16 @@ typedef struct Task {
     Clock *issued;       // what the issuer knew then
 
     TaskState state;
+    Agent *agent;                  // that makes its accesses; usually the stream's
     uint32_t start_time, end_time; // the stream's
     uint64_t end_ns;
     Clock *done;
     bool follows_fault; // it faulted, or follows a task that did
+
+    Clock *at_trigger;         // what is ordered before a dependent launch that follows it
+    Clock *prerequisites;      // of a launch that starts early: what its grid dependency wait acquires
+    size_t activities_covered; // by its agent, at its start
+    bool triggers_early;
 
     bool needed, resting; // somebody waits for it; it has had its turn
     unsigned turns, queries;
@@ -67,13 +74,14 @@ typedef struct Task {
     struct Launch *launch;
 } Task;
 
-// Who an Agent is: one of the two.
+// Who an Agent is: one of the three.
 typedef struct {
     HostThread *thread;
     Stream *stream;
+    const Task *task;
 } AgentOwner;
 
-Agent *agent_for(HostThread *thread, Stream *stream);
+Agent *agent_for(AgentOwner owner);
 
 extern TaskList journal;       // every task and host wait, in the order of the calls
 extern CudaError device_error; // sticky
@@ -84,6 +92,7 @@ Task *journal_add(const Work *work, Stream *stream);
 Task *task_queue(Stream *stream, const Work *work, TaskList after);
 void task_finish(Task *task);
 
+bool tasks_include(const TaskList *tasks, const Task *task);
 bool task_is_covered(const Task *task, const Clock *clock);
 const Stream *task_stream_as_named(const Task *task); // the one that the program queued it in
 Task *stream_last_task(const Stream *stream);

@@ -144,7 +144,7 @@ void threads_adopt_main(void)
     pthread_key_create(&exit_key, end_thread);
     running = thread_new();
     running->name = "the main thread";
-    running->agent = agent_for(running, NULL);
+    running->agent = agent_for((AgentOwner){.thread = running});
     running->handle = pthread_self();
     *table_slot(&by_handle, running->handle, 0) = running;
     hot.frames = running->frames;
@@ -197,7 +197,7 @@ HostThread *thread_for_program(const pthread_attr_t *attributes, void *(*start)(
     HostThread *thread = spawn(attributes, start, argument, site);
     thread->number = ++threads_made;
     thread->name = sim_format("host thread %u", thread->number);
-    thread->agent = agent_for(thread, NULL);
+    thread->agent = agent_for((AgentOwner){.thread = thread});
     *table_slot(&by_handle, thread->handle, 0) = thread;
     return thread;
 }

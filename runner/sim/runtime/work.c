@@ -1,6 +1,7 @@
 // Carries out kernels, host functions, and stream-ordered allocations and frees.
 #include "sim/exec/launch.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"
 
@@ -10,15 +11,18 @@
 Launch *kernel_start(Task *task)
 {
     const KernelWork *work = &task->work.kernel;
+    Dim3 cluster = cluster_of(work);
     allocations_prepare_for(task);
     return launch_start(&(LaunchRequest){
         .kernel = work->kernel->function,
         .grid = {work->grid.x, work->grid.y, work->grid.z},
         .block = {work->block.x, work->block.y, work->block.z},
+        .cluster = {cluster.x, cluster.y, cluster.z},
         .dynamic_shared = work->dynamic_shared,
         .parameters = work->parameters,
-        .cooperative = work->cooperative,
-        .agent = task->stream->agent,
+        .cooperative = work->options.cooperative,
+        .agent = task->agent,
+        .prerequisites = task->prerequisites,
     });
 }
 
@@ -32,6 +36,7 @@ void kernel_end(Task *task)
         if (use->writes)
             overlap_note_use(task, use->allocation, true);
     }
+    dependent_launch_end(task);
     launch_free(task->launch);
     task->launch = NULL;
     if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch

@@ -38,13 +38,23 @@ typedef struct KernelHandle {
     size_t max_dynamic_shared; // 0 until the program sets it
     int carveout;
     bool had_large_block;
+    Dim3 cluster; // that every launch has, from __cluster_dims__ or cudaFuncSetAttribute; or zeros
+    bool needs_cluster, allows_large_clusters;
 } KernelHandle;
+
+// The launch attributes that are more than hints.
+typedef struct {
+    Dim3 cluster; // or zeros
+    bool cooperative;
+    bool starts_early; // a programmatic dependent launch
+} LaunchOptions;
 
 typedef struct LaunchShape {
     Dim3 grid, block;
     size_t dynamic_shared;
     void *stream;
     SiteId site;
+    LaunchOptions options;
 } LaunchShape;
 
 typedef struct {
@@ -52,8 +62,19 @@ typedef struct {
     Dim3 grid, block;
     size_t dynamic_shared;
     uint8_t *parameters;
-    bool cooperative;
+    LaunchOptions options;
 } KernelWork;
+
+static inline Dim3 cluster_of(const KernelWork *work)
+{
+    Dim3 given = work->options.cluster;
+    return given.x || given.y || given.z ? given : work->kernel->cluster;
+}
+
+static inline uint64_t volume_of(Dim3 size)
+{
+    return (uint64_t)size.x * size.y * size.z;
+}
 
 // One end of a copy.
 typedef struct {

@@ -1,7 +1,7 @@
 #include "sim/runtime/cublas/product.h"
-#include "sim/report/undefined_use.h"
 
 #include "sim/alu/alu_real.h"
+#include "sim/report/undefined_use.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"

@@ -1,5 +1,6 @@
 // The cuBLAS routines: each checks its arguments, and queues a product in the handle's stream.
 #include "sim/report/findings.h"
+#include "sim/report/undefined_use.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cublas/handles.h"
 #include "sim/runtime/cublas/product.h"
@@ -270,8 +271,8 @@ static BlasStatus dot(const BlasHandle *handle, BlasMatrix x, BlasMatrix y, void
     if (host_wait_for_task(task))
         return BLAS_EXECUTION_FAILED;
     if (product->undefined_result)
-        memory_report_undefined(product->undefined_result, call_site(), "the host gets a dot product of it",
-                                NULL, 0);
+        undefined_report_use(product->undefined_result, call_site(), "the host gets a dot product of it",
+                             NULL, 0);
     host_access((uintptr_t)result, blas_type_size(x.type), HOST_WRITE, running->call.caller);
     blas_store(result, x.type, product->c.constant);
     return BLAS_SUCCESS;

@@ -37,6 +37,8 @@ void call_blame(SiteId site, const char *label);
 void call_set_cause(Cause cause);
 void call_concerns(const void *subject);
 
+EXPORT const char *cudaGetErrorString(CudaError error);
+
 // Fails it for a reason that already has a finding.
 CudaError call_fail_quietly(CudaError error);
 

@@ -1,5 +1,6 @@
 // Stream capture: work that is given to a capturing stream becomes a graph's node and does not run.
 #include "sim/runtime/cuda/graphs.h"
+#include "sim/runtime/dependent_launch.h"
 
 enum { MODE_GLOBAL, MODE_THREAD_LOCAL, MODE_RELAXED };
 enum { STATUS_NONE, STATUS_ACTIVE, STATUS_INVALIDATED };
@@ -86,6 +87,10 @@ CudaError capture_forbid_unsafe_call(void)
 CudaError capture_add(Stream *stream, const Work *work)
 {
     GraphNode *node = graph_add(stream->capture->graph, work, stream->frontier.items, stream->frontier.count);
+    for (size_t i = 0;
+         work->kind == WORK_KERNEL && work->kernel.options.starts_early && i < node->after.count; i++)
+        if (work_can_be_primary(&node->after.items[i]->work))
+            *LIST_ADD(node->primaries) = node->after.items[i];
     stream->frontier.count = 0;
     *LIST_ADD(stream->frontier) = node;
     return cudaSuccess;

@@ -75,6 +75,7 @@ EXPORT CudaError cudaStreamWaitEvent(void *stream, CudaEvent *event, unsigned fl
 static CudaError wait_on_event(CudaEvent *event, CudaError (*wait)(HostWait))
 {
     TRY(need_handle(HANDLE_EVENT, event));
+    source_name_note(&event->source_name, (uintptr_t)event, call_site());
     TRY(capture_forbid_event(event));
     TRY(capture_forbid_unsafe_call());
     TaskList tasks = {0};

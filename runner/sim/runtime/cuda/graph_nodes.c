@@ -1,12 +1,11 @@
 // Building a graph by hand, changing its nodes, and asking about them.
 #include "sim/report/findings.h"
+#include "sim/runtime/cuda/clusters.h"
 #include "sim/runtime/cuda/copies.h"
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/memory_calls.h"
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/graph_buffers.h"
-
-#include <string.h>
 
 typedef struct {
     void *function;
@@ -33,7 +32,7 @@ static CudaError describe_kernel(const KernelParameters *given, Work *work)
     if (given->extra)
         stop_unsupported(call_site(), "kernel arguments packed into `extra`");
     LaunchShape shape = {.grid = given->grid, .block = given->block, .dynamic_shared = given->dynamic_shared};
-    return kernel_work(given->function, &shape, given->arguments, false, work);
+    return kernel_work(given->function, &shape, given->arguments, work);
 }
 
 static CudaError describe_fill(const FillParameters *given, Work *work)
@@ -86,11 +85,20 @@ static CudaError describe_child(const Graph *child, Work *work)
     return cudaSuccess;
 }
 
-static CudaError need_node_of(const Graph *graph, const GraphNode *node)
+CudaError need_node_of(const Graph *graph, const GraphNode *node)
 {
     TRY(need_handle(HANDLE_NODE, node));
     return node->graph == graph ? cudaSuccess
                                 : call_fail(cudaErrorInvalidValue, "a node belongs to another graph");
+}
+
+CudaError need_kernel_node(const GraphNode *node)
+{
+    TRY(need_handle(HANDLE_NODE, node));
+    if (node->work.kind == WORK_ROUTINE)
+        stop_unsupported(call_site(), "looking into the node of a library's kernel");
+    return node->work.kind == WORK_KERNEL ? cudaSuccess
+                                          : call_fail(cudaErrorInvalidValue, "the node is not a kernel");
 }
 
 static CudaError add(GraphNode **node, Graph *graph, GraphNode *const *after, size_t after_count,
@@ -106,22 +114,25 @@ static CudaError add(GraphNode **node, Graph *graph, GraphNode *const *after, si
     return cudaSuccess;
 }
 
-static CudaError set(GraphNode *node, const Work *work)
+static CudaError set(GraphNode *node, Work *work)
 {
     TRY(need_handle(HANDLE_NODE, node));
     if (node->work.kind != work->kind && node->work.kind != WORK_MARK && work->kind != WORK_MARK)
         return call_fail(cudaErrorInvalidValue, "the node is of another type");
+    if (node->work.kind == WORK_KERNEL)
+        work->kernel.options = node->work.kernel.options;
     node->work = *work;
     graph_buffers_keep(&node->work);
     return cudaSuccess;
 }
 
-static CudaError set_in_executable(Graph *executable, const GraphNode *node, const Work *work)
+static CudaError set_in_executable(Graph *executable, const GraphNode *node, Work *work)
 {
     GraphNode *copy = NULL;
     TRY(need_handle(HANDLE_GRAPH_EXEC, executable));
     TRY(graph_find_copy(executable, node, &copy));
-    return set(copy, work);
+    TRY(set(copy, work));
+    return work->kind == WORK_KERNEL ? need_valid_cluster(&work->kernel) : cudaSuccess;
 }
 
 // Each type of node has a call that adds one, one that changes it, and one that changes its executable copy.
@@ -321,22 +332,20 @@ EXPORT CudaError cudaGraphAddNode(GraphNode **node, Graph *graph, GraphNode *con
 {
     ENTER();
     bool has_data = toolkit_version >= CUDA_13;
-    if (has_data && fourth)
-        stop_unsupported(call_site(), "graph edges with data");
+    const EdgeData *data = has_data ? (const EdgeData *)fourth : NULL;
     Work work;
     TRY(describe_any(has_data ? sixth : (NodeParameters *)fifth, &work));
-    return add(node, graph, after, has_data ? fifth : fourth, &work);
+    TRY(add(node, graph, after, has_data ? fifth : fourth, &work));
+    for (size_t i = 0; data && i < fifth; i++)
+        TRY(graph_edge_set_data(after[i], *node, &data[i]));
+    return cudaSuccess;
 }
 
 EXPORT CudaError cudaGraphKernelNodeGetParams(const GraphNode *node, KernelParameters *result)
 {
     ENTER();
-    TRY(need_handle(HANDLE_NODE, node));
+    TRY(need_kernel_node(node));
     TRY(need_pointer(result));
-    if (node->work.kind == WORK_ROUTINE)
-        stop_unsupported(call_site(), "asking for the parameters of a library's kernel");
-    if (node->work.kind != WORK_KERNEL)
-        return call_fail(cudaErrorInvalidValue, "the node is not a kernel");
     const KernelWork *work = &node->work.kernel;
     const PtxFunction *function = work->kernel->function;
     void **arguments = (void **)sim_zeroed((function->parameter_count + 1) * sizeof *arguments);
@@ -354,79 +363,6 @@ EXPORT CudaError cudaGraphNodeSetEnabled(Graph *executable, const GraphNode *nod
     TRY(need_handle(HANDLE_GRAPH_EXEC, executable));
     TRY(graph_find_copy(executable, node, &copy));
     copy->is_disabled = !is_enabled;
-    return cudaSuccess;
-}
-
-// CUDA 13 put the edges' data before their count.
-EXPORT CudaError cudaGraphAddDependencies(Graph *graph, GraphNode *const *from, GraphNode *const *to,
-                                          size_t fourth, size_t fifth)
-{
-    ENTER();
-    TRY(need_handle(HANDLE_GRAPH, graph));
-    size_t count = toolkit_version >= CUDA_13 ? fifth : fourth;
-    if (toolkit_version >= CUDA_13 && fourth)
-        stop_unsupported(call_site(), "graph edges with data");
-    for (size_t i = 0; i < count; i++) {
-        TRY(need_node_of(graph, from[i]));
-        TRY(need_node_of(graph, to[i]));
-        if (from[i] == to[i] || nodes_include(&to[i]->after, from[i]))
-            return call_fail(cudaErrorInvalidValue,
-                             "the dependency is there already, or joins a node to itself");
-        *LIST_ADD(to[i]->after) = from[i];
-    }
-    return cudaSuccess;
-}
-
-static CudaError list_nodes(const Graph *graph, bool roots_only, GraphNode **nodes, size_t *count)
-{
-    TRY(need_handle(HANDLE_GRAPH, graph));
-    TRY(need_pointer(count));
-    size_t found = 0;
-    for (size_t i = 0; i < graph->nodes.count && (!nodes || found < *count); i++) {
-        if (roots_only && graph->nodes.items[i]->after.count)
-            continue;
-        if (nodes)
-            nodes[found] = graph->nodes.items[i];
-        found++;
-    }
-    for (size_t i = found; nodes && i < *count; i++)
-        nodes[i] = NULL;
-    *count = found;
-    return cudaSuccess;
-}
-
-EXPORT CudaError cudaGraphGetNodes(const Graph *graph, GraphNode **nodes, size_t *count)
-{
-    ENTER();
-    return list_nodes(graph, false, nodes, count);
-}
-
-EXPORT CudaError cudaGraphGetRootNodes(const Graph *graph, GraphNode **nodes, size_t *count)
-{
-    ENTER();
-    return list_nodes(graph, true, nodes, count);
-}
-
-EXPORT CudaError cudaGraphGetEdges(const Graph *graph, GraphNode **from, GraphNode **to, void *fourth,
-                                   size_t *fifth)
-{
-    enum { EDGE_DATA_BYTES = 8 };
-    ENTER();
-    size_t *count = toolkit_version >= CUDA_13 ? fifth : fourth, found = 0;
-    TRY(need_handle(HANDLE_GRAPH, graph));
-    TRY(need_pointer(count));
-    bool lists = from && to;
-    for (size_t i = 0; lists && i < *count; i++)
-        from[i] = to[i] = NULL;
-    if (lists && toolkit_version >= CUDA_13 && fourth)
-        memset(fourth, 0, *count * EDGE_DATA_BYTES);
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-        GraphNode *node = graph->nodes.items[i];
-        for (size_t k = 0; k < node->after.count && (!lists || found < *count); k++, found++)
-            if (lists)
-                from[found] = node->after.items[k], to[found] = node;
-    }
-    *count = found;
     return cudaSuccess;
 }
 

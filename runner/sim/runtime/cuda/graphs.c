@@ -2,6 +2,7 @@
 #include "sim/runtime/cuda/graphs.h"
 
 #include "sim/report/findings.h"
+#include "sim/runtime/cuda/clusters.h"
 #include "sim/runtime/graph_buffers.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/schedule/coverage.h"
@@ -41,6 +42,8 @@ static void copy_node(Graph *to, GraphNode *node)
     GraphNode *copy = graph_add(to, &node->work, node->after.items, node->after.count);
     for (size_t i = 0; i < copy->after.count; i++)
         copy->after.items[i] = copy->after.items[i]->scratch;
+    for (size_t i = 0; i < node->primaries.count; i++)
+        *LIST_ADD(copy->primaries) = node->primaries.items[i]->scratch;
     if (node->work.kind == WORK_GRAPH)
         copy->work.graph = graph_copy(node->work.graph, HANDLE_GRAPH);
     copy->source = node;
@@ -79,6 +82,9 @@ static CudaError instantiate(Graph **executable, const Graph *graph)
     *executable = graph_copy(graph, HANDLE_GRAPH_EXEC);
     if ((*executable)->nodes.count < graph->nodes.count)
         return call_fail(cudaErrorInvalidValue, "the graph's dependencies form a cycle");
+    for (size_t i = 0; i < graph->nodes.count; i++)
+        if (graph->nodes.items[i]->work.kind == WORK_KERNEL)
+            TRY(need_valid_cluster(&graph->nodes.items[i]->work.kernel));
     return cudaSuccess;
 }
 
@@ -141,6 +147,9 @@ static Task *queue_node(GraphNode *node, Task *start)
     if (is_child)
         task = stream_queue(node->branch, &node->work, queue_nodes(node->work.graph, task));
     task->graph_launched_at = call_site();
+    for (size_t i = 0; !node->is_disabled && i < node->primaries.count; i++)
+        if (!node->primaries.items[i]->is_disabled)
+            *LIST_ADD(task->primaries) = node->primaries.items[i]->scratch;
     // The host's accesses to pageable memory are checked only against copies that have run.
     if (task->work.kind == WORK_COPY && !(task->work.copy.to.allocation && task->work.copy.from.allocation))
         coverage_note(MATTERS_HOST_POLLING);
@@ -224,7 +233,7 @@ static int compare_shapes(const Graph *old, const Graph *new)
         return TOPOLOGY_CHANGED;
     for (size_t i = 0; i < old->nodes.count; i++) {
         const GraphNode *a = old->nodes.items[i], *b = new->nodes.items[i];
-        if (a->after.count != b->after.count)
+        if (a->after.count != b->after.count || a->primaries.count != b->primaries.count)
             return TOPOLOGY_CHANGED;
         for (size_t j = 0; j < a->after.count; j++)
             if (position_of(a->after.items[j]) != position_of(b->after.items[j]))

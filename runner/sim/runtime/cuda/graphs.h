@@ -6,6 +6,7 @@ typedef struct GraphNode {
     struct Graph *graph;
     Work work;
     GraphNodeList after;
+    GraphNodeList primaries; // those of `after` whose edges are programmatic
     bool is_disabled;
     struct GraphNode *source; // in a copy of a graph, the node that it was copied from
     Stream *branch;           // in an executable graph
@@ -21,6 +22,17 @@ typedef struct Graph {
 GraphNode *graph_add(Graph *graph, const Work *work, GraphNode *const *after, size_t after_count);
 Graph *graph_copy(const Graph *graph, HandleKind kind);
 bool nodes_include(const GraphNodeList *nodes, const GraphNode *node);
+
+CudaError need_node_of(const Graph *graph, const GraphNode *node);
+CudaError need_kernel_node(const GraphNode *node);
+
+// What an edge means; all zeros for an ordinary one.
+typedef struct {
+    uint8_t from_port, to_port, type, reserved[5];
+} EdgeData;
+
+// Gives the edge, which is there already, its meaning. `data` may be NULL.
+CudaError graph_edge_set_data(GraphNode *from, GraphNode *to, const EdgeData *data);
 
 // The node of an executable graph that was copied from `source`.
 CudaError graph_find_copy(Graph *executable, const GraphNode *source, GraphNode **copy);

@@ -3,6 +3,7 @@
 #include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/cuda/clusters.h"
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/cuda/occupancy.h"
 #include "sim/runtime/cuda/streams.h"
@@ -11,11 +12,6 @@
 #include <string.h>
 
 enum { MAX_BLOCK_Z = 64, MAX_GRID_YZ = 65535 };
-
-static uint64_t volume(Dim3 size)
-{
-    return (uint64_t)size.x * size.y * size.z;
-}
 
 // CUDA 13 changed the error for a bad shape.
 static CudaError shape_error(void)
@@ -28,14 +24,14 @@ static CudaError check_block(const PtxFunction *function, Dim3 block)
     if (!block.x || !block.y || !block.z)
         return call_fail(shape_error(), "a block of %u x %u x %u has no threads", block.x, block.y, block.z);
     if (block.x > MAX_THREADS_PER_BLOCK || block.y > MAX_THREADS_PER_BLOCK || block.z > MAX_BLOCK_Z ||
-        volume(block) > MAX_THREADS_PER_BLOCK)
+        volume_of(block) > MAX_THREADS_PER_BLOCK)
         return call_fail(shape_error(),
                          "a block has at most %d threads, %d of them along z, and this one is %u x %u x %u",
                          MAX_THREADS_PER_BLOCK, MAX_BLOCK_Z, block.x, block.y, block.z);
-    if (function->max_threads && volume(block) > function->max_threads)
+    if (function->max_threads && volume_of(block) > function->max_threads)
         return call_fail(cudaErrorInvalidValue,
                          "the kernel's __launch_bounds__ allow %u threads in a block, not %u",
-                         function->max_threads, (unsigned)volume(block));
+                         function->max_threads, (unsigned)volume_of(block));
     return cudaSuccess;
 }
 
@@ -49,19 +45,20 @@ static CudaError check_grid(Dim3 grid)
     return cudaSuccess;
 }
 
-static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, bool cooperative)
+static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape)
 {
     TRY(check_block(kernel->function, shape->block));
     TRY(check_grid(shape->grid));
-    TRY(need_registers(kernel, (unsigned)volume(shape->block)));
+    TRY(need_registers(kernel, (unsigned)volume_of(shape->block)));
     if (shape->dynamic_shared && shape->dynamic_shared > kernel_max_dynamic_shared(kernel))
         return call_fail(cudaErrorInvalidValue,
                          "it asks for %zu bytes of dynamic shared memory, and %s may have %zu",
                          shape->dynamic_shared, kernel->function->name, kernel_max_dynamic_shared(kernel));
-    uint64_t blocks = volume(shape->grid), threads = volume(shape->block);
-    uint64_t resident = cooperative ? (uint64_t)gpu_target()->multiprocessors *
-                                          occupancy_blocks(kernel, (unsigned)threads, shape->dynamic_shared)
-                                    : blocks;
+    uint64_t blocks = volume_of(shape->grid), threads = volume_of(shape->block);
+    uint64_t resident = shape->options.cooperative
+                            ? (uint64_t)gpu_target()->multiprocessors *
+                                  occupancy_blocks(kernel, (unsigned)threads, shape->dynamic_shared)
+                            : blocks;
     if (blocks > resident)
         return call_fail(cudaErrorCooperativeLaunchTooLarge,
                          "all %llu blocks must be resident at once, and the GPU holds %llu",
@@ -75,12 +72,11 @@ static CudaError check_shape(KernelHandle *kernel, const LaunchShape *shape, boo
     return cudaSuccess;
 }
 
-CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, bool cooperative,
-                      Work *work)
+CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, Work *work)
 {
     KernelHandle *kernel = NULL;
     TRY(kernel_find(host_function, &kernel));
-    TRY(check_shape(kernel, shape, cooperative));
+    TRY(check_shape(kernel, shape));
     const PtxFunction *function = kernel->function;
     if (function->parameter_count)
         TRY(need_pointer((void *)arguments));
@@ -94,17 +90,17 @@ CudaError kernel_work(const void *host_function, const LaunchShape *shape, void 
     }
     *work = work_of_call(WORK_KERNEL);
     work->kernel =
-        (KernelWork){kernel, shape->grid, shape->block, shape->dynamic_shared, parameters, cooperative};
+        (KernelWork){kernel, shape->grid, shape->block, shape->dynamic_shared, parameters, shape->options};
     return cudaSuccess;
 }
 
-static CudaError launch(const void *host_function, const LaunchShape *shape, void **arguments,
-                        bool cooperative)
+CudaError kernel_launch(const void *host_function, const LaunchShape *shape, void **arguments)
 {
     Stream *stream = NULL;
     Work work;
     TRY(stream_find(shape->stream, &stream));
-    TRY(kernel_work(host_function, shape, arguments, cooperative, &work));
+    TRY(kernel_work(host_function, shape, arguments, &work));
+    TRY(need_valid_cluster(&work.kernel));
     return stream_submit(stream, &work, NULL);
 }
 
@@ -112,7 +108,7 @@ static CudaError launch(const void *host_function, const LaunchShape *shape, voi
 EXPORT unsigned __cudaPushCallConfiguration(Dim3 grid, Dim3 block, size_t dynamic_shared, void *stream)
 {
     *LIST_ADD(running->configurations) =
-        (LaunchShape){grid, block, dynamic_shared, stream, stack_site(CALLER)};
+        (LaunchShape){grid, block, dynamic_shared, stream, .site = stack_site(CALLER)};
     return 0;
 }
 
@@ -138,8 +134,8 @@ EXPORT CudaError cudaLaunchKernel(const void *host_function, Dim3 grid, Dim3 blo
     running->launch_site = NO_SITE;
     TRY(call_enter(site ? "The kernel launch" : __func__, CALLER, CALLERS_STACK));
     running->call.site = site;
-    return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
-                  false);
+    return kernel_launch(host_function, &(LaunchShape){grid, block, dynamic_shared, .stream = stream},
+                         arguments);
 }
 
 SAME_AS(__cudaLaunchKernel, cudaLaunchKernel);
@@ -148,54 +144,6 @@ EXPORT CudaError cudaLaunchCooperativeKernel(const void *host_function, Dim3 gri
                                              void **arguments, size_t dynamic_shared, void *stream)
 {
     ENTER();
-    return launch(host_function, &(LaunchShape){grid, block, dynamic_shared, stream, NO_SITE}, arguments,
-                  true);
-}
-
-typedef struct {
-    int id, padding;
-    int value[16];
-} LaunchAttribute;
-
-typedef struct {
-    Dim3 grid, block;
-    size_t dynamic_shared;
-    void *stream;
-    const LaunchAttribute *attributes;
-    unsigned attribute_count;
-} LaunchConfig;
-
-static bool is_toolkits(const KernelHandle *kernel)
-{
-    const SourceLine *where = kernel->function->where;
-    return where && where->file && settings_owner(where->file) == OWNER_TOOLKIT;
-}
-
-// Ends the run if the attribute would change what the launch means. The rest are hints. CUB lets its kernels
-// start early, but they then wait for their predecessor themselves.
-static void need_supported(const LaunchAttribute *attribute, const KernelHandle *kernel)
-{
-    enum { CLUSTER_SHAPE = 4, OVERLAPS_PREDECESSOR = 6, PROGRAMMATIC_EVENT = 7, COMPLETION_EVENT = 12 };
-    const int *value = attribute->value;
-    if (attribute->id == CLUSTER_SHAPE && (value[0] > 1 || value[1] > 1 || value[2] > 1))
-        stop_unsupported(call_site(), "thread block clusters");
-    if ((attribute->id == OVERLAPS_PREDECESSOR && value[0] && !is_toolkits(kernel)) ||
-        attribute->id == PROGRAMMATIC_EVENT || attribute->id == COMPLETION_EVENT)
-        stop_unsupported(call_site(), "programmatic dependent launch");
-}
-
-EXPORT CudaError cudaLaunchKernelExC(const LaunchConfig *config, const void *host_function, void **arguments)
-{
-    enum { COOPERATIVE = 2 };
-    ENTER();
-    TRY(need_pointer(config));
-    KernelHandle *kernel = NULL;
-    TRY(kernel_find(host_function, &kernel));
-    bool cooperative = false;
-    for (unsigned i = 0; i < config->attribute_count; i++) {
-        need_supported(&config->attributes[i], kernel);
-        cooperative |= config->attributes[i].id == COOPERATIVE && config->attributes[i].value[0];
-    }
-    LaunchShape shape = {config->grid, config->block, config->dynamic_shared, config->stream, NO_SITE};
-    return launch(host_function, &shape, arguments, cooperative);
+    LaunchShape shape = {grid, block, dynamic_shared, stream, .options.cooperative = true};
+    return kernel_launch(host_function, &shape, arguments);
 }

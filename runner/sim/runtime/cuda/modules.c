@@ -4,6 +4,7 @@
 #include "sim/model/target.h"
 #include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
+#include "sim/runtime/cuda/clusters.h"
 #include "sim/runtime/cuda/occupancy.h"
 #include "sim/runtime/host/process.h"
 
@@ -79,7 +80,12 @@ KernelHandle *kernel_register(const void *host_function, PtxFunction *function)
 {
     KernelHandle *kernel = sim_zeroed(sizeof *kernel);
     *kernel = (KernelHandle){
-        .function = function, .host_function = host_function ? host_function : kernel, .carveout = -1};
+        .function = function,
+        .host_function = host_function ? host_function : kernel,
+        .carveout = -1,
+        .cluster = {function->cluster[0], function->cluster[1], function->cluster[2]},
+        .needs_cluster = function->needs_cluster,
+    };
     *table_slot(&kernels, (uintptr_t)kernel, 0) = kernel;
     if (host_function)
         *table_slot(&kernels, (uintptr_t)host_function, 0) = kernel;
@@ -207,7 +213,9 @@ size_t kernel_max_dynamic_shared(KernelHandle *kernel)
 typedef struct {
     size_t shared_bytes, constant_bytes, local_bytes;
     int max_threads, registers, ptx_version, binary_version, caches_all, max_dynamic_shared, carveout;
-    int clusters[6], reserved[16];
+    int needs_cluster;
+    Dim3 cluster;
+    int cluster_scheduling, allows_large_clusters, reserved[16];
 } FunctionAttributes;
 
 EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const void *host_function)
@@ -221,10 +229,13 @@ EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const voi
         .shared_bytes = kernel_static_shared_bytes(function),
         .max_threads = (int)kernel_max_threads(kernel),
         .registers = (int)kernel_registers(kernel),
-        .ptx_version = (int)gpu_target()->architecture,
+        .ptx_version = (int)function->architecture,
         .binary_version = (int)gpu_target()->architecture,
         .max_dynamic_shared = (int)kernel_max_dynamic_shared(kernel),
         .carveout = kernel->carveout,
+        .needs_cluster = kernel->needs_cluster,
+        .cluster = kernel->cluster,
+        .allows_large_clusters = kernel->allows_large_clusters,
     };
     return cudaSuccess;
 }
@@ -240,7 +251,7 @@ EXPORT CudaError cudaFuncSetAttribute(const void *host_function, int attribute, 
         return cudaSuccess;
     }
     if (attribute != MAX_DYNAMIC_SHARED)
-        stop_unsupported(call_site(), "thread block clusters");
+        return cluster_set_attribute(kernel, attribute, value);
     if (value < 0 ||
         (size_t)value + kernel_static_shared_bytes(kernel->function) > gpu_target()->shared_per_block_opt_in)
         return call_fail(cudaErrorInvalidValue, "a block can have at most %u bytes of shared memory",

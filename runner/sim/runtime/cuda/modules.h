@@ -15,5 +15,5 @@ CudaError symbol_find(const void *host_variable, Allocation **allocation);
 size_t kernel_max_dynamic_shared(KernelHandle *kernel);
 
 // Checks a launch's shape and copies its arguments.
-CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, bool cooperative,
-                      Work *work);
+CudaError kernel_work(const void *host_function, const LaunchShape *shape, void **arguments, Work *work);
+CudaError kernel_launch(const void *host_function, const LaunchShape *shape, void **arguments);

@@ -2,6 +2,7 @@
 
 #include "sim/report/findings.h"
 #include "sim/runtime/cuda/graphs.h"
+#include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/players.h"
 #include "sim/runtime/scheduler.h"
 
@@ -21,7 +22,7 @@ static void set_up(Stream *stream, StreamKind kind, char *name)
 {
     stream->kind = kind;
     stream->name = name;
-    stream->agent = agent_for(NULL, stream);
+    stream->agent = agent_for((AgentOwner){.stream = stream});
     if (kind != STREAM_GRAPH_BRANCH)
         *LIST_ADD(streams) = stream;
 }
@@ -126,11 +127,13 @@ CudaError stream_submit(Stream *stream, const Work *work, Task **queued)
     if (stream->capture)
         return capture_add(stream, work);
     if (settings.plays_streams)
-        players_pause(work->kind == WORK_KERNEL ? work->kernel.kernel->function->name : work->call,
-                      work->site);
+        players_pause_before_work(work);
     TaskList after = {0};
     stream_add_implicit_waits(stream, &after);
-    Task *task = stream_queue(stream, work, after);
+    Task *previous = stream_last_task(stream), *task = stream_queue(stream, work, after);
+    if (work->kind == WORK_KERNEL && work->kernel.options.starts_early && previous &&
+        work_can_be_primary(&previous->work))
+        *LIST_ADD(task->primaries) = previous;
     if (queued)
         *queued = task;
     streams_pace();

@@ -1,5 +1,6 @@
 // Finds which ordering is missing between the two sides of a race, by looking for the wait that the program
 // meant.
+#include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/explain/task_races.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static Cause blame_stream(const Task *wait, const Task *first)
                    .call = wait->work.call};
 }
 
-static Cause blame_host_wait(const Task *wait, const Task *first)
+static Cause blame_host_wait(const Task *wait, const Task *first, const TaskSide *second)
 {
     if (wait->state != TASK_DONE)
         return (Cause){CAUSE_QUERY_NOT_READY, .call = wait->work.call};
@@ -89,7 +90,7 @@ static Cause blame_host_wait(const Task *wait, const Task *first)
         return blame_event(wait, first);
     if (wait->stream && wait->stream != task_stream_as_named(first))
         return blame_stream(wait, first);
-    if (strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0)
+    if (strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0 && !side_is_in_driver(second))
         return (Cause){CAUSE_FREE_IS_NO_WAIT, .call = wait->work.call};
     return (Cause){.id = CAUSE_NONE};
 }
@@ -141,7 +142,8 @@ static Cause blame_host(const TaskSide *first, const TaskSide *second)
     if (other_wait) {
         cause.id = CAUSE_OTHER_THREAD_WAITS;
         cause.other = other_wait->issuer->name;
-    } else if (task->work.kind == WORK_COPY && task->work.copy.outlives_call) {
+    } else if (task->work.kind == WORK_COPY && task->work.copy.outlives_call && first->party->writes &&
+               !task->work.copy.to.allocation) {
         cause.id = CAUSE_PAGEABLE_DOWNLOAD_NOT_AWAITED;
     } else if (cause.detail) {
         cause.id = CAUSE_CALL_RETURNS_EARLY;
@@ -197,7 +199,7 @@ static Cause blame(const TaskSide *first, const TaskSide *second, const Task **c
     const Task *wait = last_host_wait(first->task, second);
     // A copy's own wait for its stream is not what the program relied on.
     bool is_meant = wait && (!second->task || !strstr(wait->work.call, "Mem"));
-    Cause cause = is_meant ? blame_host_wait(wait, first->task) : (Cause){.id = CAUSE_NONE};
+    Cause cause = is_meant ? blame_host_wait(wait, first->task, second) : (Cause){.id = CAUSE_NONE};
     if (cause.id != CAUSE_NONE) {
         *culprit = wait;
         return cause;
@@ -205,11 +207,23 @@ static Cause blame(const TaskSide *first, const TaskSide *second, const Task **c
     return second->task ? blame_streams(first, second) : blame_host(first, second);
 }
 
+static Cause blame_early_start(const Task *first, const Task *second)
+{
+    Cause cause = {CAUSE_NO_GRID_DEPENDENCY_WAIT, .who = task_title(second), .other = task_title(first)};
+    if (!tasks_include(&second->primaries, first)) {
+        cause.id = CAUSE_TRIGGER_BEFORE_GRID_WAIT;
+        cause.what = task_title(second->primaries.items[0]);
+    }
+    return cause;
+}
+
 Cause missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit)
 {
     const Party *a = first->party, *b = second->party;
     if (!first->task)
         return (Cause){.id = CAUSE_HOST_THREADS_NOT_ORDERED};
+    if (dependent_launch_overtakes(second->task, first->task))
+        return blame_early_start(first->task, second->task);
     if (a->order == ORDER_VOLATILE || b->order == ORDER_VOLATILE)
         return (Cause){.id = CAUSE_VOLATILE_ACROSS_HOST_AND_DEVICE};
     if (a->order > ORDER_VOLATILE && b->order > ORDER_VOLATILE) {

@@ -1,4 +1,5 @@
 // The few calls around a race, laid out by thread and stream.
+#include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/explain/task_races.h"
 
 #include <string.h>
@@ -91,6 +92,8 @@ static void choose_entries(RaceTimeline *timeline)
     choose(timeline, second, 0);
     choose(timeline, culprit, 0);
     choose(timeline, culprit ? culprit->work.event.record : NULL, 0);
+    if (dependent_launch_overtakes(second, first))
+        choose(timeline, second->primaries.items[0], 0);
     for (int i = 0; i < 2; i++)
         choose(timeline, timeline->sides[i]->thread->started_by, 0);
     size_t end = second ? second->index : journal.count;
@@ -189,6 +192,15 @@ static const char *task_label(Finding *finding, const Task *task)
     return labels[work->kind] ? labels[work->kind] : task_title(task);
 }
 
+// Steps in one lane are in order, so a kernel that overtakes the other side needs a lane of its own.
+static const char *lane_label(const RaceTimeline *timeline, const Task *task)
+{
+    const char *label = stream_label(task->stream);
+    return task == timeline->sides[1]->task && dependent_launch_overtakes(task, timeline->sides[0]->task)
+               ? finding_text(timeline->finding, "%s, started early", label)
+               : label;
+}
+
 // The call in its thread's lane, and the work in its stream's. The nodes of a graph share one call.
 static TimelineStep *add_task(RaceTimeline *timeline, const Task *task, int repeats)
 {
@@ -202,11 +214,12 @@ static TimelineStep *add_task(RaceTimeline *timeline, const Task *task, int repe
         add_host_step(timeline, task->issuer, "cudaGraphLaunch", task->graph_launched_at);
     timeline->graph_launched_at = task->graph_launched_at;
     TimelineStep *step =
-        add_step(timeline, stream_label(task->stream), task_label(timeline->finding, task), work->site);
+        add_step(timeline, lane_label(timeline, task), task_label(timeline->finding, task), work->site);
     step->racing = task == timeline->sides[0]->task || task == timeline->sides[1]->task;
     add_edge(timeline, step, last_step_of(timeline, task->issuer));
     for (size_t i = 0; i < task->after.count; i++)
-        if (task->after.items[i]->stream != task->stream)
+        if (task->after.items[i]->stream != task->stream &&
+            !tasks_include(&task->primaries, task->after.items[i]))
             add_edge_from_task(timeline, step, task->after.items[i]);
     return step;
 }

@@ -1,5 +1,7 @@
 #include "sim/runtime/explain/task_races.h"
 
+#include "sim/runtime/dependent_launch.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -15,7 +17,7 @@ static const Task *task_at(const Stream *stream, uint32_t time)
 static TaskSide side_of(const Party *party)
 {
     const AgentOwner *actor = party->agent->owner;
-    const Task *task = actor->stream ? task_at(actor->stream, party->time) : NULL;
+    const Task *task = actor->task ? actor->task : actor->stream ? task_at(actor->stream, party->time) : NULL;
     return (TaskSide){party, task, task ? task->issuer : actor->thread};
 }
 
@@ -24,6 +26,11 @@ bool side_comes_after(const TaskSide *side, const Task *entry)
     if (entry->issuer != side->thread)
         return false;
     return side->task ? entry->index < side->task->index : entry->issue_time < side->party->time;
+}
+
+bool side_is_in_driver(const TaskSide *side)
+{
+    return settings.has_driver && !side->task && !site_user_line(side->party->site);
 }
 
 // Across threads the journal does not place a host access, so there the task is taken to be first.
@@ -122,6 +129,10 @@ static void set_message(Finding *finding, const TaskSide sides[2], const char *e
         finding_set_message(finding, "%s, which %s may already have freed.", start, other);
     else if (is_lifetime(&sides[0]))
         finding_set_message(finding, "%s, which %s may not have allocated yet.", start, other);
+    else if (side_is_in_driver(&sides[1]) && sides[0].thread == sides[1].thread &&
+             site_user_line(sides[0].task ? sides[0].task->work.site : NO_SITE))
+        finding_set_message(finding, "%s after your function returns, while %s may still be %s it.", start,
+                            other, sides[0].party->writes ? "writing" : "reading");
     else
         finding_set_message(finding, "%s while %s may still be %s it.", start, other,
                             sides[0].party->writes ? "writing" : "reading");
@@ -167,6 +178,9 @@ uint64_t *task_race_report(const Race *race)
         return NULL; // we see too few of two threads' accesses to such memory, and of its locks
     bool in_order = !was_begun_first(&later, &earlier);
     const TaskSide sides[2] = {in_order ? earlier : later, in_order ? later : earlier};
+    if (dependent_launch_overtakes(sides[1].task, sides[0].task) && !sides[0].party->writes &&
+        !sides[0].task->triggers_early)
+        return NULL; // all its blocks had ended; only its writes may still be on their way
     if (settings.logs_steps && !in_order)
         report_overtaking(sides);
     Finding *finding =

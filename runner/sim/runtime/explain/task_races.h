@@ -14,6 +14,9 @@ typedef struct {
 // Whether the thread made this journal entry before the side's access or call.
 bool side_comes_after(const TaskSide *side, const Task *entry);
 
+// Whether it is an access by an exercise's driver, outside any call of the learner's code.
+bool side_is_in_driver(const TaskSide *side);
+
 // `first` is the one that the program began first. `culprit` receives the wait that falls short, if any.
 Cause missing_order(const TaskSide *first, const TaskSide *second, const Task **culprit);
 

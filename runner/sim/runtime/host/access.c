@@ -1,5 +1,6 @@
 #include "sim/runtime/host/access.h"
 
+#include "sim/report/undefined_use.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/host/cas_seeds.h"
@@ -67,8 +68,8 @@ static void check_defined(Allocation *allocation, size_t offset, size_t size, Si
         return;
     allocation_notice_unseen_writes(allocation, offset, size);
     if (scalar_is_undefined(allocation->defined + offset, size))
-        memory_report_undefined(*allocation_origin(allocation, offset), site, "the host reads it", allocation,
-                                offset);
+        undefined_report_use(*allocation_origin(allocation, offset), site, "the host reads it", allocation,
+                             offset);
 }
 
 static void note_write(Allocation *allocation, size_t offset, size_t size)
