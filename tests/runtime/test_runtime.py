@@ -8,7 +8,7 @@ import pytest
 import scenario
 
 HERE = Path(__file__).resolve().parent
-PROGRAMS = ["cublas", "driver", "hopper", "libraries", "memory", "registers", "streams", "threads"]
+PROGRAMS = ["cublas", "driver", "hopper", "libraries", "memory", "registers", "repeats", "streams", "threads"]
 
 
 def run(warpbook, program, name, *flags):

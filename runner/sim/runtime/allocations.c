@@ -2,6 +2,7 @@
 
 #include "sim/runtime/downloads.h"
 #include "sim/runtime/names.h"
+#include "sim/runtime/repeats.h"
 #include "sim/runtime/stack.h"
 
 #include <string.h>
@@ -109,6 +110,7 @@ void allocation_release(Allocation *allocation, SiteId site)
 {
     if (allocation->freed)
         return;
+    repeats_settle();
     size_t at = live.count - 1;
     while (live.items[at] != allocation)
         at--;

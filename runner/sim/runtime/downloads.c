@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SMALL_DOWNLOAD_BYTES = 1 << 12 };
+
 // A stretch of pageable memory. Its `bytes` are the program's own.
 typedef struct {
     Allocation memory;
@@ -204,7 +206,10 @@ void downloads_follow(void *to, const Allocation *snapshot, size_t offset, size_
 {
     uintptr_t address = (uintptr_t)to;
     downloads_overwrite(address, size);
-    if (all_defined(snapshot->defined + offset, size) && !any_origin(snapshot, offset, size))
+    // Only an exercise asks which words a kernel made, and following that costs twice the download's size.
+    bool needs_origins = settings.has_driver || size <= SMALL_DOWNLOAD_BYTES;
+    if (all_defined(snapshot->defined + offset, size) &&
+        !(needs_origins && any_origin(snapshot, offset, size)))
         return;
     for (size_t done = 0; done < size;) {
         DownloadPart part;

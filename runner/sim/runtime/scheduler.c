@@ -4,6 +4,7 @@
 #include "sim/report/findings.h"
 #include "sim/runtime/players.h"
 #include "sim/runtime/stack.h"
+#include "sim/runtime/status.h"
 #include "sim/runtime/tasks.h"
 #include "sim/schedule/coverage.h"
 #include "sim/schedule/livelock.h"
@@ -321,6 +322,7 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
                          (unsigned long long)settings.max_host_steps);
     if (first)
         return;
+    status_send_findings();
     if (!is_stalling_until(time_now()))
         run_device(1);
     scheduler_yield();

@@ -200,6 +200,7 @@ void signals_catch(void)
     process = getpid();
     for (size_t i = 0; i < COUNT_OF(fatal); i++)
         sigaction(fatal[i], &crash, NULL);
+    sigaction(SIGINT, &stop, NULL);
     sigaction(SIGTERM, &stop, NULL);
     sigaction(SIGXCPU, &stop, NULL);
 }

@@ -5,8 +5,10 @@
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/dependent_launch.h"
 #include "sim/runtime/overlap.h"
+#include "sim/runtime/repeats.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
+#include "sim/runtime/status.h"
 #include "sim/schedule/schedule.h"
 
 #include <stdlib.h>
@@ -202,6 +204,8 @@ static void start(Task *task)
     WorkKind kind = is_skipped(task) ? WORK_MARK : task->work.kind;
     if (kind == WORK_KERNEL || kind == WORK_COPY || kind == WORK_ROUTINE)
         overlap_note_start(task);
+    if (kind != WORK_MARK && repeats_defer(task))
+        kind = WORK_MARK;
     switch (kind) {
     case WORK_KERNEL:
         task->launch = kernel_start(task);
@@ -214,6 +218,7 @@ static void start(Task *task)
         break;
     case WORK_FILL:
         fill_run(task);
+        repeats_note_end(task);
         break;
     case WORK_ROUTINE:
         task->work.routine.run(task);
@@ -247,6 +252,7 @@ static void advance_launch(Task *task)
 {
     uint64_t before = device_nanoseconds();
     LaunchState state = launch_advance(task->launch);
+    status_note_turn(task, state);
     if (task->was_stuck && state == LAUNCH_FINISHED && task->only_helper && task->only_helper != task)
         note_needed_overlap(task, task->only_helper);
     if (state != LAUNCH_STUCK || device_nanoseconds() != before)
@@ -258,6 +264,7 @@ static void advance_launch(Task *task)
             device_error = (CudaError)launch_error(task->launch);
     }
     if (state == LAUNCH_FINISHED || state == LAUNCH_FAULTED) {
+        repeats_note_end(task);
         kernel_end(task);
         task_finish(task);
     }
@@ -347,6 +354,29 @@ void task_run(Task *task)
     for (task->resting = false; task->launch && !task->resting;)
         advance_launch(task);
     signals_leave_device();
+}
+
+// It has run before, on the same data, so it needs nobody's help. In another order it may still go wrong.
+void task_run_late(Task *task)
+{
+    if (task->work.kind == WORK_FILL) {
+        fill_run(task);
+        return;
+    }
+    task->launch = kernel_start(task);
+    if (launch_wants_company(task->launch))
+        launches_step_together(&task->launch, 1);
+    for (LaunchState state = LAUNCH_RUNNING; state != LAUNCH_FINISHED;) {
+        signals_enter_device();
+        state = launch_advance(task->launch);
+        status_note_turn(task, state);
+        if (state == LAUNCH_STUCK)
+            launch_report_deadlock(task->launch);
+        if (state == LAUNCH_STUCK || state == LAUNCH_FAULTED)
+            report_and_stop();
+        signals_leave_device();
+    }
+    kernel_end(task);
 }
 
 static DeviceTurn advance(void)

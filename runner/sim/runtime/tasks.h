@@ -1,5 +1,6 @@
 // Queued work, and the device that runs it when the scheduler says so.
 #pragma once
+#include "sim/exec/launch.h"
 #include "sim/runtime/source_names.h"
 #include "sim/runtime/work.h"
 
@@ -102,6 +103,7 @@ DeviceTurn tasks_advance(void);
 
 bool task_can_advance(const Task *task); // it is the first of its stream
 void task_run(Task *task);               // until it ends or waits
+void task_run_late(Task *task); // a kernel or fill that is done as far as its stream knows: see repeats.h
 
 // The task and all that it follows go before other work.
 void task_mark_needed(Task *task);
@@ -121,6 +123,7 @@ bool tasks_report_stuck(void);
 // Each kind of work, carried out by work.c and transfers.c.
 struct Launch *kernel_start(Task *task);
 void kernel_end(Task *task);
+void kernel_note_use(Task *task, const AllocationUse *use);
 void copy_run(Task *task);
 void fill_run(Task *task);
 void host_function_start(Task *task);

@@ -75,7 +75,7 @@ static void touch(Task *task, const CopyEnd *place, bool writes)
     allocation_note_user(place->allocation, task);
     for (size_t row = 0; row < row_count(extent); row++) {
         size_t offset = offset_of(place, row_of(place, extent, row));
-        agent_access(task->stream->agent, place->allocation, offset, extent.width, writes, task->work.site);
+        agent_access(task->agent, place->allocation, offset, extent.width, writes, task->work.site);
         if (!writes)
             allocation_notice_unseen_writes(place->allocation, offset, extent.width);
     }

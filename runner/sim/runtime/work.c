@@ -5,13 +5,12 @@
 #include "sim/runtime/overlap.h"
 #include "sim/runtime/scheduler.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 Launch *kernel_start(Task *task)
 {
     const KernelWork *work = &task->work.kernel;
-    Dim3 cluster = cluster_of(work);
+    Dim3 cluster = cluster_size(work);
     allocations_prepare_for(task);
     return launch_start(&(LaunchRequest){
         .kernel = work->kernel->function,
@@ -26,23 +25,23 @@ Launch *kernel_start(Task *task)
     });
 }
 
+void kernel_note_use(Task *task, const AllocationUse *use)
+{
+    allocation_note_user(use->allocation, task);
+    if (use->reads)
+        overlap_note_use(task, use->allocation, false);
+    if (use->writes)
+        overlap_note_use(task, use->allocation, true);
+}
+
 void kernel_end(Task *task)
 {
     const AllocationUse *use = NULL;
-    for (size_t i = 0; (use = launch_use(task->launch, i)); i++) {
-        allocation_note_user(use->allocation, task);
-        if (use->reads)
-            overlap_note_use(task, use->allocation, false);
-        if (use->writes)
-            overlap_note_use(task, use->allocation, true);
-    }
+    for (size_t i = 0; (use = launch_use(task->launch, i)); i++)
+        kernel_note_use(task, use);
     dependent_launch_end(task);
     launch_free(task->launch);
     task->launch = NULL;
-    if (task->graph_launched_at == NO_SITE) { // a graph's node keeps them for the next launch
-        free(task->work.kernel.parameters);
-        task->work.kernel.parameters = NULL;
-    }
 }
 
 // CUDA may run all host functions on one thread, so one that waits for another can hang. We always do.

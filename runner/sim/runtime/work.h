@@ -65,7 +65,7 @@ typedef struct {
     LaunchOptions options;
 } KernelWork;
 
-static inline Dim3 cluster_of(const KernelWork *work)
+static inline Dim3 cluster_size(const KernelWork *work)
 {
     Dim3 given = work->options.cluster;
     return given.x || given.y || given.z ? given : work->kernel->cluster;

@@ -60,7 +60,7 @@ static CudaError check_tiling(Dim3 grid, Dim3 cluster)
 
 CudaError need_valid_cluster(const KernelWork *work)
 {
-    Dim3 cluster = cluster_of(work);
+    Dim3 cluster = cluster_size(work);
     if (!cluster.x && !cluster.y && !cluster.z && !work->kernel->needs_cluster)
         return cudaSuccess;
     if (volume_of(cluster) != 1)
@@ -132,7 +132,7 @@ EXPORT CudaError cudaOccupancyMaxActiveClusters(int *clusters, const void *host_
     ENTER();
     KernelWork work;
     TRY(read_query(clusters, host_function, config, &work));
-    TRY(check_size(work.kernel, cluster_of(&work)));
-    *clusters = (int)(resident_blocks(&work) / volume_of(cluster_of(&work)));
+    TRY(check_size(work.kernel, cluster_size(&work)));
+    *clusters = (int)(resident_blocks(&work) / volume_of(cluster_size(&work)));
     return cudaSuccess;
 }

@@ -6,6 +6,7 @@
 #include "sim/runtime/cuda/modules.h"
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/repeats.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -225,6 +226,7 @@ EXPORT CudaError cudaDeviceReset(void)
         return error;
     measures_note_wait(call_site(), true);
     host_wait_for_device();
+    repeats_settle();
     for (Allocation *allocation; (allocation = allocation_at(0));) {
         AllocationState *state = allocation_state(allocation);
         state->is_freed_by_program = true;

@@ -2,6 +2,7 @@
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/repeats.h"
 
 enum { BLOCKING_SYNC = 1, DISABLE_TIMING = 2, INTERPROCESS = 4, EXTERNAL = 1 };
 
@@ -135,6 +136,7 @@ EXPORT CudaError cudaEventElapsedTime(float *milliseconds, CudaEvent *start, Cud
         measures_note_wait(call_site(), false);
     agent_acquire(running->agent, first->done);
     agent_acquire(running->agent, last->done);
+    repeats_note_host_turn();
     report_set("read_event_time", json_true());
     *milliseconds = (float)((double)(int64_t)(last->end_ns - first->end_ns) / 1e6);
     return cudaSuccess;

@@ -3,6 +3,7 @@
 #include "sim/runtime/cuda/graphs.h"
 #include "sim/runtime/cuda/streams.h"
 #include "sim/runtime/measures.h"
+#include "sim/runtime/repeats.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/schedule/coverage.h"
 
@@ -30,6 +31,7 @@ CudaError host_wait(HostWait wait)
         agent_acquire(running->agent, task->done);
     }
     entry->state = TASK_DONE;
+    repeats_note_host_turn();
     if (host_is_concurrent)
         scheduler_offer_turn();
     return call_fail_quietly(device_error);

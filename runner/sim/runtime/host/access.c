@@ -8,6 +8,7 @@
 #include "sim/runtime/names.h"
 #include "sim/runtime/pageable.h"
 #include "sim/runtime/players.h"
+#include "sim/runtime/repeats.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
 #include "sim/runtime/tasks.h"
@@ -102,6 +103,7 @@ static Allocation *check_access(uintptr_t address, size_t *size, HostAccessKind 
     }
     size_t offset = address - allocation->address;
     SiteId site = stack_site(caller);
+    repeats_note_host_turn();
     agent_access(running->agent, allocation, offset, *size, writes, site);
     if (writes) {
         note_write(allocation, offset, *size);
@@ -144,6 +146,7 @@ void host_strong_access(uintptr_t address, size_t size, AtomicKind kind, Order o
     }
     size_t offset = address - allocation->address;
     SiteId site = stack_site(caller);
+    repeats_note_host_turn();
     agent_atomic(running->agent, allocation, address, size, kind, order, site);
     if (kind != ATOMIC_STORE) {
         check_defined(allocation, offset, size, site);

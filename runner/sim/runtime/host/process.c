@@ -10,6 +10,7 @@
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
 #include "sim/runtime/stack.h"
+#include "sim/runtime/status.h"
 #include "sim/schedule/schedule.h"
 
 #include <stdlib.h>
@@ -47,6 +48,7 @@ __attribute__((constructor)) void process_start(void)
     check_set_race_handler(task_race_report);
     report_before_writing(measures_finish);
     report_before_writing(scheduler_finish);
+    report_before_writing(status_finish);
     signals_catch();
 }
 
