@@ -761,3 +761,14 @@ SCENARIO_AND_FIX(device_scope_against_the_host, "host-race/scope-excludes-other-
     SystemFlag(*counter)++; // !
     cudaDeviceSynchronize();
 }
+
+SCENARIO_AND_FIX(an_event_for_other_work_is_not_blamed, "stream-race/non-blocking-stream")
+{
+    int *in = zeroed_device(), *out = zeroed_device();
+    cudaStream_t upload = new_stream(), compute = new_stream();
+    fill<<<1, N, 0, upload>>>(in, 1);
+    cudaMemsetAsync(out, 0, BYTES, fixed ? compute : nullptr); // !
+    join(compute, upload);
+    copy<<<1, N, 0, compute>>>(out, in);
+    cudaDeviceSynchronize();
+}

@@ -52,6 +52,14 @@ Task *stream_last_task(const Stream *stream)
     return stream->tasks.count ? stream->tasks.items[stream->tasks.count - 1] : NULL;
 }
 
+Task *stream_last_work(const Stream *stream)
+{
+    for (size_t i = stream->tasks.count; i-- > 0;)
+        if (stream->tasks.items[i]->work.kind <= WORK_GRAPH)
+            return stream->tasks.items[i];
+    return NULL;
+}
+
 static Task *head_of(const Stream *stream)
 {
     return stream->tasks.items[stream->finished];

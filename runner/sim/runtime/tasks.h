@@ -97,6 +97,7 @@ bool tasks_include(const TaskList *tasks, const Task *task);
 bool task_is_covered(const Task *task, const Clock *clock);
 const Stream *task_stream_as_named(const Task *task); // the one that the program queued it in
 Task *stream_last_task(const Stream *stream);
+Task *stream_last_work(const Stream *stream); // not counting events and marks
 
 typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;
 DeviceTurn tasks_advance(void);

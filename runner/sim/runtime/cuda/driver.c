@@ -105,10 +105,7 @@ void warpbook_sim_output(const void *address, size_t size, const char *name)
 static Task *last_work(void *handle)
 {
     const Stream *stream = stream_of_handle(handle);
-    for (size_t i = stream ? stream->tasks.count : 0; i-- > 0;)
-        if (stream->tasks.items[i]->work.kind <= WORK_GRAPH)
-            return stream->tasks.items[i];
-    return NULL;
+    return stream ? stream_last_work(stream) : NULL;
 }
 
 int warpbook_sim_has_waited_for(void *stream)

@@ -10,19 +10,53 @@ static bool is_graph_node(const Task *task)
     return task->graph_launched_at != NO_SITE;
 }
 
-// The last host wait that the second side's thread made since the first was queued.
-static const Task *last_host_wait(const Task *first, const TaskSide *second)
+static const Task *first_record_after(const Task *wait)
 {
-    for (size_t i = journal.count; i-- > first->index;) {
-        const Task *entry = journal.items[i];
-        if (entry->work.kind == WORK_HOST_WAIT && side_comes_after(second, entry))
-            return entry;
-    }
+    for (size_t i = wait->index; i < journal.count; i++)
+        if (journal.items[i]->work.kind == WORK_RECORD &&
+            journal.items[i]->work.event.event == wait->work.event.event)
+            return journal.items[i];
     return NULL;
 }
 
-// The last wait for an event in the task's stream, unless other work stands between them and it is an old
-// one.
+// Whether a wait for an event looks like a failed attempt to wait for `first`. One that waits for other work
+// has its own purpose, and blaming it would lead away from the fix.
+static bool is_meant_for(const Task *wait, const Task *first)
+{
+    const Task *record = wait->work.event.record ? wait->work.event.record : first_record_after(wait);
+    if (!record || record->stream == task_stream_as_named(first))
+        return true;
+    if (!wait->work.event.record)
+        return false;
+    const Task *other_work = stream_last_work(record->stream);
+    return record->stream == wait->stream || !other_work ||
+           task_is_covered(other_work, first->done ? first->done : first->agent->seen);
+}
+
+static bool is_free(const Task *wait)
+{
+    return strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0;
+}
+
+// Of those that the second side's thread made since the first was queued. A free is blamed only if there is
+// no other.
+static const Task *last_host_wait(const Task *first, const TaskSide *second)
+{
+    const Task *last_free = NULL;
+    for (size_t i = journal.count; i-- > first->index;) {
+        const Task *entry = journal.items[i];
+        if (entry->work.kind != WORK_HOST_WAIT || !side_comes_after(second, entry))
+            continue;
+        if (is_free(entry))
+            last_free = last_free ? last_free : entry;
+        else if (!entry->work.event.event || entry->state != TASK_DONE || is_meant_for(entry, first))
+            return entry;
+    }
+    return side_is_in_driver(second) ? NULL : last_free;
+}
+
+// The last wait in the second's stream that is meant for the first, unless other work stands between them and
+// it is an old one.
 static const Task *last_stream_wait(const Task *first, const Task *second)
 {
     const TaskList *tasks = &task_stream_as_named(second)->tasks;
@@ -33,19 +67,10 @@ static const Task *last_stream_wait(const Task *first, const Task *second)
             continue;
         if (passed_work && task->index < first->index)
             return NULL;
-        if (task->work.kind == WORK_AWAIT)
+        if (task->work.kind == WORK_AWAIT && is_meant_for(task, first))
             return task;
         passed_work |= task->work.kind <= WORK_GRAPH;
     }
-    return NULL;
-}
-
-static const Task *first_record_after(const Task *wait)
-{
-    for (size_t i = wait->index; i < journal.count; i++)
-        if (journal.items[i]->work.kind == WORK_RECORD &&
-            journal.items[i]->work.event.event == wait->work.event.event)
-            return journal.items[i];
     return NULL;
 }
 
@@ -82,7 +107,7 @@ static Cause blame_stream(const Task *wait, const Task *first)
                    .call = wait->work.call};
 }
 
-static Cause blame_host_wait(const Task *wait, const Task *first, const TaskSide *second)
+static Cause blame_host_wait(const Task *wait, const Task *first)
 {
     if (wait->state != TASK_DONE)
         return (Cause){CAUSE_QUERY_NOT_READY, .call = wait->work.call};
@@ -90,7 +115,7 @@ static Cause blame_host_wait(const Task *wait, const Task *first, const TaskSide
         return blame_event(wait, first);
     if (wait->stream && wait->stream != task_stream_as_named(first))
         return blame_stream(wait, first);
-    if (strncmp(wait->work.call, "cudaFree", strlen("cudaFree")) == 0 && !side_is_in_driver(second))
+    if (is_free(wait))
         return (Cause){CAUSE_FREE_IS_NO_WAIT, .call = wait->work.call};
     return (Cause){.id = CAUSE_NONE};
 }
@@ -199,7 +224,7 @@ static Cause blame(const TaskSide *first, const TaskSide *second, const Task **c
     const Task *wait = last_host_wait(first->task, second);
     // A copy's own wait for its stream is not what the program relied on.
     bool is_meant = wait && (!second->task || !strstr(wait->work.call, "Mem"));
-    Cause cause = is_meant ? blame_host_wait(wait, first->task, second) : (Cause){.id = CAUSE_NONE};
+    Cause cause = is_meant ? blame_host_wait(wait, first->task) : (Cause){.id = CAUSE_NONE};
     if (cause.id != CAUSE_NONE) {
         *culprit = wait;
         return cause;

@@ -159,6 +159,28 @@ static void explain(Finding *finding, const TaskSide sides[2])
     race_timeline(finding, &sides[0], &sides[1], culprit);
 }
 
+static bool share_a_line(const Finding *a, const Finding *b)
+{
+    for (size_t i = 0; i < 4; i++) {
+        const FindingSite *of_a = a->parties[i / 2].site, *of_b = b->parties[i % 2].site;
+        if (of_a && of_b && of_a->line == of_b->line && strcmp(of_a->file, of_b->file) == 0)
+            return true;
+    }
+    return false;
+}
+
+// One call in the wrong stream races with every user of its buffer, and one change mends them all.
+static void fold_under_same_fault(Finding *finding)
+{
+    for (size_t i = 0;
+         finding->subject && finding->cause_id == CAUSE_NON_BLOCKING_STREAM && i < findings_count(); i++) {
+        Finding *other = findings_at(i);
+        if (other != finding && other->cause_id == finding->cause_id && other->subject == finding->subject &&
+            share_a_line(other, finding))
+            finding_fold(finding, other);
+    }
+}
+
 // For a witness: the lines of two sides of which the one that began later ran first.
 static void report_overtaking(const TaskSide sides[2])
 {
@@ -193,6 +215,7 @@ uint64_t *task_race_report(const Race *race)
     add_party(finding, &sides[1]);
     set_message(finding, sides, is_pageable ? "pageable host memory" : finding->object->element);
     explain(finding, sides);
+    fold_under_same_fault(finding);
     finding->hazard = finding->kind == KIND_USE_AFTER_FREE;
     return &finding->count;
 }
