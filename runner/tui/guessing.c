@@ -5,6 +5,8 @@
 #include "tui/kind_menu.h"
 #include "tui/task_page.h"
 
+enum { FEWEST_FILE_ROWS = 16 };
+
 bool guessing_is_open(const Session *session)
 {
     return session->hidden ||
@@ -41,8 +43,8 @@ bool guessing_move_cursor(Session *session, int lines)
         *cursor == 1 && (lines < 0 || (lines == 1 && page->anchor >= page->scroll + page->height));
     if (!guessing_is_open(session) || before_the_file)
         return false;
-    // The first move into the file gives it the whole page, with its heading on top.
-    if (*cursor == 1 && lines == 1)
+    // Where the story leaves the file little room, the first move gives it the whole page.
+    if (*cursor == 1 && lines == 1 && page->scroll + page->height - page->anchor < FEWEST_FILE_ROWS)
         page->scroll = MAX(page->scroll, page->anchor - 1);
     *cursor = CLAMP(*cursor + lines, 1, line_count(session));
     page->seek = true;
