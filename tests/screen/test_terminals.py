@@ -133,7 +133,8 @@ def test_run_prints_the_same_pictures(warpbook, terminal, desk):
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 40)])
 def test_any_keys_in_any_order(terminal, desk, size):
-    keys = [*"12345678hvwpfsxynrlcdgGjkb[]/? amoRDSu", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage", "BSpace"]
+    keys = [*"12345678hvwpfsxynrlcdgGjkb[]/? amoRDSu", "Tab", "BTab", "Enter", "Escape", "Left", "Right", "NPage",
+            "BSpace"]
     chosen = random.Random(size[0])
     screen = terminal(size).start(desk.root)
     for _ in range(6):
