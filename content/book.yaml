@@ -101,6 +101,14 @@ chapters:
       - other-thread
       - no-sledgehammer
       - not-the-kernel
+  - id: tools
+    title: The tools you will have at work
+    exercises:
+      - expected-counts
+      - ring-automaton
+      - sparse-dot
+      - hash-set
+      - clean-report
   - id: ml-kernels
     title: ML kernels
     exercises:
@@ -124,13 +132,14 @@ chapters:
       - buffer-stack
       - look-back
   - id: graphs
-    title: Graphs and pools
+    title: Graphs, pools and libraries
     exercises:
       - smoothing-graph
       - learning-rate
       - two-branches
       - lookup-table
       - buffer-cache
+      - library-stream
   - id: pipelines
     title: Asynchronous pipelines
     exercises:

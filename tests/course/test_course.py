@@ -33,6 +33,8 @@ SHORTCUTS = """
 # Compiling all the answers takes more processor time than the rest of the suite together.
 EVERY_ANSWER = bool(os.environ.get("WARPBOOK_EVERY_ANSWER"))
 
+RECORDING = Path(__file__).with_name("recordings") / "output.txt"
+
 renew_table = runpy.run_path(str(Path(__file__).with_name("renew_table.py")))
 
 
@@ -47,6 +49,20 @@ def description_of(exercise):
 
 def answers_of(exercise):
     return yaml.safe_load(Path(exercise["solution"]).with_name("answers.yaml").read_text())
+
+
+def lesson_of(chapter):
+    return (REPO / f"content/lessons/{chapter}.md").read_text()
+
+
+def program_in(lesson):
+    return re.search(r"^## A complete program\n.*?^```cuda\n(.*?)^```", lesson, re.MULTILINE | re.DOTALL)[1]
+
+
+def sessions_in(text):
+    """The lines that follow each `$ command`, by command."""
+    parts = re.split(r"^\$ (.*)\n", text, flags=re.MULTILINE)
+    return {command: output.splitlines() for command, output in zip(parts[1::2], parts[2::2])}
 
 
 def assert_verifies(warpbook, ids, *options):
@@ -82,13 +98,35 @@ def test_shortcut_gets_its_verdict(warpbook, shortcut):
 
 @pytest.mark.parametrize("chapter", CHAPTERS)
 def test_lesson_has_a_picture_and_a_program_that_passes(warpbook, tmp_path, chapter):
-    lesson = (REPO / f"content/lessons/{chapter}.md").read_text()
+    lesson = lesson_of(chapter)
     assert "```text\n" in lesson
-    program = re.search(r"^## A complete program\n.*?^```cuda\n(.*?)^```", lesson, re.MULTILINE | re.DOTALL)[1]
+    program = program_in(lesson)
+    flags = re.findall(r"`warpbook check (--nvcc=\S+) FILE`", lesson)
     assert "__global__" in program and "assert(" in program
     (tmp_path / "lesson.cu").write_text(program)
-    verdict = warpbook.json("check", "--gpu=off", tmp_path / "lesson.cu")
+    verdict = warpbook.json("check", "--gpu=off", *flags, tmp_path / "lesson.cu")
     assert (verdict["verdict"], verdict["findings"]) == ("pass", [])
+
+
+def test_the_tools_chapter_quotes_only_what_was_recorded(exercises):
+    recorded = sessions_in(RECORDING.read_text())
+    descriptions = [description_of(exercise) for exercise in exercises if exercise["chapter"] == "tools"]
+    for text in [lesson_of("tools")] + [each["story"] + each["debrief"] for each in descriptions]:
+        blocks = re.findall(r"^```console\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+        assert blocks
+        for block in blocks:
+            assert block.startswith("$ ")
+            for command, quoted in sessions_in(block).items():
+                remaining = iter(recorded[command])
+                assert [line for line in quoted if line != "..." and line not in remaining] == [], command
+
+
+def test_the_recording_is_of_the_present_programs(exercises):
+    sources = {Path(each["starter"]).name: Path(each["starter"]).read_text()
+               for each in exercises if each["chapter"] == "tools"}
+    sources["word.cu"] = program_in(lesson_of("tools"))
+    digests = {name: digest for digest, name in re.findall(r"^(\w{64})  \./(.*)$", RECORDING.read_text(), re.MULTILINE)}
+    assert digests == {name: hashlib.sha256(source.encode()).hexdigest() for name, source in sources.items()}
 
 
 def test_course_holds_the_five_cases_and_every_task(exercises):
@@ -111,6 +149,12 @@ def test_every_exercise_has_three_hints_and_answers_to_review(exercises):
         assert all(answer.get("why") for answer in answers["right"] + answers["wrong"]), exercise["id"]
 
 
+def test_every_starter_states_its_cause(exercises):
+    # A wrong result alone has no cause: the checker does not know what the program was meant to do.
+    unstated = [each["id"] for each in exercises if "cause" not in description_of(each)]
+    assert unstated == [each["id"] for each in exercises if each["fails_with"] == ["wrong-result"]]
+
+
 def test_starters_and_model_answers_fit_a_small_terminal(exercises):
     for exercise in exercises:
         for path in exercise["starter"], exercise["solution"]:
@@ -123,7 +167,9 @@ def test_only_the_first_exercise_points_at_its_bug(exercises):
         shown = [Path(exercise["starter"]).read_text(), exercise["title"], description["story"], description["hints"][0]]
         return re.search(r"TODO|\b(verdict|races?(?! checker)|racing|deadlock|divergent|out of bounds)\b", " ".join(shown))
 
-    assert [exercise["id"] for exercise in exercises if gives_it_away(exercise)] == ["first-race"]
+    # The tools chapter is about reading reports, which do point at lines.
+    unaided = [exercise for exercise in exercises if exercise["chapter"] != "tools"]
+    assert [exercise["id"] for exercise in unaided if gives_it_away(exercise)] == ["first-race"]
 
 
 def test_progress_follows_the_exercises_that_left_memory_model(warpbook, exercises, workspace):

@@ -3,6 +3,7 @@ title: Patches from the wrong place
 form: kernel
 driver: ../neighbour-hits/driver.cu
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - {name: one patch, patches: 1, threshold: 170}
   - {name: three patches, patches: 3, threshold: 128}

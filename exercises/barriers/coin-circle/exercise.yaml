@@ -3,6 +3,7 @@ title: Coins round the table
 task: schedule
 form: kernel
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - {name: three players, n: 3}
   - {name: 50 players, n: 50}

@@ -2,6 +2,7 @@ format: 1
 title: The matrix that is only partly scaled
 form: kernel
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - {name: 5x5 in a 16x16 block, dim: 5, width: 16, height: 16, counting: 1}
   - {name: 3x3 in a 3x3 block, dim: 3, width: 3, height: 3}

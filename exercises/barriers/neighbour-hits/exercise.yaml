@@ -2,6 +2,7 @@ format: 1
 title: The neighbour who sees another value
 form: kernel
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - {name: one patch, patches: 1, threshold: 170}
   - {name: three patches, patches: 3, threshold: 128}

@@ -2,6 +2,7 @@ format: 1
 title: Histogram equalisation
 form: kernel
 fails_with: [shared-race, global-race, divergent-barrier]
+cause: [missing-barrier, update-not-atomic, barrier-in-divergent-code]
 cases:
   - name: 3000 pixels in five blocks
     n: 3000

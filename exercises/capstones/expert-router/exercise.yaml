@@ -2,6 +2,7 @@ format: 1
 title: The expert router
 form: kernel
 fails_with: [shared-race, global-race]
+cause: [overwritten-too-soon, missing-acquire, same-element]
 cases:
   - name: 200 tokens in three blocks
     tokens: 200

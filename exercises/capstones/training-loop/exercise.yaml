@@ -2,6 +2,7 @@ format: 1
 title: The training loop
 form: program
 fails_with: [host-race, stream-race]
+cause: [buffer-reused-in-flight, overwritten-while-read, non-blocking-stream, waited-for-other-stream]
 cases:
   - name: five steps
     steps: 5

@@ -2,6 +2,7 @@ format: 1
 title: After the clean-up
 form: kernel
 fails_with: [divergent-barrier]
+cause: barrier-in-divergent-code
 tolerance: {absolute: 1e-4, relative: 1e-4}
 cases:
   - name: a 30x34 block

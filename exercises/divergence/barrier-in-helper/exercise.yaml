@@ -2,6 +2,7 @@ format: 1
 title: The old symptom is back
 form: kernel
 fails_with: [divergent-barrier]
+cause: barrier-in-divergent-code
 cases:
   - {name: one patch, patches: 1, threshold: 150}
   - {name: three patches, patches: 3, threshold: 128}

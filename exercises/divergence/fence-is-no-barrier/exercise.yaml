@@ -3,6 +3,7 @@ title: Right with 32 threads
 form: kernel
 driver: ../shared-counter/driver.cu
 fails_with: [shared-race]
+cause: fence-is-no-barrier
 cases:
   - {name: 333 cells and 128 threads, n: 333, threads: 128, rounds: 4}
   - {name: 100 cells and 64 threads, n: 100, threads: 64, rounds: 7}

@@ -2,6 +2,7 @@ format: 1
 title: The heat spreads too slowly
 form: kernel
 fails_with: [shared-race]
+cause: update-not-atomic
 cases:
   - {name: 333 cells and 128 threads, n: 333, threads: 128, rounds: 4}
   - {name: 100 cells and 64 threads, n: 100, threads: 64, rounds: 7}

@@ -2,6 +2,7 @@ format: 1
 title: Right, and slow
 form: kernel
 fails_with: [goal-missed]
+cause: above-goal
 cases:
   - name: six rounds of 200 cells
     n: 200

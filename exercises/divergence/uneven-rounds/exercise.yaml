@@ -2,6 +2,7 @@ format: 1
 title: Right for 256 readings, wrong for 300
 form: kernel
 fails_with: [divergent-barrier]
+cause: barrier-in-divergent-code
 cases:
   - name: 300 readings by 128 threads
     n: 333

@@ -2,6 +2,7 @@ format: 1
 title: An allocator of our own
 form: program
 fails_with: [stream-race]
+cause: [streams-not-ordered, overwritten-while-read]
 cases:
   - {name: four requests of 100, n: 100, requests: 4}
   - {name: one request of 30, n: 30, requests: 1}

@@ -2,6 +2,7 @@ format: 1
 title: The upload that spoils other data
 form: program
 fails_with: [use-after-free]
+cause: use-before-allocation
 cases:
   - {name: 200 pixels, n: 200}
   - {name: 30 pixels, n: 30}

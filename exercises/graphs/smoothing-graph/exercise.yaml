@@ -2,6 +2,7 @@ format: 1
 title: Recorded once, run many times
 form: program
 fails_with: [use-after-free]
+cause: kernel-uses-freed-memory
 cases:
   - {name: three steps of 200, n: 200, steps: 3}
   - {name: one step of 30, n: 30, steps: 1}

@@ -3,11 +3,11 @@ title: Half of the layer is frozen
 form: program
 fails_with: [wrong-result]
 cases:
-  - {name: two inputs of 200, n: 200}
-  - {name: two inputs of 30, n: 30}
+  - {name: inputs of 200, n: 200}
+  - {name: inputs of 30, n: 30}
 goals:
   - measure: unordered_kernels
-    at_least: 4
+    at_least: 8
     message: The two branches now run one after the other. Leave them unordered in the graph.
   - measure: host_made_outputs
     at_most: 0

@@ -2,6 +2,7 @@ format: 1
 title: Errors at every 64th cell
 form: kernel
 fails_with: [global-race]
+cause: block-barrier-only
 cases:
   - name: 300 cells in five blocks
     n: 300

@@ -2,6 +2,7 @@ format: 1
 title: The log that lies
 form: kernel
 fails_with: [global-race]
+cause: counter-wraps
 cases:
   - name: three patches and 256 slots
     patches: 3

@@ -2,6 +2,7 @@ format: 1
 title: Stretches that are too loud
 form: program
 fails_with: [global-race]
+cause: block-barrier-only
 cases:
   - name: 2000 levels with a late peak
     n: 2000

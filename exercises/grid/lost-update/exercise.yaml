@@ -2,6 +2,7 @@ format: 1
 title: The histogram that does not add up
 form: kernel
 fails_with: [global-race]
+cause: update-not-atomic
 cases:
   - name: 1000 people
     n: 1000

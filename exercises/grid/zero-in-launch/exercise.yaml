@@ -2,6 +2,7 @@ format: 1
 title: A count that is a little low
 form: program
 fails_with: [global-race]
+cause: block-barrier-only
 cases:
   - name: 3000 samples
     n: 3000

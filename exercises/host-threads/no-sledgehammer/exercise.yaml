@@ -2,6 +2,7 @@ format: 1
 title: Right, at a price
 form: program
 fails_with: [goal-missed]
+cause: above-goal
 nvcc_flags: [--default-stream, per-thread]
 cases:
   - name: 1000 points

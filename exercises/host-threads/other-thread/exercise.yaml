@@ -2,6 +2,7 @@ format: 1
 title: Since we changed the build
 form: program
 fails_with: [host-race]
+cause: per-thread-default-stream
 nvcc_flags: [--default-stream, per-thread]
 cases:
   - name: 1000 points

@@ -3,6 +3,7 @@ title: The number that turns into NaN
 form: program
 driver: ../other-thread/driver.cu
 fails_with: [host-race]
+cause: waited-for-default-stream
 cases:
   - name: 1000 points
     n: 1000

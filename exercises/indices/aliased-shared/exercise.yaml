@@ -2,6 +2,7 @@ format: 1
 title: A filter for any length
 form: kernel
 fails_with: [shared-race]
+cause: overlapping-shared-arrays
 cases:
   - {name: 64 samples, n: 64}
   - {name: 101 samples, n: 101}

@@ -3,6 +3,7 @@ title: The matrix, as it was first written
 form: kernel
 driver: ../../barriers/load-then-scale/driver.cu
 fails_with: [shared-race, global-race]
+cause: [missing-barrier, same-element]
 cases:
   - {name: 3x3 in a 4x4 block, dim: 3, width: 4, height: 4, counting: 1}
   - {name: 3x3 in a 3x3 block, dim: 3, width: 3, height: 3}

@@ -3,6 +3,7 @@ title: It works for me, but not for my colleague
 form: kernel
 driver: ../../barriers/load-then-scale/driver.cu
 fails_with: [shared-race, global-race]
+cause: same-element
 cases:
   - {name: 5x5 in an 8x6 block, dim: 5, width: 8, height: 6, counting: 1}
   - {name: 6x6 in a 6x6 block, dim: 6, width: 6, height: 6}

@@ -3,6 +3,7 @@ title: More than nine hits in nine cells
 form: kernel
 driver: ../../barriers/neighbour-hits/driver.cu
 fails_with: [out-of-bounds]
+cause: index-out-of-range
 cases:
   - {name: one patch, patches: 1, threshold: 170, margin: 0}
   - {name: three patches, patches: 3, threshold: 128, margin: 0}

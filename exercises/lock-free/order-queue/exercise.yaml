@@ -2,6 +2,7 @@ format: 1
 title: Orders for nothing
 form: kernel
 fails_with: [global-race]
+cause: signal-before-access
 cases:
   - {name: two customers, customers: 2}
   - name: nine customers

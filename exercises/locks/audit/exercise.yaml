@@ -3,6 +3,7 @@ title: The audit that finds money missing
 task: schedule
 form: kernel
 fails_with: [global-race]
+cause: blocks-unordered
 cases:
   - {name: one clerk and one auditor, clerks: 1, auditors: 1, inside: 0}
   - {name: two clerks and two auditors, clerks: 2, auditors: 2, inside: 0}

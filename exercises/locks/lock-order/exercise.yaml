@@ -2,6 +2,7 @@ format: 1
 title: The first day of refunds
 form: kernel
 fails_with: [deadlock]
+cause: lock-order-cycle
 cases:
   - {name: two transfers between two accounts, transfers: 2, accounts: 2}
   - name: 70 transfers among 23 accounts

@@ -2,6 +2,7 @@ format: 1
 title: A team drops out of the table
 form: kernel
 fails_with: [global-race]
+cause: missing-fences
 cases:
   - name: nine teams of 100
     teams: 9

@@ -2,6 +2,7 @@ format: 1
 title: Short by exactly one block
 form: kernel
 fails_with: [global-race]
+cause: missing-fences
 cases:
   - name: 1000 values
     n: 1000

@@ -2,6 +2,7 @@ format: 1
 title: A column that starts again
 form: kernel
 fails_with: [global-race]
+cause: missing-fences
 cases:
   - name: 7 rows of 45
     rows: 7

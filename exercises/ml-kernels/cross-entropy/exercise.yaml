@@ -2,6 +2,7 @@ format: 1
 title: A loss that is sometimes too high
 form: kernel
 fails_with: [global-race]
+cause: overwritten-too-soon
 tolerance: {absolute: 1e-5, relative: 1e-3}
 cases:
   - name: four tokens and 150 words

@@ -2,6 +2,7 @@ format: 1
 title: Smaller attention heads
 form: kernel
 fails_with: [shared-race]
+cause: [same-element, missing-warp-sync]
 tolerance: {absolute: 1e-4, relative: 1e-3}
 cases:
   - {name: 11 heads, heads: 11}

@@ -2,6 +2,7 @@ format: 1
 title: Gradients that change from run to run
 form: kernel
 fails_with: [shared-race]
+cause: [update-not-atomic, missing-barrier]
 tolerance: {absolute: 2e-3, relative: 2e-3}
 cases:
   - name: 21 tokens of 48 in two blocks

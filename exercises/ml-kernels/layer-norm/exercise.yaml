@@ -2,6 +2,7 @@ format: 1
 title: Layer norm with CUB
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 tolerance: {absolute: 2e-3, relative: 2e-3}
 cases:
   - name: three tokens of 200

@@ -2,6 +2,7 @@ format: 1
 title: Four-bit weights
 form: kernel
 fails_with: [global-race]
+cause: update-not-atomic
 cases:
   - name: 300 weights
     n: 300

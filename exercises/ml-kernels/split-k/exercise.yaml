@@ -2,6 +2,7 @@ format: 1
 title: Right on the first call
 form: kernel
 fails_with: [global-race]
+cause: signal-before-barrier
 cases:
   - name: 70 outputs in three splits
     rows: 70

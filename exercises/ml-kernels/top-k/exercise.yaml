@@ -2,6 +2,7 @@ format: 1
 title: The expert that is chosen twice
 form: kernel
 fails_with: [shared-race]
+cause: missing-warp-sync
 cases:
   - {name: six tokens and the best 4 of 50, tokens: 6, experts: 50, k: 4}
   - {name: one token and the best 2 of 8, tokens: 1, experts: 8, k: 2}

@@ -2,6 +2,7 @@ format: 1
 title: Attention with a sliding window
 form: kernel
 fails_with: [divergent-barrier]
+cause: barrier-in-divergent-code
 tolerance: {absolute: 1e-4, relative: 1e-3}
 cases:
   - name: 70 tokens and a window of 20

@@ -2,6 +2,7 @@ format: 1
 title: A score that is really a pixel
 form: kernel
 fails_with: [shared-race]
+cause: async-copy-wait-count
 min_compute_capability: 8.0
 cases:
   - name: four tiles

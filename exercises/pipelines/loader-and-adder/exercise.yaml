@@ -1,7 +1,8 @@
 format: 1
 title: One warp loads, one warp adds
 form: kernel
-fails_with: [shared-race]
+fails_with: [divergent-barrier]
+cause: barrier-arrived-twice
 cases:
   - {name: five tiles, tiles: 5}
   - {name: two tiles, tiles: 2}

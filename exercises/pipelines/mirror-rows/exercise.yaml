@@ -2,6 +2,7 @@ format: 1
 title: The faster load
 form: kernel
 fails_with: [shared-race]
+cause: async-copy-in-flight
 min_compute_capability: 8.0
 cases:
   - name: three rows of 96

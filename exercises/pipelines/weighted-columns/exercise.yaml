@@ -2,6 +2,7 @@ format: 1
 title: The last rows are wrong
 form: kernel
 fails_with: [shared-race]
+cause: async-copy-wait-count
 min_compute_capability: 8.0
 cases:
   - name: seven rows

@@ -3,6 +3,7 @@ title: The second meeting
 task: schedule
 form: kernel
 fails_with: [deadlock]
+cause: polled-word-overwritten
 cases:
   - {name: two blocks and two rounds, blocks: 2, rounds: 2}
   - name: four blocks and three rounds

@@ -2,6 +2,7 @@ format: 1
 title: The packer that freezes on big batches
 form: kernel
 fails_with: [deadlock]
+cause: blocks-not-resident
 cases:
   - {name: six messages, n: 6}
   - {name: 340 messages, n: 340}

@@ -2,6 +2,7 @@ format: 1
 title: The 30x34 block that changes its answer
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 tolerance: {absolute: 2e-3, relative: 2e-3}
 cases:
   - name: ten rounds in a 30x34 block

@@ -2,6 +2,7 @@ format: 1
 title: Totals that are too large
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 cases:
   - {name: 100 values, n: 100}
   - {name: 7 values, n: 7}

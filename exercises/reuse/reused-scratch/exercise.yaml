@@ -2,6 +2,7 @@ format: 1
 title: Thirty-two scores that are too high
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 cases:
   - {name: three classes of 75, classes: 3, n: 75}
   - {name: one class of 256, classes: 1, n: 256}

@@ -3,6 +3,7 @@ title: Sorting with neighbours
 task: schedule
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 cases:
   - {name: three values, n: 3}
   - {name: 40 values, n: 40}

@@ -2,6 +2,7 @@ format: 1
 title: Exact for small matrices only
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 cases:
   - {name: 20x37 times 37x18, rows: 20, inner: 37, cols: 18}
   - {name: 16x16 times 16x16, rows: 16, inner: 16, cols: 16}

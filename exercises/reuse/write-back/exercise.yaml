@@ -2,6 +2,7 @@ format: 1
 title: Never seen to fail
 form: kernel
 fails_with: [shared-race]
+cause: overwritten-too-soon
 tolerance: {absolute: 1e-4, relative: 1e-4}
 cases:
   - name: a 30x34 block

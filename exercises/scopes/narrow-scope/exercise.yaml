@@ -2,6 +2,7 @@ format: 1
 title: Wrong near the root
 form: kernel
 fails_with: [global-race]
+cause: scope-too-narrow
 cases:
   - name: 300 leaves
     n: 300

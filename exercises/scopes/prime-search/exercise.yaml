@@ -2,6 +2,7 @@ format: 1
 title: Blocks that fetch their own work
 form: kernel
 fails_with: [global-race]
+cause: scope-too-narrow
 cases:
   - {name: 400 numbers and three blocks, n: 400, blocks: 3}
   - {name: 90 numbers and five blocks, n: 90, blocks: 5}

@@ -2,6 +2,7 @@ format: 1
 title: Your first race
 form: kernel
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - {name: 64 values, n: 64}
   - {name: 37 values, n: 37}

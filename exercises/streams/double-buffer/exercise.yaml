@@ -2,6 +2,7 @@ format: 1
 title: Data from two chunks later
 form: program
 fails_with: [stream-race]
+cause: overwritten-while-read
 cases:
   - name: six chunks and a bit
     n: 1600

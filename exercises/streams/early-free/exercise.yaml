@@ -2,6 +2,7 @@ format: 1
 title: A piece of the next signal
 form: program
 fails_with: [use-after-free]
+cause: free-before-last-use
 cases:
   - {name: 1000 samples, n: 1000}
   - {name: 77 samples, n: 77}

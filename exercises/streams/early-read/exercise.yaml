@@ -2,6 +2,7 @@ format: 1
 title: The result that is one call late
 form: program
 fails_with: [host-race]
+cause: host-does-not-wait
 cases:
   - {name: nine seconds, seconds: 9}
   - {name: one second, seconds: 1}

@@ -2,6 +2,7 @@ format: 1
 title: The empty histogram
 form: program
 fails_with: [stream-race]
+cause: non-blocking-stream
 cases:
   - {name: 1500 pixels, n: 1500}
   - {name: 99 pixels, n: 99}

@@ -2,6 +2,7 @@ format: 1
 title: The right camera lags
 form: program
 fails_with: [stream-race]
+cause: streams-not-ordered
 cases:
   - {name: lines of 1000, n: 1000}
   - {name: lines of 77, n: 77}

@@ -2,6 +2,7 @@ format: 1
 title: Chunks from later in the recording
 form: program
 fails_with: [host-race]
+cause: buffer-reused-in-flight
 cases:
   - {name: four chunks and a bit, n: 1100}
   - {name: two chunks, n: 512}

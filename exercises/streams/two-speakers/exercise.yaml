@@ -3,6 +3,7 @@ title: The left speaker is too loud
 task: schedule
 form: program
 fails_with: [stream-race]
+cause: [streams-not-ordered, overwritten-while-read]
 cases:
   - name: one sample
     n: 1

@@ -2,6 +2,7 @@ format: 1
 title: 256 samples work, and 300 hang
 form: kernel
 fails_with: [warp-mask]
+cause: mask-names-absent-lane
 cases:
   - {name: 300 samples, n: 300}
   - {name: 256 samples, n: 256}

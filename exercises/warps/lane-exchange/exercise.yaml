@@ -2,6 +2,7 @@ format: 1
 title: It ran for years on the old cards
 form: kernel
 fails_with: [shared-race]
+cause: missing-warp-sync
 cases:
   - {name: eight rows, rows: 8}
   - {name: three rows, rows: 3}

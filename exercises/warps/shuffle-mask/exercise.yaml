@@ -2,6 +2,7 @@ format: 1
 title: A warm day in January
 form: kernel
 fails_with: [warp-mask]
+cause: shuffle-from-absent-lane
 cases:
   - {name: a cold week of 24 hours, rows: 7, width: 24, low: -300, high: -20}
   - {name: rows of 32, rows: 4, width: 32, low: -50, high: 300}

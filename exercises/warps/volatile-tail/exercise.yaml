@@ -2,6 +2,7 @@ format: 1
 title: The classic reduction
 form: kernel
 fails_with: [shared-race]
+cause: volatile-is-no-barrier
 cases:
   - name: 256 values
     n: 256

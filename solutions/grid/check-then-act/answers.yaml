@@ -31,7 +31,7 @@ wrong:
                   atomicExch(
   - name: volatile
     why: The test and the marking are still two steps, and two threads can both test first.
-    fails_with: [global-race]
+    fails_with: [wrong-result]
     edits:
       - find: "int *seen"
         replace: "volatile int *seen"

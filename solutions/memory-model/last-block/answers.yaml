@@ -78,7 +78,7 @@ wrong:
     why: >-
       There is no data race, but with no fences the last block's load can return a value from before the
       sum was stored.
-    fails_with: [goal-missed]
+    fails_with: [wrong-result]
     edits:
       - find: "partial[blockIdx.x] = sum;"
         replace: "atomicExch(&partial[blockIdx.x], sum);"
