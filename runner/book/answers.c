@@ -12,7 +12,7 @@ static void answer_free(gpointer pointer)
 {
     Answer *answer = pointer;
     g_free(answer->name);
-    g_free(answer->source);
+    g_strfreev(answer->sources);
     g_strfreev(answer->causes);
     g_free(answer->why);
     g_free(answer);
@@ -42,7 +42,7 @@ static const char *match_end(const char *start, const char *find, const Node *th
 
 static char *apply_edit(const char *source, const Node *edit)
 {
-    node_is_map(edit, KEYS("find", "through", "replace", "all"));
+    node_is_map(edit, KEYS("file", "find", "through", "replace", "all"));
     const Node *find_node = node_required(edit, "find");
     const char *find = node_text(find_node, "");
     const char *replacement = node_text(node_required(edit, "replace"), "");
@@ -68,7 +68,7 @@ static char *apply_edit(const char *source, const Node *edit)
     return g_string_free(g_string_append(edited, source), false);
 }
 
-static const char *base_source(const Node *from, const GPtrArray *answers, const char *starter)
+static char **base_sources(const Node *from, const GPtrArray *answers, char **starter)
 {
     const char *name = node_line(from, "starter");
     if (g_str_equal(name, "starter"))
@@ -76,10 +76,11 @@ static const char *base_source(const Node *from, const GPtrArray *answers, const
     const Answer *base = find_answer(answers, name);
     if (!base)
         node_fail(from, "expected starter, solution or the name of an earlier answer; found '%s'", name);
-    return base ? base->source : starter;
+    return base ? base->sources : starter;
 }
 
-static Answer *read_answer(const Node *node, bool wrong, const GPtrArray *answers, const char *starter)
+static Answer *read_answer(const Node *node, bool wrong, const GPtrArray *answers, const Exercise *exercise,
+                           char **starter)
 {
     node_is_map(node, wrong ? KEYS("name", "why", "from", "edits", "fails_with", "cause")
                             : KEYS("name", "why", "from", "edits"));
@@ -93,21 +94,36 @@ static Answer *read_answer(const Node *node, bool wrong, const GPtrArray *answer
     if (wrong)
         answer->fails_with = node_kinds(node_required(node, "fails_with"));
 
-    answer->source = g_strdup(base_source(node_optional(node, "from"), answers, starter));
+    answer->sources = g_strdupv(base_sources(node_optional(node, "from"), answers, starter));
     const Node *edits = node_required(node, "edits");
     for (size_t i = 0; i < node_length(edits) && !node->document->mistake; i++) {
-        g_autofree char *before = answer->source;
-        answer->source = apply_edit(before, node_item(edits, i));
+        int file =
+            node_choice(node_optional(node_item(edits, i), "file"), (const char *const *)exercise->files);
+        g_autofree char *before = answer->sources[file];
+        answer->sources[file] = apply_edit(before, node_item(edits, i));
     }
+    answer->source = answer->sources[0];
     return answer;
 }
 
-static void read_answers(GPtrArray *answers, const Node *list, bool wrong, const char *starter)
+static void read_answers(GPtrArray *answers, const Node *list, bool wrong, const Exercise *exercise,
+                         char **starter)
 {
     if (node_length(list) > ANSWER_LIMIT)
         node_fail(list, "more entries than the limit of %d", ANSWER_LIMIT);
     for (size_t i = 0; i < node_length(list) && !list->document->mistake; i++)
-        g_ptr_array_add(answers, read_answer(node_item(list, i), wrong, answers, starter));
+        g_ptr_array_add(answers, read_answer(node_item(list, i), wrong, answers, exercise, starter));
+}
+
+char **answers_read_files(const Exercise *exercise, const char *folder, GError **error)
+{
+    g_auto(GStrv) texts = g_new0(char *, g_strv_length(exercise->files) + 1);
+    for (size_t i = 0; exercise->files[i]; i++) {
+        g_autofree char *path = g_build_filename(folder, exercise->files[i], NULL);
+        if (!(texts[i] = files_read_text(path, error)))
+            return NULL;
+    }
+    return g_steal_pointer(&texts);
 }
 
 static bool add_edited_answers(GPtrArray *answers, const Exercise *exercise, GError **error)
@@ -115,13 +131,13 @@ static bool add_edited_answers(GPtrArray *answers, const Exercise *exercise, GEr
     g_autofree char *path = g_build_filename(exercise->solution_directory, "answers.yaml", NULL);
     if (!g_file_test(path, G_FILE_TEST_EXISTS))
         return true;
-    g_autofree char *starter = files_read_text(exercise->starter_path, error);
+    g_auto(GStrv) starter = answers_read_files(exercise, exercise->directory, error);
     g_autoptr(Document) document = starter ? document_load(path, error) : NULL;
     if (!document)
         return false;
     node_is_map(document->root, KEYS("format", "right", "wrong"));
-    read_answers(answers, node_optional(document->root, "right"), false, starter);
-    read_answers(answers, node_optional(document->root, "wrong"), true, starter);
+    read_answers(answers, node_optional(document->root, "right"), false, exercise, starter);
+    read_answers(answers, node_optional(document->root, "wrong"), true, exercise, starter);
     return document_ok(document, error);
 }
 
@@ -137,6 +153,7 @@ GPtrArray *answers_load(const Exercise *exercise, GError **error)
     g_ptr_array_add(answers, model);
     model->name = g_strdup("model");
     model->causes = node_causes(NULL);
-    model->source = files_read_text(exercise->solution_path, error);
+    model->sources = answers_read_files(exercise, exercise->solution_directory, error);
+    model->source = model->sources ? model->sources[0] : NULL;
     return model->source && add_edited_answers(answers, exercise, error) ? g_steal_pointer(&answers) : NULL;
 }

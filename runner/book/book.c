@@ -63,17 +63,18 @@ static bool is_unique(const Book *book, const Exercise *added, GError **error)
         const Exercise *other = book->exercises->pdata[i];
         if (g_str_equal(other->id, added->id))
             return book_fail(error, "%s: %s has the same id", added->directory, other->directory);
-        // Students hand in bare files, from systems that ignore case.
-        if (g_ascii_strcasecmp(other->file, added->file) == 0)
+        // Students hand in bare files, from systems that ignore case. A lab's files are told by their folder.
+        if (g_ascii_strcasecmp(other->file, added->file) == 0 &&
+            !(exercise_is_lab(other) && exercise_is_lab(added)))
             return book_fail(error, "%s: file: the exercise %s uses the name %s too", added->yaml_path,
                              other->id, added->file);
     }
     return true;
 }
 
-static bool add_exercise(Book *book, Chapter *chapter, const char *id, GError **error)
+static bool add_exercise(Book *book, const char *pack, Chapter *chapter, const char *id, GError **error)
 {
-    Exercise *exercise = exercise_load(book->root, chapter->id, id, error);
+    Exercise *exercise = exercise_load(pack, chapter->id, id, error);
     if (!exercise)
         return false;
     bool unique = is_unique(book, exercise, error);
@@ -83,27 +84,30 @@ static bool add_exercise(Book *book, Chapter *chapter, const char *id, GError **
     return unique;
 }
 
+static Chapter *new_chapter(Book *book, const char *pack, const char *id, const char *title)
+{
+    Chapter *chapter = g_new(Chapter, 1);
+    *chapter = (Chapter){g_strdup(id), g_strdup(title), g_strdup_printf("%s/content/lessons/%s.md", pack, id),
+                         g_ptr_array_new()};
+    g_ptr_array_add(book->chapters, chapter);
+    return chapter;
+}
+
 // `entry` is the chapter's in book.yaml, or NULL.
 static bool add_chapter(Book *book, const char *id, const Node *entry, GError **error)
 {
     g_autoptr(GPtrArray) folders = list_folders(book, id, error);
     if (!folders)
         return false;
-    Chapter *chapter = g_new0(Chapter, 1);
-    chapter->id = g_strdup(id);
-    chapter->title = g_strdup(node_line(node_optional(entry, "title"), id));
-    chapter->lesson_path = g_strdup_printf("%s/content/lessons/%s.md", book->root, id);
-    chapter->exercises = g_ptr_array_new();
-    g_ptr_array_add(book->chapters, chapter);
-
+    Chapter *chapter = new_chapter(book, book->root, id, node_line(node_optional(entry, "title"), id));
     const Node *listed = node_optional(entry, "exercises");
     for (size_t i = 0; i < node_length(listed); i++) {
         const char *name = claim_folder(folders, node_item(listed, i));
-        if (name && !add_exercise(book, chapter, name, error))
+        if (name && !add_exercise(book, book->root, chapter, name, error))
             return false;
     }
     for (guint i = 0; i < folders->len; i++)
-        if (!add_exercise(book, chapter, folders->pdata[i], error))
+        if (!add_exercise(book, book->root, chapter, folders->pdata[i], error))
             return false;
     if (chapter->exercises->len == 0)
         g_ptr_array_remove(book->chapters, chapter);
@@ -185,6 +189,30 @@ const Exercise *book_find(const Book *book, const char *id, GError **error)
     else
         book_fail(error, "there is no exercise '%s'; `warpbook list` shows them", id);
     return NULL;
+}
+
+static const Exercise *adopt(Book *book, const Exercise *original, GError **error)
+{
+    Chapter *chapter = NULL;
+    for (guint i = 0; i < book->chapters->len; i++)
+        if (g_str_equal(((Chapter *)book->chapters->pdata[i])->id, original->chapter->id))
+            chapter = book->chapters->pdata[i];
+    if (!chapter)
+        chapter = new_chapter(book, paths_share(), original->chapter->id, original->chapter->title);
+    return add_exercise(book, paths_share(), chapter, original->id, error)
+               ? book_find(book, original->id, error)
+               : NULL;
+}
+
+const Exercise *book_find_or_adopt(Book *book, const char *id, GError **error)
+{
+    if (!book->built_in && !book_find(book, id, NULL)) {
+        g_autoptr(Book) built_in = book_load(NULL, NULL);
+        const Exercise *original = built_in ? book_find(built_in, id, NULL) : NULL;
+        if (original)
+            return adopt(book, original, error);
+    }
+    return book_find(book, id, error);
 }
 
 static char *read_markdown(const char *path)

@@ -1,4 +1,5 @@
-// A pack of exercises, in teaching order. It never changes once loaded, so threads may share it.
+// A pack of exercises, in teaching order. It changes only when an assignment is loaded, so threads may share
+// it.
 #pragma once
 #include "book/exercise.h"
 
@@ -24,6 +25,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Book, book_free)
 
 // The error suggests a close name. Like all `error` arguments, it may be NULL.
 const Exercise *book_find(const Book *book, const char *id, GError **error);
+
+// The same, but an exercise that only the built-in pack has is first added to the book.
+const Exercise *book_find_or_adopt(Book *book, const char *id, GError **error);
 
 // Markdown for the caller to free; NULL if there is none.
 char *book_lesson(const Chapter *chapter);

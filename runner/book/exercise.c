@@ -96,6 +96,14 @@ char **exercise_data_paths(const Exercise *exercise)
     return g_strv_builder_end(paths);
 }
 
+const Goal *case_goal(const Case *c, const char *measure)
+{
+    for (size_t i = 0; i < c->goal_count; i++)
+        if (g_str_equal(c->goals[i].measure, measure))
+            return &c->goals[i];
+    return NULL;
+}
+
 static bool is_identifier(const char *name)
 {
     return is_made_of(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");

@@ -110,3 +110,6 @@ char **exercise_data_paths(const Exercise *exercise);
 
 typedef enum { FILE_SOURCE, FILE_HEADER, FILE_DATA } FileRole;
 FileRole file_role(const char *name);
+
+// NULL if the case has no goal on that measure.
+const Goal *case_goal(const Case *c, const char *measure);

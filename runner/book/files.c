@@ -52,3 +52,13 @@ char *files_read_text(const char *path, GError **error)
         files_normalize(text, size);
     return text;
 }
+
+bool files_write_below(const char *folder, const char *name, const char *bytes, size_t size, int mode,
+                       GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    g_autofree char *parent = g_path_get_dirname(path);
+    return (g_mkdir_with_parents(parent, 0755) == 0 || files_fail(error, "make", parent)) &&
+           g_file_set_contents_full(path, size ? bytes : "", (gssize)size, G_FILE_SET_CONTENTS_NONE, mode,
+                                    error);
+}

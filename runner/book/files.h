@@ -15,5 +15,9 @@ size_t files_normalize(char *text, size_t size);
 // files_read, then files_normalize.
 char *files_read_text(const char *path, GError **error);
 
+// Writes FOLDER/NAME, and makes the folders on the way to it. `mode` is for a new file.
+bool files_write_below(const char *folder, const char *name, const char *bytes, size_t size, int mode,
+                       GError **error);
+
 // Sets `*error` to "cannot ACTION PATH: reason" from errno, and returns false.
 bool files_fail(GError **error, const char *action, const char *path);

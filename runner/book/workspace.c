@@ -87,7 +87,12 @@ Book *workspace_load_book(const char *root, const char *pack, GError **error)
                   stored, root);
         return NULL;
     }
-    return book_load(pack ? pack : stored, error);
+    Book *book = book_load(pack ? pack : stored, error);
+    // Its assignment may add built-in exercises. A mistake in that is reported when the workspace is opened.
+    g_autofree char *kept =
+        book && root && !book->built_in ? g_build_filename(root, ASSIGNMENT_FILE, NULL) : NULL;
+    assignment_free(kept ? assignment_load(kept, book, NULL) : NULL);
+    return book;
 }
 
 // Nothing is written until the pack and the assignment have both been read.

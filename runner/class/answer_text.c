@@ -1,6 +1,7 @@
 #include "class/answer_text.h"
 
 #include "book/files.h"
+#include "class/file_names.h"
 
 enum { MAX_INCLUDES = 1000 };
 
@@ -75,10 +76,27 @@ bool same_code(GBytes *first, GBytes *second)
     return g_string_equal(one, other);
 }
 
-bool is_starter(const Exercise *exercise, GBytes *source)
+char **code_tokens(GBytes *source)
 {
+    g_autoptr(GString) text = normalized(source);
+    g_autoptr(GString) code = without_comments(text);
+    GPtrArray *tokens = g_ptr_array_new();
+    for (const char *at = code->str; *at;) {
+        size_t word = strspn(at, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_"),
+               length = word ? word : token_length(at);
+        if (!g_ascii_isspace(*at) && *at != '\\')
+            g_ptr_array_add(tokens, g_strndup(at, length));
+        at += length;
+    }
+    g_ptr_array_add(tokens, NULL);
+    return (char **)g_ptr_array_free(tokens, false);
+}
+
+bool is_starter(const Exercise *exercise, const char *file, GBytes *source)
+{
+    g_autofree char *path = g_build_filename(exercise->directory, file, NULL);
     size_t size = 0;
-    char *text = files_read(exercise->starter_path, &size, NULL);
+    char *text = files_read(path, &size, NULL);
     if (!text)
         return false;
     g_autoptr(GBytes) starter = g_bytes_new_take(text, size);
@@ -86,6 +104,8 @@ bool is_starter(const Exercise *exercise, GBytes *source)
 }
 
 typedef struct {
+    const Exercise *exercise;
+    const SubmittedFile *answer;
     const Inventory *inventory;
     GRegex *directive;
     GString *text;
@@ -108,8 +128,8 @@ static const SubmittedFile *find_header(const Inventory *inventory, const Submit
 {
     g_autofree char *wanted = path_beside(from, name);
     const SubmittedFile *latest = NULL;
-    for (guint i = 0; i < inventory->includable->len; i++) {
-        const SubmittedFile *file = &g_array_index(inventory->includable, SubmittedFile, i);
+    for (guint i = 0; i < inventory->items->len; i++) {
+        const SubmittedFile *file = &g_array_index(inventory->items, SubmittedFile, i);
         if (g_ascii_strcasecmp(file->name, strrchr(wanted, '/') + 1) != 0)
             continue;
         g_autofree char *path = path_beside(file, file->name);
@@ -117,6 +137,13 @@ static const SubmittedFile *find_header(const Inventory *inventory, const Submit
             latest = file;
     }
     return latest;
+}
+
+static bool has_base_name(char **files, const char *name)
+{
+    while (*files && g_ascii_strcasecmp(file_base_name(*files), file_base_name(name)) != 0)
+        files++;
+    return *files;
 }
 
 static bool append_file(HeaderExpansion *expansion, const SubmittedFile *file, GBytes *source,
@@ -150,8 +177,10 @@ static bool append_file(HeaderExpansion *expansion, const SubmittedFile *file, G
          g_match_info_matches(match) && expansion->count++ < MAX_INCLUDES; g_match_info_next(match, NULL)) {
         g_autofree char *name = g_match_info_fetch(match, 2);
         bool pragma = !name || !*name;
-        const SubmittedFile *header = pragma ? NULL : find_header(expansion->inventory, file, name);
-        if (!pragma && !header)
+        bool stays = pragma || has_base_name(expansion->exercise->files, name) ||
+                     has_base_name(expansion->exercise->provided, name);
+        const SubmittedFile *header = stays ? NULL : find_header(expansion->inventory, file, name);
+        if (pragma ? file == expansion->answer && file_role(file->name) == FILE_HEADER : !header)
             continue;
         int start = 0, end = 0;
         g_match_info_fetch_pos(match, 1, &start, &end);
@@ -169,16 +198,16 @@ static bool append_file(HeaderExpansion *expansion, const SubmittedFile *file, G
     return true;
 }
 
-GBytes *expand_own_headers(const Inventory *inventory, const SubmittedFile *answer, GBytes *source,
-                           GPtrArray *included, GError **error)
+GBytes *expand_own_headers(const Exercise *exercise, const Inventory *inventory, const SubmittedFile *answer,
+                           GBytes *source, GPtrArray *included, GError **error)
 {
     g_autoptr(GRegex) directive =
         g_regex_new("^[ \\t]*+(#[ \\t]*+(?:include[ \\t]*+\"([^\"\\n]++)\"|pragma[ \\t]++once\\b))",
                     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GHashTable) skipped = g_hash_table_new(NULL, NULL);
-    if (!append_file(&(HeaderExpansion){inventory, directive, text, skipped, included, 0}, answer, source,
-                     error))
+    if (!append_file(&(HeaderExpansion){exercise, answer, inventory, directive, text, skipped, included, 0},
+                     answer, source, error))
         return NULL;
     if (included->len == 0)
         return g_bytes_ref(source);

@@ -1,9 +1,13 @@
 #include "class/batch.h"
 
 #include "book/error.h"
+#include "book/files.h"
 #include "class/choose.h"
+#include "class/copies.h"
 #include "class/grader.h"
+#include "class/marking.h"
 #include "class/progress_bar.h"
+#include "judge/sandbox/cleanup.h"
 
 #include <signal.h>
 #include <unistd.h>
@@ -12,9 +16,9 @@ enum { TICK_MICROSECONDS = 200000 };
 
 // One distinct file to judge or, without a key, the test of an exercise's set-up.
 typedef struct {
-    const Exercise *exercise;
+    const AssignedExercise *assigned;
     const char *key;
-    char *source_path;
+    char *folder; // that holds the answer's files
     GError *error;
 } QueuedFile;
 
@@ -22,7 +26,7 @@ typedef struct {
     GradingBatch *batch;
     Gradebook *gradebook;
     Grader grader;
-    GPtrArray *exercises, *identities; // one of each for each graded exercise
+    GPtrArray *exercises, *identities; // for each graded exercise: an AssignedExercise, and a hash
     GHashTable *keys;                  // of the files met so far
     GPtrArray *setup_tests, *answers;  // of QueuedFile
     GAsyncQueue *ended;
@@ -31,7 +35,7 @@ typedef struct {
 static void queued_file_free(QueuedFile *file)
 {
     g_clear_error(&file->error);
-    g_free(file->source_path);
+    g_free(file->folder);
     g_free(file);
 }
 
@@ -74,45 +78,71 @@ static bool choose_hidden_seed(const MarksFolder *output, const Roster *roster, 
     return marks_folder_put_hidden_seed(output, *seed, error);
 }
 
-static char *key_of(const GradingQueue *queue, size_t exercise, GBytes *source)
+static char *key_of(const GradingQueue *queue, size_t exercise, const GPtrArray *sources)
 {
     const Gradebook *gradebook = queue->gradebook;
-    g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, source);
-    g_autofree char *all = g_strdup_printf("%s %s %u %u %s", gradebook->exercises[exercise].id,
-                                           (char *)queue->identities->pdata[exercise], gradebook->seeds.open,
-                                           (guint32)gradebook->seeds.hidden, hash);
-    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all, -1);
+    g_autoptr(GString) all = g_string_new(NULL);
+    g_string_printf(all, "%s %s %u %u", gradebook->exercises[exercise].id,
+                    (char *)queue->identities->pdata[exercise], gradebook->seeds.open,
+                    (guint32)gradebook->seeds.hidden);
+    for (guint i = 0; i < sources->len; i++) {
+        g_autofree char *hash = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, sources->pdata[i]);
+        g_string_append_printf(all, " %s", hash);
+    }
+    return g_compute_checksum_for_string(G_CHECKSUM_SHA256, all->str, -1);
 }
 
-static void queue_setup_test(GradingQueue *queue, const Exercise *exercise)
+static void queue_setup_test(GradingQueue *queue, const AssignedExercise *assigned)
 {
     for (guint i = 0; i < queue->setup_tests->len; i++)
-        if (((QueuedFile *)queue->setup_tests->pdata[i])->exercise == exercise)
+        if (((QueuedFile *)queue->setup_tests->pdata[i])->assigned == assigned)
             return;
-    g_ptr_array_add(queue->setup_tests, g_memdup2(&(QueuedFile){.exercise = exercise}, sizeof(QueuedFile)));
+    g_ptr_array_add(queue->setup_tests, g_memdup2(&(QueuedFile){.assigned = assigned}, sizeof(QueuedFile)));
 }
 
-static bool queue_unless_known(GradingQueue *queue, const Exercise *exercise, char *key, GBytes *source,
-                               GError **error)
+static bool queue_unless_known(GradingQueue *queue, const AssignedExercise *assigned, char *key,
+                               const GPtrArray *sources, GError **error)
 {
     if (!g_hash_table_add(queue->keys, key))
         return true;
-    g_autoptr(Verdict) stored = marks_folder_get_verdict(queue->batch->output->path, key);
-    if (stored && stored->outcome != OUTCOME_UNCHECKED) {
+    g_auto(Assessment) stored = marks_folder_get_assessment(queue->batch->output->path, key);
+    if (assessment_is_complete(&stored, assigned)) {
         queue->batch->reused++;
         return true;
     }
-    queue_setup_test(queue, exercise);
-    g_autofree char *folder = g_build_filename(queue->batch->output->scratch, "sources", NULL);
+    queue_setup_test(queue, assigned);
+
     QueuedFile *file = g_new(QueuedFile, 1);
-    *file = (QueuedFile){exercise, key, g_build_filename(folder, key, NULL), NULL};
+    *file = (QueuedFile){assigned, key, g_build_filename(queue->batch->output->scratch, "sources", key, NULL),
+                         NULL};
     g_ptr_array_add(queue->answers, file);
-    gsize size = 0;
-    const char *bytes = g_bytes_get_data(source, &size);
-    g_mkdir_with_parents(folder, 0700);
-    unlink(file->source_path);
-    return g_file_set_contents_full(file->source_path, size ? bytes : "", (gssize)size,
-                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+    remove_tree(file->folder);
+    g_mkdir_with_parents(file->folder, 0700);
+    for (guint i = 0; i < sources->len; i++) {
+        gsize size = 0;
+        const char *bytes = g_bytes_get_data(sources->pdata[i], &size);
+        if (!files_write_below(file->folder, assigned->exercise->files[i], bytes, size, 0600, error))
+            return false;
+    }
+    return true;
+}
+
+static bool queue_answer(GradingQueue *queue, const Chooser *chooser, Student *student, size_t index,
+                         GError **error)
+{
+    const AssignedExercise *assigned = queue->exercises->pdata[index];
+    const Exercise *exercise = assigned->exercise;
+    g_autofree const char **named = g_new0(const char *, g_strv_length(exercise->files));
+    for (size_t i = 0; exercise->files[i]; i++)
+        named[i] = overrides_file(queue->batch->overrides, student->name, index, exercise->files[i]);
+
+    Mark *mark = &student->marks[index];
+    g_autoptr(GPtrArray) sources = chooser_pick(chooser, exercise, named, mark);
+    if (!sources)
+        return true;
+    copies_fingerprint(mark, exercise, sources);
+    mark->record = key_of(queue, index, sources);
+    return queue_unless_known(queue, assigned, mark->record, sources, error);
 }
 
 static bool queue_submission(GradingQueue *queue, const Submission *submission, int position, GError **error)
@@ -126,15 +156,9 @@ static bool queue_submission(GradingQueue *queue, const Submission *submission, 
 
     g_autoptr(Inventory) inventory = inventory_take(submission);
     g_autoptr(Chooser) chooser = chooser_new(queue->batch->book, inventory, queue->exercises->len == 1);
-    for (guint i = 0; i < queue->exercises->len; i++) {
-        Mark *mark = &student->marks[i];
-        g_autoptr(GBytes) source = chooser_pick(chooser, queue->exercises->pdata[i], mark);
-        if (!source)
-            continue;
-        mark->record = key_of(queue, i, source);
-        if (!queue_unless_known(queue, queue->exercises->pdata[i], mark->record, source, error))
+    for (guint i = 0; i < queue->exercises->len; i++)
+        if (!queue_answer(queue, chooser, student, i, error))
             return false;
-    }
     return true;
 }
 
@@ -149,11 +173,11 @@ static Judge *judge_for(const GradingBatch *batch, GError **error)
 
 static void judge_answer(const GradingQueue *queue, QueuedFile *file)
 {
-    g_autoptr(Verdict) verdict =
-        grader_judge(&queue->grader, file->exercise, file->source_path, &file->error);
-    if (verdict)
-        marks_folder_put_verdict(queue->batch->output, file->key, verdict, &file->error);
-    unlink(file->source_path);
+    g_autofree char *path = g_build_filename(file->folder, file->assigned->exercise->file, NULL);
+    g_auto(Assessment) assessment = {0};
+    if (grader_assess(&queue->grader, file->assigned, path, &assessment, &file->error))
+        marks_folder_put_assessment(queue->batch->output, file->key, &assessment, &file->error);
+    remove_tree(file->folder);
 }
 
 static void judge_queued(gpointer item, gpointer data)
@@ -164,7 +188,7 @@ static void judge_queued(gpointer item, gpointer data)
     if (!stopped && file->key)
         judge_answer(queue, file);
     else if (!stopped)
-        grader_test_setup(&queue->grader, file->exercise, &file->error);
+        grader_test_setup(&queue->grader, file->assigned->exercise, &file->error);
     g_async_queue_push(queue->ended, file);
 }
 
@@ -225,13 +249,14 @@ static bool run_queue(GradingQueue *queue, GError **error)
 }
 
 // Marks come from the stored verdicts even for what was just judged, so a resumed run equals a whole one.
-static void read_marks(const MarksFolder *output, const Gradebook *gradebook, const Student *student)
+static void read_marks(const GradingQueue *queue, const Student *student)
 {
-    for (size_t i = 0; i < gradebook->exercise_count; i++) {
+    for (size_t i = 0; i < queue->gradebook->exercise_count; i++) {
         Mark *mark = &student->marks[i];
-        g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
-        if (verdict) {
-            mark_from_verdict(mark, gradebook, i, verdict);
+        const AssignedExercise *assigned = queue->exercises->pdata[i];
+        g_auto(Assessment) stored = marks_folder_get_assessment(queue->batch->output->path, mark->record);
+        if (stored.verdict && (stored.cases || !assessment_needs_cases(assigned, stored.verdict))) {
+            mark_from_assessment(mark, queue->gradebook, assigned, &stored);
         } else if (mark->record) {
             g_clear_pointer(&mark->record, g_free);
             mark->reason = g_strdup("The time allowed for grading ran out before this file was judged.");
@@ -259,7 +284,7 @@ bool batch_grade(GradingBatch *batch, const Roster *roster, Gradebook *gradebook
         return false;
     for (size_t i = 0; i < gradebook->exercise_count; i++) {
         const Exercise *exercise = book_find(batch->book, gradebook->exercises[i].id, NULL);
-        g_ptr_array_add(queue.exercises, (gpointer)exercise);
+        g_ptr_array_add(queue.exercises, (gpointer)assignment_find(batch->assignment, exercise));
         g_ptr_array_add(queue.identities, judge_identity(queue.grader.judge, exercise));
     }
     gradebook->roster = roster_digest(roster);
@@ -272,6 +297,7 @@ bool batch_grade(GradingBatch *batch, const Roster *roster, Gradebook *gradebook
     if (!run_queue(&queue, error))
         return false;
     for (guint i = 0; i < gradebook->students->len; i++)
-        read_marks(batch->output, gradebook, gradebook_student(gradebook, i));
+        read_marks(&queue, gradebook_student(gradebook, i));
+    overrides_apply(batch->overrides, gradebook);
     return true;
 }

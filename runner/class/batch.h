@@ -1,13 +1,16 @@
 // Judges a class: each distinct file once, and none whose verdict the marks folder already has.
 #pragma once
-#include "book/book.h"
+#include "book/assignment.h"
 #include "class/gradebook.h"
 #include "class/marks_folder.h"
+#include "class/overrides.h"
 #include "class/roster.h"
 #include "judge/judge.h"
 
 typedef struct {
     const Book *book;
+    const Assignment *assignment;
+    const Overrides *overrides;
     JudgeOptions judging; // the cache is the batch's own
     const MarksFolder *output;
     int jobs;

@@ -136,21 +136,35 @@ static GString *yaml_without(const char *yaml, size_t size, const char *const *k
     return text;
 }
 
+// What a bundle's exercises come with.
+typedef struct {
+    bool hints, hidden_cases;
+} Contents;
+
 // A debrief explains the fix, as the last hint does, so the two are withheld together.
-static bool add_description(Package *package, const char *folder, const Exercise *exercise, bool hints,
+static bool add_description(Package *package, const char *folder, const Exercise *exercise, Contents contents,
                             GError **error)
 {
     size_t size = 0;
     g_autofree char *original = files_read(exercise->yaml_path, &size, error);
     if (!original)
         return false;
-    g_autoptr(GString) yaml = yaml_without(original, size,
-                                           hints ? (const char *[]){"driver", NULL}
-                                                 : (const char *[]){"driver", "hints", "debrief", NULL});
+    g_autoptr(Words) left_out = words_new();
+    words_add(left_out, "driver", "provided", NULL);
+    if (!contents.hints)
+        words_add(left_out, "hints", "debrief", NULL);
+    if (!contents.hidden_cases)
+        words_add(left_out, "hidden_cases", "hidden_files", NULL);
+    g_autoptr(GString) yaml = yaml_without(original, size, words_list(left_out));
     if (!yaml)
         return book_fail(error, "cannot rewrite %s", exercise->yaml_path);
-    if (!hints)
+    if (!contents.hints)
         g_string_append(yaml, "debrief: " WITHHELD_DEBRIEF "\n");
+    // The author's list may name a folder that holds only hidden files.
+    json_auto_t *provided = json_texts((const char *const *)exercise->provided);
+    g_autofree char *list = json_dumps(provided, 0);
+    if (exercise_is_lab(exercise))
+        g_string_append_printf(yaml, "provided: %s\n", list);
     g_autofree char *name = g_build_filename(folder, "exercise.yaml", NULL);
     package_add_text(package, name, yaml->str);
     return true;
@@ -168,33 +182,46 @@ static void warn_of_outside_paths(const Exercise *exercise)
     }
 }
 
-// Only the starter, the driver and its headers: an author's other files may well be answers.
-static bool add_exercise(Package *package, const Exercise *exercise, bool hints, GError **error)
+static bool add_driver(Package *package, const char *folder, const Exercise *exercise, GError **error)
 {
-    warn_of_outside_paths(exercise);
-    g_autofree char *folder = g_build_filename(SHARE, "exercises", exercise->chapter->id, exercise->id, NULL);
     g_autofree char *beside_driver = g_path_get_dirname(exercise->driver_path);
     g_autoptr(GDir) listing = g_dir_open(beside_driver, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));)
-        if (g_regex_match_simple("\\.(h|hpp|cuh|inc)$", name, G_REGEX_RAW, 0) &&
+        if (file_role(name) == FILE_HEADER &&
+            !g_strv_contains((const char *const *)exercise->hidden_files, name) &&
             !add_from(package, folder, beside_driver, name, error))
             return false;
     g_autofree char *driver = g_build_filename(folder, "driver.cu", NULL);
-    return package_add_path(package, driver, exercise->driver_path, error) &&
-           add_from(package, folder, exercise->directory, exercise->file, error) &&
-           add_description(package, folder, exercise, hints, error);
+    return package_add_path(package, driver, exercise->driver_path, error);
+}
+
+// Only the files that it names, the driver and its headers: an author's other files may well be answers.
+static bool add_exercise(Package *package, const Exercise *exercise, Contents contents, GError **error)
+{
+    warn_of_outside_paths(exercise);
+    g_autofree char *folder = g_build_filename(SHARE, "exercises", exercise->chapter->id, exercise->id, NULL);
+    if (exercise->driver_path && !add_driver(package, folder, exercise, error))
+        return false;
+    char **lists[] = {exercise->files, exercise->provided,
+                      contents.hidden_cases ? exercise->hidden_files : NULL};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (char **file = lists[i]; file && *file; file++)
+            if (!add_from(package, folder, exercise->directory, *file, error))
+                return false;
+    return add_description(package, folder, exercise, contents, error);
 }
 
 // Appends the chapter's entry to `chapters`, if any of it is assigned.
 static bool add_chapter(Package *package, const Chapter *chapter, const Assignment *assignment,
-                        json_t *chapters, GError **error)
+                        BundlePurpose purpose, json_t *chapters, GError **error)
 {
     json_auto_t *ids = json_array();
     for (guint i = 0; i < chapter->exercises->len; i++) {
         const Exercise *exercise = chapter->exercises->pdata[i];
-        if (assignment && !assignment_find(assignment, exercise))
+        if (!assignment_find(assignment, exercise))
             continue;
-        if (!add_exercise(package, exercise, !assignment || assignment->hints, error))
+        if (!add_exercise(package, exercise, (Contents){assignment->hints, purpose == BUNDLE_FOR_GRADING},
+                          error))
             return false;
         json_array_append_new(ids, json_string(exercise->id));
     }
@@ -207,24 +234,25 @@ static bool add_chapter(Package *package, const Chapter *chapter, const Assignme
            package_add_path(package, lesson, chapter->lesson_path, error);
 }
 
-static bool add_book(Package *package, const Book *book, const Assignment *assignment, GError **error)
+static bool add_book(Package *package, const Book *book, const Assignment *assignment, BundlePurpose purpose,
+                     GError **error)
 {
     json_auto_t *chapters = json_array();
     for (guint i = 0; i < book->chapters->len; i++)
-        if (!add_chapter(package, book->chapters->pdata[i], assignment, chapters, error))
+        if (!add_chapter(package, book->chapters->pdata[i], assignment, purpose, chapters, error))
             return false;
     json_auto_t *contents = json_pack("{si ss sO}", "format", 1, "title", book->title, "chapters", chapters);
     g_autofree char *yaml = json_dumps(contents, JSON_INDENT(2)); // JSON is YAML
     package_add_text(package, SHARE "/content/book.yaml", yaml);
-    return add_if_there(package, SHARE, paths_share(), "content/findings", error) &&
+    return add_if_there(package, SHARE, paths_share(), "content/causes", error) &&
+           add_if_there(package, SHARE, paths_share(), "content/findings", error) &&
            add_if_there(package, SHARE, book->root, "content/findings", error);
 }
 
-bool bundle_add(Package *package, const Book *book, const char *assignment_path, GError **error)
+bool bundle_add(Package *package, const Book *book, const Assignment *assignment, BundlePurpose purpose,
+                GError **error)
 {
-    g_autoptr(Assignment) assignment = assignment_path ? assignment_load(assignment_path, book, error) : NULL;
-    if (assignment_path &&
-        (!assignment || !package_add_path(package, SHARE "/assignment.yaml", assignment_path, error)))
-        return false;
-    return add_program(package, error) && add_book(package, book, assignment, error);
+    return (!assignment->path ||
+            package_add_path(package, SHARE "/assignment.yaml", assignment->path, error)) &&
+           add_program(package, error) && add_book(package, book, assignment, purpose, error);
 }

@@ -3,5 +3,8 @@
 #include "book/assignment.h"
 #include "class/package.h"
 
-// Adds bin/, lib/ and share/. Without an assignment, it has all of the book's exercises.
-bool bundle_add(Package *package, const Book *book, const char *assignment_path, GError **error);
+typedef enum { BUNDLE_FOR_STUDENTS, BUNDLE_FOR_GRADING } BundlePurpose;
+
+// Adds bin/, lib/ and share/. Only one for grading has the hidden cases.
+bool bundle_add(Package *package, const Book *book, const Assignment *assignment, BundlePurpose purpose,
+                GError **error);

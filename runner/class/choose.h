@@ -11,5 +11,8 @@ Chooser *chooser_new(const Book *book, const Inventory *inventory, bool only);
 void chooser_free(Chooser *chooser);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Chooser, chooser_free)
 
-// The text to judge. Fills in where `mark` came from or, when it returns NULL, why there is none.
-GBytes *chooser_pick(const Chooser *chooser, const Exercise *exercise, Mark *mark);
+// The texts to judge: a GBytes for each of the exercise's files. `named` has, for each of those, the path
+// that an override gives or NULL. Fills in where `mark` came from or, when it returns NULL, why there is
+// none.
+GPtrArray *chooser_pick(const Chooser *chooser, const Exercise *exercise, const char *const *named,
+                        Mark *mark);

@@ -4,26 +4,48 @@
 #include "class/results.h"
 #include "report/report.h"
 
-static void explain_mark(Text *text, const MarksFolder *output, const Gradebook *gradebook, const Mark *mark)
+void feedback_add_parts(Text *text, const Mark *mark, bool for_staff)
+{
+    enum { SCORE_WIDTH = 18 };
+    for (guint i = 0; mark->parts && i < mark->parts->len; i++) {
+        const MarkPart *part = &g_array_index(mark->parts, MarkPart, i);
+        g_autofree char *score = mark_part_score(part);
+        text_addf(text, STYLE_STRONG, "%*s  ", SCORE_WIDTH, *score ? score : "failed");
+        const char *reason = for_staff && part->detail ? part->detail : part->reason;
+        text_paragraphf(text, STYLE_PLAIN, "%s%s%s", part->name, reason ? ": " : "", reason ? reason : "");
+    }
+    text_gap(text);
+}
+
+static void explain_mark(Text *text, const MarksFolder *output, const Gradebook *gradebook,
+                         const GradedExercise *exercise, const Mark *mark)
 {
     if (mark->status == MARK_UNGRADED)
         text_paragraph(text, STYLE_PLAIN,
                        "This could not be graded automatically, and is flagged for the course's staff. That "
                        "is not a zero.");
-    if (mark->status == MARK_PARTIAL)
+    g_autofree char *by_staff = mark->override_reason ? mark_explanation(mark) : NULL;
+    if (by_staff)
+        text_paragraphf(text, STYLE_PLAIN, "%s\nWhat follows is from the automatic grading.", by_staff);
+    else if (mark->status == MARK_PARTIAL && !exercise->part_marks)
         text_paragraph(text, STYLE_PLAIN,
-                       "Partial credit: the results were right, but the program still races.");
+                       "Partial credit: the results were right in some order of the threads, but the program "
+                       "still races.");
     if (mark->starter)
         text_paragraph(text, STYLE_PLAIN,
                        "This file is the starter: apart from comments and spacing, nothing was changed.");
     if (mark->note)
         text_paragraph(text, STYLE_PLAIN, mark->note);
+    if (mark->parts)
+        feedback_add_parts(text, mark, false);
     g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
     if (!verdict || verdict_has_hidden_seed(verdict, gradebook)) {
         text_paragraph(text, STYLE_PLAIN, mark->reason ? mark->reason : "");
         return;
     }
     text_gap(text);
+    if (mark->parts)
+        text_add(text, STYLE_HEADING, "The verdict on the open cases\n");
     report_verdict(text, verdict);
     text_gap(text);
     text_paragraphf(text, STYLE_FAINT, "To judge it again: warpbook run %s --seed %u", verdict->exercise,
@@ -57,7 +79,7 @@ char *feedback_render(const MarksFolder *output, const Gradebook *gradebook, con
         text_addf(text, STYLE_HEADING, "\n%s (%s): ", exercise->id, exercise->title);
         add_score(text, mark->status != MARK_UNGRADED, mark->points, exercise->points);
         text_gap(text);
-        explain_mark(text, output, gradebook, mark);
+        explain_mark(text, output, gradebook, exercise, mark);
     }
     return text_to_string(text, false);
 }
@@ -67,7 +89,7 @@ static json_t *gradescope_test(const MarksFolder *output, const Gradebook *grade
     const GradedExercise *exercise = &gradebook->exercises[index];
     const Mark *mark = &gradebook_student(gradebook, 0)->marks[index];
     g_autoptr(Text) text = text_new(FEEDBACK_WIDTH, false);
-    explain_mark(text, output, gradebook, mark);
+    explain_mark(text, output, gradebook, exercise, mark);
     g_autofree char *feedback = text_to_string(text, false);
     g_autofree char *number = g_strdup_printf("%zu", index + 1);
     bool graded = mark->status != MARK_UNGRADED;

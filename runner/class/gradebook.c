@@ -26,12 +26,16 @@ static void student_free(Student *student, size_t exercise_count)
         g_free(mark->file);
         g_free(mark->record);
         g_free(mark->summary);
+        g_free(mark->override_reason);
+        g_free(mark->code_hash);
+        g_clear_pointer(&mark->parts, g_array_unref);
     }
     g_free(student->marks);
     g_free(student->name);
     g_free(student->given_name);
     g_free(student->system);
     g_free(student->id);
+    g_free(student->late_by);
     g_free(student);
 }
 
@@ -42,7 +46,8 @@ void gradebook_free(Gradebook *gradebook)
     for (size_t i = 0; i < gradebook->exercise_count; i++) {
         g_free(gradebook->exercises[i].id);
         g_free(gradebook->exercises[i].title);
-        g_free(gradebook->exercises[i].file);
+        g_strfreev(gradebook->exercises[i].files);
+        json_decref(gradebook->exercises[i].part_marks);
     }
     g_ptr_array_unref(gradebook->students);
     g_ptr_array_unref(gradebook->ignored);
@@ -122,82 +127,60 @@ char *verdict_reason(const Verdict *verdict)
     return g_strdup(verdict->problem ? verdict->problem : verdict->gpu.reason);
 }
 
-static json_t *with_keys(const json_t *object, const char *const *keys)
-{
-    json_t *part = json_object();
-    for (; *keys; keys++)
-        if (json_object_get(object, *keys))
-            json_object_set(part, *keys, json_object_get(object, *keys));
-    return part;
-}
-
-static char *summary_of(const Verdict *verdict)
-{
-    json_t *whole = verdict_to_json(verdict);
-    json_t *summary = with_keys(
-        whole, (const char *[]){"verdict", "seed", "source_hash", "toolchain", "judges", "gpu", NULL});
-    json_t *findings = json_array();
-    for (guint i = 0; i < verdict->findings.count; i++) {
-        const Finding *finding = verdict_finding(verdict, i);
-        json_t *brief =
-            with_keys(json_array_get(json_object_get(whole, "findings"), i),
-                      (const char *[]){"kind", "severity", "message", "cause_id", "consequence_of", NULL});
-        json_t *sites = json_array();
-        for (size_t j = 0; j < finding->site_count; j++)
-            json_array_append_new(
-                sites, json_pack("{ss si}", "file", finding->sites[j].file, "line", finding->sites[j].line));
-        json_object_set_new(brief, "sites", sites);
-        json_array_append_new(findings, brief);
-    }
-    json_object_set_new(summary, "findings", findings);
-    char *text = json_dumps(summary, JSON_COMPACT);
-    json_decref(summary);
-    json_decref(whole);
-    return text;
-}
-
 bool verdict_has_hidden_seed(const Verdict *verdict, const Gradebook *gradebook)
 {
     return verdict->seed != gradebook->seeds.open;
 }
 
-static char *hidden_seed_reason(const Verdict *verdict)
+const char *verdict_fault_kind(const Verdict *verdict)
 {
     const Finding *finding = deciding_finding(verdict);
-    return g_strdup_printf("%s: The results are right for the inputs that students have. Grading also uses "
-                           "other inputs, and with those the file %s.",
-                           finding ? kind_name(finding->kind) : outcome_name(verdict->outcome),
-                           verdict->outcome == OUTCOME_FAIL ? "fails" : "could not be checked");
+    return finding ? kind_name(finding->kind) : outcome_name(verdict->outcome);
 }
 
-// The header may be one that the student forgot to hand in, or one that this machine lacks.
-static bool lacks_header(const Verdict *verdict)
+void mark_add_note(Mark *mark, const char *sentence)
 {
-    return verdict_has_error(verdict, KIND_COMPILE_ERROR) &&
-           strstr(verdict_finding(verdict, 0)->message, "No such file");
+    g_autofree char *before = mark->note;
+    mark->note = before ? g_strjoin(" ", before, sentence, NULL) : g_strdup(sentence);
 }
 
-void mark_from_verdict(Mark *mark, const Gradebook *gradebook, size_t index, const Verdict *verdict)
+void mark_flag(Mark *mark, const char *format, ...)
 {
-    const GradedExercise *exercise = &gradebook->exercises[index];
-    bool hidden = verdict_has_hidden_seed(verdict, gradebook);
-    // Many starters give right results and race, and handing one back earns nothing.
-    bool partial = exercise->partial > 0 && !mark->starter && verdict_right_but_racy(verdict);
-    mark->status = verdict->outcome == OUTCOME_PASS        ? MARK_PASS
-                   : verdict->outcome == OUTCOME_UNCHECKED ? MARK_UNGRADED
-                   : partial                               ? MARK_PARTIAL
-                                                           : MARK_FAIL;
-    mark->points = mark->status == MARK_PASS      ? exercise->points
-                   : mark->status == MARK_PARTIAL ? exercise->partial
-                                                  : 0;
-    mark->review |=
-        hidden || lacks_header(verdict) || verdict_needs_review(verdict) || verdict_may_be_transient(verdict);
-    mark->reason = hidden ? hidden_seed_reason(verdict) : verdict_reason(verdict);
-    mark->summary = summary_of(verdict);
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    mark_add_note(mark, sentence);
+    mark->review = true;
+}
+
+static void part_clear(MarkPart *part)
+{
+    g_free(part->name);
+    g_free(part->reason);
+    g_free(part->detail);
+}
+
+void mark_add_part(Mark *mark, MarkPart part)
+{
+    if (!mark->parts) {
+        mark->parts = g_array_new(false, false, sizeof(MarkPart));
+        g_array_set_clear_func(mark->parts, (GDestroyNotify)part_clear);
+    }
+    g_array_append_val(mark->parts, part);
+}
+
+char *mark_part_score(const MarkPart *part)
+{
+    if (part->possible > 0)
+        return g_strdup_printf("%s of %s", points_of(part->points).text, points_of(part->possible).text);
+    return g_strdup(part->points < 0 ? points_of(part->points).text : part->reason ? "" : "passed");
 }
 
 char *mark_explanation(const Mark *mark)
 {
+    if (mark->override_reason)
+        return g_strconcat("The course's staff set this mark: ", mark->override_reason, NULL);
     return g_strstrip(g_strconcat(mark->starter ? "The starter's code is unchanged. " : "",
                                   mark->reason ? mark->reason : "", " ", mark->note, NULL));
 }

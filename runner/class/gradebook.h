@@ -16,6 +16,14 @@ typedef enum {
 
 extern const char *const mark_status_names[MARK_STATUSES];
 
+// A case, a goal or a deduction.
+typedef struct {
+    char *name;
+    double points, possible; // both 0 if the exercise has no part marks
+    char *reason;            // why it falls short, as the student may be told; or NULL
+    char *detail;            // what only the staff may see; or NULL
+} MarkPart;
+
 // Any string may be NULL.
 typedef struct {
     MarkStatus status;
@@ -27,11 +35,21 @@ typedef struct {
     bool starter;  // handed in with the same code
     char *record;  // the verdict's key in the marks folder
     char *summary; // the verdict in brief, as JSON text, which needs a tenth of the memory of a json_t
+    GArray *parts; // of MarkPart; or NULL
+
+    char *override_reason; // if the staff set the mark. It then replaces these:
+    MarkStatus judged_status;
+    double judged_points;
+
+    char *code_hash; // the same for copies; NULL if the answer is not compared
+    bool equals_model;
 } Mark;
 
 typedef struct {
-    char *id, *title, *file;
+    char *id, *title;
+    char **files; // the learner's
     double points, partial;
+    json_t *part_marks; // as results.json shows them; or NULL
 } GradedExercise;
 
 typedef struct {
@@ -40,8 +58,9 @@ typedef struct {
     char *system;     // "canvas", "moodle" or NULL
     char *id;         // in that system, or NULL
     bool late;
-    int position; // in the whole class
-    Mark *marks;  // one for each exercise
+    char *late_by; // as Moodle words it, or NULL
+    int position;  // in the whole class
+    Mark *marks;   // one for each exercise
 } Student;
 
 typedef struct {
@@ -88,8 +107,18 @@ bool student_total(const Gradebook *gradebook, const Student *student, double *t
 char *verdict_reason(const Verdict *verdict);
 // Students must see nothing of such a verdict: its values and output could reveal the seed.
 bool verdict_has_hidden_seed(const Verdict *verdict, const Gradebook *gradebook);
-// The marking rule, for the gradebook's exercise at `index`.
-void mark_from_verdict(Mark *mark, const Gradebook *gradebook, size_t index, const Verdict *verdict);
+// The kind of the finding that gives that reason, or else the outcome.
+const char *verdict_fault_kind(const Verdict *verdict);
+
+// Each adds a sentence to the note. The second also flags the mark for review.
+void mark_add_note(Mark *mark, const char *sentence);
+void mark_flag(Mark *mark, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void mark_add_part(Mark *mark, MarkPart part); // takes its strings
+
+// "1.5 of 2", "-3", "passed", or "" for a failed case with no points of its own.
+char *mark_part_score(const MarkPart *part);
+
 // The reason and the note together; never NULL.
 char *mark_explanation(const Mark *mark);
 

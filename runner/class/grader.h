@@ -1,5 +1,6 @@
-// How `grade` judges one file, and how it first tests that it can.
+// How `grade` judges one answer, and how it first tests that it can.
 #pragma once
+#include "class/assessment.h"
 #include "class/gradebook.h"
 #include "judge/judge.h"
 
@@ -9,8 +10,10 @@ typedef struct {
     GCancellable *cancellable;
 } Grader;
 
-// The verdict with the students' seed, unless the hidden seed gives a worse one. NULL as for judge_attempt().
-Verdict *grader_judge(const Grader *grader, const Exercise *exercise, const char *path, GError **error);
+// `path` is the answer's first file. Each judgement is the one with the students' seed, unless the hidden
+// seed gives a worse one. False as judge_attempt() gives NULL.
+bool grader_assess(const Grader *grader, const AssignedExercise *assigned, const char *path,
+                   Assessment *assessment, GError **error);
 
 // Judges the exercise's model answer, or else its starter. False if the verdict shows that a right answer
 // could fail for a reason on our side.

@@ -1,5 +1,6 @@
 #include "class/inventory.h"
 
+#include "book/exercise.h"
 #include "book/files.h"
 
 typedef struct {
@@ -31,22 +32,13 @@ static const TreeNode *archive_around(const TreeNode *node)
 static bool is_source_name(const char *name)
 {
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    return strstr(lower, ".cu") || g_str_has_suffix(lower, ".cpp") || g_str_has_suffix(lower, ".c");
+    return strstr(lower, ".cu") || file_role(name) == FILE_SOURCE;
 }
 
-static bool is_header_name(const char *name)
+static void add_file(GArray *list, TreeNode *node, const char *name, guint64 upload)
 {
-    const char *dot = strrchr(name, '.');
-    g_autofree char *ending = g_ascii_strdown(dot ? dot : "", -1);
-    return g_strv_contains((const char *[]){".h", ".hh", ".hpp", ".hxx", ".inc", ".inl", NULL}, ending);
-}
-
-static void add_source(Inventory *inventory, TreeNode *node, const char *name, guint64 upload)
-{
-    SubmittedFile file = {node, g_utf8_make_valid(name, -1), tree_path(node), upload};
-    g_array_append_val(inventory->includable, file);
-    if (is_source_name(name))
-        g_array_append_val(inventory->items, file);
+    SubmittedFile file = {node, g_utf8_make_valid(name, -1), tree_path(node), upload, !is_source_name(name)};
+    g_array_append_val(list, file);
 }
 
 static void note_unsupported_archive(Inventory *inventory, const TreeNode *node)
@@ -101,19 +93,22 @@ static void visit(Inventory *inventory, TreeNode *node, const char *name, Nestin
     } else if (inventory->expansion > TREE_MAX_EXPANSION) {
         give_reason(&inventory->refusal, archive_around(node), "was refused: it expands to more than %d MB",
                     TREE_MAX_EXPANSION >> 20);
-    } else if (++inventory->entries > TREE_MAX_ENTRIES || inventory->items->len > INVENTORY_MAX_SOURCES) {
+    } else if (++inventory->entries > TREE_MAX_ENTRIES || inventory->source_count > INVENTORY_MAX_SOURCES) {
         give_reason(&inventory->refusal, node, "is past the limit of %d files or %d source files",
                     TREE_MAX_ENTRIES, INVENTORY_MAX_SOURCES);
     } else if (node->kind == NODE_FOLDER || node->kind == NODE_ARCHIVE) {
         visit_children(inventory, node, nesting);
     } else if (stem) {
         note_unsupported_archive(inventory, node);
-    } else if (is_source_name(name) || is_header_name(name)) {
-        add_source(inventory, node, name, nesting.upload);
+    } else if (is_source_name(name) || file_role(name) == FILE_HEADER) {
+        add_file(inventory->items, node, name, nesting.upload);
+        inventory->source_count += is_source_name(name);
     } else if (nesting.depth == 0 && (g_str_equal(name, "text.html") || g_str_equal(name, "link.html"))) {
         give_reason(&inventory->text, node, "is text or a link, not a file of source");
     } else if (g_str_equal(name, "onlinetext.html")) {
         give_reason(&inventory->text, node, "is text, not a file of source");
+    } else if (inventory->others->len < INVENTORY_MAX_SOURCES) {
+        add_file(inventory->others, node, name, nesting.upload);
     }
 }
 
@@ -128,8 +123,9 @@ Inventory *inventory_take(const Submission *submission)
     Inventory *inventory = g_new0(Inventory, 1);
     inventory->submission = submission;
     inventory->items = g_array_new(false, false, sizeof(SubmittedFile));
-    inventory->includable = g_array_new(false, false, sizeof(SubmittedFile));
-    g_array_set_clear_func(inventory->includable, (GDestroyNotify)item_clear);
+    inventory->others = g_array_new(false, false, sizeof(SubmittedFile));
+    g_array_set_clear_func(inventory->items, (GDestroyNotify)item_clear);
+    g_array_set_clear_func(inventory->others, (GDestroyNotify)item_clear);
     for (guint i = 0; i < submission->uploads->len; i++) {
         const Upload *upload = &g_array_index(submission->uploads, Upload, i);
         visit(inventory, upload->node, upload->name, (Nesting){.upload = upload->upload});
@@ -150,7 +146,7 @@ void inventory_free(Inventory *inventory)
     for (guint i = 0; i < inventory->submission->uploads->len; i++)
         close_all(g_array_index(inventory->submission->uploads, Upload, i).node);
     g_array_unref(inventory->items);
-    g_array_unref(inventory->includable);
+    g_array_unref(inventory->others);
     g_free(inventory->refusal);
     g_free(inventory->obstacle);
     g_free(inventory->text);
@@ -161,8 +157,8 @@ void inventory_add_to_checksum(const Inventory *inventory, GChecksum *sum)
 {
     g_checksum_update(sum, (const guchar *)inventory->submission->name, -1);
     for (guint i = 0; !inventory->refusal && i < inventory->items->len; i++) {
-        g_autoptr(GBytes) source =
-            tree_read(g_array_index(inventory->items, SubmittedFile, i).node, FILE_SIZE_LIMIT, NULL);
+        const SubmittedFile *file = &g_array_index(inventory->items, SubmittedFile, i);
+        g_autoptr(GBytes) source = file->is_header ? NULL : tree_read(file->node, FILE_SIZE_LIMIT, NULL);
         if (source && g_bytes_get_size(source) > 0)
             g_checksum_update(sum, g_bytes_get_data(source, NULL), (gssize)g_bytes_get_size(source));
     }

@@ -9,15 +9,17 @@ typedef struct {
     char *name; // without a course system's prefix
     char *path; // for people to read
     guint64 upload;
+    bool is_header; // by its name, and not a .cuh
 } SubmittedFile;
 
 typedef struct {
     const Submission *submission;
-    GArray *items;      // of SubmittedFile
-    GArray *includable; // of SubmittedFile: those again, and headers
-    char *refusal;      // why none of it may be graded, or NULL
-    char *obstacle;     // a part that could not be looked into, or NULL
-    char *text;         // what was typed into the course system, or NULL
+    GArray *items;  // of SubmittedFile: sources and headers
+    GArray *others; // likewise: the other files, which only an override can make answers
+    guint source_count;
+    char *refusal;  // why none of it may be graded, or NULL
+    char *obstacle; // a part that could not be looked into, or NULL
+    char *text;     // what was typed into the course system, or NULL
     guint64 expansion;
     guint entries;
 } Inventory;

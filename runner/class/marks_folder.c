@@ -27,7 +27,7 @@ static bool make_folder(const MarksFolder *output, const char *name, GError **er
 static bool holds_no_foreign_outputs(const MarksFolder *output, GError **error)
 {
     static const char *const outputs[] = {"grades.csv", "review.csv", "sheet.csv", "results.json",
-                                          "junit.xml",  "index.html", "feedback"};
+                                          "junit.xml",  "index.html", "feedback",  MARKS_SOURCES};
     for (size_t i = 0; i < G_N_ELEMENTS(outputs) && !marks_folder_has(output, MARKS_VERDICTS); i++)
         if (marks_folder_has(output, outputs[i]))
             return book_fail(error, "%s already holds a %s that is not Warpbook's; give --out another folder",
@@ -171,24 +171,27 @@ static void write_json(FILE *file, const void *json)
     json_dumpf(json, file, JSON_COMPACT);
 }
 
-bool marks_folder_put_verdict(const MarksFolder *output, const char *key, Verdict *verdict, GError **error)
+bool marks_folder_put_assessment(const MarksFolder *output, const char *key, Assessment *assessment,
+                                 GError **error)
 {
-    shorten(&verdict->output);
-    shorten(&verdict->error_output);
+    shorten(&assessment->verdict->output);
+    shorten(&assessment->verdict->error_output);
     g_autofree char *name = g_strdup_printf(MARKS_VERDICTS "/%s.json", key);
-    json_t *json = verdict_to_json(verdict);
+    json_t *json = assessment_to_json(assessment);
     bool written = marks_folder_write(output, name, write_json, json, error);
     json_decref(json);
     return written;
 }
 
+Assessment marks_folder_get_assessment(const char *folder, const char *key)
+{
+    g_autofree char *path = key ? g_strdup_printf("%s/" MARKS_VERDICTS "/%s.json", folder, key) : NULL;
+    json_auto_t *json = path ? json_load_file(path, 0, NULL) : NULL;
+    return assessment_from_json(json);
+}
+
 Verdict *marks_folder_get_verdict(const char *folder, const char *key)
 {
-    if (!key)
-        return NULL;
-    g_autofree char *path = g_strdup_printf("%s/" MARKS_VERDICTS "/%s.json", folder, key);
-    json_t *json = json_load_file(path, 0, NULL);
-    Verdict *verdict = json ? verdict_from_json(json) : NULL;
-    json_decref(json);
-    return verdict;
+    g_auto(Assessment) stored = marks_folder_get_assessment(folder, key);
+    return g_steal_pointer(&stored.verdict);
 }

@@ -1,11 +1,12 @@
 // The output folder. Every file appears in it whole or not at all, so a run may be killed at any moment.
 #pragma once
-#include "judge/verdict/verdict.h"
+#include "class/assessment.h"
 
 #include <stdio.h>
 
 #define MARKS_VERDICTS "verdicts"
 #define MARKS_HIDDEN_SEED MARKS_VERDICTS "/hidden-seed" // classroom/gradescope/run_autograder writes it too
+#define MARKS_SOURCES "collected-sources"
 #define MARKS_WORK ".work" // there from the start of a run until it has written everything
 
 typedef struct {
@@ -37,6 +38,8 @@ bool marks_folder_get_hidden_seed(const MarksFolder *output, gint64 *seed, GErro
 bool marks_folder_put_hidden_seed(const MarksFolder *output, gint64 seed, GError **error);
 
 // Shortens what the program printed.
-bool marks_folder_put_verdict(const MarksFolder *output, const char *key, Verdict *verdict, GError **error);
-// From any output folder. NULL if it is absent or damaged, or if `key` is NULL.
+bool marks_folder_put_assessment(const MarksFolder *output, const char *key, Assessment *assessment,
+                                 GError **error);
+// From any output folder. The verdict is NULL if it is absent or damaged, or if `key` is NULL.
 Verdict *marks_folder_get_verdict(const char *folder, const char *key);
+Assessment marks_folder_get_assessment(const char *folder, const char *key);

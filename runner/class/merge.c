@@ -75,12 +75,16 @@ Gradebook *merge_read(char *const *folders, GError **error)
 
 static bool copy_verdict(const Mark *mark, char *const *folders, const MarksFolder *output, GError **error)
 {
-    for (; *folders; folders++) {
-        g_autoptr(Verdict) verdict = marks_folder_get_verdict(*folders, mark->record);
-        // Two shards may have met the same file, and only one of them have had a free GPU.
-        if (verdict && (verdict->outcome == OUTCOME_UNCHECKED) == (mark->status == MARK_UNGRADED))
-            return marks_folder_put_verdict(output, mark->record, verdict, error);
+    // Two shards may have met the same file, and only one of them have had a free GPU.
+    g_auto(Assessment) best = {0};
+    for (; *folders && (!best.verdict || best.verdict->outcome == OUTCOME_UNCHECKED); folders++) {
+        g_auto(Assessment) stored = marks_folder_get_assessment(*folders, mark->record);
+        Assessment before = best;
+        if (stored.verdict)
+            best = stored, stored = before;
     }
+    if (best.verdict)
+        return marks_folder_put_assessment(output, mark->record, &best, error);
     return book_fail(error, "no shard holds " MARKS_VERDICTS "/%s.json; run the shards again", mark->record);
 }
 
@@ -91,12 +95,9 @@ bool merge_verdicts(const Gradebook *gradebook, char *const *folders, const Mark
     for (guint i = 0; i < gradebook->students->len; i++) {
         for (size_t j = 0; j < gradebook->exercise_count; j++) {
             const Mark *mark = &gradebook_student(gradebook, i)->marks[j];
-            if (!mark->record || g_hash_table_contains(settled, mark->record))
-                continue;
-            if (!copy_verdict(mark, folders, output, error))
+            if (mark->record && g_hash_table_add(settled, mark->record) &&
+                !copy_verdict(mark, folders, output, error))
                 return false;
-            if (mark->status != MARK_UNGRADED)
-                g_hash_table_add(settled, mark->record);
         }
     }
     return true;

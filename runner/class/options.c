@@ -1,7 +1,7 @@
 #include "class/options.h"
 
-#include "book/assignment.h"
 #include "book/error.h"
+#include "class/results.h"
 #include "judge/judge.h"
 
 SheetOptions sheet_options;
@@ -11,6 +11,8 @@ const GOptionEntry sheet_option_table[] = {
      "fill in a copy of this Canvas or Moodle sheet", "FILE"},
     {"column", 0, 0, G_OPTION_ARG_FILENAME, &sheet_options.column,
      "the heading of the sheet's column for the marks", "HEADING"},
+    {"overrides", 0, 0, G_OPTION_ARG_FILENAME, &sheet_options.overrides,
+     "marks and files that you have decided on; later runs remember it", "FILE"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -50,8 +52,7 @@ static bool add_exercise(GArray *chosen, const Book *book, const Assignment *ass
     const Exercise *exercise = book_find(book, id, error);
     if (!exercise)
         return false;
-    const AssignedExercise *assigned =
-        assignment ? assignment_find(assignment, exercise) : &(AssignedExercise){exercise, 1, 0};
+    const AssignedExercise *assigned = assignment_find(assignment, exercise);
     if (!assigned)
         return book_fail(error, "the exercise '%s' is not part of the assignment", id);
     for (guint i = 0; i < chosen->len; i++)
@@ -61,27 +62,30 @@ static bool add_exercise(GArray *chosen, const Book *book, const Assignment *ass
     return true;
 }
 
-Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *const *ids, GError **error)
+Assignment *load_assignment_to_grade(Book *book, const char *given, GError **error)
 {
-    g_autoptr(Assignment) assignment = assignment_path ? assignment_load(assignment_path, book, error) : NULL;
-    if (assignment_path && !assignment)
-        return NULL;
+    g_autofree char *path = assignment_path_for(book, given);
+    g_autoptr(Assignment) assignment = path ? assignment_load(path, book, error) : assignment_of_book(book);
+    return assignment && assignment_check_marks(assignment, error) ? g_steal_pointer(&assignment) : NULL;
+}
+
+Gradebook *gradebook_for(const Book *book, const Assignment *assignment, char *const *ids, GError **error)
+{
     g_autoptr(GArray) chosen = g_array_new(false, false, sizeof(AssignedExercise));
     for (char *const *id = ids; id && *id; id++)
         if (!add_exercise(chosen, book, assignment, *id, error))
             return NULL;
-    if (!ids && assignment)
+    if (!ids)
         g_array_append_vals(chosen, assignment->exercises, (guint)assignment->exercise_count);
-    for (guint i = 0; !ids && !assignment && i < book->exercises->len; i++)
-        add_exercise(chosen, book, NULL, ((const Exercise *)book->exercises->pdata[i])->id, NULL);
 
-    Gradebook *gradebook = gradebook_new(assignment ? assignment->title : book->title, chosen->len);
+    Gradebook *gradebook = gradebook_new(assignment->title, chosen->len);
     for (guint i = 0; i < chosen->len; i++) {
         const AssignedExercise *assigned = &g_array_index(chosen, AssignedExercise, i);
         const Exercise *exercise = assigned->exercise;
-        gradebook->exercises[i] =
-            (GradedExercise){g_strdup(exercise->id), g_strdup(exercise->title), g_strdup(exercise->file),
-                             assigned->points, assigned->partial};
+        gradebook->exercises[i] = (GradedExercise){
+            g_strdup(exercise->id),     g_strdup(exercise->title),
+            g_strdupv(exercise->files), assigned->points,
+            assigned->partial,          assigned->marks ? part_marks_json(assigned->marks, exercise) : NULL};
     }
     return gradebook;
 }

@@ -1,10 +1,10 @@
 // What the flags of the classroom's commands ask for: the exercises, the seeds and the sheet.
 #pragma once
-#include "book/book.h"
+#include "book/assignment.h"
 #include "class/sheet.h"
 
 typedef struct {
-    char *sheet, *column;
+    char *sheet, *column, *overrides;
 } SheetOptions;
 
 extern SheetOptions sheet_options;
@@ -21,6 +21,9 @@ bool check_visibility(const char *visibility, GError **error);
 // The values of --seed and --hidden-seed. NULL gives the judge's default for the first, and NO_SEED.
 bool parse_seeds(const char *open, const char *hidden, GradingSeeds *seeds, GError **error);
 
-// A gradebook with no students yet. Its exercises are the assignment's exercises, or else the book's at a
-// point each, and of those only `ids` if that is not NULL.
-Gradebook *gradebook_for(const Book *book, const char *assignment_path, char *const *ids, GError **error);
+// The assignment at `given` or in the book's pack, or else the whole book; with part marks that fit it.
+Assignment *load_assignment_to_grade(Book *book, const char *given, GError **error);
+
+// A gradebook with no students yet. Its exercises are the assignment's, and of those only `ids` if that is
+// not NULL.
+Gradebook *gradebook_for(const Book *book, const Assignment *assignment, char *const *ids, GError **error);

@@ -1,6 +1,7 @@
 #include "class/outputs.h"
 
 #include "class/csv.h"
+#include "class/file_names.h"
 #include "class/options.h"
 #include "class/results.h"
 #include "class/review.h"
@@ -14,13 +15,24 @@ static void write_cell(FILE *file, const char *text, char end)
     (void)fprintf(file, "%s%c", cell, end);
 }
 
+static bool is_anyone_late(const Gradebook *gradebook)
+{
+    for (guint i = 0; i < gradebook->students->len; i++)
+        if (gradebook_student(gradebook, i)->late)
+            return true;
+    return false;
+}
+
 static void write_grades(FILE *file, const void *data)
 {
     const Gradebook *gradebook = data;
     write_cell(file, "student", ',');
     for (size_t i = 0; i < gradebook->exercise_count; i++)
         write_cell(file, gradebook->exercises[i].id, ',');
-    write_cell(file, "total", '\n');
+    bool has_late = is_anyone_late(gradebook);
+    write_cell(file, "total", has_late ? ',' : '\n');
+    if (has_late)
+        write_cell(file, "late", '\n');
     for (guint i = 0; i < gradebook->students->len; i++) {
         const Student *student = gradebook_student(gradebook, i);
         write_cell(file, student->name, ',');
@@ -28,7 +40,9 @@ static void write_grades(FILE *file, const void *data)
             write_cell(file, mark->status == MARK_UNGRADED ? "" : points_of(mark->points).text, ',');
         double total = 0;
         bool complete = student_total(gradebook, student, &total);
-        write_cell(file, complete ? points_of(total).text : "", '\n');
+        write_cell(file, complete ? points_of(total).text : "", has_late ? ',' : '\n');
+        if (has_late)
+            write_cell(file, student->late_by ? student->late_by : student->late ? "yes" : "", '\n');
     }
 }
 
@@ -62,7 +76,7 @@ static void write_junit(FILE *file, const void *gradebook)
 }
 
 // A name that is safe on any system, and distinct from those `taken` even where case is ignored.
-static char *feedback_name(const Student *student, GHashTable *taken)
+static char *safe_name(const Student *student, GHashTable *taken)
 {
     GString *stem = g_string_new(NULL);
     for (const char *at = student->name; *at && stem->len < MAX_FILE_NAME; at = g_utf8_next_char(at)) {
@@ -74,7 +88,7 @@ static char *feedback_name(const Student *student, GHashTable *taken)
     gsize length = stem->len;
     for (int copy = 2; !g_hash_table_add(taken, g_utf8_casefold(stem->str, -1)); copy++)
         g_string_append_printf(g_string_truncate(stem, length), " (%d)", copy);
-    return g_string_free(g_string_append(g_string_prepend(stem, "feedback/"), ".txt"), false);
+    return g_string_free(stem, false);
 }
 
 static bool write_text(const MarksFolder *output, const char *name, const char *text, GError **error)
@@ -82,15 +96,37 @@ static bool write_text(const MarksFolder *output, const char *name, const char *
     return text && marks_folder_write_bytes(output, name, text, strlen(text), error);
 }
 
-static bool write_feedback(const MarksFolder *output, const Gradebook *gradebook, GError **error)
+// For JPlag and MOSS, which read one folder for each student.
+static bool write_sources(const MarksFolder *output, const GradedExercise *exercise, const Mark *mark,
+                          const char *student, GError **error)
+{
+    g_autoptr(Verdict) verdict =
+        mark->code_hash ? marks_folder_get_verdict(output->path, mark->record) : NULL;
+    for (char **file = exercise->files; verdict && *file; file++) {
+        const char *text = verdict_source(verdict, *file);
+        g_autofree char *name =
+            g_build_filename(MARKS_SOURCES, exercise->id, student, file_base_name(*file), NULL);
+        if (text && !write_text(output, name, text, error))
+            return false;
+    }
+    return true;
+}
+
+static bool write_students(const MarksFolder *output, const Gradebook *gradebook, GError **error)
 {
     marks_folder_remove(output, "feedback");
+    marks_folder_remove(output, MARKS_SOURCES);
     g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < gradebook->students->len; i++) {
-        g_autofree char *name = feedback_name(gradebook_student(gradebook, i), taken);
-        g_autofree char *text = feedback_render(output, gradebook, gradebook_student(gradebook, i));
-        if (!write_text(output, name, text, error))
+        const Student *student = gradebook_student(gradebook, i);
+        g_autofree char *name = safe_name(student, taken);
+        g_autofree char *path = g_strdup_printf("feedback/%s.txt", name);
+        g_autofree char *text = feedback_render(output, gradebook, student);
+        if (!write_text(output, path, text, error))
             return false;
+        for (size_t j = 0; j < gradebook->exercise_count; j++)
+            if (!write_sources(output, &gradebook->exercises[j], &student->marks[j], name, error))
+                return false;
     }
     return true;
 }
@@ -156,9 +192,11 @@ static FilledSheet fill_sheet(const MarksFolder *output, const Gradebook *gradeb
     return sheet_fill(sheet, earlier, gradebook);
 }
 
-bool outputs_write(const MarksFolder *output, const Gradebook *gradebook, const Sheet *sheet,
+bool outputs_write(const MarksFolder *output, Gradebook *gradebook, const Sheet *sheet,
                    const char *gradescope, GError **error)
 {
+    if (sheet)
+        sheet_note_lateness(sheet, gradebook);
     g_auto(FilledSheet) filled = sheet ? fill_sheet(output, gradebook, sheet) : (FilledSheet){0};
     g_autoptr(GArray) reviews = review_rows(gradebook, &filled);
     bool written = marks_folder_write(output, RESULTS_FILE, write_results, gradebook, error) &&
@@ -167,7 +205,7 @@ bool outputs_write(const MarksFolder *output, const Gradebook *gradebook, const 
                    marks_folder_write(output, "junit.xml", write_junit, gradebook, error) &&
                    (!sheet || write_text(output, "sheet.csv", filled.bytes->str, error)) &&
                    (!gradescope || write_gradescope(output, gradebook, gradescope, error)) &&
-                   write_feedback(output, gradebook, error) && write_page(output, gradebook, error);
+                   write_students(output, gradebook, error) && write_page(output, gradebook, error);
     if (!written)
         return false;
     marks_folder_finish(output);

@@ -145,14 +145,9 @@ static bool write_members(const Package *package, const char *path, GError **err
 {
     for (GTreeNode *node = g_tree_node_first(package->members); node; node = g_tree_node_next(node)) {
         const PackageMember *member = g_tree_node_value(node);
-        g_autofree char *file = g_build_filename(path, g_tree_node_key(node), NULL);
-        g_autofree char *parent = g_path_get_dirname(file);
-        if (g_mkdir_with_parents(parent, 0755) != 0)
-            return files_fail(error, "make", parent);
         gsize size = 0;
         const char *data = g_bytes_get_data(member->contents, &size);
-        if (!g_file_set_contents_full(file, size ? data : "", (gssize)size, G_FILE_SET_CONTENTS_NONE,
-                                      (int)member->mode, error))
+        if (!files_write_below(path, g_tree_node_key(node), data, size, (int)member->mode, error))
             return false;
     }
     return true;

@@ -164,7 +164,7 @@ static void put_matrix(GString *page, const Gradebook *gradebook)
         "<input id=\"search\" type=\"search\" placeholder=\"Find a student\" aria-label=\"Find a student\">"
         "<label><input id=\"flagged\" type=\"checkbox\"> Only those to review</label>"
         "<button id=\"fault\" hidden></button><ul class=\"legend\"><li class=\"pass\">pass</li>"
-        "<li class=\"partial\">right but racy</li><li class=\"fail\">fail</li><li "
+        "<li class=\"partial\">part marks</li><li class=\"fail\">fail</li><li "
         "class=\"missing\">missing</li>"
         "<li class=\"refused\">refused</li><li class=\"ungraded\">not graded</li><li "
         "class=\"review\">review</li>"

@@ -47,30 +47,42 @@ static json_t *pooled(LinePool *pool, const Text *text)
     return numbers;
 }
 
-// [line, is an error, kind, what happened there] for each site of a root cause.
-static json_t *annotations(const Verdict *verdict)
+// [line, is an error, kind, what happened there] for each site of a root cause in that file.
+static json_t *annotations(const Verdict *verdict, const char *file)
 {
     json_t *list = json_array();
     for (guint i = 0; i < verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         for (size_t j = 0; finding->consequence_of < 0 && j < finding->site_count; j++) {
             const FindingSite *site = &finding->sites[j];
-            json_array_append_new(
-                list, json_pack("[i b s s]", site->line, finding->severity == SEVERITY_ERROR,
-                                kind_name(finding->kind), site->label ? site->label : finding->message));
+            if (g_strcmp0(site->file, file) == 0)
+                json_array_append_new(
+                    list, json_pack("[i b s s]", site->line, finding->severity == SEVERITY_ERROR,
+                                    kind_name(finding->kind), site->label ? site->label : finding->message));
         }
     }
     return list;
 }
 
-static json_t *verdict_json(LinePool *pool, const Verdict *verdict)
+// The file of the first fault, or else the first one.
+static const Source *shown_source(const Verdict *verdict)
+{
+    const Finding *first = verdict->findings.count ? verdict_finding(verdict, 0) : NULL;
+    for (guint i = 0; first && first->site_count && i < verdict->sources->len; i++)
+        if (g_str_equal(((const Source *)verdict->sources->pdata[i])->name, first->sites->file))
+            return verdict->sources->pdata[i];
+    return verdict->sources->len ? verdict->sources->pdata[0] : NULL;
+}
+
+static json_t *verdict_json(LinePool *pool, const Mark *mark, const Verdict *verdict)
 {
     g_autoptr(Text) report = text_new(FEEDBACK_WIDTH, false);
+    feedback_add_parts(report, mark, true);
     report_verdict(report, verdict);
-    const Source *judged = verdict->sources->len ? verdict->sources->pdata[0] : NULL;
-    g_autoptr(Text) source = source_highlight(report, judged ? judged->text : "");
+    const Source *shown = shown_source(verdict);
+    g_autoptr(Text) source = source_highlight(report, shown ? shown->text : "");
     return json_pack("{so so so ss?}", "source", pooled(pool, source), "report", pooled(pool, report),
-                     "notes", annotations(verdict), "hash", verdict->source_hash);
+                     "notes", annotations(verdict, shown ? shown->name : NULL), "hash", verdict->source_hash);
 }
 
 char *page_data(const MarksFolder *output, const Gradebook *gradebook)
@@ -83,7 +95,7 @@ char *page_data(const MarksFolder *output, const Gradebook *gradebook)
                                 ->marks[i % gradebook->exercise_count];
         g_autoptr(Verdict) verdict = marks_folder_get_verdict(output->path, mark->record);
         g_autofree char *explanation = mark_explanation(mark);
-        json_t *result = verdict ? verdict_json(&pool, verdict) : json_object();
+        json_t *result = verdict ? verdict_json(&pool, mark, verdict) : json_object();
         json_object_update_new(result, json_pack("{ss ss?}", "why", explanation, "file", mark->file));
         g_string_append(out, i ? ",\n" : "\n");
         append_json(out, result);

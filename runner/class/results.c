@@ -19,13 +19,48 @@ json_t *results_assignment(const Gradebook *gradebook)
     for (const GradedExercise *exercise = gradebook->exercises;
          exercise < gradebook->exercises + gradebook->exercise_count; exercise++)
         json_array_append_new(exercises,
-                              json_pack("{ss ss ss so so}", "id", exercise->id, "title", exercise->title,
-                                        "file", exercise->file, "points", points_json(exercise->points),
-                                        "partial", points_json(exercise->partial)));
+                              json_pack("{ss ss ss so so so sO*}", "id", exercise->id, "title",
+                                        exercise->title, "file", exercise->files[0], "files",
+                                        json_texts((const char *const *)exercise->files), "points",
+                                        points_json(exercise->points), "partial",
+                                        points_json(exercise->partial), "marks", exercise->part_marks));
     GradingSeeds seeds = gradebook->seeds;
     return json_pack("{ss sI so? so so}", "title", gradebook->title, "seed", (json_int_t)seeds.open,
                      "hidden_seed", seeds.hidden == NO_SEED ? NULL : json_integer(seeds.hidden), "points",
                      points_json(gradebook_possible(gradebook)), "exercises", exercises);
+}
+
+json_t *part_marks_json(const PartMarks *marks, const Exercise *exercise)
+{
+    json_t *cases = json_object(), *goals = json_object();
+    for (size_t i = 0; i < exercise->case_count; i++)
+        json_object_set_new(cases, exercise->cases[i].name, points_json(marks->case_points[i]));
+    for (size_t i = 0; i < marks->goal_count; i++)
+        json_object_set_new(goals, marks->goals[i].measure, points_json(marks->goals[i].points));
+    return json_pack("{so so so so}", "cases", cases, "hidden_cases", points_json(marks->hidden_points),
+                     "goals", goals, "race_deduction", points_json(marks->race_deduction));
+}
+
+static json_t *parts_json(const Mark *mark)
+{
+    json_t *parts = mark->parts ? json_array() : NULL;
+    for (guint i = 0; parts && i < mark->parts->len; i++) {
+        const MarkPart *part = &g_array_index(mark->parts, MarkPart, i);
+        json_array_append_new(parts,
+                              json_pack("{ss so so ss? ss?}", "name", part->name, "points",
+                                        points_json(part->points), "possible", points_json(part->possible),
+                                        "reason", part->reason, "detail", part->detail));
+    }
+    return parts;
+}
+
+static json_t *override_json(const Mark *mark)
+{
+    if (!mark->override_reason)
+        return NULL;
+    return json_pack("{ss ss so?}", "reason", mark->override_reason, "status",
+                     mark_status_names[mark->judged_status], "points",
+                     mark->judged_status == MARK_UNGRADED ? NULL : points_json(mark->judged_points));
 }
 
 static json_t *mark_json(const Mark *mark)
@@ -35,6 +70,9 @@ static json_t *mark_json(const Mark *mark)
                              "points", mark->status == MARK_UNGRADED ? NULL : points_json(mark->points),
                              "review", mark->review, "reason", mark->reason, "note", mark->note, "file",
                              mark->file, "starter", mark->starter, "record", record);
+    json_object_update_new(json, json_pack("{so* so* ss* so*}", "parts", parts_json(mark), "override",
+                                           override_json(mark), "code_hash", mark->code_hash, "equals_model",
+                                           mark->code_hash ? json_boolean(mark->equals_model) : NULL));
     if (mark->summary)
         json_object_update_new(json, json_loads(mark->summary, 0, NULL));
     return json;
@@ -50,10 +88,10 @@ static json_t *student_json(const Gradebook *gradebook, const Student *student)
     }
     double total = 0;
     bool complete = student_total(gradebook, student, &total);
-    return json_pack("{ss ss ss? ss? sb si so? sb so}", "student", student->name, "name", student->given_name,
-                     "system", student->system, "id", student->id, "late", student->late, "position",
-                     student->position, "total", complete ? points_json(total) : NULL, "review", review,
-                     "results", marks);
+    return json_pack("{ss ss ss? ss? sb ss* si so? sb so}", "student", student->name, "name",
+                     student->given_name, "system", student->system, "id", student->id, "late", student->late,
+                     "late_by", student->late_by, "position", student->position, "total",
+                     complete ? points_json(total) : NULL, "review", review, "results", marks);
 }
 
 static void write_value(FILE *file, const char *before, json_t *value)
@@ -104,11 +142,50 @@ static double take_number(json_t *object, const char *key)
     return number;
 }
 
+// MARK_STATUSES if it is none.
+static MarkStatus take_status(json_t *object)
+{
+    g_autofree char *name = take_text(object, "status");
+    MarkStatus status = 0;
+    while (status < MARK_STATUSES && g_strcmp0(name, mark_status_names[status]) != 0)
+        status++;
+    return status;
+}
+
+static bool take_parts(Mark *mark, json_t *json)
+{
+    json_auto_t *parts = json_incref(json_object_get(json, "parts"));
+    json_object_del(json, "parts");
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        json_t *part = json_array_get(parts, i);
+        if (!json_text_at(part, "name"))
+            return false;
+        mark_add_part(mark, (MarkPart){take_text(part, "name"), take_number(part, "points"),
+                                       take_number(part, "possible"), take_text(part, "reason"),
+                                       take_text(part, "detail")});
+    }
+    return true;
+}
+
+static bool take_override(Mark *mark, json_t *json)
+{
+    json_auto_t *override = json_incref(json_object_get(json, "override"));
+    if (!override)
+        return true;
+    json_object_del(json, "override");
+    mark->override_reason = take_text(override, "reason");
+    mark->judged_points = take_number(override, "points");
+    mark->judged_status = take_status(override);
+    return mark->judged_status < MARK_STATUSES;
+}
+
 static bool read_mark(Mark *mark, json_t *json)
 {
-    g_autofree char *status = take_text(json, "status");
-    while (mark->status < MARK_STATUSES && g_strcmp0(status, mark_status_names[mark->status]) != 0)
-        mark->status++;
+    if (!take_parts(mark, json) || !take_override(mark, json))
+        return false;
+    mark->status = take_status(json);
+    mark->code_hash = take_text(json, "code_hash");
+    mark->equals_model = take_flag(json, "equals_model");
     mark->points = take_number(json, "points");
     mark->review = take_flag(json, "review");
     mark->starter = take_flag(json, "starter");
@@ -131,6 +208,7 @@ static bool read_student(Gradebook *gradebook, json_t *json)
     student->system = take_text(json, "system");
     student->id = take_text(json, "id");
     student->late = take_flag(json, "late");
+    student->late_by = take_text(json, "late_by");
     student->position = (int)take_number(json, "position");
     bool valid = name && student->given_name;
     for (size_t i = 0; valid && i < gradebook->exercise_count; i++)
@@ -141,9 +219,18 @@ static bool read_student(Gradebook *gradebook, json_t *json)
 
 static bool read_exercise(GradedExercise *exercise, json_t *json)
 {
-    *exercise = (GradedExercise){take_text(json, "id"), take_text(json, "title"), take_text(json, "file"),
-                                 take_number(json, "points"), take_number(json, "partial")};
-    return exercise->id && exercise->title && exercise->file;
+    // Results that were written before labs in several files have only "file".
+    const json_t *files = json_object_get(json, "files");
+    *exercise = (GradedExercise){take_text(json, "id"),
+                                 take_text(json, "title"),
+                                 g_new0(char *, json_array_size(files) + 2),
+                                 take_number(json, "points"),
+                                 take_number(json, "partial"),
+                                 json_incref(json_object_get(json, "marks"))};
+    exercise->files[0] = take_text(json, "file");
+    for (size_t i = 1; i < json_array_size(files) && exercise->files[i - 1]; i++)
+        exercise->files[i] = g_strdup(json_string_value(json_array_get(files, i)));
+    return exercise->id && exercise->title && exercise->files[0];
 }
 
 static Gradebook *read_gradebook(json_t *json)

@@ -1,5 +1,6 @@
 // A Gradebook as results.json, and back.
 #pragma once
+#include "book/part_marks.h"
 #include "class/gradebook.h"
 
 #include <stdio.h>
@@ -14,3 +15,5 @@ json_t *results_assignment(const Gradebook *gradebook);
 
 // An integer where it is one.
 json_t *points_json(double points);
+
+json_t *part_marks_json(const PartMarks *marks, const Exercise *exercise);

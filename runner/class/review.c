@@ -1,5 +1,7 @@
 #include "class/review.h"
 
+#include "class/copies.h"
+
 enum { MAX_IGNORED_IN_SUMMARY = 10 };
 
 static void add_row(GArray *rows, ReviewRow row)
@@ -14,7 +16,16 @@ static void add_flagged_marks(GArray *rows, const Gradebook *gradebook, const St
         if (mark->review)
             add_row(rows, (ReviewRow){student->name, gradebook->exercises[i].id,
                                       mark_status_names[mark->status], mark_explanation(mark), false});
+        char *suspicion = copies_suspicion(gradebook, student, i);
+        if (suspicion)
+            add_row(rows, (ReviewRow){student->name, gradebook->exercises[i].id, "copy", suspicion, false});
     }
+    if (student->late)
+        add_row(rows, (ReviewRow){student->name, "", "late",
+                                  g_strdup_printf("Handed in %s%slate. No points were taken off.",
+                                                  student->late_by ? student->late_by : "",
+                                                  student->late_by ? " " : ""),
+                                  false});
 }
 
 // Whether several students failed that exercise, and nobody earned anything.

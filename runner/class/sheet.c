@@ -78,8 +78,8 @@ static const GArray *rows_of(const Sheet *sheet, const RowIndex *index, const St
 }
 
 // The student of each row. A row that two students could claim is nobody's.
-static const Student **assign_rows(const Sheet *sheet, const RowIndex *index, const Gradebook *gradebook,
-                                   GPtrArray *unplaced)
+static Student **assign_rows(const Sheet *sheet, const RowIndex *index, const Gradebook *gradebook,
+                             GPtrArray *unplaced)
 {
     g_autofree guint *claims = g_new0(guint, sheet->rows->len);
     g_autoptr(GPtrArray) found = g_ptr_array_new();
@@ -89,7 +89,7 @@ static const Student **assign_rows(const Sheet *sheet, const RowIndex *index, co
         for (guint j = 0; rows && j < rows->len; j++)
             claims[g_array_index(rows, guint, j)]++;
     }
-    const Student **owners = g_new0(const Student *, sheet->rows->len);
+    Student **owners = g_new0(Student *, sheet->rows->len);
     for (guint i = 0; i < found->len; i++) {
         const GArray *rows = found->pdata[i];
         bool placed = rows != NULL;
@@ -103,18 +103,41 @@ static const Student **assign_rows(const Sheet *sheet, const RowIndex *index, co
     return owners;
 }
 
-// Copies the sheet from `*copied` up to the row's cell for marks, and writes `cell` in its place.
-static void replace_cell(GString *out, const Sheet *sheet, const CsvRow *row, const char *cell,
+void sheet_note_lateness(const Sheet *sheet, Gradebook *gradebook)
+{
+    g_auto(RowIndex) index = index_rows(sheet);
+    g_autoptr(GPtrArray) unplaced = g_ptr_array_new();
+    g_autofree Student **owners = assign_rows(sheet, &index, gradebook, unplaced);
+    for (guint i = 0; i < sheet->rows->len; i++)
+        if (owners[i] && !owners[i]->late_by &&
+            (owners[i]->late_by = sheet_lateness(sheet, sheet_row(sheet, i))))
+            owners[i]->late = true;
+}
+
+// Copies the sheet from `*copied` up to the row's cell in that column, and writes `cell` in its place.
+static void replace_cell(GString *out, const Sheet *sheet, const CsvRow *row, int column, const char *cell,
                          size_t *copied)
 {
     int last = (int)row->cells->len - 1;
-    const CsvCell *old = &g_array_index(row->cells, CsvCell, MIN(sheet->mark, last));
-    size_t start = sheet->mark <= last ? old->start : old->end;
+    const CsvCell *old = &g_array_index(row->cells, CsvCell, MIN(column, last));
+    size_t start = column <= last ? old->start : old->end;
     g_string_append_len(out, sheet->bytes + *copied, (gssize)(start - *copied));
-    for (int column = last; column < sheet->mark; column++)
+    for (int added = last; added < column; added++)
         g_string_append_c(out, sheet->separator);
     g_string_append(out, cell);
     *copied = old->end;
+}
+
+// `comment` may be NULL. It is left out of a row that is too short to have a cell for the mark.
+static void replace_cells(GString *out, const Sheet *sheet, const CsvRow *row, const char *mark,
+                          const char *comment, size_t *copied)
+{
+    bool comments = comment && sheet->mark < (int)row->cells->len;
+    if (comments && sheet->comments < sheet->mark)
+        replace_cell(out, sheet, row, sheet->comments, comment, copied);
+    replace_cell(out, sheet, row, sheet->mark, mark, copied);
+    if (comments && sheet->comments > sheet->mark)
+        replace_cell(out, sheet, row, sheet->comments, comment, copied);
 }
 
 static char *number_text(const Sheet *sheet, double value)
@@ -235,7 +258,7 @@ FilledSheet sheet_fill(const Sheet *sheet, const Sheet *earlier, const Gradebook
     g_array_set_clear_func(filled.changes, (GDestroyNotify)change_clear);
     g_autoptr(GHashTable) earlier_marks = marks_by_id(earlier);
     g_auto(RowIndex) index = index_rows(sheet);
-    g_autofree const Student **owners = assign_rows(sheet, &index, gradebook, filled.unplaced);
+    g_autofree Student **owners = assign_rows(sheet, &index, gradebook, filled.unplaced);
     RowCounts counts = {0};
     size_t copied = 0;
     for (guint i = sheet->header; i < sheet->rows->len; i++) {
@@ -249,8 +272,10 @@ FilledSheet sheet_fill(const Sheet *sheet, const Sheet *earlier, const Gradebook
         }
         g_autofree char *cell =
             i == sheet->header ? g_strdup(sheet->new_heading) : number_cell(sheet, number);
+        g_autofree char *comment =
+            number && owners[i] ? sheet_comment(sheet, row, gradebook, owners[i]) : NULL;
         if (cell || (sheet->new_heading && row->cells->len > 1))
-            replace_cell(filled.bytes, sheet, row, cell ? cell : "", &copied);
+            replace_cells(filled.bytes, sheet, row, cell ? cell : "", comment, &copied);
     }
     g_string_append(filled.bytes, sheet->bytes + copied);
     filled.summary = summarise(sheet, gradebook, &counts);

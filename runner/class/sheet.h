@@ -9,6 +9,9 @@ Sheet *sheet_load(const char *path, const char *column, const char *title, GErro
 void sheet_free(Sheet *sheet);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sheet, sheet_free)
 
+// Marks the students as late whose row says so.
+void sheet_note_lateness(const Sheet *sheet, Gradebook *gradebook);
+
 // A mark that was there before, and is different now.
 typedef struct {
     char *student;
@@ -16,7 +19,7 @@ typedef struct {
 } SheetChange;
 
 typedef struct {
-    GString *bytes;      // the sheet as it was, but for the cells of the marks
+    GString *bytes;      // the sheet as it was, but for the cells of the marks and comments
     GString *summary;    // sentences for the teacher
     GPtrArray *unplaced; // of const Student: those with no row, or no row that is surely theirs
     GArray *changes;     // of SheetChange

@@ -12,6 +12,9 @@ static const char *const grade_headings[] = {"Grade",        "Bewertung",   "Not
 static const char *const id_headings[] = {"Identifier",     "ID", "Identifiant", "Identificador",
                                           "Identificativo", NULL};
 static const char *const group_headings[] = {"Group", "Gruppe", "Groupe", "Grupo", "Grup", "Gruppo", NULL};
+static const char *const status_headings[] = {"Status", "Estat", "Estado", NULL};
+static const char *const comment_headings[] = {"Feedback comments", "Feedback als Kommentar",
+                                               "Comentarios de retroalimentación", NULL};
 static const char *const canvas_name_headings[] = {"Student", "Student Name", "LastName", NULL};
 static const char *const canvas_headings[] = {
     "Student",      "Student Name",   "LastName",     "FirstName", "ID",    "SIS User ID",
@@ -124,6 +127,8 @@ static bool lay_out_moodle(Sheet *sheet, const char *column, GError **error)
     const CsvRow *header = sheet_row(sheet, sheet->header);
     sheet->id = MAX(column_of(header, id_headings), 0);
     sheet->group = column_of(header, group_headings);
+    sheet->status = column_of(header, status_headings);
+    sheet->comments = column_of(header, comment_headings);
     sheet->mark = column_of(header, column ? (const char *[]){column, NULL} : grade_headings);
     sheet->names_end = sheet->mark;
     if (column_of(header, (const char *[]){"Scale", NULL}) != NO_COLUMN)
@@ -195,7 +200,7 @@ static bool choose_canvas_column(Sheet *sheet, const char *wanted, bool named, G
 static bool lay_out_canvas(Sheet *sheet, const char *column, const char *title, GError **error)
 {
     sheet->id = column_of(sheet_row(sheet, sheet->header), (const char *[]){"ID", NULL});
-    sheet->group = NO_COLUMN;
+    sheet->group = sheet->status = sheet->comments = NO_COLUMN;
     if (!choose_canvas_column(sheet, column ? column : title, column != NULL, error))
         return false;
     for (guint i = sheet->header + 1; i < sheet->rows->len && !sheet->maxima; i++)

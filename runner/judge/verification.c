@@ -1,7 +1,9 @@
 #include "judge/verification.h"
 
 #include "book/answers.h"
+#include "book/files.h"
 #include "judge/subject/built_program.h"
+#include "judge/subject/lab_cases.h"
 
 // A claim that waits to be tried.
 typedef struct {
@@ -134,6 +136,24 @@ static char *complaint_about_headers(Judge *judge, const Attempt *attempt)
                   : NULL;
 }
 
+// An answer that passes the open cases gets the verdict of the first hidden one that it does not pass. A
+// starter's stated faults are those that its learner sees.
+static Verdict *judge_claim(Judge *judge, const Attempt *attempt, Role role, GError **error)
+{
+    const Exercise *exercise = attempt->exercise;
+    g_autoptr(LabCases) cases = lab_cases_new(judge, attempt);
+    g_autoptr(Verdict) open = lab_cases_judge_open(cases, error);
+    for (size_t i = 0;
+         open && open->outcome == OUTCOME_PASS && role != ROLE_STARTER && i < exercise->hidden_case_count;
+         i++) {
+        g_autoptr(Verdict) hidden =
+            lab_cases_judge(cases, (CaseRequest){exercise->case_count + i, .seed = attempt->seed}, error);
+        if (!hidden || hidden->outcome != OUTCOME_PASS)
+            return g_steal_pointer(&hidden);
+    }
+    return g_steal_pointer(&open);
+}
+
 static void try_claim(void *item, void *data)
 {
     g_autofree PendingClaim *pending = item;
@@ -150,7 +170,7 @@ static void try_claim(void *item, void *data)
                        .without_gpu = claim->role == ROLE_WRONG || claim->seed != JUDGE_DEFAULT_SEED,
                        .without_sanitizer = claim->role != ROLE_STARTER && !claim->is_model};
     g_autoptr(GError) error = NULL;
-    claim->verdict = judge_attempt(verifier->judge, &attempt, &error);
+    claim->verdict = judge_claim(verifier->judge, &attempt, claim->role, &error);
     claim->complaint = claim->verdict ? complaint_about(claim) : g_strdup(error->message);
     if (!claim->complaint && !attempt.without_gpu && !attempt.without_sanitizer)
         claim->complaint = complaint_about_headers(verifier->judge, &attempt);
@@ -173,6 +193,15 @@ static void add_claim(Verification *verification, GPtrArray *queue, const Verify
     g_array_append_val(verification->claims, claim);
 }
 
+static bool write_answer(const Exercise *exercise, const Answer *answer, const char *folder, GError **error)
+{
+    for (size_t i = 0; exercise->files[i]; i++)
+        if (!files_write_below(folder, exercise->files[i], answer->sources[i], strlen(answer->sources[i]),
+                               0600, error))
+            return false;
+    return true;
+}
+
 // Later seeds come last, when the first has left the compiled answer in the cache.
 static bool add_answers(Job *job, Verification *verification, GPtrArray *queue, const VerifyOptions *options,
                         GError **error)
@@ -182,9 +211,9 @@ static bool add_answers(Job *job, Verification *verification, GPtrArray *queue, 
     for (int round = 0; folder && round < options->seeds; round++)
         for (guint i = 0; i < answers->len; i++) {
             const Answer *answer = answers->pdata[i];
-            g_autofree char *path = g_strdup_printf("%s/%u.cu", folder, i);
-            if (round == 0 &&
-                !g_file_set_contents_full(path, answer->source, -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+            g_autofree char *own_folder = g_strdup_printf("%s/%u", folder, i);
+            g_autofree char *path = g_build_filename(own_folder, verification->exercise->file, NULL);
+            if (round == 0 && !write_answer(verification->exercise, answer, own_folder, error))
                 return false;
             Claim claim = {answer->fails_with ? ROLE_WRONG : ROLE_RIGHT,
                            answer->name,

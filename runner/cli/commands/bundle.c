@@ -2,13 +2,15 @@
 
 #include "book/assignment.h"
 #include "class/bundle.h"
+#include "class/options.h"
 #include "report/text.h"
 
-static char *out, *assignment;
+static char *out, *assignment_path;
 
 static const GOptionEntry options[] = {
     {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "a zip, or else a new folder (required)", "FILE"},
-    {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &assignment, "hold only this assignment's exercises", "FILE"},
+    {"assignment", 0, 0, G_OPTION_ARG_FILENAME, &assignment_path, "hold only this assignment's exercises",
+     "FILE"},
     G_OPTION_ENTRY_NULL,
 };
 
@@ -35,13 +37,14 @@ static ExitStatus run(Invocation *invocation)
         *strrchr(top, '.') = '\0';
     g_autoptr(Package) package = package_new(top);
     package_add_text(package, "README.txt", instructions);
-    g_autofree char *assignment_path = assignment_path_for(book, assignment);
     g_autoptr(GError) error = NULL;
-    if (!bundle_add(package, book, assignment_path, &error) ||
+    g_autoptr(Assignment) assignment = load_assignment_to_grade(invocation->book, assignment_path, &error);
+    if (!assignment || !bundle_add(package, book, assignment, BUNDLE_FOR_STUDENTS, &error) ||
         !(zipped ? package_write_zip : package_write_folder)(package, out, &error))
         return cli_error("%s", error->message);
     g_autofree char *shown = text_visible(out);
-    printf("Wrote %s, with no solutions in it. Its README.txt tells students how to begin.\n", shown);
+    printf("Wrote %s, with no solutions or hidden cases in it. Its README.txt tells students how to begin.\n",
+           shown);
     return STATUS_PASS;
 }
 

@@ -6,6 +6,7 @@
 #include "class/batch.h"
 #include "class/options.h"
 #include "class/outputs.h"
+#include "judge/base/support.h"
 #include "judge/sandbox/sandbox.h"
 
 #include <signal.h>
@@ -82,8 +83,9 @@ static Sandbox *open_sandbox(const Book *book, const char *class_path, const Mar
     // Any of these may lie below /usr, which every child sees.
     g_autofree char *own_solutions = g_build_filename(paths_share(), "solutions", NULL);
     g_autofree char *pack_solutions = g_build_filename(book->root, "solutions", NULL);
-    const char *secrets[] = {book->root, pack_solutions, paths_share(),    own_solutions,
-                             class_path, output->path,   g_get_home_dir(), sheet_options.sheet};
+    const char *secrets[] = {book->root,       pack_solutions,      paths_share(),
+                             own_solutions,    class_path,          output->path,
+                             g_get_home_dir(), sheet_options.sheet, sheet_options.overrides};
     for (size_t i = 0; i < G_N_ELEMENTS(secrets); i++)
         if (secrets[i])
             sandbox_hide(sandbox, secrets[i]);
@@ -98,6 +100,24 @@ static bool judge_class(GradingBatch *batch, const Roster *roster, Gradebook *gr
     return sandbox && batch_grade(batch, roster, gradebook, error);
 }
 
+static Overrides *load_overrides(const GradingBatch *batch, const Roster *roster, const Gradebook *gradebook,
+                                 GError **error)
+{
+    g_autoptr(Overrides) overrides = overrides_load(batch->output, sheet_options.overrides, error);
+    for (guint i = 0; overrides && i < roster->submissions->len; i++) {
+        const Submission *submission = roster->submissions->pdata[i];
+        overrides_add_student(overrides, submission->name, submission->id);
+    }
+    g_autoptr(Words) others = words_new();
+    for (size_t i = 0; i < batch->assignment->exercise_count &&
+                       gradebook->exercise_count < batch->assignment->exercise_count;
+         i++)
+        words_add(others, batch->assignment->exercises[i].exercise->id, NULL);
+    return overrides && overrides_resolve(overrides, gradebook, words_list(others), error)
+               ? g_steal_pointer(&overrides)
+               : NULL;
+}
+
 static bool grade(GradingBatch *batch, const char *path, Gradebook *gradebook, GError **error)
 {
     g_autoptr(Sheet) sheet = NULL;
@@ -108,12 +128,18 @@ static bool grade(GradingBatch *batch, const char *path, Gradebook *gradebook, G
     if (!output)
         return false;
     batch->output = output;
-    if (!judge_class(batch, roster, gradebook, error)) {
+    g_autoptr(Overrides) overrides = load_overrides(batch, roster, gradebook, error);
+    batch->overrides = overrides;
+    if (!overrides || !judge_class(batch, roster, gradebook, error)) {
         marks_folder_drop_scratch(output);
         return false;
     }
     printf("Judged %u distinct file%s", batch->judged, batch->judged == 1 ? "" : "s");
     printf(batch->reused ? ", and kept the earlier verdicts on %u.\n" : ".\n", batch->reused);
+    g_autofree char *overrides_file =
+        overrides_path(overrides) ? text_visible(overrides_path(overrides)) : NULL;
+    if (overrides_file)
+        printf("Used the overrides in %s.\n", overrides_file);
     return outputs_write(output, gradebook, sheet, flags.gradescope, error);
 }
 
@@ -129,8 +155,10 @@ static ExitStatus run(Invocation *invocation)
     };
     if (!batch.book)
         return STATUS_ERROR;
-    g_autofree char *assignment = assignment_path_for(batch.book, flags.assignment);
-    g_autoptr(Gradebook) gradebook = gradebook_for(batch.book, assignment, flags.exercises, &error);
+    g_autoptr(Assignment) assignment = load_assignment_to_grade(invocation->book, flags.assignment, &error);
+    g_autoptr(Gradebook) gradebook =
+        assignment ? gradebook_for(batch.book, assignment, flags.exercises, &error) : NULL;
+    batch.assignment = assignment;
     if (gradebook && parse_seeds(flags.seed, flags.hidden_seed, &gradebook->seeds, &error) &&
         parse_shard(flags.shard, &gradebook->shard, &error) &&
         grade(&batch, invocation->operands[0], gradebook, &error))

@@ -21,7 +21,7 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static bool write_autograder(const Book *book, GradingSeeds seeds, const char *path, GError **error)
+static bool write_autograder(Book *book, GradingSeeds seeds, const char *path, GError **error)
 {
     g_autoptr(Package) package = package_new(NULL);
     g_autofree char *settings = g_strdup_printf("--seed=%u\n--gradescope=%s\n", seeds.open,
@@ -30,8 +30,9 @@ static bool write_autograder(const Book *book, GradingSeeds seeds, const char *p
     g_autofree char *hidden_seed = g_strdup_printf("%u\n", (guint32)seeds.hidden);
     package_add_text(package, "hidden-seed", hidden_seed);
     g_autofree char *scripts = g_build_filename(paths_share(), "classroom", "gradescope", NULL);
-    g_autofree char *assignment = assignment_path_for(book, flags.assignment);
-    return package_add_path(package, "", scripts, error) && bundle_add(package, book, assignment, error) &&
+    g_autoptr(Assignment) assignment = load_assignment_to_grade(book, flags.assignment, error);
+    return assignment && package_add_path(package, "", scripts, error) &&
+           bundle_add(package, book, assignment, BUNDLE_FOR_GRADING, error) &&
            package_write_zip(package, path, error);
 }
 
@@ -48,7 +49,7 @@ static ExitStatus run(Invocation *invocation)
         return cli_error("%s", error->message);
     if (seeds.hidden == NO_SEED)
         seeds.hidden = g_random_int();
-    if (!write_autograder(book, seeds, path, &error))
+    if (!write_autograder(invocation->book, seeds, path, &error))
         return cli_error("%s", error->message);
     g_autofree char *shown = text_visible(path);
     printf("Wrote %s. Upload it under Configure Autograder.\n"

@@ -3,6 +3,7 @@
 #include "class/merge.h"
 #include "class/options.h"
 #include "class/outputs.h"
+#include "class/overrides.h"
 
 static char *out;
 
@@ -11,14 +12,28 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-static bool merge(const Gradebook *gradebook, char *const *folders, GError **error)
+static bool apply_overrides(const MarksFolder *output, Gradebook *gradebook, GError **error)
+{
+    g_autoptr(Overrides) overrides = overrides_load(output, sheet_options.overrides, error);
+    for (guint i = 0; overrides && i < gradebook->students->len; i++)
+        overrides_add_student(overrides, gradebook_student(gradebook, i)->name,
+                              gradebook_student(gradebook, i)->id);
+    if (!overrides || !overrides_resolve(overrides, gradebook, (const char *[]){NULL}, error) ||
+        !overrides_check_files(overrides, gradebook, error))
+        return false;
+    overrides_apply(overrides, gradebook);
+    return true;
+}
+
+static bool merge(Gradebook *gradebook, char *const *folders, GError **error)
 {
     g_autoptr(Sheet) sheet = NULL;
     if (!load_given_sheet(gradebook->title, &sheet, error))
         return false;
     g_autoptr(MarksFolder) output = marks_folder_open(out, false, error);
     gint64 seed = gradebook->seeds.hidden;
-    return output && (seed == NO_SEED || marks_folder_put_hidden_seed(output, seed, error)) &&
+    return output && apply_overrides(output, gradebook, error) &&
+           (seed == NO_SEED || marks_folder_put_hidden_seed(output, seed, error)) &&
            merge_verdicts(gradebook, folders, output, error) &&
            outputs_write(output, gradebook, sheet, NULL, error);
 }

@@ -17,7 +17,8 @@ static ExitStatus run(Invocation *invocation)
     const Exercise *exercise = cli_workspace_exercise(invocation, invocation->operands[0]);
     if (!exercise)
         return STATUS_ERROR;
-    g_autofree char *file = workspace_file(invocation->workspace, exercise);
+    g_autofree char *file =
+        exercise->files[1] ? workspace_folder(exercise) : workspace_file(invocation->workspace, exercise);
     g_autofree char *question = g_strdup_printf("Put the starter back in %s? A backup is kept.", file);
     if (!confirmed && isatty(STDIN_FILENO) && !cli_confirm(question))
         return cli_error("%s is unchanged", file);

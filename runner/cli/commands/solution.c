@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "book/files.h"
+#include "book/answers.h"
 #include "report/diff.h"
 #include "report/glyph.h"
 #include "report/markdown.h"
@@ -15,19 +15,33 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
-// `own` is the learner's passing file, or NULL.
-static void print_for_reading(const Exercise *exercise, const char *model, const char *own)
+// `own` holds the learner's passing files, or is NULL.
+static void print_for_reading(const Exercise *exercise, char **model, char **own)
 {
     g_autoptr(Text) text = text_new_for(stdout);
-    if (own) {
+    if (own && *exercise->debrief) {
         glyph_heading(text, "Debrief");
         markdown_render(text, exercise->debrief);
         text_gap(text);
-        diff_render(text, (DiffSide){"your fix", own}, (DiffSide){"the model answer", model});
-    } else {
-        source_render(text, model);
+    }
+    for (size_t i = 0; model[i]; i++) {
+        if (model[1])
+            glyph_heading(text, exercise->files[i]);
+        if (own)
+            diff_render(text, (DiffSide){"your fix", own[i]}, (DiffSide){"the model answer", model[i]});
+        else
+            source_render(text, model[i]);
     }
     text_print(text, stdout);
+}
+
+static void print_sources(const Exercise *exercise, char **model)
+{
+    for (size_t i = 0; model[i]; i++) {
+        if (model[1])
+            printf("%s// %s\n", i ? "\n" : "", exercise->files[i]);
+        fputs(model[i], stdout);
+    }
 }
 
 static ExitStatus run(Invocation *invocation)
@@ -39,9 +53,9 @@ static ExitStatus run(Invocation *invocation)
         return STATUS_ERROR;
     const Workspace *workspace = invocation->workspace;
     g_autoptr(GError) error = NULL;
-    g_autofree char *model = workspace_offers_solution(workspace, exercise, &error)
-                                 ? files_read_text(exercise->solution_path, &error)
-                                 : NULL;
+    g_auto(GStrv) model = workspace_offers_solution(workspace, exercise, &error)
+                              ? answers_read_files(exercise, exercise->solution_directory, &error)
+                              : NULL;
     if (!model)
         return cli_error("%s", error->message);
 
@@ -50,12 +64,13 @@ static ExitStatus run(Invocation *invocation)
         return cli_error("before a pass, the solution is shown only if you answer y or add --yes");
     if (workspace && !done)
         workspace_record_milestone(invocation->workspace, exercise, MILESTONE_AIDED, NULL);
-    g_autofree char *path = done ? workspace_path(workspace, exercise) : NULL;
-    g_autofree char *own = path ? files_read_text(path, NULL) : NULL;
+    g_autofree char *inner = workspace_folder(exercise);
+    g_autofree char *folder = done ? g_build_filename(workspace->root, inner, NULL) : NULL;
+    g_auto(GStrv) own = folder ? answers_read_files(exercise, folder, NULL) : NULL;
     if (isatty(STDOUT_FILENO))
         print_for_reading(exercise, model, own);
     else
-        fputs(model, stdout);
+        print_sources(exercise, model);
     return STATUS_PASS;
 }
 

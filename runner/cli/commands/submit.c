@@ -18,19 +18,36 @@ static const GOptionEntry options[] = {
     G_OPTION_ENTRY_NULL,
 };
 
+static GBytes *read_own_file(const Workspace *workspace, const char *name, GError **error)
+{
+    g_autofree char *path = g_build_filename(workspace->root, name, NULL);
+    size_t size = 0;
+    char *bytes = files_read(path, &size, error);
+    return bytes ? g_bytes_new_take(bytes, size) : NULL;
+}
+
+static bool add_answer(Package *package, const Workspace *workspace, const Exercise *exercise, GError **error)
+{
+    g_autofree char *folder = workspace_folder(exercise);
+    for (char **file = exercise->files; *file; file++) {
+        g_autofree char *name = g_build_filename(folder, *file, NULL);
+        g_autoptr(GBytes) source = read_own_file(workspace, name, error);
+        if (!source)
+            return false;
+        package_add_bytes(package, name, g_bytes_get_data(source, NULL), g_bytes_get_size(source));
+    }
+    return true;
+}
+
 static bool write_zip(const Workspace *workspace, const char *zip_path, GError **error)
 {
     g_autoptr(Package) package = package_new(NULL);
     json_auto_t *files = json_object();
     for (guint i = 0; i < workspace->exercises->len; i++) {
         const Exercise *exercise = workspace->exercises->pdata[i];
-        g_autofree char *path = workspace_path(workspace, exercise);
         g_autofree char *name = workspace_file(workspace, exercise);
-        size_t size = 0;
-        g_autofree char *bytes = files_read(path, &size, error);
-        if (!bytes)
+        if (!add_answer(package, workspace, exercise, error))
             return false;
-        package_add_bytes(package, name, bytes, size);
         json_object_set_new(files, exercise->id, json_string(name));
     }
     json_auto_t *manifest =
@@ -41,12 +58,16 @@ static bool write_zip(const Workspace *workspace, const char *zip_path, GError *
     return package_write_zip(package, zip_path, error);
 }
 
-static bool is_untouched(const Exercise *exercise, const char *path)
+static bool is_untouched(const Workspace *workspace, const Exercise *exercise)
 {
-    size_t size = 0;
-    char *bytes = files_read(path, &size, NULL);
-    g_autoptr(GBytes) source = g_bytes_new_take(bytes, bytes ? size : 0);
-    return is_starter(exercise, source);
+    g_autofree char *folder = workspace_folder(exercise);
+    for (char **file = exercise->files; *file; file++) {
+        g_autofree char *name = g_build_filename(folder, *file, NULL);
+        g_autoptr(GBytes) source = read_own_file(workspace, name, NULL);
+        if (!source || !is_starter(exercise, *file, source))
+            return false;
+    }
+    return true;
 }
 
 // Says how the exercise stands, and returns whether it passes. `judge` is NULL if there is `setup_error`.
@@ -54,7 +75,7 @@ static bool describe(Text *text, const Workspace *workspace, const Exercise *exe
                      const GError *setup_error)
 {
     g_autofree char *path = workspace_path(workspace, exercise);
-    if (is_untouched(exercise, path)) {
+    if (is_untouched(workspace, exercise)) {
         text_paragraph(text, STYLE_FAIL, "still fails: not started");
         return false;
     }

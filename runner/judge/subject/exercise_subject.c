@@ -9,11 +9,19 @@ static const Exercise *exercise_of(const Subject *subject)
     return subject->attempt->exercise;
 }
 
+// The judge counts a subject's cases from 0. The driver knows them by their place in the whole exercise.
+static RunPlan driver_plan(const Subject *subject, const RunPlan *plan)
+{
+    RunPlan shifted = *plan;
+    shifted.first_case += exercise_of(subject)->first_case;
+    return shifted;
+}
+
 static bool check_reference(const Exercise *exercise, const RunPlan *plan, const Results *reference,
                             GError **error)
 {
     for (int run = 0; run < plan->runs; run++)
-        for (size_t i = 0; i < plan->case_count; i++) {
+        for (size_t i = plan->first_case; i < plan->first_case + plan->case_count; i++) {
             const Round *round = results_round(reference, plan->seed + (guint32)run, i);
             if (!round || round->outputs->len == 0)
                 return judge_fail(error, JUDGE_SETUP, "%s: its reference gave no results for case %s",
@@ -26,8 +34,10 @@ static bool prepare(Job *job, Fixture *fixture, GError **error)
 {
     const Subject *subject = fixture->subject;
     const Exercise *exercise = exercise_of(subject);
-    RunPlan plan = {
-        .seed = subject->attempt->seed, .runs = fixture->seeds, .case_count = subject->case_count};
+    RunPlan plan = {.seed = subject->attempt->seed,
+                    .runs = fixture->seeds,
+                    .first_case = exercise->first_case,
+                    .case_count = subject->case_count};
     g_autoptr(GBytes) reference = driver_reference(job, exercise, &plan, fixture->inputs, error);
     if (!reference)
         return false;
@@ -45,12 +55,15 @@ static void add_arguments(const BuiltProgram *program, const RunPlan *plan, Word
     const Unit *device_code = program->subject->device_only ? program->units : NULL;
     if (device_code)
         words_add(reads, device_code->product, device_code->ptx, NULL);
-    driver_arguments(exercise_of(program->subject), plan, device_code, argv);
+    g_auto(GStrv) data_files = exercise_data_paths(exercise_of(program->subject));
+    words_extend(reads, (const char *const *)data_files);
+    RunPlan shifted = driver_plan(program->subject, plan);
+    driver_arguments(exercise_of(program->subject), &shifted, device_code, argv);
 }
 
 static const char *case_name(const Subject *subject, size_t index)
 {
-    return exercise_of(subject)->cases[index].name;
+    return exercise_of(subject)->cases[exercise_of(subject)->first_case + index].name;
 }
 
 static Results *sent_results(const Finished *finished)
@@ -66,7 +79,8 @@ static Finding *compare_cases(const BuiltProgram *program, const RunPlan *plan, 
                               guint32 seed, const char **missing)
 {
     const Exercise *exercise = exercise_of(program->subject);
-    for (size_t i = plan->first_case; i < plan->first_case + plan->case_count; i++) {
+    size_t first = driver_plan(program->subject, plan).first_case;
+    for (size_t i = first; i < first + plan->case_count; i++) {
         const Round *actual = results_round(sent, seed, i);
         if (!actual) {
             *missing = exercise->cases[i].name;
@@ -127,8 +141,8 @@ static bool check_simulated(const BuiltProgram *program, const RunPlan *plan, co
     results->right = true;
     // Measures are totals over a process, so goals apply only where it ran one case once.
     return (size_t)plan->runs * plan->case_count > 1 ||
-           goals_check(exercise, &exercise->cases[plan->first_case], results->measures, results->missed_goals,
-                       error);
+           goals_check(exercise, &exercise->cases[exercise->first_case + plan->first_case], results->measures,
+                       results->missed_goals, error);
 }
 
 static Finding *early_end(const Finished *finished, const Results *sent)
@@ -175,6 +189,15 @@ static int seeds_in_one_process(const Exercise *exercise)
     return exercise->case_count == 1 ? 2 : 1;
 }
 
+static void add_file_hashes(Words *identity, const Exercise *exercise, char **files)
+{
+    for (; *files; files++) {
+        g_autofree char *path = g_build_filename(exercise->directory, *files, NULL);
+        words_add(identity, *files, NULL);
+        words_add_hash(identity, path);
+    }
+}
+
 Subject exercise_subject(const Attempt *attempt)
 {
     static const SubjectMethods methods = {prepare, add_arguments, case_name, check_simulated, check_native};
@@ -203,6 +226,13 @@ Subject exercise_subject(const Attempt *attempt)
     words_printf(subject.foreign, "%s/", chapters);
     words_add(subject.identity, exercise->id, NULL);
     words_add_hash(subject.identity, exercise->yaml_path);
-    words_add_hash(subject.identity, exercise->driver_path);
+    if (exercise->driver_path)
+        words_add_hash(subject.identity, exercise->driver_path);
+    words_printf(subject.identity, "%zu %zu %zu", exercise->first_case, exercise->case_count,
+                 exercise->cases[exercise->first_case].goal_count);
+    add_file_hashes(subject.identity, exercise, exercise->provided);
+    add_file_hashes(subject.identity, exercise, exercise->hidden_files);
+    g_auto(GStrv) data_files = exercise_data_paths(exercise);
+    subject.directory = *data_files ? exercise->directory : NULL;
     return subject;
 }

@@ -2,5 +2,12 @@
 #pragma once
 #include "judge/subject/subject.h"
 
-// Adds to the subject's `files` and `headers`. The learner's further files lie beside the attempt's file.
+// Where one of the learner's files is. The attempt names the first of them, or the folder that holds them
+// all.
+char *lab_file_path(const Attempt *attempt, const char *file);
+
+// What sites call one of the exercise's files.
+char *lab_file_name(const Attempt *attempt, const char *file);
+
+// Sets the subject's `files`, `headers` and `source_hash`, and adds to its identity.
 bool lab_files_read(Subject *subject, GError **error);

@@ -26,6 +26,8 @@ static void record(const LaunchCounts *counts, uint64_t launches, uint64_t hando
                   {"warp_exchanges", counts->warp_exchanges},
                   {"fences", counts->fences},
                   {"overlapped_async_copies", counts->overlapped_async_copies},
+                  {"bulk_copies", counts->bulk_copies},
+                  {"matrix_products", counts->matrix_products},
                   {"block_handovers", handovers}},
       peaks[] = {{"working_threads", counts->working_threads},
                  {"working_blocks", counts->working_blocks},
@@ -200,12 +202,24 @@ static void on_warp_exchange(const EventSource *source)
     source->counts->block->launch->warp_exchanges += __builtin_popcount(source->lanes);
 }
 
+static void on_bulk_copy(const EventSource *source)
+{
+    source->counts->block->launch->bulk_copies += __builtin_popcount(source->lanes);
+}
+
+static void on_matrix_product(const EventSource *source)
+{
+    source->counts->block->launch->matrix_products++;
+}
+
 const Observer COUNTS_OBSERVER = {
     .access = on_access,
     .mbarrier = on_mbarrier,
     .fence = on_fence,
     .barrier = on_barrier,
     .async_copy = on_async_copy,
+    .bulk_copy = on_bulk_copy,
+    .matrix_product = on_matrix_product,
     .warp_sync = on_warp_sync,
     .warp_exchange = on_warp_exchange,
 };

@@ -7,7 +7,7 @@ typedef struct {
     uint64_t working_threads, working_blocks, reading_threads, writing_threads;
     uint64_t busiest_thread, busiest_block, barriers, skipped_barriers;
     uint64_t loads[2], stores[2], atomics[2]; // global, shared
-    uint64_t warp_syncs, warp_exchanges, fences, overlapped_async_copies;
+    uint64_t warp_syncs, warp_exchanges, fences, overlapped_async_copies, bulk_copies, matrix_products;
     uint64_t blocks_begun;
     WordWriters word_writers;
 } LaunchCounts;
