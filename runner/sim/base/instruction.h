@@ -30,6 +30,9 @@ enum { ADDRESS_BITS = 48, THREAD_TAG_BITS = 10 };
 #define ADDRESS_MASK ((UINT64_C(1) << ADDRESS_BITS) - 1)
 enum { ARRAY_TAG_SHIFT = ADDRESS_BITS + THREAD_TAG_BITS, MAX_TAGGED_ARRAYS = 62 };
 
+// With sm_90 code, a shared address has its block's rank in the cluster from this bit up.
+enum { CLUSTER_RANK_SHIFT = 24 };
+
 typedef enum { SCOPE_NONE, SCOPE_CTA, SCOPE_CLUSTER, SCOPE_GPU, SCOPE_SYS } Scope;
 
 typedef enum {
@@ -67,9 +70,16 @@ typedef enum {
                    // none
     OP_ASYNC_COMMIT, // cp.async.commit_group
     OP_ASYNC_WAIT,   // until at most `target` groups are pending; wait_all is a commit and a wait for 0
-    OP_MBARRIER,     // MbarrierMode on the address; s[1] count, state or parity, if any; d[0] if any
-    OP_MATRIX,       // MatrixMode, with more operands in `matrix` (base/matrix.h)
-    OP_UNSUPPORTED,  // `spelling`; matters only if it is reached
+    OP_MBARRIER,     // MbarrierMode on the address; s[1] count, state or parity, s[2] bytes, d[0]: if any
+    OP_BULK_COPY,  // BulkMode and `bulk`; s[0] shared address, s[1] the other or a tensor map, s[2] mbarrier,
+                   // s[3..5] words
+    OP_BULK_GROUP, // BulkGroupMode; a wait lets `target` groups be pending
+    OP_ASYNC_STORE,     // s[1..count] go to the shared address s[0], or are reduced by `bulk`; s[5] mbarrier
+    OP_CLUSTER_BARRIER, // BARRIER_ARRIVE, or BARRIER_SYNC for the wait; `order`
+    OP_SET_REGISTERS,   // setmaxnreg to `target`
+    OP_GRID_DEPENDENCY, // DependencyMode
+    OP_MATRIX,          // MatrixMode, with more operands in `matrix` (base/matrix.h)
+    OP_UNSUPPORTED,     // `spelling`; matters only if it is reached
 } Opcode;
 
 typedef enum {
@@ -99,6 +109,7 @@ typedef enum {
     WARP_REDUCE_AND,
     WARP_REDUCE_OR,
     WARP_REDUCE_XOR,
+    WARP_ELECT,
 } WarpMode;
 
 typedef enum {
@@ -111,7 +122,23 @@ typedef enum {
     MBARRIER_PENDING_COUNT, // of the state in s[1]; has no address
     MBARRIER_ASYNC_ARRIVE,  // cp.async.mbarrier.arrive
     MBARRIER_ASYNC_ARRIVE_NOINC,
+    MBARRIER_EXPECT_BYTES,
+    MBARRIER_COMPLETE_BYTES,
 } MbarrierMode;
+
+typedef enum { BULK_LOAD, BULK_STORE, BULK_TO_PEER } BulkMode;
+typedef enum { BULK_COMMIT, BULK_WAIT, BULK_WAIT_FOR_READS } BulkGroupMode;
+typedef enum { DEPENDENCY_WAIT, DEPENDENCY_TRIGGER } DependencyMode;
+
+// A bulk copy's last sources hold two 32-bit words each: its size or its coordinates, then its multicast
+// mask.
+enum { BULK_FIRST_WORDS = 3, BULK_MASK_WORD = 5, ASYNC_STORE_BARRIER = 5 };
+
+typedef struct {
+    uint8_t reduction; // AluOperation; ALU_MOVE for a plain copy
+    uint8_t rank;      // of the tensor; 0 for a linear copy
+    bool multicasts;
+} BulkForm;
 
 // Where the value of a load, an atomic or a call can go within its function.
 enum {
@@ -121,7 +148,7 @@ enum {
     FLOW_ESCAPES = 8, // to anything else but arithmetic
 };
 
-// Each of the first four stands for its .x; .y and .z follow it.
+// Each of the first four and the last four stands for its .x; .y and .z follow it.
 typedef enum {
     SPECIAL_TID = 0,
     SPECIAL_NTID = 3,
@@ -146,7 +173,15 @@ typedef enum {
     SPECIAL_ENVREG_OTHER,
     SPECIAL_DYNAMIC_SMEM_SIZE,
     SPECIAL_TOTAL_SMEM_SIZE,
-    SPECIAL_SHARED_WINDOW, // what makes the block's shared addresses generic
+    SPECIAL_SHARED_WINDOW,  // what makes the block's shared addresses generic
+    SPECIAL_SHARED_ADDRESS, // of the variable whose slot has the address `offset`
+    SPECIAL_CLUSTER_CTARANK,
+    SPECIAL_CLUSTER_NCTARANK,
+    SPECIAL_IS_EXPLICIT_CLUSTER,
+    SPECIAL_CLUSTERID,
+    SPECIAL_NCLUSTERID = SPECIAL_CLUSTERID + 3,
+    SPECIAL_CLUSTER_CTAID = SPECIAL_NCLUSTERID + 3,
+    SPECIAL_CLUSTER_NCTAID = SPECIAL_CLUSTER_CTAID + 3,
 } Special;
 
 // A line of source, and through `inlined_at` the lines of the same PTX function that led to it.
@@ -192,6 +227,7 @@ struct Instruction {
     bool is_signed;
     bool aligned;         // a barrier that the whole block must reach by the same instruction
     bool is_non_coherent; // ld.global.nc
+    bool reaches_peers;   // .shared::cluster
     bool guard_negated;
     uint8_t flow;       // of a load, atomic, call or mbarrier: a set of FLOW_ values
     uint8_t loop_depth; // how many loops of its function with an OP_ITERATION it is in; a loop's own is not
@@ -204,6 +240,7 @@ struct Instruction {
     union {
         int64_t offset;
         VideoForm video;
+        BulkForm bulk;
     };
     union {
         AluFunction *alu;

@@ -1,7 +1,9 @@
 #include "sim/exec/access.h"
-#include "sim/exec/order/search.h"
 
 #include "sim/exec/address_tags.h"
+#include "sim/exec/cluster/cluster.h"
+#include "sim/exec/order/search.h"
+#include "sim/exec/shared_memory.h"
 #include "sim/report/undefined_use.h"
 
 #define TAG(lane) ((uint64_t)(lane) << ADDRESS_BITS)
@@ -33,7 +35,7 @@ WIDE_VECTORS static LaneMask compute_offsets(uint64_t *restrict offsets, const u
 static void batch_reset(AccessBatch *batch, const Step *step, size_t size, bool writes, LaneMask lanes)
 {
     batch->step = step;
-    batch->size = size;
+    batch->size = batch->alignment = size;
     batch->writes = writes;
     batch->left = lanes;
     batch->failed = 0;
@@ -65,8 +67,7 @@ static Region region_of(Allocation *allocation, uint64_t tag)
 
 static Region shared_region(const Block *block, uint64_t address)
 {
-    uint32_t slot = (uint32_t)address >> SHARED_SLOT_BITS;
-    return region_of(slot < block->launch->shared_slots ? block->shared[slot] : NULL,
+    return region_of(shared_near(block, (uint32_t)address),
                      address >> ADDRESS_BITS ? block->shared_window - SHARED_WINDOW : 0);
 }
 
@@ -110,6 +111,19 @@ Region region_near(const Step *step, uint64_t address)
     }
 }
 
+static bool is_peers(const AccessBatch *batch)
+{
+    const Allocation *allocation = batch->region.allocation;
+    return UNLIKELY(step_launch(batch->step)->cluster_size > 1) && allocation &&
+           allocation->kind == MEMORY_SHARED && shared_owner(allocation) != batch->step->warp->block;
+}
+
+bool batch_strays_to_peer(const AccessBatch *batch)
+{
+    const Instruction *in = batch->step->in;
+    return is_peers(batch) && !in->reaches_peers && (in->space == SPACE_SHARED || in->op == OP_MBARRIER);
+}
+
 static bool is_usable(const AccessBatch *batch)
 {
     const Region *region = &batch->region;
@@ -119,7 +133,7 @@ static bool is_usable(const AccessBatch *batch)
     if (!allocation)
         return !(batch->writes && region->kind == REGION_PARAMETERS);
     return !allocation->freed && allocation->kind != MEMORY_PAGEABLE &&
-           !(batch->writes && allocation->kind == MEMORY_CONSTANT);
+           !(batch->writes && allocation->kind == MEMORY_CONSTANT) && !batch_strays_to_peer(batch);
 }
 
 static size_t find_use(Launch *launch, Allocation *allocation)
@@ -137,6 +151,8 @@ static void note_use(const AccessBatch *batch)
     Allocation *allocation = batch->region.allocation;
     if (UNLIKELY(launch->is_searched) && allocation->kind != MEMORY_SHARED)
         search_save_memory(allocation);
+    if (is_peers(batch))
+        peers_note_access(batch);
     launch->has_side_effects |= allocation->kind == MEMORY_HEAP;
     if (allocation->kind == MEMORY_SHARED || allocation->kind == MEMORY_HEAP)
         return;
@@ -161,7 +177,7 @@ bool batch_next(AccessBatch *batch)
         Region *region = &batch->region;
         *region = region_near(batch->step, batch->addresses[first]);
         // The reader lays out parameters, and may load several small ones as one.
-        uint64_t misalignment = region->kind == REGION_PARAMETERS ? 0 : batch->size - 1;
+        uint64_t misalignment = region->kind == REGION_PARAMETERS ? 0 : batch->alignment - 1;
         batch->lanes = is_usable(batch) ? batch->left & compute_offsets(batch->offsets, batch->addresses,
                                                                         region, batch->size, misalignment)
                                         : 0;
@@ -181,7 +197,14 @@ bool batch_next(AccessBatch *batch)
 bool batch_of_one(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
                   bool writes)
 {
+    return batch_of_range(batch, step, lane, address, size, size, writes);
+}
+
+bool batch_of_range(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
+                    size_t alignment, bool writes)
+{
     batch_reset(batch, step, size, writes, 1U << lane);
+    batch->alignment = alignment;
     for (unsigned each = 0; each < WARP_SIZE; each++)
         batch->addresses[each] = address;
     return batch_next(batch);

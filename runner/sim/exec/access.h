@@ -21,7 +21,7 @@ typedef struct {
     _Alignas(64) uint64_t addresses[WARP_SIZE];
     uint64_t offsets[WARP_SIZE]; // within the region
     const Step *step;
-    uint64_t size;
+    uint64_t size, alignment;
     bool writes;
     LaneMask left, failed;
     LaneMask lanes; // in the region
@@ -35,6 +35,13 @@ bool batch_next(AccessBatch *batch);
 // One lane's access at a generic address, for the rarer instructions. False if it was reported as bad.
 bool batch_of_one(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
                   bool writes);
+
+// The same for any number of bytes.
+bool batch_of_range(AccessBatch *batch, const Step *step, unsigned lane, uint64_t address, size_t size,
+                    size_t alignment, bool writes);
+
+// Whether the instruction names its own block's shared memory, and the region is another's.
+bool batch_strays_to_peer(const AccessBatch *batch);
 
 Region region_near(const Step *step, uint64_t address);
 void report_bad_address(const AccessBatch *batch, unsigned lane);

@@ -9,10 +9,11 @@ static inline uint64_t address_window(uint64_t address)
     return address & ADDRESS_MASK & ~(uint64_t)UINT32_MAX;
 }
 
+// The blocks of a cluster have the same tag.
 static inline uint64_t block_tag(const Block *block)
 {
     enum { TAGS = 65521, LAUNCH_STRIDE = 4099 };
-    return ((block->index + (uint64_t)block->launch->checked->serial * LAUNCH_STRIDE) % TAGS + 1)
+    return ((block->cluster->index + (uint64_t)block->launch->checked->serial * LAUNCH_STRIDE) % TAGS + 1)
            << ADDRESS_BITS;
 }
 

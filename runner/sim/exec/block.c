@@ -1,8 +1,11 @@
 // A block's life. Its storage passes to the next block of the launch.
 #include "sim/exec/address_tags.h"
+#include "sim/exec/bulk/bulk.h"
+#include "sim/exec/cluster/cluster.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/matrix/matrix.h"
 #include "sim/exec/scheduling.h"
+#include "sim/exec/shared_memory.h"
 #include "sim/report/undefined_use.h"
 
 #include <stdlib.h>
@@ -13,15 +16,7 @@ static Block *block_new(Launch *launch)
     Block *block = sim_zeroed(sizeof *block);
     block->launch = launch;
     block->warps = sim_zeroed(launch->checked->warps_per_block * sizeof(Warp));
-    block->shared = sim_zeroed(launch->shared_slots * sizeof(Allocation *));
-    for (size_t i = 0; i < launch->kernel->shared.count; i++) {
-        const PtxVariable *variable = launch->kernel->shared.items[i];
-        Allocation **slot = &block->shared[variable->address >> SHARED_SLOT_BITS];
-        if (!*slot)
-            *slot = memory_new_shared(variable,
-                                      variable->is_dynamic ? launch->request.dynamic_shared : variable->size);
-        (*slot)->owner = &block->checked;
-    }
+    shared_create(block);
     return block;
 }
 
@@ -38,6 +33,7 @@ static void warp_start(Block *block, uint32_t index)
     warp->live = warp->checked->present;
     warp->group_count = warp->undefined_registers = warp->slices_used = warp->turns_to_rest = 0;
     warp->has_arrived = false;
+    warp->cluster_arrived = warp->cluster_may_pass = warp->register_limit = 0;
     warp->watch = (Watch){0};
     memset(warp->polls, 0, sizeof warp->polls);
     const CallFrame *entry = &block->launch->kernel->entry;
@@ -45,11 +41,15 @@ static void warp_start(Block *block, uint32_t index)
     warp_put(warp, (LaneGroup){entry, 0, warp->live, GROUP_READY, 0});
 }
 
-Block *block_start(Launch *launch, uint64_t index)
+Block *block_start(Launch *launch, uint64_t index, Cluster *cluster, uint32_t rank)
 {
     Block *block = launch->spare.count ? launch->spare.items[--launch->spare.count] : block_new(launch);
     const uint32_t *grid = launch->request.grid;
     block->index = index;
+    block->cluster = cluster;
+    block->rank = rank;
+    block->cluster_phases_awaited = 0;
+    shared_begin(block);
     block->place[0] = index % grid[0];
     block->place[1] = index / grid[0] % grid[1];
     block->place[2] = index / grid[0] / grid[1];
@@ -62,7 +62,7 @@ Block *block_start(Launch *launch, uint64_t index)
     for (uint32_t w = 0; w < block->live_warps; w++)
         warp_start(block, w);
     memset(block->barrier_users, 0, sizeof block->barrier_users);
-    block->has_waited = block->has_triggered = false;
+    block->has_triggered = false;
     launch->lifetimes++;
     device.changes++;
     return block;
@@ -85,8 +85,9 @@ void block_finish(Block *block)
         clock_drop(barrier->arrivals);
         *barrier = (Barrier){0};
     }
-    for (size_t i = 0; i < launch->kernel->shared.count; i++)
-        memory_reset_shared(block->shared[launch->kernel->shared.items[i]->address >> SHARED_SLOT_BITS]);
+    shared_end(block);
+    peers_free(block);
+    bulk_free(block);
     *LIST_ADD(launch->spare) = block;
 }
 
@@ -101,14 +102,9 @@ void block_free(Block *block)
         free(warp->polled_words);
         free(warp->cas_seeds);
     }
-    for (size_t slot = 0; slot < block->launch->shared_slots; slot++)
-        if (block->shared[slot]) {
-            memory_free(block->shared[slot], NO_SITE);
-            free(block->shared[slot]);
-        }
+    shared_free(block);
     check_block_free(&block->checked);
     counts_block_free(&block->counts);
-    free(block->shared);
     free(block->warps);
     free(block);
 }
@@ -121,6 +117,11 @@ void warp_exit_lanes(Warp *warp, LaneMask lanes)
     warp->block->live_warps -= !warp->live;
     warp->block->launch->lifetimes++;
     device.changes++;
+    if (warp->block->peers)
+        peers_note_exit(warp, lanes);
+    if (warp->block->bulk_copies)
+        bulk_note_exit(warp, lanes);
     warp_ops_complete(warp);
     barriers_recheck(warp);
+    cluster_barrier_recheck(warp->block->cluster);
 }

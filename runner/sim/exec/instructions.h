@@ -34,6 +34,11 @@ void async_copies_free(Warp *warp);
 extern const Observer ASYNC_COPY_CHECKER; // goes after the race checker
 void cas_seeds_finish(Warp *warp, LaneMask lanes);
 
+// bulk/
+void exec_bulk_copy(const Step *step);
+void exec_bulk_group(const Step *step);
+void exec_async_store(const Step *step);
+
 // undefined_branch.c: takes lanes whose condition is undefined past a branch that only selects a value, and
 // gives those lanes.
 LaneMask skip_undefined_select(const Step *step);
@@ -44,6 +49,12 @@ void barriers_recheck(Warp *warp);
 void exec_warp_op(const Step *step);
 bool warp_ops_complete(Warp *warp);
 bool warp_ops_force(Warp *warp);
+
+// sync/register_pool.c: puts the lanes back.
+void exec_set_registers(const Step *step);
+
+// sync/grid_dependency.c
+void exec_grid_dependency(const Step *step);
 
 // sync/loop_counts.c
 void exec_iteration(const Step *step);

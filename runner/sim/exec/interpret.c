@@ -1,4 +1,5 @@
 // Runs a warp's groups, one instruction at a time for all the lanes of a group.
+#include "sim/exec/cluster/cluster.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/matrix/matrix.h"
 #include "sim/exec/order/polling.h"
@@ -119,7 +120,10 @@ static void exec_sleep(const Step *step)
 void exec_fence(const Step *step)
 {
     EventSource source = step_event_source(step, step->lanes);
-    EMIT(fence, &source, step->in->order, step->in->scope);
+    if (step->in->mode == FENCE_PROXY_ASYNC || step->in->mode == FENCE_MBARRIER_INIT)
+        EMIT(restricted_fence, &source, step->in->mode, step->in->space);
+    else
+        EMIT(fence, &source, step->in->order, step->in->scope);
 }
 
 typedef enum {
@@ -176,6 +180,18 @@ static StepOutcome exec_other(const Step *step)
     case OP_ASYNC_COMMIT:
     case OP_ASYNC_WAIT:
         return exec_async_copy(step), GOES_ON;
+    case OP_BULK_COPY:
+        return exec_bulk_copy(step), GOES_ON;
+    case OP_BULK_GROUP:
+        return exec_bulk_group(step), GOES_ON;
+    case OP_ASYNC_STORE:
+        return exec_async_store(step), GOES_ON;
+    case OP_GRID_DEPENDENCY:
+        return exec_grid_dependency(step), GOES_ON;
+    case OP_CLUSTER_BARRIER:
+        return exec_cluster_barrier(step), HANDED_OVER;
+    case OP_SET_REGISTERS:
+        return exec_set_registers(step), HANDED_OVER;
     case OP_BRANCH_TABLE:
         return exec_branch_table(step), HANDED_OVER;
     case OP_CALL:

@@ -38,6 +38,7 @@ typedef struct {
     size_t static_shared_bytes;
     bool has_release, has_barrier,
         has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
+    bool has_wgmma;
     bool calls_through_pointers;
     Table visited;
     size_t pointers_surveyed;

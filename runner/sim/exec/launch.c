@@ -1,10 +1,12 @@
 // A launch's life, and how it is run: a warp at a time, a thread at a time, or as directed.
+#include "sim/exec/cluster/cluster.h"
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/progress.h"
 #include "sim/exec/order/search.h"
 #include "sim/exec/order/stepping.h"
 #include "sim/exec/order/witness.h"
 #include "sim/exec/scheduling.h"
+#include "sim/exec/shared_memory.h"
 #include "sim/schedule/coverage.h"
 #include "sim/schedule/trace.h"
 
@@ -61,6 +63,7 @@ static CheckedLaunch *begin_checking(const LaunchRequest *request, const KernelC
         .in_toolkit = where && where->file && settings_owner(where->file) == OWNER_TOOLKIT,
     };
     memcpy(description.grid, request->grid, sizeof description.grid);
+    memcpy(description.cluster, request->cluster, sizeof description.cluster);
     memcpy(description.block, request->block, sizeof description.block);
     for (size_t i = 0; i < kernel->shared.count; i++)
         description.dynamic_arrays += kernel->shared.items[i]->is_dynamic;
@@ -77,7 +80,8 @@ static uint64_t thread_count(const Launch *launch)
 
 bool launch_fits_stepping(const Launch *launch)
 {
-    return thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit;
+    return thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit &&
+           launch->cluster_size == 1;
 }
 
 static void choose_order(Launch *launch)
@@ -90,7 +94,8 @@ static void choose_order(Launch *launch)
             : schedule_choose(CHOICE_LAUNCH_MODE,
                               (Candidates){.count = MODE_COUNT,
                                            .usual = director_wants(launch) ? MODE_DIRECTED : MODE_WARPS});
-    if (launch->mode == MODE_THREADS && !launch_fits_stepping(launch))
+    if ((launch->mode == MODE_THREADS && !launch_fits_stepping(launch)) ||
+        (launch->mode == MODE_DIRECTED && launch->cluster_size > 1))
         launch->mode = MODE_WARPS;
     if (launch->mode == MODE_WEAK_WARPS)
         weak_memory_start(false);
@@ -117,14 +122,12 @@ Launch *launch_start(const LaunchRequest *request)
     place_threads(launch);
     name_allocations_after_parameters(launch);
 
-    for (size_t i = 0; i < launch->kernel->shared.count; i++) {
-        size_t slot = launch->kernel->shared.items[i]->address >> SHARED_SLOT_BITS;
-        if (slot >= launch->shared_slots)
-            launch->shared_slots = slot + 1;
-    }
+    shared_lay_out(launch);
+    cluster_measure(launch);
     unsigned threads = request->block[0] * request->block[1] * request->block[2];
     unsigned fitting = kernel_blocks_per_multiprocessor(request->kernel, threads, request->dynamic_shared);
     launch->resident_limit = (uint64_t)gpu_target()->multiprocessors * (fitting ? fitting : 1);
+    launch->resident_limit -= launch->resident_limit % launch->cluster_size;
     launch->block_count = (uint64_t)request->grid[0] * request->grid[1] * request->grid[2];
     if (request->cooperative) {
         launch->grid_workspace = memory_allocate(MEMORY_DEVICE, GRID_WORKSPACE_BYTES, NO_SITE);
@@ -138,7 +141,7 @@ Launch *launch_start(const LaunchRequest *request)
 static void finish_blocks(Launch *launch)
 {
     while (launch->resident.count)
-        block_finish(launch->resident.items[--launch->resident.count]);
+        cluster_finish_block(launch->resident.items[--launch->resident.count]);
 }
 
 void launches_restart(Launch *const *launches, size_t count)
@@ -302,6 +305,7 @@ void launch_free(Launch *launch)
     free(launch->resident.items);
     free(launch->spare.items);
     free(launch->uses.items);
+    free(launch->layout.items);
     free(launch->thread_places);
     free(launch->parameters);
     free(launch);

@@ -3,7 +3,6 @@
 #include "sim/base/matrix.h"
 #include "sim/check/observer.h"
 #include "sim/exec/instructions.h"
-#include "sim/exec/matrix/matrix.h"
 #include "sim/measure/block_order.h"
 
 #include <stdlib.h>
@@ -46,7 +45,7 @@ static void *place_variable(void *context, PtxVariable *variable)
         uint64_t slot = variable->is_dynamic ? DYNAMIC_SHARED_SLOT : next_slot++;
         if (slot >> (32 - SHARED_SLOT_BITS))
             stop_unsupported(NO_SITE, "more than 8,000 __shared__ variables in one program");
-        variable->address = slot << SHARED_SLOT_BITS | matrix_place_shared(variable);
+        variable->address = slot << SHARED_SLOT_BITS | SHARED_SLOT_START;
         return NULL;
     }
     if (variable->size > settings.max_memory)
@@ -84,10 +83,13 @@ static void survey_instruction(KernelCode *kernel, const Instruction *in)
     bool releases = in->order == ORDER_RELEASE || in->order == ORDER_ACQ_REL;
     kernel->has_release |= in->op == OP_FENCE || in->op == OP_MBARRIER ||
                            ((in->op == OP_STORE || in->op == OP_ATOMIC) && releases);
-    kernel->has_release |= in->op == OP_MATRIX && in->mode == MATRIX_ASYNC_MULTIPLY;
+    kernel->has_wgmma |= in->op == OP_MATRIX && in->mode == MATRIX_ASYNC_MULTIPLY;
+    kernel->has_release |= kernel->has_wgmma || in->op == OP_BULK_COPY || in->op == OP_ASYNC_STORE ||
+                           in->op == OP_CLUSTER_BARRIER;
     kernel->has_cas |= in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in);
     kernel->calls_through_pointers |= in->op == OP_CALL && !in->call->callee;
-    kernel->has_barrier |= in->op == OP_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
+    kernel->has_barrier |=
+        in->op == OP_BARRIER || in->op == OP_CLUSTER_BARRIER || (in->op == OP_WARP && in->mode == WARP_SYNC);
 }
 
 static bool is_first_visit(Table *visited, void *thing)
@@ -135,9 +137,7 @@ const KernelCode *kernel_of(PtxFunction *function)
     if (!*slot) {
         KernelCode *kernel = *slot = sim_zeroed(sizeof *kernel);
         kernel->entry.function = function;
-        matrix_begin_kernel();
         survey(kernel, function);
-        matrix_end_kernel();
     }
     survey_pointers(*slot);
     return *slot;

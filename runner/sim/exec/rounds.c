@@ -1,5 +1,6 @@
 // Runs a launch a warp at a time, in rounds. A block starts only when the running ones end or seem to wait,
 // so most kernels run a block at a time; never more are resident than the simulated GPU has room for.
+#include "sim/exec/cluster/cluster.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/progress.h"
 #include "sim/exec/scheduling.h"
@@ -14,23 +15,22 @@ enum {
     MOST_TURNS_MISSED = 64,
 };
 
-static uint64_t next_block(Launch *launch)
+static uint64_t next_cluster(const Launch *launch)
 {
-    uint64_t turn = (launch->first_block + launch->blocks_started++) % launch->block_count;
+    uint64_t count = launch->block_count / launch->cluster_size;
+    uint64_t turn = (launch->first_block + launch->blocks_started / launch->cluster_size) % count;
     if (launch->is_reversed)
-        return launch->block_count - 1 - turn;
+        return count - 1 - turn;
     bool is_large = launch->block_count > launch->resident_limit && !launch->checked->in_toolkit;
-    return is_large ? block_order_borders_first(launch->request.grid, turn) : turn;
+    return is_large ? block_order_borders_first(launch->cluster_grid, turn) : turn;
 }
 
 bool launch_admit(Launch *launch, size_t wanted)
 {
     size_t before = launch->resident.count;
     while (launch->resident.count < wanted && launch->resident.count < launch->resident_limit &&
-           launch->blocks_started < launch->block_count) {
-        Block *block = block_start(launch, next_block(launch));
-        *LIST_ADD(launch->resident) = block;
-    }
+           launch->blocks_started < launch->block_count)
+        cluster_start(launch, next_cluster(launch));
     return launch->resident.count > before;
 }
 
@@ -116,7 +116,7 @@ static void run_round(Launch *launch)
         if (block->live_warps)
             launch->resident.items[kept++] = block;
         else
-            block_finish(block);
+            cluster_finish_block(block);
     }
     launch->resident.count = kept;
     progress_end_round(launch, device.instructions != before || launch->polled, device.instructions - before);

@@ -18,8 +18,19 @@ static uint64_t grid_workspace(Launch *launch)
     return launch->grid_workspace ? launch->grid_workspace->address : 0;
 }
 
-static uint64_t uniform_value(Warp *warp, Special special)
+static uint32_t cluster_place(const Block *block, Special special)
 {
+    unsigned axis = (special - SPECIAL_CLUSTERID) % 3;
+    uint32_t blocks = block->launch->cluster_shape[axis];
+    return special < SPECIAL_NCLUSTERID       ? block->place[axis] / blocks
+           : special < SPECIAL_CLUSTER_CTAID  ? block->launch->cluster_grid[axis]
+           : special < SPECIAL_CLUSTER_NCTAID ? block->place[axis] % blocks
+                                              : blocks;
+}
+
+static uint64_t uniform_value(Warp *warp, const Instruction *in)
+{
+    Special special = in->mode;
     const Block *block = warp->block;
     Launch *launch = block->launch;
     if (special < SPECIAL_CTAID)
@@ -28,7 +39,17 @@ static uint64_t uniform_value(Warp *warp, Special special)
         return block->place[special - SPECIAL_CTAID];
     if (special < SPECIAL_LANEID)
         return launch->request.grid[special - SPECIAL_NCTAID];
+    if (special >= SPECIAL_CLUSTERID)
+        return cluster_place(block, special);
     switch (special) {
+    case SPECIAL_CLUSTER_CTARANK:
+        return block->rank;
+    case SPECIAL_CLUSTER_NCTARANK:
+        return launch->cluster_size;
+    case SPECIAL_IS_EXPLICIT_CLUSTER:
+        return launch->request.cluster[0] != 0;
+    case SPECIAL_SHARED_ADDRESS:
+        return (uint32_t)block->shared[in->offset >> SHARED_SLOT_BITS]->address;
     case SPECIAL_WARPID:
         return warp->index;
     case SPECIAL_NWARPID:
@@ -90,7 +111,7 @@ void exec_special(const Step *step)
             row.lane[lane] = lane_value(special, lane);
         register_fill(step, row.lane);
     } else {
-        register_fill_uniform(step, uniform_value(step->warp, special));
+        register_fill_uniform(step, uniform_value(step->warp, step->in));
     }
 }
 

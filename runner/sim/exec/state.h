@@ -15,6 +15,7 @@ enum {
     ERROR_ILLEGAL_ADDRESS = 700,
     ERROR_ASSERT = 710,
     ERROR_STACK = 714,
+    ERROR_ILLEGAL_INSTRUCTION = 715,
     ERROR_INVALID_PC = 718,
     ERROR_TRAP = 719
 };
@@ -24,8 +25,10 @@ typedef enum {
     GROUP_YIELDED, // ready, after the others
     GROUP_AT_BARRIER,
     GROUP_AT_WARP_OP,
-    GROUP_AT_WARPGROUP, // in wgmma.wait_group, until the other warps have issued what it waits for
-    GROUP_HELD,         // until the schedule lets it make its move
+    GROUP_AT_WARPGROUP,       // in wgmma.wait_group, until the other warps have issued what it waits for
+    GROUP_AT_CLUSTER_BARRIER, // these two try their instruction again when they are woken
+    GROUP_AT_REGISTER_POOL,
+    GROUP_HELD, // until the schedule lets it make its move
 } GroupState;
 
 // Lanes that stand at one instruction with one stack. Those that wait stand at the instruction they wait in.
@@ -96,6 +99,10 @@ typedef struct Warp {
     LaneMask tainted_in_library; // lanes whose call of the math library has branched on an undefined value
     Origin library_origins[WARP_SIZE];
     SiteId passed_at[BARRIER_COUNT]; // where it last arrived at each barrier without waiting
+    LaneMask cluster_arrived,
+        cluster_may_pass; // in the current phase of the cluster's barrier, and in the last
+    SiteId cluster_arrival;
+    unsigned register_limit; // 0 until its first setmaxnreg
 
     LaneGroup groups[WARP_SIZE];
 } Warp;
@@ -108,8 +115,22 @@ typedef struct {
     Clock *arrivals;     // the checker's
 } Barrier;
 
+// See cluster/cluster.h.
+typedef struct {
+    uint64_t index;
+    unsigned unfinished; // blocks
+    uint32_t phase;      // of its barrier
+    bool has_arrivals;
+    Clock *arriving, *arrived; // the checker's, for this phase and the last
+    struct Block *blocks[];    // by rank
+} Cluster;
+
 typedef struct Block {
     Launch *launch;
+    Cluster *cluster;
+    uint32_t rank, cluster_phases_awaited;
+    struct Peers *peers;
+    struct BulkCopies *bulk_copies;
     CheckedBlock checked;
     BlockCounts counts;
     uint64_t index;
@@ -122,8 +143,8 @@ typedef struct Block {
     uint32_t barrier_users[BARRIER_COUNT]; // a bit for each warp that has given it a thread count
     struct Warpgroup *warpgroups;          // made at the first wgmma
     unsigned exits_noted;
-    bool has_waited, has_triggered; // griddepcontrol
-    size_t findings_at_barrier;     // how many there were at the block's last correct barrier
+    bool has_triggered;         // griddepcontrol.launch_dependents
+    size_t findings_at_barrier; // how many there were at the block's last correct barrier
 } Block;
 
 // See order/progress.h.
@@ -136,6 +157,11 @@ typedef struct {
     uint64_t stuck_at;                                // device.changes, if it is stuck
 } LaunchProgress;
 
+// The addresses from the last place's limit up to this one's are in or near the variable in `slot`.
+typedef struct {
+    uint32_t slot, start, limit;
+} SharedPlace;
+
 struct Launch {
     LaunchRequest request;
     const KernelCode *kernel;
@@ -143,6 +169,8 @@ struct Launch {
     uint8_t *parameters;
     Row (*thread_places)[3]; // %tid, by warp
     size_t shared_slots;
+    LIST(SharedPlace) layout; // empty below sm_90
+    uint32_t cluster_size, cluster_shape[3], cluster_grid[3];
     Allocation *grid_workspace;
     bool wanted_grid_workspace;
     LIST(AllocationUse) uses;
@@ -179,7 +207,7 @@ typedef struct {
 extern DeviceState device;
 
 // block.c
-Block *block_start(Launch *launch, uint64_t index);
+Block *block_start(Launch *launch, uint64_t index, Cluster *cluster, uint32_t rank);
 void block_finish(Block *block);
 void block_free(Block *block);
 void warp_exit_lanes(Warp *warp, LaneMask lanes);

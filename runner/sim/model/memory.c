@@ -1,7 +1,6 @@
 #include "sim/model/memory.h"
 
 #include "sim/base/support.h"
-#include "sim/check/shadow.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -106,7 +105,8 @@ void memory_reset_shared(Allocation *allocation)
     memset(allocation->defined, 0, allocation->size);
     memset(allocation->origins, 0, origin_bytes(allocation->size));
     zero_if_reserved(allocation);
-    shadow_clear(allocation);
+    if (allocation->forget_history)
+        allocation->forget_history(allocation, true);
 }
 
 static bool overlaps(const Allocation *allocation, uint64_t address, size_t size)
@@ -136,7 +136,8 @@ void memory_free(Allocation *allocation, SiteId site)
         free(allocation->bytes);
     free(allocation->defined);
     free(allocation->origins);
-    shadow_free(allocation);
+    if (allocation->forget_history)
+        allocation->forget_history(allocation, false);
     allocation->bytes = allocation->defined = NULL;
     allocation->origins = NULL;
     allocation->freed = true;

@@ -76,14 +76,9 @@ bool memory_word_is_undefined(const Allocation *allocation, size_t offset); // i
 void memory_spell_element(const Allocation *allocation, int64_t offset, size_t size, char *text, size_t room);
 const char *memory_name(const Allocation *allocation, int64_t offset); // "tile", or NULL
 const char *memory_space_name(const Allocation *allocation);
-json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t size);
 void memory_spell_bits(const Allocation *allocation, size_t offset, size_t size, uint64_t bits, char *text,
                        size_t room);
 void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room);
 
 // What findings about this allocation have as their subject: all blocks' copies of a variable are one.
 const void *memory_subject(const Allocation *allocation);
-
-// The old name of undefined_report_use, until the runtime has moved.
-void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,
-                             size_t offset);

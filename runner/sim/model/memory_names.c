@@ -1,6 +1,5 @@
 // Names pieces of memory in the words of the user's source.
 #include "sim/model/memory.h"
-#include "sim/report/findings.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -72,20 +71,6 @@ void memory_spell_value(const Allocation *allocation, size_t offset, size_t size
         memory_spell_bits(allocation, offset, size, bits, text, room);
     else
         snprintf(text, room, "undefined");
-}
-
-json_t *memory_object_json(const Allocation *allocation, int64_t offset, size_t size)
-{
-    char element[200];
-    memory_spell_element(allocation, offset, size, element, sizeof element);
-    SourceName named = source_name_of(allocation, (int64_t)offset);
-    const SourceLine *declared = allocation->variable ? allocation->variable->where : NULL;
-    json_t *allocated = declared && settings_owner(declared->file) == OWNER_USER
-                            ? line_json(declared)
-                            : site_json(allocation->allocated_at, NULL);
-    return json_pack("{s:o*, s:o, s:s, s:I, s:I, s:o*}", "name", named.name ? text_json(named.name) : NULL,
-                     "element", text_json(element), "space", SPACE_NAMES[allocation->kind], "offset",
-                     (json_int_t)offset, "size", (json_int_t)size, "allocated", allocated);
 }
 
 const void *memory_subject(const Allocation *allocation)

@@ -1,6 +1,7 @@
 #include "sim/model/sites.h"
 
-#include "sim/report/findings.h"
+#include "finding/schema.h"
+#include "sim/base/support.h"
 
 typedef struct {
     SiteId caller;
@@ -11,8 +12,6 @@ typedef struct {
     bool line_known, owner_known;
     Owner owner;
 } SiteEntry;
-
-enum { LONGEST_PATH_SHOWN = 16 };
 
 static LIST(SiteEntry) sites;
 static Table site_ids;
@@ -123,26 +122,5 @@ json_t *line_json(const SourceLine *line)
         json_object_set_new(json, "column", json_integer(line->column));
     if (line->function)
         json_object_set_new(json, "function", text_json(line->function));
-    return json;
-}
-
-static json_t *path_json(SiteId site)
-{
-    json_t *path = json_array();
-    for (; site && json_array_size(path) < LONGEST_PATH_SHOWN; site = site_caller(site))
-        for (const SourceLine *line = site_line(site); line; line = line->inlined_at)
-            if (is_users(line))
-                json_array_append_new(path, line_json(line));
-    return path;
-}
-
-json_t *site_json(SiteId site, const char *label)
-{
-    json_t *json = line_json(site_user_line(site));
-    if (!json)
-        return NULL;
-    if (label)
-        json_object_set_new(json, "label", text_json(label));
-    json_object_set_new(json, "path", path_json(site));
     return json;
 }

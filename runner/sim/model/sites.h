@@ -30,6 +30,5 @@ const SourceLine *site_line(SiteId site);
 // The innermost line of the user's own source on the path, or NULL.
 const SourceLine *site_user_line(SiteId site);
 
-// As the protocol has it; NULL if no line of the user's is on the path. `label` may be NULL.
-json_t *site_json(SiteId site, const char *label);
+// As the protocol has it; NULL for an unknown line.
 json_t *line_json(const SourceLine *line);

@@ -115,12 +115,6 @@ void undefined_report_use(Origin origin, SiteId used_at, const char *use, const 
     finding->hazard = from_shuffle || finding->steers;
 }
 
-void memory_report_undefined(Origin origin, SiteId used_at, const char *use, const Allocation *allocation,
-                             size_t offset)
-{
-    undefined_report_use(origin, used_at, use, allocation, offset);
-}
-
 void undefined_note_arithmetic(Origin origin)
 {
     UnwrittenLoad *load = table_get(&loads_by_origin, origin, 0);

@@ -1,12 +1,14 @@
 // Explains an access that lands outside the memory that a thread may use.
 #include "sim/exec/access.h"
 #include "sim/exec/address_tags.h"
+#include "sim/exec/shared_memory.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 
 enum {
     NULL_PAGE_BYTES = 1 << 20,
+    LARGEST_VECTOR_BYTES = 16,
     // A near miss is skipped so that the run can find the program's other faults, but not without end.
     MOST_BAD_ACCESSES = 1 << 18,
 };
@@ -17,7 +19,7 @@ typedef struct {
     ThreadName who;
     const char *verb;
     uint64_t address;
-    size_t size;
+    size_t size, alignment;
 } BadAccess;
 
 static void describe(const BadAccess *bad, const char *what, const char *fault, Cause cause)
@@ -56,10 +58,14 @@ static bool describe_misplaced(const BadAccess *bad, const char *element, int64_
     } else if (offset + bad->size > size) {
         snprintf(fault, sizeof fault, "past the end of the %zu bytes that are there", size);
         cause.id = past_end;
-    } else if (bad->address % bad->size) {
-        snprintf(fault, sizeof fault, "%zu bytes at an address that is not a multiple of %zu", bad->size,
-                 bad->size);
-        cause = (Cause){CAUSE_MISALIGNED_ACCESS, .number = (int64_t)bad->size};
+    } else if (bad->address % bad->alignment) {
+        int lead =
+            bad->size > LARGEST_VECTOR_BYTES ? 0 : snprintf(fault, sizeof fault, "%zu bytes ", bad->size);
+        snprintf(fault + lead, sizeof fault - lead, "at an address that is not a multiple of %zu",
+                 bad->alignment);
+        bool is_bulk = site_instruction(bad->site)->op == OP_BULK_COPY;
+        cause = (Cause){is_bulk ? CAUSE_BULK_COPY_MISALIGNED : CAUSE_MISALIGNED_ACCESS,
+                        .number = (int64_t)bad->alignment};
     } else {
         return false;
     }
@@ -70,7 +76,9 @@ static bool describe_misplaced(const BadAccess *bad, const char *element, int64_
 static void describe_in_allocation(const BadAccess *bad, const Allocation *allocation, int64_t offset)
 {
     char element[200];
-    memory_spell_element(allocation, offset, bad->size, element, sizeof element);
+    bool is_range = bad->size > LARGEST_VECTOR_BYTES;
+    int lead = is_range ? snprintf(element, sizeof element, "%zu bytes from ", bad->size) : 0;
+    memory_spell_element(allocation, offset, is_range ? 1 : bad->size, element + lead, sizeof element - lead);
     finding_set_object(bad->finding, allocation, offset, bad->size);
     bool is_dynamic = allocation->variable && allocation->variable->is_dynamic;
     if (allocation->freed) {
@@ -116,13 +124,27 @@ static void describe_foreign(const BadAccess *bad)
                  (Cause){.id = CAUSE_LOCAL_POINTER_OF_ANOTHER_THREAD});
 }
 
+// False unless it is the address that a variable would have in a block that the cluster lacks.
+static bool describe_bad_rank(const BadAccess *bad, const Block *block)
+{
+    uint32_t address = (uint32_t)bad->address, rank = address >> CLUSTER_RANK_SHIFT;
+    size_t offset;
+    if (address_window(bad->address) != SHARED_WINDOW || !block->launch->layout.count ||
+        rank < block->launch->cluster_size || !shared_at_offset(block, address, &offset))
+        return false;
+    describe(bad, "the shared memory of a block that is not in its cluster", "",
+             (Cause){CAUSE_CLUSTER_RANK_OUT_OF_RANGE, .number = (int8_t)rank,
+                     .limit = block->launch->cluster_size});
+    return true;
+}
+
 void report_bad_address(const AccessBatch *batch, unsigned lane)
 {
     const Step *step = batch->step;
     const Region *region = &batch->region;
     const Allocation *allocation = region->allocation;
     bool is_wild = region->kind == REGION_NONE || (allocation && allocation->kind == MEMORY_PAGEABLE) ||
-                   is_foreign(step, lane, batch->addresses[lane]);
+                   is_foreign(step, lane, batch->addresses[lane]) || batch_strays_to_peer(batch);
     Launch *launch = step_launch(step);
     if (is_wild || ++launch->bad_accesses > MOST_BAD_ACCESSES)
         launch->error = ERROR_ILLEGAL_ADDRESS;
@@ -138,11 +160,18 @@ void report_bad_address(const AccessBatch *batch, unsigned lane)
                      thread_name(step->warp, 1U << lane),
                      batch->writes ? "writes" : "reads",
                      batch->addresses[lane],
-                     batch->size};
+                     batch->size,
+                     batch->alignment};
     int64_t offset = (int64_t)((bad.address & ADDRESS_MASK) - (region->base & ADDRESS_MASK) - region->first);
     finding->hazard = true;
+    if (describe_bad_rank(&bad, step->warp->block))
+        return;
     if (is_foreign(step, lane, bad.address))
         describe_foreign(&bad);
+    else if (batch_strays_to_peer(batch))
+        describe(&bad, "another block's shared memory",
+                 "with an instruction that reaches only its own block's",
+                 (Cause){.id = CAUSE_INSTRUCTION_NOT_FOR_PEERS});
     else if (is_wild)
         describe_wild(&bad);
     else if (allocation)

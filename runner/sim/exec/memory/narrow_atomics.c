@@ -1,6 +1,7 @@
 // libcu++ makes an atomic of one or two bytes out of wider ones, which leave the neighbouring bytes as they
 // are. The checker is told of the bytes that the program named, which the library's call still holds.
 #include "sim/exec/access.h"
+#include "sim/exec/cluster/cluster.h"
 
 void frame_note_narrow_atomic(CallFrame *frame)
 {
@@ -32,6 +33,9 @@ void emit_strong_access(const Step *step, AccessEvent *event)
     event->order = step->in->order;
     event->scope = step->in->scope;
     event->element_size = step->in->size;
+    if (UNLIKELY(step->warp->block->peers) && site_flow(event->source.site) & FLOW_BRANCH)
+        EACH_LANE (lane, event->source.lanes)
+            peers_note_observed(step, event->allocation, event->offsets[lane]);
     if (UNLIKELY(step->frame->narrow_atomic))
         EACH_LANE (lane, event->source.lanes)
             emit_narrowed(step, *event, lane);

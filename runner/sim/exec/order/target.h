@@ -25,9 +25,11 @@ MemoryTarget step_target(const Step *step, unsigned lane);
 // A number that no other location has, even in another block's shared memory.
 static inline uint64_t target_location(MemoryTarget target, const CheckedBlock *block)
 {
+    (void)block;
     uint64_t address = target.allocation->address + target.offset;
-    return target.allocation->kind == MEMORY_SHARED ? hash_mix(hash_mix(1, address), block->first_actor)
-                                                    : address;
+    return target.allocation->kind == MEMORY_SHARED
+               ? hash_mix(hash_mix(1, address), ((const CheckedBlock *)target.allocation->owner)->first_actor)
+               : address;
 }
 
 static inline uint64_t target_bits(MemoryTarget target)

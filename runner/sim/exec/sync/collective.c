@@ -119,6 +119,17 @@ static LaneResult reduce(const Collective *collective, const Instruction *in)
     return (LaneResult){.value = tainted_by_inputs(collective, total, UINT32_MAX)};
 }
 
+static void elect(const Collective *collective)
+{
+    unsigned leader = __builtin_ctz(collective->lanes);
+    EACH_LANE (lane, collective->lanes) {
+        const Step *step = &collective->steps[lane];
+        register_write(collective->warp, step->frame, step->in->results[0], lane, (Value){.bits = leader});
+        register_write(collective->warp, step->frame, step->in->results[1], lane,
+                       (Value){.bits = lane == leader});
+    }
+}
+
 static void exchange(Collective *collective)
 {
     const Instruction *in = collective->steps[__builtin_ctz(collective->lanes)].in;
@@ -178,6 +189,8 @@ static void complete_collective(Warp *warp, LaneGroup leader)
     EventSource source = step_event_source(&first, collective.lanes);
     if (first.in->mode == WARP_SYNC) {
         EMIT(warp_sync, &source);
+    } else if (collective.lanes && first.in->mode == WARP_ELECT) {
+        elect(&collective);
     } else if (collective.lanes) {
         EMIT(warp_exchange, &source);
         exchange(&collective);

@@ -1,4 +1,5 @@
 // Says who waits where in a launch that cannot go on.
+#include "sim/exec/cluster/cluster.h"
 #include "sim/exec/matrix/matrix.h"
 #include "sim/exec/sync/deadlock_cause.h"
 #include "sim/exec/sync/sync_faults.h"
@@ -59,6 +60,18 @@ static void label_place(Finding *finding, const WaitingLine *place)
                       (unsigned long long)place->threads - 1, how, where);
 }
 
+static void explain(Finding *finding, const WaitingLine *place)
+{
+    const Step *first = &place->first;
+    if (explain_register_wait(finding, first->warp->block) ||
+        explain_mbarrier_wait(finding, step_launch(first)))
+        return;
+    if (place->spins)
+        explain_spin(finding, first);
+    else if (!explain_cluster_wait(finding, first))
+        explain_barrier_wait(finding, first);
+}
+
 void launch_report_deadlock(Launch *launch)
 {
     if (matrix_report_deadlock(launch))
@@ -82,7 +95,7 @@ void launch_report_deadlock(Launch *launch)
                             launch->request.kernel->name);
         for (size_t i = 0; i < places.count && i < PLACES_SHOWN; i++)
             label_place(finding, &places.items[i]);
-        (places.items[0].spins ? explain_spin : explain_barrier_wait)(finding, &places.items[0].first);
+        explain(finding, &places.items[0]);
         finding_map_block(finding, places.items[0].first.warp->block);
         finding->hazard = true;
     }

@@ -1,6 +1,7 @@
 #include "sim/exec/sync/deadlock_cause.h"
 
 #include "sim/alu/alu.h"
+#include "sim/exec/memory/mbarrier.h"
 #include "sim/exec/sync/waits.h"
 
 enum { MOST_WAITS_SHOWN = 8 };
@@ -159,9 +160,9 @@ static void explain_poll(Finding *finding, LiveThread waiter)
     const FindingWait *wait = add_wait(finding, waiter);
     Cause cause = cause_about(CAUSE_POLLED_WORD_NEVER_WRITTEN, wait);
     cause.detail = wait->value;
-    if (word->pending_arrivals) {
+    if (word->is_mbarrier) {
         cause.id = CAUSE_MBARRIER_LACKS_ARRIVALS;
-        cause.number = word->pending_arrivals;
+        cause.number = (Mbarrier){.bits = word->bits}.pending;
         finding->wait_count = 0; // its bits mean nothing to the user
     } else if (write && write->replaces_known_value && !wait->is_lock &&
                (site_instruction(write->site)->op == OP_STORE || swaps(write->site))) {
@@ -184,6 +185,46 @@ void explain_spin(Finding *finding, const Step *waiting)
                                            .limit = (int64_t)launch->resident_limit});
     else
         explain_poll(finding, waiter);
+}
+
+static Cause mbarrier_mistake(const PolledWord *word)
+{
+    Mbarrier barrier = {.bits = word->bits};
+    if (!barrier.pending && barrier.pending_bytes > 0)
+        return (Cause){CAUSE_MBARRIER_LACKS_BYTES, .number = barrier.pending_bytes};
+    if (!barrier.pending && barrier.pending_bytes < 0)
+        return (Cause){CAUSE_MBARRIER_SURPLUS_BYTES, .number = -(int64_t)barrier.pending_bytes};
+    if (site_instruction(word->site)->mode == MBARRIER_TEST_PARITY && phase_went_unawaited(word))
+        return (Cause){CAUSE_MBARRIER_PHASE_MISSED, .number = barrier.phase % 2};
+    return (Cause){0};
+}
+
+// In a pipeline, one such mistake leaves the other barriers short of arrivals.
+static bool explain_mbarrier_of(Finding *finding, LiveThread thread)
+{
+    const PolledWord *word = awaited_word(thread);
+    Cause cause = word && word->is_mbarrier ? mbarrier_mistake(word) : (Cause){0};
+    if (!cause.id)
+        return false;
+    const FindingWait *wait = add_wait(finding, thread);
+    cause.who = wait->who;
+    cause.what = wait->word;
+    cause.line = wait->site ? wait->site->line : 0;
+    finding->wait_count = 0;
+    finding_set_cause(finding, cause);
+    return true;
+}
+
+bool explain_mbarrier_wait(Finding *finding, const Launch *launch)
+{
+    for (size_t b = 0; b < launch->resident.count; b++)
+        for (uint32_t w = 0; w < launch->checked->warps_per_block; w++) {
+            Warp *warp = &launch->resident.items[b]->warps[w];
+            EACH_LANE (lane, warp->live)
+                if (explain_mbarrier_of(finding, (LiveThread){warp, lane}))
+                    return true;
+        }
+    return false;
 }
 
 void explain_barrier_wait(Finding *finding, const Step *waiting)

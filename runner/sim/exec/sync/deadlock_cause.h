@@ -6,8 +6,11 @@
 void explain_spin(Finding *finding, const Step *waiting);
 void explain_barrier_wait(Finding *finding, const Step *waiting);
 
+// These give false, and say nothing, unless that is why the launch is stuck.
+bool explain_register_wait(Finding *finding, const Block *block);
+bool explain_mbarrier_wait(Finding *finding, const Launch *launch);
+
 static inline bool group_spins(const LaneGroup *group)
 {
-    return group->state != GROUP_AT_BARRIER && group->state != GROUP_AT_WARP_OP &&
-           group->state != GROUP_AT_WARPGROUP;
+    return group->state == GROUP_READY || group->state == GROUP_YIELDED || group->state == GROUP_HELD;
 }

@@ -42,10 +42,12 @@ void finding_map_block(Finding *finding, const Block *block)
     finding_set_map(finding, "Where the block's threads are", map_width(size), cells);
     for (unsigned i = 0; i < count; i++)
         finding_explain_mark(finding, (char)('A' + i),
-                             places[i].state == GROUP_AT_BARRIER     ? "waits at the barrier"
-                             : places[i].state == GROUP_AT_WARP_OP   ? "waits for other lanes"
-                             : places[i].state == GROUP_AT_WARPGROUP ? "waits for its warpgroup"
-                                                                     : "keeps looping",
+                             places[i].state == GROUP_AT_BARRIER           ? "waits at the barrier"
+                             : places[i].state == GROUP_AT_CLUSTER_BARRIER ? "waits at the cluster's barrier"
+                             : places[i].state == GROUP_AT_REGISTER_POOL   ? "waits for registers"
+                             : places[i].state == GROUP_AT_WARP_OP         ? "waits for other lanes"
+                             : places[i].state == GROUP_AT_WARPGROUP       ? "waits for its warpgroup"
+                                                                           : "keeps looping",
                              places[i].site);
     finding_explain_mark(finding, '?', "is somewhere else", NO_SITE);
     finding_explain_mark(finding, 'x', "has exited", NO_SITE);

@@ -71,11 +71,15 @@ static void on_access(const AccessEvent *event)
 
 static void on_mbarrier(const MbarrierEvent *event)
 {
-    if (!event->arrives)
+    const Allocation *allocation = event->allocation;
+    if (event->completes_phase || event->test_succeeds)
+        *entry_for(allocation, event->offset) =
+            (WordWrite){allocation, event->offset, event->source.checked->block->launch,
+                        .site = event->source.site, .is_unawaited_phase = event->completes_phase};
+    if (!event->arrives && !event->completes)
         note_poll(event->source.warp, __builtin_ctz(event->source.lanes),
                   (PolledWord){event->allocation, event->offset, .site = event->source.site,
-                               .size = sizeof(uint64_t),
-                               .pending_arrivals = event->test_succeeds ? 0 : event->pending_arrivals});
+                               .size = sizeof(uint64_t), .is_mbarrier = !event->test_succeeds});
 }
 
 const Observer WAIT_RECORDER = {.access = on_access, .mbarrier = on_mbarrier};
@@ -90,6 +94,13 @@ const PolledWord *polled_word(const Warp *warp, unsigned lane)
 {
     const PolledWord *word = warp->polled_words ? &warp->polled_words->lanes[lane] : NULL;
     return word && word->is_repeated && !word->allocation->freed ? word : NULL;
+}
+
+bool phase_went_unawaited(const PolledWord *word)
+{
+    const WordWrite *write = entry_for(word->allocation, word->offset);
+    return write->allocation == word->allocation && write->offset == word->offset &&
+           write->is_unawaited_phase;
 }
 
 const WordWrite *last_write(const PolledWord *word)

@@ -8,8 +8,8 @@ typedef struct {
     uint64_t bits;
     SiteId site;
     uint8_t size;
-    bool is_repeated;          // it read the same the time before
-    unsigned pending_arrivals; // if the word is an mbarrier
+    bool is_repeated; // it read the same the time before
+    bool is_mbarrier; // whose test failed
 } PolledWord;
 
 // An atomic or volatile write that changed a word.
@@ -20,8 +20,10 @@ typedef struct {
     uint32_t actor, lane;
     SiteId site;
     bool replaces_known_value;
+    bool is_unawaited_phase; // of an mbarrier
     uint64_t bits, replaced_bits;
 } WordWrite;
 
 const PolledWord *polled_word(const Warp *warp, unsigned lane); // NULL unless the lane keeps polling one
-const WordWrite *last_write(const PolledWord *word);            // NULL if it is not known
+bool phase_went_unawaited(const PolledWord *word);   // no test has succeeded since the mbarrier's last phase
+const WordWrite *last_write(const PolledWord *word); // NULL if it is not known

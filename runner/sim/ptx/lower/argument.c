@@ -1,4 +1,5 @@
 // The operands of an instruction, as they are written.
+#include "sim/base/tensor_map.h"
 #include "sim/ptx/lower/decoder.h"
 
 static int component_named(TextSpan word)
@@ -20,6 +21,13 @@ static bool parse_special(Lexer *lexer, Argument *argument)
         {"%ntid", SPECIAL_NTID, 32, 0},
         {"%ctaid", SPECIAL_CTAID, 32, 0},
         {"%nctaid", SPECIAL_NCTAID, 32, 0},
+        {"%clusterid", SPECIAL_CLUSTERID, 32, 0},
+        {"%nclusterid", SPECIAL_NCLUSTERID, 32, 0},
+        {"%cluster_ctaid", SPECIAL_CLUSTER_CTAID, 32, 0},
+        {"%cluster_nctaid", SPECIAL_CLUSTER_NCTAID, 32, 0},
+        {"%cluster_ctarank", SPECIAL_CLUSTER_CTARANK, 32, 0},
+        {"%cluster_nctarank", SPECIAL_CLUSTER_NCTARANK, 32, 0},
+        {"%is_explicit_cluster", SPECIAL_IS_EXPLICIT_CLUSTER, 1, 0},
         {"%laneid", SPECIAL_LANEID, 32, 0},
         {"%warpid", SPECIAL_WARPID, 32, 0},
         {"%nwarpid", SPECIAL_NWARPID, 32, 0},
@@ -53,7 +61,7 @@ static bool parse_special(Lexer *lexer, Argument *argument)
     argument->special = specials[i].special;
     argument->bits = specials[i].bits;
     argument->special_shift = specials[i].shift;
-    if (argument->special >= SPECIAL_LANEID)
+    if (argument->special >= SPECIAL_LANEID && argument->special < SPECIAL_CLUSTERID)
         return true;
     int component = lexer->kind == TOKEN_DOTTED ? component_named(lexer->text) : -1;
     if (component < 0 || component > 2)
@@ -113,25 +121,34 @@ static bool parse_scalar(Decoder *d, Argument *argument)
     return parse_displacement(lexer, &argument->displacement);
 }
 
-// vector = "{" scalar ("," scalar)* "}"
-static bool parse_vector(Decoder *d, Argument *argument)
+// items = scalar ("," scalar)* "}"
+static bool parse_items(Decoder *d, Argument *argument, unsigned most)
 {
-    Argument items[MAX_RESULTS];
+    Argument items[MAX_TENSOR_RANK];
     unsigned count = 0;
     do {
-        if (count == MAX_RESULTS)
+        if (count == most)
             return lexer_fail(&d->lexer, "the vector is too long");
         if (!parse_scalar(d, &items[count++]))
             return false;
     } while (lexer_accept(&d->lexer, ','));
-    *argument = count == 1 ? items[0]
-                           : (Argument){.kind = ARGUMENT_VECTOR,
-                                        .items = arena_copy(&d->draft.scratch, items, count * sizeof *items),
-                                        .count = count};
+    argument->items = arena_copy(&d->draft.scratch, items, count * sizeof *items);
+    argument->count = count;
     return lexer_expect(&d->lexer, '}');
 }
 
-// argument = vector | "[" scalar displacement "]" | scalar
+// vector = "{" items
+static bool parse_vector(Decoder *d, Argument *argument)
+{
+    *argument = (Argument){.kind = ARGUMENT_VECTOR};
+    if (!parse_items(d, argument, MAX_RESULTS))
+        return false;
+    if (argument->count == 1)
+        *argument = argument->items[0];
+    return true;
+}
+
+// argument = vector | "[" scalar displacement ("," "{" items)? "]" | scalar
 bool parse_argument(Decoder *d, Argument *argument)
 {
     Lexer *lexer = &d->lexer;
@@ -143,5 +160,7 @@ bool parse_argument(Decoder *d, Argument *argument)
         (argument->kind == ARGUMENT_REGISTER && !parse_displacement(lexer, &argument->displacement)))
         return false;
     argument->in_brackets = true;
+    if (lexer_accept(lexer, ',') && (!lexer_expect(lexer, '{') || !parse_items(d, argument, MAX_TENSOR_RANK)))
+        return false;
     return lexer_expect(lexer, ']');
 }

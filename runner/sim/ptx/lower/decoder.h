@@ -115,10 +115,16 @@ void take_arithmetic_modifiers(Statement *st, Instruction *in);
 // lower_video.c; the variant is the AluOperation.
 Lowering lower_video, lower_video_2, lower_video_4;
 // lower_memory.c
-Lowering lower_load, lower_store, lower_atomic, lower_fence, lower_convert_address, lower_is_space,
-    lower_async_copy, lower_mbarrier;
+Lowering lower_load, lower_store, lower_atomic, lower_fence, lower_convert_address, lower_is_space;
+// lower_async.c
+Lowering lower_async_copy, lower_mbarrier;
+// lower_bulk.c
+Lowering lower_bulk, lower_async_store;
+// lower_cluster.c
+Lowering lower_cluster_barrier, lower_map_address, lower_rank_of_address, lower_set_registers,
+    lower_grid_dependency;
 // lower_control.c
 Lowering lower_plain, lower_sleep, lower_barrier, lower_shuffle, lower_vote, lower_match, lower_reduce,
-    lower_active_mask;
+    lower_elect, lower_active_mask;
 // These parse their own arguments.
 Lowering lower_branch, lower_branch_table, lower_call, lower_policy;

@@ -104,13 +104,31 @@ static uint64_t address_of_symbol(Decoder *d, const Symbol *declared)
     return symbol_address(d->module->program, symbol);
 }
 
+// With clusters, a shared variable's address depends on the launch and the block (exec/shared_memory.h).
+static Operand laid_out_address(Decoder *d, uint64_t slot_address, uint64_t displacement, ValueType type)
+{
+    Instruction *in = emit(d, OP_SPECIAL);
+    in->mode = SPECIAL_SHARED_ADDRESS;
+    in->offset = (int64_t)slot_address;
+    Operand start = into_temporary(d, in);
+    if (!displacement)
+        return start;
+    return into_temporary(d, emit_alu(d, ALU_ADD, type_bits(type) == 64 ? TYPE_U64 : TYPE_U32, NO_OPERAND,
+                                      start, constant(d, displacement & type_mask(type)), NO_OPERAND));
+}
+
 // In the space where the named thing is. A bracketed argument's displacement is left to the access.
 static Operand address_of(Decoder *d, const Argument *argument, ValueType type)
 {
     const NameBinding *binding = argument->binding;
     uint64_t displacement = argument->in_brackets ? 0 : (uint64_t)argument->displacement;
-    if (binding->kind == BOUND_SYMBOL)
-        return constant(d, (address_of_symbol(d, binding->symbol) + displacement) & type_mask(type));
+    if (binding->kind == BOUND_SYMBOL) {
+        uint64_t address = address_of_symbol(d, binding->symbol);
+        const PtxVariable *variable = binding->symbol->variable;
+        if (variable && variable->space == SPACE_SHARED && d->module->program->has_clusters)
+            return laid_out_address(d, address, displacement, type);
+        return constant(d, (address + displacement) & type_mask(type));
+    }
     if (binding->kind == BOUND_KERNEL_PARAMETER)
         return constant(d, (binding->offset + displacement) & type_mask(type));
     uint64_t offset = binding->kind == BOUND_LOCAL ? binding->offset : local_copy_of(d, binding);

@@ -98,6 +98,8 @@ static const Mnemonic mnemonics[] = {
     {"isspacep", lower_is_space, 0},
     {"cp", lower_async_copy, 0},
     {"mbarrier", lower_mbarrier, 0},
+    {"mapa", lower_map_address, 0},
+    {"getctarank", lower_rank_of_address, 0},
     {"createpolicy", lower_policy, 0},
     {"prefetch", NULL, 0},
     {"prefetchu", NULL, 0},
@@ -119,6 +121,9 @@ static const Mnemonic mnemonics[] = {
     {"vote", lower_vote, 0},
     {"match", lower_match, 0},
     {"redux", lower_reduce, 0},
+    {"elect", lower_elect, 0},
+    {"setmaxnreg", lower_set_registers, 0},
+    {"griddepcontrol", lower_grid_dependency, 0},
     {"activemask", lower_active_mask, 0},
 };
 
@@ -132,6 +137,9 @@ static const char *feature_of(TextSpan mnemonic)
         {"txq", "textures"},
         {"istypep", "textures"},
         {"su", "surfaces"},
+        {"tensormap", "changing a tensor map in a kernel"},
+        {"multimem", "memory of several GPUs"},
+        {"tcgen05", "the tensor cores of sm_100"},
         {"alloca", "alloca in device code"},
         {"stack", "alloca in device code"},
     };
@@ -146,6 +154,7 @@ static const struct ModifierName {
     const char *spelling;
     Modifier modifier;
 } modifier_names[] = {{"shared::cta", MOD_SHARED},
+                      {"sync_restrict::shared::cluster", MOD_SYNC_RESTRICT},
                       {"param::entry", MOD_PARAM},
                       {"param::func", MOD_PARAM},
                       MODIFIERS(SPELL_MODIFIER)};
@@ -176,6 +185,7 @@ static void parse_modifiers(Decoder *d, Statement *st)
         else if (!text_starts(lexer->text, "L1::") && !text_starts(lexer->text, "L2::"))
             refuse(d, strange_form);
     }
+    st->modifiers[MOD_SHARED] |= st->modifiers[MOD_SHARED_CLUSTER];
 }
 
 // arguments = (argument ("|" argument)? ("," argument)*)?

@@ -162,6 +162,10 @@ void lower_barrier(Decoder *d, Statement *st, unsigned variant)
         emit_warp(d, st, WARP_SYNC, TYPE_U32, 0);
         return;
     }
+    if (take(st, MOD_CLUSTER)) {
+        lower_cluster_barrier(d, st, 0);
+        return;
+    }
     unsigned reduces = take(st, MOD_RED);
     int mode = !reduces             ? (take(st, MOD_SYNC) ? BARRIER_SYNC
                                                           : BARRIER_ARRIVE + take_mode(d, st, MOD_ARRIVE, MOD_ARRIVE))
@@ -211,6 +215,12 @@ void lower_reduce(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
     emit_warp(d, st, WARP_REDUCE_ADD + take_mode(d, st, MOD_ADD, MOD_XOR), type_at(d, st, 0), 1);
+}
+
+void lower_elect(Decoder *d, Statement *st, unsigned variant)
+{
+    (void)variant;
+    emit_warp(d, st, WARP_ELECT, TYPE_U32, 0);
 }
 
 void lower_active_mask(Decoder *d, Statement *st, unsigned variant)

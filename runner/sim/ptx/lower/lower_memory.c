@@ -1,12 +1,12 @@
 // Accesses, fences and addresses.
-#include "sim/ptx/lower/decoder.h"
+#include "sim/ptx/lower/lower_memory.h"
 
-static Space take_space(Statement *st)
+Space take_space(Statement *st)
 {
     return SPACE_GLOBAL + take_among(st, MOD_GLOBAL, MOD_PARAM);
 }
 
-static void take_ordering(Statement *st, Instruction *in, Order order, Scope scope)
+void take_ordering(Statement *st, Instruction *in, Order order, Scope scope)
 {
     int written_order = take_among(st, MOD_WEAK, MOD_ACQ_REL),
         written_scope = take_among(st, MOD_CTA, MOD_SYS);
@@ -28,16 +28,10 @@ static Space space_of(const NameBinding *binding)
     return binding->kind == BOUND_KERNEL_PARAMETER ? SPACE_PARAM : SPACE_LOCAL;
 }
 
-typedef struct {
-    Space space;
-    Operand base;
-    int64_t offset;
-} Address;
-
-static Address address_at(Decoder *d, Statement *st, unsigned index, Space space)
+Address address_at(Decoder *d, Statement *st, unsigned index, Space space)
 {
     const Argument *argument = argument_at(d, st, index);
-    if (!argument->in_brackets)
+    if (!argument->in_brackets || argument->count)
         refuse(d, "an address is missing");
     if (argument->kind == ARGUMENT_ADDRESS_OF)
         space = space_of(argument->binding);
@@ -46,10 +40,11 @@ static Address address_at(Decoder *d, Statement *st, unsigned index, Space space
     return (Address){space, source_of(d, argument, TYPE_U64), argument->displacement};
 }
 
-static Instruction *emit_access(Decoder *d, Opcode op, Address address, unsigned size)
+Instruction *emit_access(Decoder *d, Statement *st, Opcode op, Address address, unsigned size)
 {
     Instruction *in = emit(d, op);
     in->space = address.space;
+    in->reaches_peers = take(st, MOD_SHARED_CLUSTER);
     in->sources[0] = address.base;
     in->offset = address.offset;
     in->size = in->result_size = (uint8_t)size;
@@ -64,8 +59,7 @@ static unsigned bytes_of(Decoder *d, ValueType type)
     return (type_bits(type) + 7) / 8;
 }
 
-// The registers or values that a load or store moves.
-static const Argument *data_at(Decoder *d, Statement *st, unsigned index, unsigned *count)
+const Argument *data_at(Decoder *d, Statement *st, unsigned index, unsigned *count)
 {
     const Argument *data = argument_at(d, st, index);
     *count = data->kind == ARGUMENT_VECTOR ? data->count : 1;
@@ -167,7 +161,7 @@ void lower_load(Decoder *d, Statement *st, unsigned variant)
             load_field(d, &to[i], field_at(d, &st->arguments[1], size, i), type);
         return;
     }
-    Instruction *in = emit_access(d, OP_LOAD, address_at(d, st, 1, space), size);
+    Instruction *in = emit_access(d, st, OP_LOAD, address_at(d, st, 1, space), size);
     in->count = (uint8_t)count;
     in->is_signed = type_is_signed(type);
     for (unsigned i = 0; i < count; i++) {
@@ -181,6 +175,10 @@ void lower_load(Decoder *d, Statement *st, unsigned variant)
 void lower_store(Decoder *d, Statement *st, unsigned variant)
 {
     (void)variant;
+    if (take(st, MOD_ASYNC)) {
+        lower_async_store(d, st, false);
+        return;
+    }
     ValueType type = type_at(d, st, 0);
     Space space = take_space(st);
     unsigned size = bytes_of(d, type), count;
@@ -196,7 +194,7 @@ void lower_store(Decoder *d, Statement *st, unsigned variant)
     Operand values[MAX_RESULTS];
     for (unsigned i = 0; i < count; i++)
         values[i] = source_of(d, &from[i], type);
-    Instruction *in = emit_access(d, OP_STORE, address_at(d, st, 0, space), size);
+    Instruction *in = emit_access(d, st, OP_STORE, address_at(d, st, 0, space), size);
     in->count = (uint8_t)count;
     if (from->bits / 8 > size)
         in->result_size = (uint8_t)(from->bits / 8); // the register's, of which only part is stored
@@ -204,38 +202,80 @@ void lower_store(Decoder *d, Statement *st, unsigned variant)
     take_ordering(st, in, ORDER_WEAK, SCOPE_NONE);
 }
 
-// The variant is whether it gives the old value.
-void lower_atomic(Decoder *d, Statement *st, unsigned variant)
+AluOperation take_reduction(Decoder *d, Statement *st)
 {
     static const AluOperation operations[] = {ALU_ADD,       ALU_MINIMUM,  ALU_MAXIMUM,  ALU_AND,
                                               ALU_OR,        ALU_XOR,      ALU_EXCHANGE, ALU_COMPARE_AND_SWAP,
                                               ALU_INCREMENT, ALU_DECREMENT};
-    ValueType type = type_at(d, st, 0);
     int written = take_among(st, MOD_ADD, MOD_DEC);
     if (written < 0)
         refuse(d, "an operation is missing");
-    AluOperation operation = operations[written < 0 ? 0 : written];
-    Operand b = source_at(d, st, variant + 1, type);
+    return operations[written < 0 ? 0 : written];
+}
+
+// The variant is whether it gives the old value. A vector is atomic only element by element.
+void lower_atomic(Decoder *d, Statement *st, unsigned variant)
+{
+    if (take(st, MOD_ASYNC)) {
+        lower_async_store(d, st, true);
+        return;
+    }
+    ValueType type = type_at(d, st, 0);
+    AluOperation operation = take_reduction(d, st);
+    unsigned count, size = bytes_of(d, type);
+    const Argument *data = data_at(d, st, variant + 1, &count), *old = variant ? argument_at(d, st, 0) : NULL;
+    if (old && count > 1 && (old->kind != ARGUMENT_VECTOR || old->count != count)) {
+        refuse(d, "a vector of the wrong length");
+        return;
+    }
+    Operand values[MAX_RESULTS];
+    for (unsigned i = 0; i < count; i++)
+        values[i] = source_of(d, &data[i], type);
     Operand c = operation == ALU_COMPARE_AND_SWAP ? source_at(d, st, variant + 2, type) : NO_OPERAND;
-    Instruction *in =
-        emit_access(d, OP_ATOMIC, address_at(d, st, variant, take_space(st)), bytes_of(d, type));
+    Instruction *in = emit_access(d, st, OP_ATOMIC, address_at(d, st, variant, take_space(st)), size);
     in->mode = operation;
     in->type = type;
-    in->results[0] = variant ? result_at(d, st, 0) : NO_OPERAND;
-    in->sources[1] = b;
     in->sources[2] = c;
     take(st, MOD_NOFTZ);
     take_ordering(st, in, ORDER_RELAXED, SCOPE_GPU);
+    for (unsigned i = 0; i < count; i++) {
+        if (i) {
+            Instruction next = *in;
+            *(in = emit(d, OP_ATOMIC)) = next;
+            in->offset += size;
+        }
+        in->results[0] = old ? result_of(d, count > 1 ? &old->items[i] : old) : NO_OPERAND;
+        in->sources[1] = values[i];
+    }
+}
+
+static void lower_proxy_fence(Decoder *d, Statement *st)
+{
+    if (take(st, MOD_ASYNC)) {
+        Instruction *in = emit(d, OP_FENCE);
+        in->mode = FENCE_PROXY_ASYNC;
+        in->space = take_space(st);
+        take(st, MOD_SHARED_CLUSTER);
+    } else if (take(st, MOD_ALIAS) || take(st, MOD_TENSOR_MAP_PROXY)) {
+        // No two of our addresses are aliases, and a tensor map that a kernel has written is refused.
+        *st = (Statement){0};
+    } else {
+        refuse(d, "a kind of proxy fence");
+    }
 }
 
 void lower_fence(Decoder *d, Statement *st, unsigned variant)
 {
-    // No two of our addresses are aliases.
-    if (take(st, MOD_PROXY) && take(st, MOD_ALIAS))
+    if (take(st, MOD_PROXY)) {
+        lower_proxy_fence(d, st);
         return;
+    }
     Instruction *in = emit(d, OP_FENCE);
-    in->mode = take(st, MOD_SC) ? FENCE_SEQUENTIAL : variant;
+    in->mode = take(st, MOD_SC)              ? FENCE_SEQUENTIAL
+               : take(st, MOD_MBARRIER_INIT) ? FENCE_MBARRIER_INIT
+                                             : variant;
     take(st, MOD_GL);
+    take(st, MOD_SYNC_RESTRICT);
     take_ordering(st, in, ORDER_ACQ_REL, SCOPE_GPU);
 }
 
@@ -244,6 +284,7 @@ void lower_convert_address(Decoder *d, Statement *st, unsigned variant)
     (void)variant;
     ValueType type = type_at(d, st, 0);
     Space space = take_space(st);
+    take(st, MOD_SHARED_CLUSTER);
     uint64_t window = space_window(space == SPACE_PARAM && !d->function->is_kernel ? SPACE_LOCAL : space);
     Operand address = source_at(d, st, 1, type), result = result_at(d, st, 0);
     bool leaves_generic = take(st, MOD_TO);
@@ -256,6 +297,17 @@ void lower_convert_address(Decoder *d, Statement *st, unsigned variant)
         emit_alu(d, ALU_AND, type, result, address, constant(d, UINT32_MAX), NO_OPERAND);
     else
         emit_alu(d, ALU_ADD, type, result, shared_window_of(d), address, NO_OPERAND);
+}
+
+// An address in the shared window is another block's if it has another rank.
+static Operand has_own_rank(Decoder *d, Operand address)
+{
+    Operand rank = into_temporary(d, emit_extract(d, NO_OPERAND, 32, address, TYPE_U8, CLUSTER_RANK_SHIFT));
+    Operand own = source_of(
+        d, &(Argument){.kind = ARGUMENT_SPECIAL, .special = SPECIAL_CLUSTER_CTARANK, .bits = 32}, TYPE_U32);
+    Instruction *test = emit_alu(d, ALU_COMPARE, TYPE_U32, NO_OPERAND, rank, own, NO_OPERAND);
+    test->comparison = IS_EQUAL;
+    return into_temporary(d, test);
 }
 
 static Operand lies_within(Decoder *d, Operand address, uint64_t start, uint64_t size, Operand otherwise)
@@ -283,100 +335,19 @@ void lower_is_space(Decoder *d, Statement *st, unsigned variant)
                                         lies_within(d, address, LOCAL_WINDOW, window_size, NO_OPERAND)));
     else if (space != SPACE_CONST)
         answer = lies_within(d, address, space_window(space), window_size, NO_OPERAND);
+    if (!take(st, MOD_SHARED_CLUSTER) && space == SPACE_SHARED && d->module->program->has_clusters)
+        answer = into_temporary(
+            d, emit_alu(d, ALU_AND, TYPE_PRED, NO_OPERAND, answer, has_own_rank(d, address), NO_OPERAND));
     for (size_t i = 0; space == SPACE_CONST && i < d->module->constants.count; i++)
         answer = lies_within(d, address, d->module->constants.items[i]->address,
                              d->module->constants.items[i]->size, answer);
     emit_move(d, result_at(d, st, 0), answer);
 }
 
-static uint64_t number_at(Decoder *d, Statement *st, unsigned index)
+uint64_t number_at(Decoder *d, Statement *st, unsigned index)
 {
     const Argument *argument = argument_at(d, st, index);
     if (argument->kind != ARGUMENT_NUMBER)
         refuse(d, "a constant is missing");
     return argument->number.bits;
-}
-
-// The last operand, if any, is how many bytes to read, or a predicate that says to read none.
-static Operand source_size(Decoder *d, Statement *st, uint64_t size)
-{
-    if (st->argument_count < 4)
-        return NO_OPERAND;
-    Operand last = source_at(d, st, 3, TYPE_U32);
-    if (st->arguments[3].bits != 1)
-        return last;
-    return into_temporary(
-        d, emit_alu(d, ALU_SELECT, TYPE_U32, NO_OPERAND, constant(d, 0), constant(d, size), last));
-}
-
-static void lower_copy(Decoder *d, Statement *st)
-{
-    uint64_t size = number_at(d, st, 2);
-    if (!take(st, MOD_SHARED) || !take(st, MOD_GLOBAL) || take_among(st, MOD_CA, MOD_CG) < 0 ||
-        (size != 4 && size != 8 && size != 16))
-        refuse(d, "a form of asynchronous copy");
-    Address from = address_at(d, st, 1, SPACE_GLOBAL);
-    Operand read = source_size(d, st, size);
-    Instruction *in = emit_access(d, OP_ASYNC_COPY, address_at(d, st, 0, SPACE_SHARED), (unsigned)size);
-    in->sources[1] = from.base;
-    in->source_offset = from.offset;
-    in->sources[2] = read;
-}
-
-static Instruction *emit_mbarrier(Decoder *d, Statement *st, MbarrierMode mode, unsigned address_index)
-{
-    bool has_value = st->argument_count > address_index + 1;
-    Operand value = has_value
-                        ? source_at(d, st, address_index + 1, mode == MBARRIER_TEST ? TYPE_U64 : TYPE_U32)
-                        : NO_OPERAND;
-    Instruction *in = emit_access(d, OP_MBARRIER, address_at(d, st, address_index, take_space(st)), 8);
-    type_at(d, st, 0);
-    in->mode = mode;
-    in->sources[1] = value;
-    in->results[0] = address_index > 0 ? result_at(d, st, 0) : NO_OPERAND;
-    if (!has_value && (mode == MBARRIER_INIT || mode == MBARRIER_TEST || mode == MBARRIER_TEST_PARITY))
-        refuse(d, "too few operands");
-    return in;
-}
-
-void lower_async_copy(Decoder *d, Statement *st, unsigned variant)
-{
-    (void)variant;
-    take(st, MOD_ASYNC);
-    if (take(st, MOD_COMMIT_GROUP)) {
-        emit(d, OP_ASYNC_COMMIT);
-    } else if (take(st, MOD_WAIT_GROUP)) {
-        emit(d, OP_ASYNC_WAIT)->target = (uint32_t)number_at(d, st, 0);
-    } else if (take(st, MOD_WAIT_ALL)) {
-        emit(d, OP_ASYNC_COMMIT);
-        emit(d, OP_ASYNC_WAIT);
-    } else if (take(st, MOD_MBARRIER) && take(st, MOD_ARRIVE)) {
-        emit_mbarrier(d, st, take(st, MOD_NOINC) ? MBARRIER_ASYNC_ARRIVE_NOINC : MBARRIER_ASYNC_ARRIVE, 0);
-    } else {
-        lower_copy(d, st);
-    }
-}
-
-void lower_mbarrier(Decoder *d, Statement *st, unsigned variant)
-{
-    (void)variant;
-    if (take(st, MOD_INIT)) {
-        emit_mbarrier(d, st, MBARRIER_INIT, 0);
-    } else if (take(st, MOD_INVAL)) {
-        emit_mbarrier(d, st, MBARRIER_INVALIDATE, 0);
-    } else if (take(st, MOD_TEST_WAIT)) {
-        MbarrierMode mode = take(st, MOD_PARITY) ? MBARRIER_TEST_PARITY : MBARRIER_TEST;
-        take_ordering(st, emit_mbarrier(d, st, mode, 1), ORDER_ACQUIRE, SCOPE_CTA);
-    } else if (take(st, MOD_PENDING_COUNT)) {
-        Operand state = source_at(d, st, 1, type_at(d, st, 0));
-        Instruction *in = emit(d, OP_MBARRIER);
-        in->mode = MBARRIER_PENDING_COUNT;
-        in->sources[1] = state;
-        in->results[0] = result_at(d, st, 0);
-    } else {
-        take(st, MOD_NO_COMPLETE);
-        MbarrierMode mode =
-            !take(st, MOD_ARRIVE) && take(st, MOD_ARRIVE_DROP) ? MBARRIER_ARRIVE_DROP : MBARRIER_ARRIVE;
-        take_ordering(st, emit_mbarrier(d, st, mode, 1), ORDER_RELEASE, SCOPE_CTA);
-    }
 }

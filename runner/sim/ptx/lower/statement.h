@@ -43,8 +43,8 @@ typedef struct Argument {
     Number number;
     const NameBinding *binding;
     int64_t displacement;
-    TextSpan selector; // the "b0" of %r1.b0
-    const struct Argument *items;
+    TextSpan selector;            // the "b0" of %r1.b0
+    const struct Argument *items; // of a vector, or the coordinates that follow a tensor map in brackets
     unsigned count;
 } Argument;
 
@@ -76,6 +76,13 @@ typedef struct Argument {
     X(ASYNC, "async") X(COMMIT_GROUP, "commit_group") X(WAIT_GROUP, "wait_group") X(WAIT_ALL, "wait_all")    \
     X(MBARRIER, "mbarrier") X(NOINC, "noinc") X(INIT, "init") X(INVAL, "inval")                              \
     X(ARRIVE_DROP, "arrive_drop") X(NO_COMPLETE, "noComplete") X(TEST_WAIT, "test_wait")                     \
+    X(TRY_WAIT, "try_wait") X(EXPECT_TX, "expect_tx") X(COMPLETE_TX, "complete_tx") X(WAIT, "wait")          \
+    X(BULK, "bulk") X(REDUCE, "reduce") X(PREFETCH, "prefetch") X(TENSOR, "tensor") X(TILE, "tile")          \
+    X(1D, "1d") X(2D, "2d") X(3D, "3d") X(4D, "4d") X(5D, "5d") X(READ, "read") X(L2, "L2")                  \
+    X(BULK_GROUP, "bulk_group") X(COMPLETE_BYTES, "mbarrier::complete_tx::bytes")                            \
+    X(MULTICAST, "multicast::cluster") X(SHARED_CLUSTER, "shared::cluster")                                  \
+    X(MBARRIER_INIT, "mbarrier_init") X(TENSOR_MAP_PROXY, "tensormap::generic")                              \
+    X(SYNC_RESTRICT, "sync_restrict::shared::cta") X(LAUNCH_DEPENDENTS, "launch_dependents")                 \
     X(PARITY, "parity") X(PENDING_COUNT, "pending_count")
 // clang-format on
 

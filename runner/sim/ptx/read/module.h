@@ -24,6 +24,7 @@ struct PtxProgram {
     PtxLoader loader;
     Arena arena;
     bool optimising;
+    bool has_clusters; // one of its modules is for sm_90 or later
     LIST(PtxModule *) modules;
     LIST(PtxFunction *) address_taken;
     LIST(Relocation) unresolved; // until a later module defines the symbol

@@ -1,6 +1,8 @@
 // The grammar of a module. Bodies are only skimmed here.
 #include "sim/ptx/read/module.h"
 
+#include "sim/model/target.h"
+
 #include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -245,6 +247,7 @@ static bool parse_target(ModuleReader *reader)
              i++)
             module->architecture = (i > 3 ? module->architecture * 10 : 0) + (unsigned)(name.start[i] - '0');
     } while (lexer_accept(lexer, ','));
+    module->program->has_clusters |= module->architecture >= HOPPER_ARCHITECTURE;
     if (module->program->loader.note_target)
         module->program->loader.note_target(module->architecture);
     return true;
