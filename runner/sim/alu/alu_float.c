@@ -171,6 +171,8 @@ static uint64_t to_float(const Instruction *in, uint64_t a)
 {
     ValueType from = in->source_type, to = in->type;
     Real x = type_is_float(from) ? real_from_float(a, from) : real_from_integer(wide_value(a, from));
+    if (x.kind == REAL_NAN && to == TYPE_E4M3)
+        return float_infinity(to);
     if (in->flags & FLAG_INTEGRAL)
         x = real_whole(x, in->rounding);
     uint64_t bits = x.kind == REAL_NAN
@@ -196,7 +198,7 @@ uint64_t alu_convert(const Instruction *in, uint64_t a)
     a &= type_mask(in->source_type);
     if (in->flags & FLAG_FLUSH && in->source_type == TYPE_F32)
         a = is_nan(a, TYPE_F32) ? SINGLE_NAN : flushed(a, TYPE_F32);
-    if (in->type == TYPE_TF32 && in->source_type == TYPE_F32 && is_nan(a, TYPE_F32))
+    if (in->type == TYPE_TF32 && in->rounding == ROUND_NEAREST_AWAY && is_nan(a, TYPE_F32))
         return ((a >> TF32_SHIFT) - !!(in->flags & FLAG_FINITE)) << TF32_SHIFT; // just cut short
     if (type_is_float(in->type))
         return to_float(in, a);

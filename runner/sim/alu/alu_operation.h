@@ -91,6 +91,11 @@ typedef enum {
     TYPE_F64,
     TYPE_F16X2,
     TYPE_BF16X2,
+    // Only conversions have these. PTX names the pairs, and they are lowered to the first two.
+    TYPE_E4M3,
+    TYPE_E5M2,
+    TYPE_E4M3X2,
+    TYPE_E5M2X2,
 } ValueType;
 
 typedef enum { ROUND_NEAREST_EVEN, ROUND_TO_ZERO, ROUND_DOWN, ROUND_UP, ROUND_NEAREST_AWAY } Rounding;
@@ -131,7 +136,8 @@ typedef enum {
 
 static inline unsigned type_bits(ValueType type)
 {
-    static const uint8_t bits[] = {0, 1, 8, 16, 32, 64, 8, 16, 32, 64, 16, 16, 32, 32, 64, 32, 32};
+    static const uint8_t bits[] = {0,  1,  8,  16, 32, 64, 8, 16, 32, 64, 16,
+                                   16, 32, 32, 64, 32, 32, 8, 8,  16, 16};
     return bits[type];
 }
 

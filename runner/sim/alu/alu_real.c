@@ -60,7 +60,7 @@ Real real_from_float(uint64_t bits, ValueType type)
     int field = (int)(magnitude >> width);
     Real x = {.negative = (bits & float_sign(type)) != 0};
     if (magnitude >= float_infinity(type)) {
-        x.kind = magnitude == float_infinity(type) ? REAL_INFINITE : REAL_NAN;
+        x.kind = magnitude == float_infinity(type) && type != TYPE_E4M3 ? REAL_INFINITE : REAL_NAN;
         return x;
     }
     x.mantissa = (magnitude & low_bits(width)) | (uint64_t)(field != 0) << width;

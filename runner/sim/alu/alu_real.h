@@ -21,12 +21,17 @@ static inline bool real_is_zero(Real x)
 
 static inline unsigned fraction_bits(ValueType type)
 {
-    return type == TYPE_F64 ? 52 : type == TYPE_F32 ? 23 : type == TYPE_BF16 ? 7 : 10;
+    return type == TYPE_F64    ? 52
+           : type == TYPE_F32  ? 23
+           : type == TYPE_BF16 ? 7
+           : type == TYPE_E4M3 ? 3
+           : type == TYPE_E5M2 ? 2
+                               : 10;
 }
 
 static inline unsigned exponent_bits(ValueType type)
 {
-    return type == TYPE_F64 ? 11 : type == TYPE_F16 ? 5 : 8;
+    return type == TYPE_F64 ? 11 : type == TYPE_F16 || type == TYPE_E5M2 ? 5 : type == TYPE_E4M3 ? 4 : 8;
 }
 
 // TF32 is taken as 19 bits wide here.
@@ -35,9 +40,10 @@ static inline uint64_t float_sign(ValueType type)
     return UINT64_C(1) << (exponent_bits(type) + fraction_bits(type));
 }
 
+// E4M3 has none: what follows its largest number is its NaN.
 static inline uint64_t float_infinity(ValueType type)
 {
-    return low_bits(exponent_bits(type)) << fraction_bits(type);
+    return type == TYPE_E4M3 ? 0x7f : low_bits(exponent_bits(type)) << fraction_bits(type);
 }
 
 Real real_from_float(uint64_t bits, ValueType type);

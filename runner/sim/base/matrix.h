@@ -2,11 +2,13 @@
 #pragma once
 #include "sim/base/instruction.h"
 
+enum { WARPGROUP_WARPS = 4, MAX_MATRIX_COLUMNS = 256, MAX_MATRIX_DEPTH = 32 };
+
 typedef enum {
     MATRIX_MULTIPLY,       // mma and wmma.mma; the sources are A, B and C
     MATRIX_LOAD_TILE,      // wmma.load, from the address; s[1] is the stride in elements
     MATRIX_STORE_TILE,     // wmma.store, likewise
-    MATRIX_LOAD_ROWS,      // ldmatrix
+    MATRIX_LOAD_ROWS,      // ldmatrix, of `count` squares
     MATRIX_STORE_ROWS,     // stmatrix
     MATRIX_TRANSPOSE,      // movmatrix
     MATRIX_ASYNC_MULTIPLY, // wgmma.mma_async; s[0] A's descriptor or none, s[1] B's, s[2] whether D is added;
@@ -47,11 +49,13 @@ typedef struct {
     bool is_negated;
 } Fragment;
 
+typedef enum { FAMILY_MMA, FAMILY_WMMA, FAMILY_WGMMA } MatrixFamily;
+
 typedef struct MatrixForm {
-    const char *name; // for messages: "mma.sync", "wmma::load_matrix_sync"
+    const char *name; // for messages: "mma.sync", "load_matrix_sync"
     unsigned m, n, k; // for wgmma, m is one warp's share
     MatrixRole moved; // the matrix that wmma.load or wmma.store moves
-    bool is_wmma;     // its fragments have wmma's layouts
+    MatrixFamily family;
     bool saturates;   // .satfinite
     uint8_t rounding; // of doubles
     Fragment fragments[ROLE_COUNT];
@@ -59,3 +63,24 @@ typedef struct MatrixForm {
     uint32_t source_count, result_count;
     const Operand *sources, *results;
 } MatrixForm;
+
+// A line is a row, except in B, where it is a column. So the lines of both factors have length k.
+typedef struct {
+    unsigned lines, length;
+} MatrixSize;
+
+static inline MatrixSize matrix_size(const MatrixForm *form, MatrixRole role)
+{
+    return (MatrixSize){role == ROLE_B ? form->n : form->m, role <= ROLE_B ? form->k : form->n};
+}
+
+static inline unsigned elements_per_register(ElementType type)
+{
+    return type == ELEMENT_F64 ? 1 : 4 / element_bytes(type);
+}
+
+static inline unsigned distinct_registers(const MatrixForm *form, MatrixRole role)
+{
+    MatrixSize size = matrix_size(form, role);
+    return size.lines * size.length / WARP_SIZE / elements_per_register(form->fragments[role].type);
+}
