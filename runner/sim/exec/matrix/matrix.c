@@ -16,6 +16,8 @@ static void multiply(const Step *step)
     fragment_read(step, ROLE_C, &product->sums);
     matrix_multiply(step->in->matrix, product);
     fragment_write(step, ROLE_D, &product->sums);
+    EventSource source = step_event_source(step, step->lanes);
+    EMIT(matrix_product, &source);
 }
 
 // False if the warp must wait for others first.

@@ -78,6 +78,8 @@ void wgmma_issue(const Step *step)
         matrix_clear(&product->sums, (size_t)form->m * form->n);
     matrix_multiply(form, product);
     fragment_write(step, ROLE_D, &product->sums);
+    EventSource source = step_event_source(step, step->lanes);
+    EMIT(matrix_product, &source);
 
     registers_mark_in_flight(step, own->issued++);
     warp->wgmma_in_flight = true;
