@@ -15,9 +15,3 @@ void matrix_check_registers(const Step *step);
 bool matrix_report_deadlock(Launch *launch);
 
 void matrix_block_finish(Block *block);
-
-// A wgmma descriptor holds only the low 18 bits of a shared address, so these must differ between a kernel's
-// variables. This gives the place of a variable within its slot.
-uint32_t matrix_place_shared(const PtxVariable *variable);
-void matrix_begin_kernel(void);
-void matrix_end_kernel(void);
