@@ -122,3 +122,22 @@ SCENARIO(operand_is_on_the_host, "out-of-bounds", "pageable host memory")
     float x[2] = {};
     cublasSscal(new_handle(), 2, &TWO, x, 1); // !
 }
+
+SCENARIO_AND_FIX(two_streams_share_a_workspace, "stream-race/streams-not-ordered", "cublasSscal")
+{
+    float *workspaces = numbers(128, 1);
+    for (int i = 0; i < 2; i++) {
+        cublasHandle_t handle = new_handle();
+        cublasSetStream(handle, new_stream());
+        cublasSetWorkspace(handle, workspaces + (fixed ? 64 * i : 0), 256);
+        cublasSscal(handle, 2, &TWO, numbers(2, 1), 1); // !
+    }
+    cudaDeviceSynchronize();
+}
+
+SCENARIO_AND_FIX(a_routine_that_we_lack_is_reached, "unsupported", "cublasSnrm2")
+{
+    float norm;
+    if (!fixed)
+        cublasSnrm2(new_handle(), 2, numbers(2, 1), 1, &norm); // !
+}

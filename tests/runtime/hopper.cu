@@ -69,6 +69,22 @@ SCENARIO_AND_FIX(dependent_overtakes_two_kernels, "stream-race/trigger-before-gr
     cudaDeviceSynchronize();
 }
 
+SCENARIO_AND_FIX(an_event_without_timing_is_overtaken_too, "stream-race/no-grid-dependency-wait")
+{
+    int *a = zeroed_device(), *b = zeroed_device();
+    cudaStream_t stream = new_stream(), other = new_stream();
+    cudaEvent_t between, filled = new_event();
+    cudaEventCreateWithFlags(&between, fixed ? cudaEventDefault : cudaEventDisableTiming);
+    step<<<1, N, 0, stream>>>(b, b, TRIGGERS_FIRST);
+    cudaEventRecord(between, stream);
+    launch_early(stream, b, b, 0);
+    fill<<<1, N, 0, other>>>(a, 1);
+    cudaEventRecord(filled, other);
+    cudaStreamWaitEvent(stream, filled);
+    launch_early(stream, a, a, 0);
+    REQUIRE(last_of(a) == 2);
+}
+
 SCENARIO(long_chain_of_dependents, "clean")
 {
     int *data = zeroed_device();

@@ -370,3 +370,55 @@ SCENARIO(plain_load_seeds_nothing, "host-race")
     int seen = *counter; // !
     __sync_bool_compare_and_swap(counter, seen + 1000, 0);
 }
+
+// These loops are long enough for the host's shortcuts to open.
+constexpr int LONG = 1024;
+
+static int *long_managed(int defined)
+{
+    int *data;
+    cudaMallocManaged(&data, LONG * sizeof(int));
+    for (int i = 0; i < defined; i++) data[i] = 1;
+    return data;
+}
+
+SCENARIO_AND_FIX(long_loop_meets_an_unwritten_element, "uninitialized-read")
+{
+    int *data = long_managed(fixed ? LONG : LONG - 1), sum = 0;
+    for (int i = 0; i < LONG; i++) sum += data[i]; // !
+}
+
+SCENARIO_AND_FIX(long_loop_runs_past_the_end, "out-of-bounds")
+{
+    int *data = long_managed(0);
+    for (int i = 0; i < LONG + !fixed; i++) data[i] = 1; // !
+}
+
+SCENARIO_AND_FIX(long_loop_goes_on_after_a_launch, "host-race")
+{
+    int *data = long_managed(LONG), sum = 0;
+    for (int i = 0; i < LONG; i++) {
+        if (i == LONG - 1)
+            fill<<<1, N>>>(data + LONG - N, 1);
+        if (i == LONG - 1 && fixed)
+            cudaDeviceSynchronize();
+        sum += data[i]; // !
+    }
+}
+
+SCENARIO(long_loop_goes_on_after_a_free, "use-after-free")
+{
+    int *data = long_managed(LONG), sum = 0;
+    for (int i = 0; i < LONG; i++) {
+        if (i == LONG - 1)
+            cudaFree(data);
+        sum += data[i]; // !
+    }
+}
+
+SCENARIO(long_loop_ends_in_endless_polling, "deadlock/host-waits-for-ever")
+{
+    int *data = long_managed(LONG), sum = 0;
+    for (int i = 0; i < LONG; i++) sum += data[i];
+    while (data[7]) {} // !
+}

@@ -28,6 +28,11 @@ static int *ones()
     return data;
 }
 
+NAMED_RUN(one_launch)
+{
+    scale<<<BLOCKS, N>>>(ones(), ones(), 3);
+}
+
 SCENARIO(timing_loop, "clean")
 {
     int *in = ones(), *out = ones();

@@ -32,11 +32,12 @@ def test_each_of_the_hosts_causes_has_a_scenario():
     assert causes - {expected.partition("/")[2] for _, _, expected, _ in scenario.HEADING.findall(text)} == set()
 
 
-def test_calls_answer_as_on_a_gpu(warpbook):
-    answers = scenario.check(warpbook, HERE / "error_codes.cu")["stdout"].splitlines()
-    if "cudaErrorInvalidDeviceFunction" in "".join(answers):
+@pytest.mark.parametrize("program", ["error_codes", "hopper_answers"])
+def test_calls_answer_as_on_a_gpu(warpbook, program):
+    answers = scenario.check(warpbook, HERE / f"{program}.cu")["stdout"].splitlines()
+    if "cudaErrorInvalidDeviceFunction" in "".join(answers) or answers == ["needs CUDA 13"]:
         pytest.skip("the answers were recorded with CUDA 13")
-    assert answers == (HERE / "error_codes.txt").read_text().splitlines()
+    assert answers == (HERE / f"{program}.txt").read_text().splitlines()
 
 
 def test_a_plain_program_needs_one_schedule(warpbook):
@@ -110,6 +111,12 @@ def test_timeline_puts_a_dependent_kernel_beside_its_primary(warpbook):
 
 def test_only_launches_that_can_start_early_are_counted(warpbook):
     assert scenario.check(warpbook, HERE / "hopper.cu", "only_a_kernel_is_overtaken")["measures"]["early_launches"] == 1
+
+
+def test_a_timing_loop_runs_its_first_and_last_launch_and_counts_all(warpbook):
+    once, often = (scenario.check(warpbook, HERE / "repeats.cu", *name) for name in (["one_launch"], ["timing_loop"]))
+    assert often["measures"]["launches"] == 20
+    assert often["measures"]["global_loads"] == 20 * once["measures"]["global_loads"]
 
 
 def test_every_wrapped_call_is_defined(build):

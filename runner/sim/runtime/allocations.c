@@ -111,6 +111,7 @@ void allocation_release(Allocation *allocation, SiteId site)
     if (allocation->freed)
         return;
     repeats_settle();
+    shortcuts_close();
     size_t at = live.count - 1;
     while (live.items[at] != allocation)
         at--;

@@ -10,6 +10,9 @@ static inline bool work_can_be_primary(const Work *work)
     return work->kind == WORK_KERNEL || work->kind == WORK_ROUTINE;
 }
 
+// The stream's next task is a dependent launch. Gives its primary, or NULL if it must wait for all.
+Task *dependent_launch_primary(const Stream *stream);
+
 // For every task, once its stream has acquired all that it follows.
 void dependent_launch_begin(Task *task);
 

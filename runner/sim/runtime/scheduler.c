@@ -323,6 +323,7 @@ void scheduler_charge(int64_t steps, uintptr_t caller)
     if (first)
         return;
     status_send_findings();
+    shortcuts_close(); // so that a loop that only polls is noticed
     if (!is_stalling_until(time_now()))
         run_device(1);
     scheduler_yield();

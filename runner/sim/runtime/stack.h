@@ -12,12 +12,25 @@ enum {
 
 enum { WATCH_PAGE_BITS = 12, WATCH_PAGES = 1 << 20 };
 
+// Lets the hooks skip the checker while no access can race: see host/alone.h. Zeroing it is always safe.
+typedef struct {
+    bool is_on;
+    unsigned slow_accesses;
+    struct {
+        uintptr_t address;
+        size_t size;
+        struct Allocation *allocation;
+    } open[2][4]; // pinned or managed memory, for reads and for writes
+    unsigned opened[2];
+} Shortcuts;
+
 // The running thread's share is swapped in at each switch.
 typedef struct {
     int64_t steps_left; // in the slice
     uintptr_t trail;
     HostFrame *frames;
     unsigned depth;
+    Shortcuts shortcuts;
     uint8_t always;               // WATCH_ bits that hold for every page
     uint8_t watched[WATCH_PAGES]; // pages share entries, and bits are never cleared: it is only a filter
 } HookState;
@@ -27,6 +40,11 @@ extern HookState hot __attribute__((visibility("hidden")));
 static inline uint8_t watch_bits(uintptr_t address)
 {
     return hot.watched[(address >> WATCH_PAGE_BITS) % WATCH_PAGES];
+}
+
+static inline void shortcuts_close(void)
+{
+    hot.shortcuts = (Shortcuts){0};
 }
 
 uint8_t watch_bits_in(uintptr_t address, size_t size);

@@ -8,6 +8,7 @@
 #include "sim/runtime/repeats.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/signals.h"
+#include "sim/runtime/stack.h"
 #include "sim/runtime/status.h"
 #include "sim/schedule/schedule.h"
 
@@ -108,6 +109,7 @@ Task *task_queue(Stream *stream, const Work *work, TaskList after)
         *LIST_ADD(busy_streams) = stream;
     *LIST_ADD(stream->tasks) = task;
     pending++;
+    shortcuts_close();
     if (work->kind == WORK_HOST_FUNCTION)
         thread_begin_concurrency();
     return task;

@@ -32,6 +32,7 @@ typedef struct Stream {
 
     struct Capture *capture;
     GraphNodeList frontier; // what the next captured node follows
+    struct GraphNode *last_captured;
 } Stream;
 
 typedef struct CudaEvent {

@@ -77,6 +77,7 @@ void thread_release_into(Clock **clock)
 void thread_begin_concurrency(void)
 {
     host_is_concurrent = true;
+    shortcuts_close();
     coverage_note(MATTERS_HOST_FUNCTION);
 }
 

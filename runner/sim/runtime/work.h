@@ -39,7 +39,7 @@ typedef struct KernelHandle {
     int carveout;
     bool had_large_block;
     Dim3 cluster; // that every launch has, from __cluster_dims__ or cudaFuncSetAttribute; or zeros
-    bool needs_cluster, allows_large_clusters;
+    bool allows_large_clusters;
 } KernelHandle;
 
 // The launch attributes that are more than hints.

@@ -8,12 +8,15 @@ typedef enum {
     BLAS_INVALID_VALUE = 7,
     BLAS_MAPPING_ERROR = 11,
     BLAS_EXECUTION_FAILED = 13,
+    BLAS_NOT_SUPPORTED = 15,
 } BlasStatus;
 
 typedef struct {
     void *stream;
     int scalars_on_device; // the pointer mode
     int math_mode;         // it only allows less precision, so it changes nothing here
+    uintptr_t workspace;
+    size_t workspace_bytes; // 0 unless the program has given one
 } BlasHandle;
 
 #define BLAS_TRY(step)                                                                                       \

@@ -208,11 +208,14 @@ static void multiply(const Task *task, BlasProduct *product, int64_t batch, Dens
 void product_run(const Task *task)
 {
     BlasProduct *product = task->work.routine.arguments;
-    const BlasMatrix *operands[] = {&product->a, &product->b, &product->alpha, &product->beta, &product->c};
+    const BlasMatrix *operands[] = {&product->a,    &product->b, &product->alpha,
+                                    &product->beta, &product->c, &product->workspace};
     for (size_t i = 0; i < COUNT_OF(operands); i++)
-        if (!operand_is_still_there(task, operands[i]->allocation,
-                                    operands[i] == &product->c ? "writes" : "reads"))
+        if (!operand_is_still_there(
+                task, operands[i]->allocation,
+                operands[i] == &product->c || operands[i] == &product->workspace ? "writes" : "reads"))
             return;
+    touch(task, &product->workspace, 0, true);
     DenseMatrix alpha = read_matrix(task, &product->alpha, 0, true),
                 beta = read_matrix(task, &product->beta, 0, true);
     for (int64_t batch = 0; batch < product->batches; batch++)

@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     BlasMatrix a, b, c, alpha, beta;
     int64_t batches;
+    BlasMatrix workspace;    // the program's own, if it gave one: the routine may write all of it
     Origin undefined_result; // if C is a constant: where its undefined bits came from, or NO_SITE
 } BlasProduct;
 

@@ -88,6 +88,9 @@ static BlasStatus take_scalar(const BlasHandle *handle, const void *pointer, Bla
 static BlasStatus submit(const BlasHandle *handle, BlasProduct *product, Task **queued)
 {
     Stream *stream = NULL;
+    product->workspace =
+        (BlasMatrix){handle->workspace, BLAS_I8, (int64_t)handle->workspace_bytes, 1, .row_step = 1};
+    locate(&product->workspace, 1, "writes");
     Work work = work_of_call(WORK_ROUTINE);
     work.routine = (RoutineWork){
         product_run, product, {product->a.allocation, product->b.allocation, product->c.allocation}};
@@ -151,6 +154,16 @@ static BlasStatus take_matrix(GemmOperand given, int rows, int columns, const ch
     return BLAS_SUCCESS;
 }
 
+// As in the manual's table for cublasGemmEx.
+static bool types_go_together(BlasType a, BlasType b, BlasType c, BlasType scalar)
+{
+    if (a != b)
+        return false;
+    if (scalar == BLAS_F32)
+        return a != BLAS_F64 && a != BLAS_I32 && (c == BLAS_F32 || (c == a && a != BLAS_I8));
+    return c == scalar && a == (scalar == BLAS_I32 ? BLAS_I8 : scalar);
+}
+
 static BlasStatus gemm(const BlasHandle *handle, int m, int n, int k, GemmOperand a, GemmOperand b,
                        GemmOperand c, const void *alpha, const void *beta, BlasType scalar_type, int batches)
 {
@@ -160,6 +173,9 @@ static BlasStatus gemm(const BlasHandle *handle, int m, int n, int k, GemmOperan
     BLAS_TRY(take_matrix(a, m, k, "A", &product.a));
     BLAS_TRY(take_matrix(b, k, n, "B", &product.b));
     BLAS_TRY(take_matrix(c, m, n, "C", &product.c));
+    if (!types_go_together(a.type, b.type, c.type, scalar_type))
+        return blas_fail(BLAS_NOT_SUPPORTED,
+                         "cuBLAS has no product for these data types and this compute type");
     BLAS_TRY(take_scalar(handle, alpha, scalar_type, &product.alpha));
     BLAS_TRY(take_scalar(handle, beta, scalar_type, &product.beta));
     return queue(handle, product, true);
@@ -203,6 +219,17 @@ EXPORT BlasStatus cublasGemmStridedBatchedEx(const BlasHandle *handle, int a_ope
                 scalar_type_of(compute_type), batches);
 }
 
+EXPORT BlasStatus cublasSgemmEx(const BlasHandle *handle, int a_operation, int b_operation, int m, int n,
+                                int k, const void *alpha, const void *a, BlasType a_type, int lda,
+                                const void *b, BlasType b_type, int ldb, const void *beta, void *c,
+                                BlasType c_type, int ldc)
+{
+    BLAS_ENTER(__func__, handle);
+    return gemm(handle, m, n, k, (GemmOperand){a, a_type, a_operation, lda, 0},
+                (GemmOperand){b, b_type, b_operation, ldb, 0},
+                (GemmOperand){c, c_type, NOT_TRANSPOSED, ldc, 0}, alpha, beta, BLAS_F32, 1);
+}
+
 #define GEMM_CALLS(letter, suffix, type)                                                                     \
     EXPORT BlasStatus cublas##letter##gemm##suffix(                                                          \
         const BlasHandle *handle, int a_operation, int b_operation, int m, int n, int k, const void *alpha,  \
@@ -235,8 +262,8 @@ static BlasStatus gemv(const BlasHandle *handle, int m, int n, GemmOperand a, co
     BlasProduct product = {.b = column_at(x, a.type, columns, x_step),
                            .c = column_at(y, a.type, rows, y_step),
                            .batches = columns > 0};
-    if (!x_step || !y_step)
-        return blas_fail(BLAS_INVALID_VALUE, "an increment is 0");
+    if (!y_step)
+        return blas_fail(BLAS_INVALID_VALUE, "the increment of y is 0");
     BLAS_TRY(take_matrix(a, rows, columns, "A", &product.a));
     BLAS_TRY(take_scalar(handle, alpha, a.type, &product.alpha));
     BLAS_TRY(take_scalar(handle, beta, a.type, &product.beta));
@@ -250,6 +277,11 @@ static BlasStatus scale_and_add(const BlasHandle *handle, const void *alpha, Bla
     BlasProduct product = {.a = x, .b = constant(1), .c = y, .beta = constant(beta), .batches = 1};
     BLAS_TRY(take_scalar(handle, alpha, x.type, &product.alpha));
     return queue(handle, product, false);
+}
+
+static BlasStatus copy(const BlasHandle *handle, BlasMatrix x, BlasMatrix y)
+{
+    return queue(handle, (BlasProduct){x, constant(1), y, constant(1), constant(0), .batches = 1}, false);
 }
 
 // A result that goes to the host makes the call wait for it.
@@ -300,6 +332,12 @@ static BlasStatus dot(const BlasHandle *handle, BlasMatrix x, BlasMatrix y, void
         BLAS_ENTER("cublas" #letter "scal", handle);                                                         \
         BlasMatrix vector = column_at(x, type, x_step > 0 ? n : 0, x_step);                                  \
         return scale_and_add(handle, alpha, vector, 0, vector);                                              \
+    }                                                                                                        \
+    EXPORT BlasStatus cublas##letter##copy_v2(const BlasHandle *handle, int n, const void *x, int x_step,    \
+                                              void *y, int y_step)                                           \
+    {                                                                                                        \
+        BLAS_ENTER("cublas" #letter "copy", handle);                                                         \
+        return copy(handle, column_at(x, type, n, x_step), column_at(y, type, n, y_step));                   \
     }                                                                                                        \
     EXPORT BlasStatus cublas##letter##dot_v2(const BlasHandle *handle, int n, const void *x, int x_step,     \
                                              const void *y, int y_step, void *result)                        \

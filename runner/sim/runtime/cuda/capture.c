@@ -87,10 +87,10 @@ CudaError capture_forbid_unsafe_call(void)
 CudaError capture_add(Stream *stream, const Work *work)
 {
     GraphNode *node = graph_add(stream->capture->graph, work, stream->frontier.items, stream->frontier.count);
-    for (size_t i = 0;
-         work->kind == WORK_KERNEL && work->kernel.options.starts_early && i < node->after.count; i++)
-        if (work_can_be_primary(&node->after.items[i]->work))
-            *LIST_ADD(node->primaries) = node->after.items[i];
+    if (work->kind == WORK_KERNEL && work->kernel.options.starts_early && stream->last_captured &&
+        work_can_be_primary(&stream->last_captured->work))
+        *LIST_ADD(node->primaries) = stream->last_captured;
+    stream->last_captured = node;
     stream->frontier.count = 0;
     *LIST_ADD(stream->frontier) = node;
     return cudaSuccess;
@@ -115,6 +115,7 @@ CudaError capture_record(Stream *stream, CudaEvent *event)
 static void join(Capture *capture, Stream *stream)
 {
     stream->capture = capture;
+    stream->last_captured = NULL;
     stream->frontier.count = 0;
     *LIST_ADD(capture->streams) = stream;
 }

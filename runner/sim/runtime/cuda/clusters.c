@@ -61,7 +61,7 @@ static CudaError check_tiling(Dim3 grid, Dim3 cluster)
 CudaError need_valid_cluster(const KernelWork *work)
 {
     Dim3 cluster = cluster_size(work);
-    if (!cluster.x && !cluster.y && !cluster.z && !work->kernel->needs_cluster)
+    if (!cluster.x && !cluster.y && !cluster.z && !work->kernel->function->needs_cluster)
         return cudaSuccess;
     if (volume_of(cluster) != 1)
         need_hopper();
@@ -73,19 +73,17 @@ CudaError need_valid_cluster(const KernelWork *work)
 
 CudaError cluster_set_attribute(KernelHandle *kernel, int attribute, int value)
 {
-    enum { MUST_BE_SET = 10, WIDTH, HEIGHT, DEPTH, ALLOWS_LARGE, SCHEDULING_HINT };
-    if (attribute < MUST_BE_SET || attribute > SCHEDULING_HINT || value < 0)
+    enum { WIDTH = 11, HEIGHT, DEPTH, ALLOWS_LARGE, SCHEDULING_HINT };
+    if (attribute < WIDTH || attribute > SCHEDULING_HINT || value < 0)
         return call_fail(cudaErrorInvalidValue, "a kernel's attribute %d cannot be %d", attribute, value);
     need_hopper();
-    if (attribute == MUST_BE_SET)
-        kernel->needs_cluster = value || kernel->function->needs_cluster;
     if (attribute == ALLOWS_LARGE)
         kernel->allows_large_clusters = value;
-    if (attribute < WIDTH || attribute > DEPTH)
+    if (attribute > DEPTH)
         return cudaSuccess;
     unsigned *sizes[] = {&kernel->cluster.x, &kernel->cluster.y, &kernel->cluster.z};
     if (kernel->function->cluster[0] && *sizes[attribute - WIDTH] != (unsigned)value)
-        return call_fail(cudaErrorNotPermitted, "__cluster_dims__ has fixed the kernel's cluster size");
+        return call_fail(cudaErrorInvalidValue, "__cluster_dims__ has fixed the kernel's cluster size");
     *sizes[attribute - WIDTH] = (unsigned)value;
     return cudaSuccess;
 }
@@ -132,7 +130,9 @@ EXPORT CudaError cudaOccupancyMaxActiveClusters(int *clusters, const void *host_
     ENTER();
     KernelWork work;
     TRY(read_query(clusters, host_function, config, &work));
-    TRY(check_size(work.kernel, cluster_size(&work)));
-    *clusters = (int)(resident_blocks(&work) / volume_of(cluster_size(&work)));
+    uint64_t blocks = volume_of(cluster_size(&work));
+    if (blocks)
+        TRY(check_size(work.kernel, cluster_size(&work)));
+    *clusters = (int)(resident_blocks(&work) / (blocks ? blocks : 1));
     return cudaSuccess;
 }

@@ -1,6 +1,5 @@
 // cudaMemcpyBatchAsync: the batch takes one place in its stream, and its copies are unordered with each
 // other.
-#include "sim/report/findings.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/cuda/copies.h"
 #include "sim/runtime/cuda/graphs.h"
@@ -103,8 +102,7 @@ EXPORT CudaError cudaMemcpyBatchAsync(void *const *to, const void *const *from, 
     TRY(stream_find(toolkit_version >= CUDA_13 ? eighth : ninth, &stream));
     if (stream->kind == STREAM_LEGACY)
         return call_fail(cudaErrorInvalidValue, "it does not take the default stream");
-    if (stream->capture)
-        stop_unsupported(call_site(), "cudaMemcpyBatchAsync in a capture");
+    TRY(capture_forbid(stream, "a batch of copies cannot become part of a graph"));
     TRY(check_attributes(&batch));
     Work *copies = sim_zeroed(count * sizeof *copies);
     CudaError error = cudaSuccess;

@@ -84,7 +84,6 @@ KernelHandle *kernel_register(const void *host_function, PtxFunction *function)
         .host_function = host_function ? host_function : kernel,
         .carveout = -1,
         .cluster = {function->cluster[0], function->cluster[1], function->cluster[2]},
-        .needs_cluster = function->needs_cluster,
     };
     *table_slot(&kernels, (uintptr_t)kernel, 0) = kernel;
     if (host_function)
@@ -233,7 +232,7 @@ EXPORT CudaError cudaFuncGetAttributes(FunctionAttributes *attributes, const voi
         .binary_version = (int)gpu_target()->architecture,
         .max_dynamic_shared = (int)kernel_max_dynamic_shared(kernel),
         .carveout = kernel->carveout,
-        .needs_cluster = kernel->needs_cluster,
+        .needs_cluster = function->needs_cluster,
         .cluster = kernel->cluster,
         .allows_large_clusters = kernel->allows_large_clusters,
     };

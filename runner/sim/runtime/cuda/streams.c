@@ -130,10 +130,11 @@ CudaError stream_submit(Stream *stream, const Work *work, Task **queued)
         players_pause_before_work(work);
     TaskList after = {0};
     stream_add_implicit_waits(stream, &after);
-    Task *previous = stream_last_task(stream), *task = stream_queue(stream, work, after);
-    if (work->kind == WORK_KERNEL && work->kernel.options.starts_early && previous &&
-        work_can_be_primary(&previous->work))
-        *LIST_ADD(task->primaries) = previous;
+    bool starts_early = work->kind == WORK_KERNEL && work->kernel.options.starts_early;
+    Task *primary = starts_early ? dependent_launch_primary(stream) : NULL;
+    Task *task = stream_queue(stream, work, after);
+    if (primary)
+        *LIST_ADD(task->primaries) = primary;
     if (queued)
         *queued = task;
     streams_pace();

@@ -14,10 +14,16 @@ static const Task *task_at(const Stream *stream, uint32_t time)
     return stream->tasks.items[last];
 }
 
+const Task *task_of_agent(const Agent *agent, uint32_t time)
+{
+    const AgentOwner *owner = agent->owner;
+    return owner->task ? owner->task : owner->stream ? task_at(owner->stream, time) : NULL;
+}
+
 static TaskSide side_of(const Party *party)
 {
     const AgentOwner *actor = party->agent->owner;
-    const Task *task = actor->task ? actor->task : actor->stream ? task_at(actor->stream, party->time) : NULL;
+    const Task *task = task_of_agent(party->agent, party->time);
     return (TaskSide){party, task, task ? task->issuer : actor->thread};
 }
 

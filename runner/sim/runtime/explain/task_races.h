@@ -4,6 +4,12 @@
 
 RaceHandler task_race_report;
 
+// The task that the agent was running at that time of its own; NULL for a host thread.
+const Task *task_of_agent(const Agent *agent, uint32_t time);
+
+// Lets the probe follow the line of a launch or a copy, and name what orders two tasks.
+void present_order_serve_probe(void);
+
 // One side of the race, as the runtime knows it.
 typedef struct {
     const Party *party;

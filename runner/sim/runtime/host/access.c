@@ -3,6 +3,7 @@
 #include "sim/report/undefined_use.h"
 #include "sim/runtime/allocations.h"
 #include "sim/runtime/downloads.h"
+#include "sim/runtime/host/alone.h"
 #include "sim/runtime/host/cas_seeds.h"
 #include "sim/runtime/measures.h"
 #include "sim/runtime/names.h"
@@ -95,16 +96,20 @@ static Allocation *check_access(uintptr_t address, size_t *size, HostAccessKind 
     uint8_t watched =
         hot.always | (*size <= sizeof(uint64_t) ? watch_bits(address) : watch_bits_in(address, *size));
     Allocation *allocation = watched & WATCH_VISIBLE ? visible_target(address, size, writes, caller) : NULL;
+    bool is_alone = watched && host_is_alone();
+    if (is_alone)
+        shortcuts_offer(allocation, writes);
     if (!allocation) {
         track_download(watched, address, *size, kind, caller);
-        if (watched & WATCH_PAGEABLE)
+        if (watched & WATCH_PAGEABLE && !is_alone)
             pageable_access(address, *size, writes, caller);
         return NULL;
     }
     size_t offset = address - allocation->address;
     SiteId site = stack_site(caller);
     repeats_note_host_turn();
-    agent_access(running->agent, allocation, offset, *size, writes, site);
+    if (!is_alone)
+        agent_access(running->agent, allocation, offset, *size, writes, site);
     if (writes) {
         note_write(allocation, offset, *size);
         return allocation;

@@ -1,5 +1,6 @@
 // The calls that -fsanitize=thread puts around the program's functions, loads and stores.
 #include "sim/runtime/host/access.h"
+#include "sim/runtime/host/alone.h"
 #include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
@@ -37,13 +38,18 @@ EXPORT void __tsan_func_exit(void)
     hot.depth--;
 }
 
-static inline void on_access(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
+ALWAYS_INLINE void on_access(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
 {
     uintptr_t address = (uintptr_t)pointer;
     uint8_t ignored = kind == HOST_WRITE ? WATCH_DOWNLOAD_READ : WATCH_DOWNLOAD_WRITE;
+    uint8_t watched = (watch_bits(address) | hot.always) & ~ignored;
     hot.trail += address;
-    if (UNLIKELY(--hot.steps_left < 0 || ((watch_bits(address) | hot.always) & ~ignored)))
-        host_access(address, size, kind, caller);
+    if (LIKELY(--hot.steps_left >= 0 && !watched))
+        return;
+    if (hot.steps_left >= 0 && hot.shortcuts.is_on &&
+        (watched == WATCH_PAGEABLE || shortcut_access(address, size, kind == HOST_WRITE)))
+        return;
+    host_access(address, size, kind, caller);
 }
 
 static void on_volatile(const void *pointer, size_t size, AtomicKind kind, uintptr_t caller)
@@ -58,7 +64,7 @@ static void on_volatile(const void *pointer, size_t size, AtomicKind kind, uintp
     host_strong_access(address, size, kind, ORDER_VOLATILE, caller);
 }
 
-static void on_update(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
+ALWAYS_INLINE void on_update(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
 {
     on_access(pointer, size, HOST_READ, caller);
     on_access(pointer, size, kind, caller);

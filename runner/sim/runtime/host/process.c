@@ -46,6 +46,7 @@ __attribute__((constructor)) void process_start(void)
     threads_adopt_main();
     device_set_managed_allocator(allocation_for_managed_variable);
     check_set_race_handler(task_race_report);
+    present_order_serve_probe();
     report_before_writing(measures_finish);
     report_before_writing(scheduler_finish);
     report_before_writing(status_finish);
