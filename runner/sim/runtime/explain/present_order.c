@@ -35,8 +35,9 @@ static Ordering between_tasks(const Task *first, const Task *second)
         return ordering_by(ORDERED_BY_GRAPH, NULL);
     if (task_stream_as_named(first) == stream)
         return ordering_by(ORDERED_BY_STREAM, NULL);
-    if (second->issued && task_is_covered(first, second->issued))
-        return host_wait_for(first, second->issuer, second->index);
+    Ordering by_host = host_wait_for(first, second->issuer, second->index);
+    if (by_host.kind == ORDERED_BY_HOST_WAIT)
+        return by_host;
     for (size_t i = first->index; i < second->index; i++) {
         const Task *entry = journal.items[i];
         if (entry->work.kind == WORK_AWAIT && entry->stream == stream && waits_for(entry, first))
