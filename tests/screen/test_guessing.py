@@ -140,3 +140,34 @@ def test_a_pass_from_before_guesses_existed_is_kept_and_claims_nothing(terminal,
     screen = terminal().start(unguided.root)
     screen.wait("Passed", " 1/5")
     assert unguided.record("flip") == record
+
+
+STREAMS = """__global__ void number(int *out) { out[threadIdx.x] = threadIdx.x; }
+__global__ void twice(int *out) { out[threadIdx.x] *= 2; }
+void fill(int *out, int n)
+{
+    cudaStream_t first, second;
+    cudaEvent_t done;
+    cudaStreamCreate(&first), cudaStreamCreate(&second), cudaEventCreate(&done);
+    number<<<1, n, 0, first>>>(out);
+    cudaMemsetAsync(out, 0, 4, first);
+    cudaEventRecord(done, first);
+    cudaStreamWaitEvent(second, done);
+    number<<<1, n, 0, second>>>(out);
+    cudaStreamSynchronize(second);
+    number<<<1, n, 0, first>>>(out);
+    twice<<<1, n, 0, second>>>(out);
+    cudaDeviceSynchronize();
+}
+"""
+
+
+def test_a_wrong_guess_at_launches_names_what_orders_them(terminal, bare_desk):
+    desk = bare_desk.init()
+    desk.file("early").write_text(STREAMS)
+    (desk.root / ".warpbook/current").write_text("early\n")
+    screen = terminal((160, 48)).start(desk.root)
+    screen.wait(HIDDEN)
+    guess(screen, [8, 9], "h").wait("Lines 8 and 9 touch the same elements", "by their stream")
+    guess(screen, [8, 12], "h").wait("by the wait for an event on line 11")
+    guess(screen, [12, 14], "h").wait("by the wait on line 13")
