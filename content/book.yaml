@@ -61,6 +61,12 @@ chapters:
       - zero-in-launch
       - grid-barrier
       - cooperative-sync
+  - id: efficiency
+    title: Right, and also efficient
+    exercises:
+      - warp-per-row
+      - tile-columns
+      - idle-lanes
   - id: memory-model
     title: Release and acquire
     exercises:
@@ -149,6 +155,20 @@ chapters:
       - matrix-vector
       - token-ring
       - loader-and-adder
+  - id: tensor-cores
+    title: Tensor cores
+    exercises:
+      - similarity
+      - ragged-batch
+  - id: hopper
+    title: Hopper
+    exercises:
+      - embedding-bag
+      - unpack-rows
+      - centre-rows
+      - early-start
+      - warpgroup-product
+      - hopper-pipeline
   - id: capstones
     title: Capstones
     exercises:
