@@ -232,3 +232,20 @@ SCENARIO_AND_FIX(host_threads_check_then_act, "wrong-result")
     other.join();
     REQUIRE(owners == 1 && steps == 2);
 }
+
+// An exchange may be placed before the store that unlocks, but not for ever.
+__global__ void exchange_lock()
+{
+    while (atomicExch(&words[0], 1) != 0) {
+    }
+    __threadfence();
+    words[1]++;
+    __threadfence();
+    store(&words[0], 0);
+}
+
+SCENARIO(spin_on_an_exchange_sees_the_unlock, "clean")
+{
+    exchange_lock<<<40, 2>>>();
+    REQUIRE(word(1) == 80);
+}

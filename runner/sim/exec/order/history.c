@@ -114,9 +114,13 @@ static bool has_reader(const Store *store, Moment reader, SiteId site)
 
 bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site)
 {
-    for (unsigned i = 0; i < history->count; i++)
-        if (has_reader(history->stores[i], reader, site))
+    for (unsigned i = 0; i < history->count; i++) {
+        const Store *store = history->stores[i];
+        bool is_own_update = store->is_update && store->site == site && store->writer.actor == reader.actor &&
+                             store->writer.lane == reader.lane;
+        if (is_own_update || has_reader(store, reader, site))
             return true;
+    }
     return false;
 }
 

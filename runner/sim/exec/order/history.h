@@ -16,6 +16,7 @@ typedef struct {
     Origin origins[2];
     ReleaseSnapshot *released;
     Moment writer;
+    SiteId site;
     uint32_t made_by; // how many moves had been made once it was there
     double rank;      // rises along the coherence order, and never changes
     bool is_update;   // it read the store before it, so none can come between

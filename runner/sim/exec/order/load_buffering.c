@@ -77,9 +77,14 @@ static void note_write(const EarlierReads *own, const ChainAccess *access)
     const Read *overtaken = reads.count ? last_overtaken_read(access) : NULL;
     if (overtaken)
         unite(&earlier->overtaken, &overtaken->leading);
-    for (size_t i = 0; i < reads.count; i++)
+    for (size_t i = 0; i < reads.count; i++) {
         if (could_see(i, earlier, access))
             coverage_note(MATTERS_UNEXPLORED);
+        // Whoever reads this write stands for the earlier reads of its location.
+        uint64_t bit = (uint64_t)(reads.items[i].location == access->location) << i % 64;
+        earlier->all.words[i / 64] &= ~bit;
+        earlier->overtaken.words[i / 64] &= ~bit;
+    }
 }
 
 void load_buffering_note(const ChainAccess *access)

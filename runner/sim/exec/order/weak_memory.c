@@ -138,6 +138,7 @@ static Store *new_store(const Step *step, Moment moment, MemoryTarget target)
     Store *store = sim_zeroed(sizeof *store);
     store_take_from_memory(store, &step->warp->block->checked, target);
     store->writer = moment;
+    store->site = step_site(step);
     store->made_by = weak.move_count;
     store->is_update = step->in->op == OP_ATOMIC;
     store->is_blind = store->is_update && !site_flow(step_site(step));

@@ -105,11 +105,17 @@ static char *spell_interleaving(const Story *story)
             to++;
         for (size_t at = from + 1; to < story->count && at < to; at++) {
             const LoggedStep *between = step_log_at(story->order[at]), *after = step_log_at(story->order[to]);
-            if (between->access.wrote && between->location == after->location && after->access.wrote)
-                return sim_format("%s changed `%s` to %s on line %u, between two steps of %s: after line %u "
-                                  "and before line %u.",
-                                  between->who.text, between->element, between->written, line_of(between),
-                                  before->who.text, line_of(before), line_of(after));
+            if (!between->access.wrote || between->location != after->location || !after->access.wrote)
+                continue;
+            if (line_of(before) == line_of(after))
+                return sim_format(
+                    "%s changed `%s` to %s on line %u, between two steps that %s took on line %u.",
+                    between->who.text, between->element, between->written, line_of(between), before->who.text,
+                    line_of(before));
+            return sim_format("%s changed `%s` to %s on line %u, between two steps of %s: after line %u "
+                              "and before line %u.",
+                              between->who.text, between->element, between->written, line_of(between),
+                              before->who.text, line_of(before), line_of(after));
         }
     }
     return sim_format("The threads took their steps in this order.");
