@@ -71,6 +71,26 @@ bool task_is_covered(const Task *task, const Clock *clock)
     return task->state == TASK_DONE && clock_covers(clock, task->stream->agent, task->end_time);
 }
 
+static size_t first_unordered(size_t index, const Agent *agent, const Task *own)
+{
+    for (; index < journal.count; index++) {
+        const Task *task = journal.items[index];
+        if (task->work.kind < WORK_GRAPH && task != own && !task_is_covered(task, agent->seen))
+            break;
+    }
+    return index;
+}
+
+// A probe asks about accesses that do not race, too.
+bool tasks_cannot_race_with(const Agent *agent, const Task *own)
+{
+    static size_t awaited; // by the host
+    if (host_is_concurrent || settings.probed_file)
+        return false;
+    awaited = first_unordered(awaited, running->agent, NULL);
+    return first_unordered(awaited, agent, own) == journal.count;
+}
+
 size_t tasks_pending(void)
 {
     return pending;

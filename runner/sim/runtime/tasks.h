@@ -100,6 +100,9 @@ const Stream *task_stream_as_named(const Task *task); // the one that the progra
 Task *stream_last_task(const Stream *stream);
 Task *stream_last_work(const Stream *stream); // not counting events and marks
 
+// Whether the host is one thread, and all work that it has queued but `own` is ordered before the agent.
+bool tasks_cannot_race_with(const Agent *agent, const Task *own);
+
 typedef enum { DEVICE_WORKED, DEVICE_POLLED, DEVICE_IDLE } DeviceTurn;
 DeviceTurn tasks_advance(void);
 

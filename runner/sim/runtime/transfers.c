@@ -73,9 +73,12 @@ static void touch(Task *task, const CopyEnd *place, bool writes)
     if (!place->allocation)
         return;
     allocation_note_user(place->allocation, task);
+    // Nothing can race with the usual final download, which would unpack the whole history of its source.
+    bool is_alone = task->work.copy.holds_host && tasks_cannot_race_with(task->agent, task);
     for (size_t row = 0; row < row_count(extent); row++) {
         size_t offset = offset_of(place, row_of(place, extent, row));
-        agent_access(task->agent, place->allocation, offset, extent.width, writes, task->work.site);
+        if (!is_alone)
+            agent_access(task->agent, place->allocation, offset, extent.width, writes, task->work.site);
         if (!writes)
             allocation_notice_unseen_writes(place->allocation, offset, extent.width);
     }

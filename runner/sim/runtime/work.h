@@ -96,6 +96,7 @@ typedef struct {
     Allocation *staged;
     uint8_t *staged_bytes;
     bool outlives_call; // CUDA may touch the pageable end after the call has returned
+    bool holds_host;    // the host waits for it, and is then ordered after it
     uint32_t value;     // of a fill
     unsigned value_size;
 } CopyWork;

@@ -301,6 +301,7 @@ CudaError transfer_submit(Work *work, CopyDirection direction, void *handle, boo
     if (from_pageable && !waits) // otherwise the task reads it, while the caller is held
         TRY(take_pageable_source(stream, copy, !is_async));
     copy->outlives_call = is_async && !copy->to.allocation && !is_on_host(&copy->from);
+    copy->holds_host = waits && !copy->outlives_call;
     TRY(stream_submit(stream, work, &task));
     if (!waits)
         return cudaSuccess;

@@ -3,18 +3,6 @@
 // Enough for scheduler_watch_spin to settle on the address that a loop polls.
 enum { ACCESSES_BEFORE_SHORTCUTS = 128 };
 
-// A probe asks about accesses that do not race, too.
-bool host_is_alone(void)
-{
-    static size_t settled; // so many of the journal's entries use no memory, or have been waited for
-    if (host_is_concurrent || settings.probed_file)
-        return false;
-    while (settled < journal.count && (journal.items[settled]->work.kind >= WORK_GRAPH ||
-                                       task_is_covered(journal.items[settled], running->agent->seen)))
-        settled++;
-    return settled == journal.count;
-}
-
 // In an exercise, the measures need the site of each read.
 void shortcuts_offer(Allocation *allocation, bool writes)
 {

@@ -7,7 +7,10 @@
 
 #include <string.h>
 
-bool host_is_alone(void);
+static inline bool host_is_alone(void)
+{
+    return tasks_cannot_race_with(running->agent, NULL);
+}
 
 // The host, alone, has made an access in the slow way. `allocation` is NULL for pageable memory.
 void shortcuts_offer(Allocation *allocation, bool writes);
