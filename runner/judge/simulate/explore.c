@@ -1,7 +1,7 @@
 #include "judge/simulate/explore.h"
 
 // An exercise is judged on every save, so it gets less.
-enum { EXERCISE_WORK = 8000000, EXERCISE_RUNS = 32, PROGRAM_WORK = 100000000, PROGRAM_RUNS = 128 };
+enum { EXERCISE_WORK = 8000000, EXERCISE_RUNS = 32, PROGRAM_WORK = 32000000, PROGRAM_RUNS = 128 };
 
 typedef struct {
     Job *job;

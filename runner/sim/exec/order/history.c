@@ -59,8 +59,11 @@ StoreHistory *history_of(CheckedBlock *block, MemoryTarget target)
 {
     StoreHistory **slot =
         (StoreHistory **)table_slot(&by_location, target_location(target, block), target.size);
-    if (!*slot)
+    if (!*slot) {
         *LIST_ADD(all) = *slot = sim_zeroed(sizeof **slot);
+        (*slot)->first_user = block;
+        (*slot)->released_at_first = release_save(block, address_of(target));
+    }
     StoreHistory *history = *slot;
     history->target = target;
     const Store *last = history->count ? history->stores[history->count - 1] : NULL;
@@ -216,9 +219,18 @@ void histories_note_fence(CheckedWarp *warp, Moment moment, Scope scope)
     fences_order(earlier, fence);
 }
 
-static void free_history(void *history)
+void histories_undo_releases(void)
 {
-    forget_oldest(history, ((StoreHistory *)history)->count);
+    for (size_t i = 0; i < all.count; i++)
+        release_restore(all.items[i]->first_user, address_of(all.items[i]->target),
+                        all.items[i]->released_at_first);
+}
+
+static void free_history(void *entry)
+{
+    StoreHistory *history = entry;
+    forget_oldest(history, history->count);
+    release_snapshot_free(history->released_at_first);
     free(history);
 }
 

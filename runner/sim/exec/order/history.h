@@ -29,6 +29,8 @@ typedef struct {
     MemoryTarget target;
     Store *stores[MOST_STORES + 1];
     unsigned count;
+    CheckedBlock *first_user;
+    ReleaseSnapshot *released_at_first;
     FenceSet before_forgotten; // fences before the accesses of stores that are no longer kept
 } StoreHistory;
 
@@ -51,6 +53,10 @@ void history_add(StoreHistory *history, unsigned index, const StoreReader *reade
 
 // The lane has run a fence.sc at `moment`.
 void histories_note_fence(CheckedWarp *warp, Moment moment, Scope scope);
+
+// Takes back all that was released at these locations. Otherwise the clocks there would grow with every
+// attempt of a search. The blocks must still be there.
+void histories_undo_releases(void);
 
 void histories_forget(void);
 

@@ -189,6 +189,11 @@ static void attempt(Policy *policy, void (*note_move)(uint32_t, bool))
     start_again();
 }
 
+static void ignore_move(uint32_t source, bool wrote)
+{
+    (void)source, (void)wrote;
+}
+
 static bool may_go_on(uint64_t work)
 {
     return search.summary.work < work && search.outcomes_given < settings.search_outcomes;
@@ -208,7 +213,7 @@ static void try_orders(void)
     for (uint64_t end = search.summary.work + random_work;
          !search.summary.is_complete && (!search.has_kept || may_go_on(end));) {
         policy_priorities_reset(search.moves);
-        attempt(policy_priorities, NULL);
+        attempt(policy_priorities, ignore_move);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/fence_order.h"
+#include "sim/exec/order/history.h"
 #include "sim/exec/order/thread_state.h"
 #include "sim/exec/order/weak_memory.h"
 #include "sim/exec/scheduling.h"
@@ -305,6 +306,8 @@ SteppingResult stepping_run(Launch *const *launches, size_t count,
     result.work += device.instructions - instructions;
     for (size_t l = 0; l < count; l++)
         stepping_end(launches[l]);
+    if (note_move)
+        histories_undo_releases();
     weak_memory_stop();
     return result;
 }

@@ -60,6 +60,7 @@ typedef struct {
     uint64_t work; // in the time of warp instructions
 } SteppingResult;
 
-// Runs the launches together in MODE_THREADS. `note_move` may be NULL.
+// Runs the launches together in MODE_THREADS. Only an attempt of a search has `note_move`, and its
+// releases are taken back.
 SteppingResult stepping_run(Launch *const *launches, size_t count,
                             void (*note_move)(uint32_t source, bool wrote));
