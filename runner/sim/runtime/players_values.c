@@ -72,7 +72,7 @@ static json_t *value_json(const WatchedBuffer *buffer)
     if (name)
         snprintf(element, sizeof element, "%s[0]", name);
     if (!has_type && strcmp(value, "undefined") != 0)
-        snprintf(value, sizeof value, "0x%" PRIx64, target_bits(target));
+        snprintf(value, sizeof value, "the bits 0x%" PRIx64, target_bits(target));
     return json_pack("{so ss sb}", "name", text_json(element), "value", value, "changed",
                      buffer->bits != target_bits(target) || buffer->defined != target_defined(target));
 }

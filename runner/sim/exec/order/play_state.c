@@ -91,9 +91,11 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
 {
     const ThreadPlayer *player = &cast->players[index];
     const LaneGroup *group = player_group(player);
-    json_t *json =
-        json_pack("{ss ss ss}", "name", thread_name(player->warp, 1U << player->lane).text, "status",
-                  group ? "waiting" : "ended", "doing", group ? "is running" : "has ended");
+    json_t *json = json_pack("{ss ss ss}", "name", thread_name(player->warp, 1U << player->lane).text,
+                             "status", group ? "waiting" : "ended", "doing",
+                             !group                          ? "has ended"
+                             : group->state == GROUP_YIELDED ? "spins"
+                                                             : "is running");
     if (!group)
         return json;
     Step step = group_step(player->warp, group);
@@ -174,6 +176,16 @@ static bool spans_blocks(const Cast *cast)
     return false;
 }
 
+// Memory that the source has no name for says little, unless there is no other.
+static void drop_nameless(ShownValues *values)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < values->count; i++)
+        if (memory_name(values->items[i].target.allocation, (int64_t)values->items[i].target.offset))
+            values->items[kept++] = values->items[i];
+    values->count = kept ? kept : values->count;
+}
+
 static json_t *values_json(const Cast *cast)
 {
     ShownValues values = {0};
@@ -193,6 +205,7 @@ static json_t *values_json(const Cast *cast)
         if (target.allocation)
             note_value(&values, (ShownValue){target, 1U << i, 0, false});
     }
+    drop_nameless(&values);
     json_t *json = json_array();
     if (!values.count)
         return json;

@@ -42,6 +42,20 @@ static void note_meeting(const Step *step)
     }
 }
 
+// Only the threads of a small block are worth comparing for symmetry.
+static void note_footprint(const Step *step)
+{
+    bool is_small = warps_per_block(step->warp->block) == 1;
+    EACH_LANE (lane, step->lanes) {
+        SteppedLane *own = &step->warp->stepped->lanes[lane];
+        own->has_moved |= !is_small;
+        MemoryTarget target = own->has_moved ? (MemoryTarget){0} : step_target(step, lane);
+        if (target.allocation)
+            own->footprint =
+                hash_mix(hash_mix(own->footprint, target.allocation->address + target.offset), step->in->op);
+    }
+}
+
 static LaneMask lanes_with_a_move(const Step *step)
 {
     const Instruction *in = step->in;
@@ -49,18 +63,13 @@ static LaneMask lanes_with_a_move(const Step *step)
         note_meeting(step);
     if (is_counted_barrier(in) || is_block_fence(step))
         return step->lanes;
+    if (!instruction_accesses_memory(in) && in->op != OP_MBARRIER)
+        return 0;
+    if (in->op != OP_MBARRIER && !weak_memory_applies(step))
+        return note_footprint(step), 0;
     LaneMask moving = 0;
-    EACH_LANE (lane, instruction_accesses_memory(in) || in->op == OP_MBARRIER ? step->lanes : 0) {
-        SteppedLane *own = &step->warp->stepped->lanes[lane];
-        bool is_plain = in->op != OP_MBARRIER && !weak_memory_applies(step);
-        if (is_plain && own->has_moved)
-            continue;
-        MemoryTarget target = step_target(step, lane);
-        if (target.allocation && is_plain)
-            own->footprint =
-                hash_mix(hash_mix(own->footprint, target.allocation->address + target.offset), in->op);
-        moving |= (LaneMask)(target.allocation && !is_plain) << lane;
-    }
+    EACH_LANE (lane, step->lanes)
+        moving |= (LaneMask)(step_target(step, lane).allocation != NULL) << lane;
     return moving;
 }
 
