@@ -13,10 +13,14 @@
 enum { MOST_PLAYERS = 6, MOST_LOGGED = 200 };
 
 typedef struct {
+    const char *verb, *past, *object; // "launch", "launched", "scale"
+    bool is_access;
+} HostStep;
+
+typedef struct {
     HostThread *thread; // or
     Stream *stream;
-    const char *call; // of a thread that has paused; NULL before an access
-    bool launches;    // `call` is a kernel's name
+    HostStep step; // that a paused thread takes next
     SiteId site;
 } HostPlayer;
 
@@ -99,8 +103,7 @@ static char *spell_next_step(const HostPlayer *player)
         return sim_format("go on");
     if (!site_user_line(player->site))
         return sim_format("go on in the code that called yours");
-    return player->call ? sim_format("%s %s", player->launches ? "launch" : "call", player->call)
-                        : sim_format("use memory that the GPU uses too");
+    return sim_format("%s %s", player->step.verb, player->step.object);
 }
 
 static SiteId site_of(const HostPlayer *player)
@@ -233,34 +236,46 @@ HostThread *players_choose(void)
     return game.is_over ? NULL : ready_host_function();
 }
 
-static void pause_before(const char *call, bool launches, SiteId site)
+static void pause_before(HostStep step, SiteId site)
 {
     HostPlayer *player = running->runs_callbacks || game.is_over ? NULL : player_for(running, NULL);
     if (!player)
         return;
     const SourceLine *line = site_user_line(site), *last = site_user_line(player->site);
-    if (!call && !player->call && player->site && (line && last ? line->line == last->line : line == last))
+    if (step.is_access && player->step.is_access && (line && last ? line->line == last->line : line == last))
         return;
-    player->call = call;
-    player->launches = launches;
+    player->step = step;
     player->site = site;
     for (HostThread *next = players_choose(); next && next != running; next = players_choose()) {
         thread_switch_to(next);
         if (!next->runs_callbacks)
             break;
     }
-    log_step(player, site,
-             call ? json_sprintf("%s %s", launches ? "launched" : "called", call)
-                  : json_string("used memory that the GPU uses too"));
+    log_step(player, site, json_sprintf("%s %s", step.past, step.object));
+}
+
+static const char SHARED_MEMORY[] = "memory that the GPU uses too";
+
+void players_pause(const char *call, SiteId site)
+{
+    pause_before(call ? (HostStep){"call", "called", call, false}
+                      : (HostStep){"use", "used", SHARED_MEMORY, true},
+                 site);
 }
 
 void players_pause_before_work(const Work *work)
 {
-    bool launches = work->kind == WORK_KERNEL;
-    pause_before(launches ? work->kernel.kernel->function->name : work->call, launches, work->site);
+    if (work->kind == WORK_KERNEL)
+        pause_before((HostStep){"launch", "launched", work->kernel.kernel->function->name, false},
+                     work->site);
+    else
+        players_pause(work->call, work->site);
 }
 
-void players_pause(const char *call, SiteId site)
+void players_pause_before_access(uintptr_t address, bool writes, SiteId site)
 {
-    pause_before(call, false, site);
+    const char *name = players_buffer_name(memory_find(address));
+    pause_before(
+        (HostStep){writes ? "write" : "read", writes ? "wrote" : "read", name ? name : SHARED_MEMORY, true},
+        site);
 }

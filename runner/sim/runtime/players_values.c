@@ -15,6 +15,13 @@ typedef struct {
 
 static LIST(WatchedBuffer) watched;
 
+const char *players_buffer_name(Allocation *allocation)
+{
+    bool may_have_one = allocation && !allocation->variable && allocation->kind != MEMORY_PAGEABLE;
+    return may_have_one ? source_name_of(&allocation_state(allocation)->source_name, allocation->address)
+                        : NULL;
+}
+
 static MemoryTarget first_element(Allocation *allocation)
 {
     size_t size = allocation->variable ? 0 : allocation_state(allocation)->source_name.element_size;
@@ -59,9 +66,7 @@ void players_values_remember(void)
 static json_t *value_json(const WatchedBuffer *buffer)
 {
     Allocation *allocation = buffer->allocation;
-    const char *name = allocation->variable
-                           ? NULL
-                           : source_name_of(&allocation_state(allocation)->source_name, allocation->address);
+    const char *name = players_buffer_name(allocation);
     bool has_type = memory_name(allocation, 0);
     if (!name && !has_type)
         return NULL;

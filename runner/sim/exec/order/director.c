@@ -92,15 +92,24 @@ static void choose_players(const Launch *launch)
     }
 }
 
+static Block *resident_block(const Launch *launch, uint64_t index)
+{
+    for (size_t i = 0; i < launch->resident.count; i++)
+        if (launch->resident.items[i]->index == index)
+            return launch->resident.items[i];
+    return NULL;
+}
+
 static bool find_players(Launch *launch)
 {
     uint32_t warps = launch->checked->warps_per_block;
     for (ThreadPlayer *player = cast.players; player < cast.players + cast.count; player++) {
         uint64_t warp = player->thread / WARP_SIZE;
         player->lane = player->thread % WARP_SIZE;
-        if (warp / warps >= launch->resident.count)
+        Block *block = resident_block(launch, warp / warps);
+        if (!block)
             return false;
-        player->warp = &launch->resident.items[warp / warps]->warps[warp % warps];
+        player->warp = &block->warps[warp % warps];
         if (!(player->warp->live >> player->lane & 1))
             return false;
     }

@@ -106,6 +106,8 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
     if (group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP ||
         group->state == GROUP_AT_WARPGROUP)
         json_object_set_new(json, "doing", taken_text(spell_wait(cast, player, group)));
+    if (group->state == GROUP_AT_CLUSTER_BARRIER)
+        json_object_set_new(json, "doing", json_string("waits at the cluster's barrier"));
     MemoryTarget target = group->state == GROUP_HELD && step.in->op != OP_BRANCH
                               ? step_target(&step, player->lane)
                               : (MemoryTarget){0};

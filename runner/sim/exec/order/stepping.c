@@ -117,16 +117,27 @@ static bool can_settle_further(Warp *warp)
            warp_ops_force(warp);
 }
 
+static bool run_warps_once(Block *block)
+{
+    bool ran = false;
+    for (Warp *warp = block->warps; warp < block->warps + warps_per_block(block); warp++)
+        if (!block->launch->error && can_settle_further(warp)) {
+            warp_run(warp);
+            ran = true;
+        }
+    return ran;
+}
+
+// A block can wake the others of its cluster.
 bool stepping_settle(Block *block)
 {
+    const Launch *launch = block->launch;
     uint64_t end = device.instructions + MOST_SETTLING_INSTRUCTIONS;
-    for (bool ran = true; ran && !block->launch->error;) {
-        ran = false;
-        for (Warp *warp = block->warps; warp < block->warps + warps_per_block(block); warp++)
-            if (!block->launch->error && can_settle_further(warp)) {
-                warp_run(warp);
-                ran = true;
-            }
+    for (bool ran = true; ran && !launch->error;) {
+        ran = run_warps_once(block);
+        for (size_t i = 0; launch->cluster_size > 1 && i < launch->resident.count; i++)
+            if (launch->resident.items[i]->cluster == block->cluster)
+                ran |= run_warps_once(launch->resident.items[i]);
         if (device.instructions > end)
             return false;
     }
