@@ -2,7 +2,7 @@
 
 #include "book/error.h"
 #include "book/files.h"
-#include "class/choose.h"
+#include "class/intake/choose.h"
 #include "class/copies.h"
 #include "class/grader.h"
 #include "class/marking.h"

@@ -4,7 +4,7 @@
 #include "class/gradebook.h"
 #include "class/marks_folder.h"
 #include "class/overrides.h"
-#include "class/roster.h"
+#include "class/intake/roster.h"
 #include "judge/judge.h"
 
 typedef struct {

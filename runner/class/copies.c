@@ -1,7 +1,7 @@
 #include "class/copies.h"
 
 #include "book/answers.h"
-#include "class/answer_text.h"
+#include "class/intake/answer_text.h"
 
 enum { LEAST_OWN_TOKENS = 40, MOST_NAMED = 5 };
 

@@ -3,7 +3,7 @@
 #include "book/error.h"
 #include "judge/checkup.h"
 #include "judge/subject/goals.h"
-#include "judge/subject/lab_cases.h"
+#include "judge/lab_cases.h"
 
 // A signal or a shortage on this machine can fail a right answer. The judge does not cache such verdicts.
 static bool deserves_retry(const Verdict *verdict)

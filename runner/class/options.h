@@ -1,7 +1,7 @@
 // What the flags of the classroom's commands ask for: the exercises, the seeds and the sheet.
 #pragma once
 #include "book/assignment.h"
-#include "class/sheet.h"
+#include "class/sheet/sheet.h"
 
 typedef struct {
     char *sheet, *column, *overrides;

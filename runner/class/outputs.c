@@ -1,7 +1,7 @@
 #include "class/outputs.h"
 
-#include "class/csv.h"
-#include "class/file_names.h"
+#include "class/sheet/csv.h"
+#include "class/intake/file_names.h"
 #include "class/options.h"
 #include "class/results.h"
 #include "class/review.h"

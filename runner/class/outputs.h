@@ -2,7 +2,7 @@
 #pragma once
 #include "class/gradebook.h"
 #include "class/marks_folder.h"
-#include "class/sheet.h"
+#include "class/sheet/sheet.h"
 #include "report/text.h"
 
 // Notes who the sheet says was late, writes them all and prints a summary. `sheet` may be NULL; so may

@@ -3,7 +3,7 @@
 #include "book/document.h"
 #include "book/error.h"
 #include "book/files.h"
-#include "class/sheet_layout.h"
+#include "class/sheet/layout.h"
 
 #define REMEMBERED_PATH MARKS_VERDICTS "/overrides-path"
 

@@ -2,7 +2,7 @@
 
 #include "book/error.h"
 #include "book/files.h"
-#include "class/archive.h"
+#include "class/intake/archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>

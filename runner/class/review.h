@@ -1,7 +1,7 @@
 // Everything that an instructor should look at before using the marks: the rows of review.csv.
 #pragma once
 #include "class/gradebook.h"
-#include "class/sheet.h"
+#include "class/sheet/sheet.h"
 
 typedef struct {
     const char *student, *exercise; // either may be empty

@@ -3,7 +3,7 @@
 #include "book/answers.h"
 #include "book/files.h"
 #include "judge/subject/built_program.h"
-#include "judge/subject/lab_cases.h"
+#include "judge/lab_cases.h"
 
 // A claim that waits to be tried.
 typedef struct {

@@ -3,7 +3,7 @@
 #include "judge/subject/goals.h"
 #include "report/glyph.h"
 #include "report/snippet.h"
-#include "sim/measure/warp_access.h"
+#include "finding/warp_access.h"
 
 enum { MOST_ROWS = 8, NUMBER_WIDTH = 10, SECTOR_WORDS = SECTOR_BYTES / BANK_BYTES };
 
@@ -78,7 +78,7 @@ static WarpAccess warp_access_of(const FindingWarpAccess *example)
 {
     WarpAccess access = {.size = (uint64_t)CLAMP(example->size, 1, WIDEST_LANE_BYTES)};
     for (size_t i = 0; i < MIN(example->lane_count, example->offset_count); i++) {
-        unsigned lane = (unsigned)example->lanes[i] % WARP_SIZE;
+        unsigned lane = (unsigned)example->lanes[i] % WARP_LANES;
         access.lanes |= 1U << lane;
         access.offsets[lane] = (uint64_t)CLAMP(example->offsets[i], 0, G_MAXINT64 / 2);
     }
@@ -86,9 +86,9 @@ static WarpAccess warp_access_of(const FindingWarpAccess *example)
 }
 
 // The first of `lanes` that accesses that word, or -1.
-static int lane_on_word(const WarpAccess *access, LaneMask lanes, uint64_t word)
+static int lane_on_word(const WarpAccess *access, uint32_t lanes, uint64_t word)
 {
-    for (int lane = 0; lane < WARP_SIZE; lane++)
+    for (int lane = 0; lane < WARP_LANES; lane++)
         if (lanes >> lane & 1 && access->offsets[lane] / BANK_BYTES <= word &&
             word <= (access->offsets[lane] + access->size - 1) / BANK_BYTES)
             return lane;
@@ -96,10 +96,10 @@ static int lane_on_word(const WarpAccess *access, LaneMask lanes, uint64_t word)
 }
 
 // Of the lanes whose word starts in that bank, the first for each word.
-static LaneMask lanes_in_bank(const WarpAccess *access, LaneMask lanes, unsigned bank)
+static uint32_t lanes_in_bank(const WarpAccess *access, uint32_t lanes, unsigned bank)
 {
-    LaneMask found = 0;
-    for (int lane = 0; lane < WARP_SIZE; lane++) {
+    uint32_t found = 0;
+    for (int lane = 0; lane < WARP_LANES; lane++) {
         uint64_t word = access->offsets[lane] / BANK_BYTES;
         if (word % BANK_COUNT == bank && lane_on_word(access, lanes, word) == lane)
             found |= 1U << lane;
@@ -108,16 +108,16 @@ static LaneMask lanes_in_bank(const WarpAccess *access, LaneMask lanes, unsigned
 }
 
 // Gives the passes that these lanes need.
-static int add_banks(Text *text, const WarpAccess *access, LaneMask lanes)
+static int add_banks(Text *text, const WarpAccess *access, uint32_t lanes)
 {
     int rows = 0, passes = 0;
     for (unsigned bank = 0; bank < BANK_COUNT; bank++) {
-        LaneMask found = lanes_in_bank(access, lanes, bank);
+        uint32_t found = lanes_in_bank(access, lanes, bank);
         passes = MAX(passes, __builtin_popcount(found));
         if (!found || rows++ >= MOST_ROWS)
             continue;
         g_autoptr(GString) list = g_string_new(found & (found - 1) ? "lanes" : "lane");
-        for (int lane = 0; lane < WARP_SIZE; lane++)
+        for (int lane = 0; lane < WARP_LANES; lane++)
             if (found >> lane & 1)
                 g_string_append_printf(list, " %d", lane);
         text_addf(text, STYLE_FAINT, "  bank %2u %s ", bank, glyph(text, GLYPH_VERTICAL));
@@ -132,12 +132,12 @@ static void picture_banks(Text *text, const WarpAccess *access)
 {
     unsigned together = warp_access_lanes_together(access->size);
     int passes = 0;
-    for (unsigned first = 0; first < WARP_SIZE && passes < 2; first += together) {
+    for (unsigned first = 0; first < WARP_LANES && passes < 2; first += together) {
         g_autoptr(Text) banks = text_new_like(text, text->width);
-        passes = add_banks(banks, access, access->lanes & UINT32_MAX >> (WARP_SIZE - together) << first);
+        passes = add_banks(banks, access, access->lanes & UINT32_MAX >> (WARP_LANES - together) << first);
         if (passes < 2)
             continue;
-        if (together < WARP_SIZE)
+        if (together < WARP_LANES)
             text_paragraphf(text, STYLE_PLAIN,
                             "Accesses of %d bytes go %u lanes at a time. These are lanes %u to %u.",
                             (int)access->size, together, first, first + together - 1);
@@ -154,7 +154,7 @@ static void picture_banks(Text *text, const WarpAccess *access)
 static uint64_t next_sector(const WarpAccess *access, uint64_t least)
 {
     uint64_t next = UINT64_MAX;
-    for (int lane = 0; lane < WARP_SIZE; lane++)
+    for (int lane = 0; lane < WARP_LANES; lane++)
         if (access->lanes >> lane & 1 && access->offsets[lane] / SECTOR_BYTES >= least)
             next = MIN(next, access->offsets[lane] / SECTOR_BYTES);
     return next;

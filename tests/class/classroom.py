@@ -29,6 +29,14 @@ def write_tree(root, files):
     return Path(root)
 
 
+def share_builds(cache, out):
+    """Lets the next `grade` into that folder use the tests' build cache, as it would that of a run that was killed."""
+    own = Path(out) / ".work/scratch/cache"
+    own.mkdir(parents=True)
+    (cache / "warpbook/built").mkdir(exist_ok=True)
+    (own / "built").symlink_to(cache / "warpbook/built")
+
+
 def write_zip(target, files):
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, contents in files.items():

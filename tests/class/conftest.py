@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from classroom import LIMITS, Exercise, grades, read_csv, results, write_tree
+from classroom import LIMITS, Exercise, grades, read_csv, results, share_builds, write_tree
 
 
 @pytest.fixture(scope="session")
@@ -44,8 +44,8 @@ class Graded:
 
 
 @pytest.fixture(scope="session")
-def grade(warpbook, kernel, tmp_path_factory):
-    """Grades a path, or a tree of files. Each run starts with the verdicts of those before it, to save time."""
+def grade(warpbook, kernel, cache, tmp_path_factory):
+    """Grades a path, or a tree of files. Each run starts with the verdicts and builds of those before it."""
     root, numbers, earlier = tmp_path_factory.mktemp("graded"), itertools.count(), {}
 
     def run(files, *arguments, out=None, fresh=False, hidden_seed=99, **options):
@@ -54,6 +54,8 @@ def grade(warpbook, kernel, tmp_path_factory):
         if not out:
             out = folder / "marks"
             write_tree(out / "verdicts", {} if fresh else earlier)
+            if not fresh:
+                share_builds(cache, out)
         if "--assignment" not in arguments and "--exercise" not in arguments:
             arguments += ("--exercise", kernel.id)
         if hidden_seed:

@@ -2,7 +2,7 @@
 
 #include "book/files.h"
 #include "book/paths.h"
-#include "class/answer_text.h"
+#include "class/intake/answer_text.h"
 #include "class/gradebook.h"
 #include "class/package.h"
 #include "judge/judge.h"

@@ -1,6 +1,6 @@
 #include "judge/subject/goals.h"
 
-#include "sim/base/instruction.h"
+#include "finding/warp_access.h"
 
 enum { MOST_CITED_LINES = 3 };
 
@@ -114,14 +114,14 @@ static int most_excess_first(gconstpointer a, gconstpointer b)
 static void add_branch_map(Finding *finding, const json_t *example)
 {
     const json_t *lanes = json_object_get(example, "lanes");
-    char *cells = memset(finding_allocate(finding, WARP_SIZE + 1), '.', WARP_SIZE);
+    char *cells = memset(finding_allocate(finding, WARP_LANES + 1), '.', WARP_LANES);
     for (size_t i = 0; i < json_array_size(lanes); i++) {
-        unsigned lane = (unsigned)json_integer_value(json_array_get(lanes, i)) % WARP_SIZE;
+        unsigned lane = (unsigned)json_integer_value(json_array_get(lanes, i)) % WARP_LANES;
         cells[lane] = json_integer_at(example, "taken") >> lane & 1 ? 'b' : 'a';
     }
     FindingMap *map = FINDING_NEW(finding, finding->map);
     *map = (FindingMap){finding_text(finding, "One warp at the branch on line %d", finding->sites->line),
-                        WARP_SIZE, .cells = cells};
+                        WARP_LANES, .cells = cells};
     *FINDING_APPEND(finding, map->legend, map->legend_count) = (MapLegend){'a', .label = "goes one way"};
     *FINDING_APPEND(finding, map->legend, map->legend_count) =
         (MapLegend){'b', .label = "goes the other way"};

@@ -1,7 +1,8 @@
 // An answer to an exercise that has its own build. Each case is judged as a user's project would be, in a
 // folder that holds the learner's files and the instructor's copies of all the others.
 #pragma once
-#include "judge/judge.h"
+#include "judge/build/job.h"
+#include "judge/subject/attempt.h"
 
 typedef struct LabProject LabProject;
 

@@ -1,7 +1,7 @@
-#include "class/answer_text.h"
+#include "class/intake/answer_text.h"
 
 #include "book/files.h"
-#include "class/file_names.h"
+#include "class/intake/file_names.h"
 
 enum { MAX_INCLUDES = 1000 };
 

@@ -1,4 +1,4 @@
-#include "class/roster.h"
+#include "class/intake/roster.h"
 
 #include "book/error.h"
 #include "book/files.h"

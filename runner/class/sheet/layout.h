@@ -1,7 +1,7 @@
-// Where things are in a sheet: sheet_layout.c finds out, and sheet.c fills it in.
+// Where things are in a sheet: layout.c finds out, and sheet.c fills it in.
 #pragma once
-#include "class/csv.h"
-#include "class/sheet.h"
+#include "class/sheet/csv.h"
+#include "class/sheet/sheet.h"
 
 enum { NO_COLUMN = -1 };
 

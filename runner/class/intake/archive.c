@@ -1,4 +1,4 @@
-#include "class/archive.h"
+#include "class/intake/archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -23,13 +23,16 @@ struct Archive {
 
 SavedLocale archive_use_utf8(void)
 {
-    locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    // Making a locale reads its files, and that for each entry took most of the time of reading a zip.
+    static locale_t utf8;
+    if (!utf8)
+        utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
     return utf8 ? uselocale(utf8) : NULL;
 }
 
 void archive_restore_locale(SavedLocale saved)
 {
-    freelocale(uselocale(saved));
+    uselocale(saved);
 }
 
 void *read_fail_too_big(GError **error, size_t limit)

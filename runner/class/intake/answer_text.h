@@ -1,7 +1,7 @@
 // The text of a student's answer: whether it is the starter, and the student's own headers in it.
 #pragma once
 #include "book/exercise.h"
-#include "class/inventory.h"
+#include "class/intake/inventory.h"
 
 // Whether they differ only in comments, white space or a byte order mark.
 bool same_code(GBytes *first, GBytes *second);

@@ -1,4 +1,4 @@
-#include "class/file_names.h"
+#include "class/intake/file_names.h"
 
 const char *file_base_name(const char *path)
 {

@@ -1,4 +1,4 @@
-#include "class/inventory.h"
+#include "class/intake/inventory.h"
 
 #include "book/exercise.h"
 #include "book/files.h"

@@ -1,4 +1,4 @@
-#include "class/csv.h"
+#include "class/sheet/csv.h"
 
 typedef struct {
     const char *bytes;

@@ -2,7 +2,7 @@
 #pragma once
 #include "book/book.h"
 #include "class/gradebook.h"
-#include "class/inventory.h"
+#include "class/intake/inventory.h"
 
 typedef struct Chooser Chooser;
 

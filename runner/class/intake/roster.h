@@ -1,6 +1,6 @@
 // Who has handed in, and which parts of the tree are theirs.
 #pragma once
-#include "class/tree.h"
+#include "class/intake/tree.h"
 
 // A file, folder or archive of one student's.
 typedef struct {

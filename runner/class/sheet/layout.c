@@ -1,4 +1,4 @@
-#include "class/sheet_layout.h"
+#include "class/sheet/layout.h"
 
 #include "book/error.h"
 

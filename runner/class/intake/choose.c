@@ -1,8 +1,8 @@
-#include "class/choose.h"
+#include "class/intake/choose.h"
 
 #include "book/files.h"
-#include "class/answer_text.h"
-#include "class/file_names.h"
+#include "class/intake/answer_text.h"
+#include "class/intake/file_names.h"
 #include "class/overrides.h"
 
 enum { MAX_CANDIDATES = 50, MAX_NAMED = 3 };

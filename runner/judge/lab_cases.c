@@ -1,9 +1,9 @@
-#include "judge/subject/lab_cases.h"
+#include "judge/lab_cases.h"
 
 #include "judge/simulate/run.h"
 #include "judge/subject/goals.h"
 #include "judge/subject/lab_project.h"
-#include "sim/model/settings.h"
+#include "judge/witness/search.h"
 
 struct LabCases {
     Judge *judge;
@@ -76,11 +76,11 @@ Verdict *lab_cases_judge(LabCases *cases, CaseRequest request, GError **error)
     return verdict;
 }
 
-static bool try_order(Job *job, const BuiltProgram *program, int schedule, BaseOrder base, bool *right,
+static bool try_order(Job *job, const BuiltProgram *program, int schedule, int base, bool *right,
                       GError **error)
 {
     json_auto_t *settings = json_pack("{s{si}}", "direction", "base", base);
-    g_auto(SimulatorRun) run = {.schedule = schedule, .settings = base == BASE_NONE ? NULL : settings};
+    g_auto(SimulatorRun) run = {.schedule = schedule, .settings = base ? settings : NULL};
     if (!simulator_run(job, program, &run, error))
         return false;
     *right = run.right && !finding_list_has_error(&run.findings, ALL_KINDS & ~RACE_KINDS);
@@ -89,8 +89,6 @@ static bool try_order(Job *job, const BuiltProgram *program, int schedule, BaseO
 
 bool lab_cases_right_in_some_order(LabCases *cases, CaseRequest request, bool *right, GError **error)
 {
-    // Schedule 1 does the work of streams as early as it can, and schedule 0 as late.
-    static const BaseOrder orders[] = {BASE_NONE, BASE_LOCKSTEP, BASE_SERIAL, BASE_SERIAL_REVERSED};
     request.without_goals = true;
     g_auto(CaseAttempt) one = {0};
     g_auto(Subject) subject = {0};
@@ -102,8 +100,9 @@ bool lab_cases_right_in_some_order(LabCases *cases, CaseRequest request, bool *r
     if (!program_build(job, &program, error))
         return false;
     *right = false;
-    for (size_t i = 0; program.executable && !*right && i < 2 * G_N_ELEMENTS(orders); i++)
-        if (!try_order(job, &program, (int)(i % 2), orders[i / 2], right, error))
+    // Schedule 1 does the work of streams as early as it can, and schedule 0 as late.
+    for (int i = 0; program.executable && !*right && i < 2 * BASE_COUNT; i++)
+        if (!try_order(job, &program, i % 2, i / 2, right, error))
             return false;
     return true;
 }

@@ -1,4 +1,4 @@
-#include "class/tree.h"
+#include "class/intake/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>

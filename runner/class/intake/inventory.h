@@ -1,6 +1,6 @@
 // The files in one student's submission that could be answers.
 #pragma once
-#include "class/roster.h"
+#include "class/intake/roster.h"
 
 enum { INVENTORY_MAX_ARCHIVE_DEPTH = 3, INVENTORY_MAX_SOURCES = 2000 };
 

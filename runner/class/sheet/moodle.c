@@ -1,5 +1,5 @@
 // What only Moodle's worksheet has: who was late, and a column for comments.
-#include "class/sheet_layout.h"
+#include "class/sheet/layout.h"
 
 #include "report/text.h"
 

@@ -1,6 +1,6 @@
 // Folders and archives, nested in any way, as one tree. Nothing is ever unpacked onto the disk.
 #pragma once
-#include "class/archive.h"
+#include "class/intake/archive.h"
 
 enum {
     TREE_MAX_DEPTH = 40,
