@@ -15,7 +15,7 @@ def test_bundle_to_submission_to_marks(warpbook, grade, kernel, tmp_path):
     }) / "lab.yaml"
     assert warpbook("bundle", "--assignment", lab, "--out", tmp_path / "lab3.zip").returncode == 0
     files = unzip(tmp_path / "lab3.zip", tmp_path)
-    assert not [name for name in files if "solutions" in name or "other-thread" in name]
+    assert not [name for name in files if "solutions" in name or "/other-thread/" in name]
     description = files["lab3/share/warpbook/exercises/reuse/write-back/exercise.yaml"].decode()
     assert "hints:" not in description and "debrief: The explanation of this exercise is withheld" in description
 

@@ -2,6 +2,7 @@ format: 1
 title: A reduction that keeps every warp half idle
 form: kernel
 fails_with: [shared-race]
+cause: missing-barrier
 cases:
   - name: 4 full blocks
     n: 1024
