@@ -2,9 +2,9 @@
 
 #include "book/error.h"
 #include "book/files.h"
-#include "class/intake/choose.h"
 #include "class/copies.h"
 #include "class/grader.h"
+#include "class/intake/choose.h"
 #include "class/marking.h"
 #include "class/progress_bar.h"
 #include "judge/sandbox/cleanup.h"

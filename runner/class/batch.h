@@ -2,9 +2,9 @@
 #pragma once
 #include "book/assignment.h"
 #include "class/gradebook.h"
+#include "class/intake/roster.h"
 #include "class/marks_folder.h"
 #include "class/overrides.h"
-#include "class/intake/roster.h"
 #include "judge/judge.h"
 
 typedef struct {

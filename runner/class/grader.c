@@ -2,8 +2,8 @@
 
 #include "book/error.h"
 #include "judge/checkup.h"
-#include "judge/subject/goals.h"
 #include "judge/lab_cases.h"
+#include "judge/subject/goals.h"
 
 // A signal or a shortage on this machine can fail a right answer. The judge does not cache such verdicts.
 static bool deserves_retry(const Verdict *verdict)

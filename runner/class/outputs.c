@@ -1,10 +1,10 @@
 #include "class/outputs.h"
 
-#include "class/sheet/csv.h"
 #include "class/intake/file_names.h"
 #include "class/options.h"
 #include "class/results.h"
 #include "class/review.h"
+#include "class/sheet/csv.h"
 
 enum { MAX_FILE_NAME = 200 };
 

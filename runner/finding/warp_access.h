@@ -7,7 +7,7 @@ enum { WARP_LANES = 32, BANK_COUNT = 32, BANK_BYTES = 4, SECTOR_BYTES = 32, WIDE
 
 typedef struct {
     uint32_t lanes;
-    uint64_t size;               // each lane's bytes, at least 1
+    uint64_t size;                // each lane's bytes, at least 1
     uint64_t offsets[WARP_LANES]; // from the start of a bank or a sector
 } WarpAccess;
 

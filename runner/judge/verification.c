@@ -2,8 +2,8 @@
 
 #include "book/answers.h"
 #include "book/files.h"
-#include "judge/subject/built_program.h"
 #include "judge/lab_cases.h"
+#include "judge/subject/built_program.h"
 
 // A claim that waits to be tried.
 typedef struct {

@@ -1,9 +1,9 @@
 #include "report/efficiency.h"
 
+#include "finding/warp_access.h"
 #include "judge/subject/goals.h"
 #include "report/glyph.h"
 #include "report/snippet.h"
-#include "finding/warp_access.h"
 
 enum { MOST_ROWS = 8, NUMBER_WIDTH = 10, SECTOR_WORDS = SECTOR_BYTES / BANK_BYTES };
 

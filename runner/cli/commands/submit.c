@@ -2,8 +2,8 @@
 
 #include "book/files.h"
 #include "book/paths.h"
-#include "class/intake/answer_text.h"
 #include "class/gradebook.h"
+#include "class/intake/answer_text.h"
 #include "class/package.h"
 #include "judge/judge.h"
 #include "report/text.h"

@@ -171,8 +171,8 @@ static void on_access(const AccessEvent *event)
                : launch->stores)[is_shared] += __builtin_popcount(lanes);
     if (!loads || event->order == ORDER_WEAK)
         count_lanes(warp->accesses, lanes);
-    if (is_atomic && !is_shared)
-        note_atomic_word(event->allocation->address + event->offsets[__builtin_ctz(lanes)]);
+    EACH_LANE (lane, is_atomic && !is_shared ? lanes : 0)
+        note_atomic_word(event->allocation->address + event->offsets[lane]);
 }
 
 static void on_mbarrier(const MbarrierEvent *event)

@@ -1,7 +1,7 @@
 #include "sim/measure/efficiency.h"
 
-#include "sim/events/events.h"
 #include "finding/warp_access.h"
+#include "sim/events/events.h"
 #include "sim/report/findings.h"
 
 typedef enum { BANK_CONFLICTS, GLOBAL_SECTORS, DIVERGENT_BRANCHES, MEASURE_COUNT } Measure;
