@@ -100,6 +100,37 @@ static void lower_convert_pair(Decoder *d, Statement *st, ValueType pair)
     emit_pack(d, result_at(d, st, 0), pair, halves, 2);
 }
 
+static ValueType element_of(ValueType type)
+{
+    return type == TYPE_E4M3X2   ? TYPE_E4M3
+           : type == TYPE_E5M2X2 ? TYPE_E5M2
+           : type == TYPE_F16X2  ? TYPE_F16
+                                 : TYPE_NONE;
+}
+
+// Between a pair of 8-bit floats and a pair of halves, or from two floats.
+static void lower_convert_fp8(Decoder *d, Statement *st, ValueType to, ValueType from)
+{
+    bool is_split = from == TYPE_F32;
+    if (!element_of(to) || !(is_split || element_of(from)))
+        refuse(d, "a type that the instruction does not have");
+    Instruction modified = {0};
+    take_arithmetic_modifiers(st, &modified);
+    Operand parts[2];
+    for (unsigned i = 0; i < 2; i++) {
+        Operand source = source_at(d, st, is_split ? 2 - i : 1, from);
+        Instruction *in =
+            emit_alu(d, ALU_CONVERT, element_of(to), NO_OPERAND, source, NO_OPERAND, NO_OPERAND);
+        in->source_type = is_split ? from : element_of(from);
+        in->offset = is_split ? 0 : i * type_bits(from) / 2;
+        in->rounding = modified.rounding;
+        in->flags = modified.flags;
+        in->result_size = (uint8_t)(type_bits(to) / 16);
+        parts[i] = into_temporary(d, in);
+    }
+    emit_pack(d, result_at(d, st, 0), to, parts, 2);
+}
+
 // Registers hold their values extended with zeros already.
 static bool changes_nothing(const Instruction *in, unsigned source_bits)
 {
@@ -118,6 +149,10 @@ void lower_convert(Decoder *d, Statement *st, unsigned variant)
         return;
     }
     ValueType to = type_at(d, st, 0);
+    if (to >= TYPE_E4M3X2 || type_at(d, st, 1) >= TYPE_E4M3X2) {
+        lower_convert_fp8(d, st, to, type_at(d, st, 1));
+        return;
+    }
     if (type_is_pair(to)) {
         lower_convert_pair(d, st, to);
         return;

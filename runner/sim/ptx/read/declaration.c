@@ -9,11 +9,12 @@ ValueType type_named(TextSpan word)
         char word[7];
         uint8_t type;
     } types[] = {
-        {"b32", TYPE_U32},   {"b64", TYPE_U64},   {"u32", TYPE_U32},     {"u64", TYPE_U64},
-        {"s32", TYPE_S32},   {"s64", TYPE_S64},   {"pred", TYPE_PRED},   {"f32", TYPE_F32},
-        {"f64", TYPE_F64},   {"b8", TYPE_U8},     {"b16", TYPE_U16},     {"u8", TYPE_U8},
-        {"u16", TYPE_U16},   {"s8", TYPE_S8},     {"s16", TYPE_S16},     {"f16", TYPE_F16},
-        {"bf16", TYPE_BF16}, {"tf32", TYPE_TF32}, {"f16x2", TYPE_F16X2}, {"bf16x2", TYPE_BF16X2},
+        {"b32", TYPE_U32},       {"b64", TYPE_U64},       {"u32", TYPE_U32},     {"u64", TYPE_U64},
+        {"s32", TYPE_S32},       {"s64", TYPE_S64},       {"pred", TYPE_PRED},   {"f32", TYPE_F32},
+        {"f64", TYPE_F64},       {"b8", TYPE_U8},         {"b16", TYPE_U16},     {"u8", TYPE_U8},
+        {"u16", TYPE_U16},       {"s8", TYPE_S8},         {"s16", TYPE_S16},     {"f16", TYPE_F16},
+        {"bf16", TYPE_BF16},     {"tf32", TYPE_TF32},     {"f16x2", TYPE_F16X2}, {"bf16x2", TYPE_BF16X2},
+        {"e4m3x2", TYPE_E4M3X2}, {"e5m2x2", TYPE_E5M2X2},
     };
     char padded[sizeof types->word] = {0};
     if (word.length >= sizeof padded)
