@@ -19,6 +19,9 @@ enum {
     // A larger launch is left to the schedules that run a warp at a time.
     MOST_STEPPED_THREADS = 1024,
     MOST_STEPPED_INSTRUCTIONS = 100000,
+    // The first schedule lets a spin go round thousands of times, which a search does not.
+    FEW_THREADS = 64,
+    MOST_INSTRUCTIONS_OF_FEW = 1500000,
     GRID_WORKSPACE_BYTES = 64,
 };
 
@@ -243,7 +246,8 @@ static void note_coverage(const Launch *launch)
     if (launch->company || !(overlaps || (launch->order_matters && thread_count(launch) > 1)))
         return;
     if (!launch->was_scripted && launch_fits_stepping(launch) &&
-        launch->instructions <= MOST_STEPPED_INSTRUCTIONS)
+        launch->instructions <=
+            (thread_count(launch) <= FEW_THREADS ? MOST_INSTRUCTIONS_OF_FEW : MOST_STEPPED_INSTRUCTIONS))
         coverage_note_kernel(launch->request.kernel->symbol);
     else
         coverage_note(MATTERS_UNEXPLORED);
