@@ -19,7 +19,7 @@ typedef uint32_t AsyncId;
 typedef enum {
     ACCESS_LOAD,
     ACCESS_STORE,
-    ACCESS_UPDATE,     // an atomic read-modify-write, by one lane
+    ACCESS_UPDATE,     // an atomic read-modify-write: by one lane, or by several if no result is used
     ACCESS_FAILED_CAS, // a compare-and-swap that only reads; all the lanes have the same offset
 } AccessKind;
 
@@ -33,7 +33,10 @@ typedef struct {
     size_t element_size;     // a strong vector access is strong only element by element
     Order order;
     Scope scope;
-    LaneMask unchanged;   // lanes whose write left the value as it was
+    LaneMask unchanged; // lanes whose write left the value as it was
+    // If the event has all 32 lanes: each half-warp's offsets rise by one step, which fits an int16_t, and
+    // all are aligned. May be left false.
+    bool is_regular;
     bool returns_nothing; // an update that is not told the old value, such as red
     bool is_non_coherent; // ld.global.nc, which __ldg is
     bool by_library;      // printf or free, which are no part of the kernel's work

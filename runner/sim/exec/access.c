@@ -11,11 +11,34 @@
 const uint64_t LANE_TAGS[WARP_SIZE] = {FOUR_TAGS(0),  FOUR_TAGS(4),  FOUR_TAGS(8),  FOUR_TAGS(12),
                                        FOUR_TAGS(16), FOUR_TAGS(20), FOUR_TAGS(24), FOUR_TAGS(28)};
 
-WIDE_VECTORS static void compute_addresses(uint64_t *restrict addresses, const uint64_t *restrict operands,
+typedef uint64_t Quad __attribute__((vector_size(32), aligned(8), may_alias));
+
+// True if the addresses are regular: see AccessEvent.
+WIDE_VECTORS static bool compute_addresses(uint64_t *restrict addresses, const uint64_t *restrict operands,
                                            uint64_t offset, uint64_t kept_bits, uint64_t window)
 {
-    for (unsigned lane = 0; lane < WARP_SIZE; lane++)
-        addresses[lane] = ((operands[lane] + offset) & kept_bits) + window;
+    enum { QUADS = WARP_SIZE / 4, HALF = QUADS / 2 };
+    Quad *quads = (Quad *)addresses, different = {0};
+    uint64_t first = ((operands[0] + offset) & kept_bits) + window;
+    uint64_t step = operands[1] - operands[0], half_step = operands[WARP_SIZE / 2] - operands[0];
+    Quad expected = {first, first + step, first + 2 * step, first + 3 * step};
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < HALF; i++, expected += 4 * step) {
+        Quad low = ((((const Quad *)operands)[i] + offset) & kept_bits) + window;
+        Quad high = ((((const Quad *)operands)[HALF + i] + offset) & kept_bits) + window;
+        different |= (low ^ expected) | (high ^ (expected + half_step));
+        quads[i] = low;
+        quads[HALF + i] = high;
+    }
+    return !(different[0] | different[1] | different[2] | different[3]) && step <= INT16_MAX;
+}
+
+WIDE_VECTORS static void subtract_base(uint64_t *restrict offsets, const uint64_t *restrict addresses,
+                                       uint64_t base)
+{
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < WARP_SIZE / 4; i++)
+        ((Quad *)offsets)[i] = ((const Quad *)addresses)[i] - base;
 }
 
 // Gives the lanes whose `size` bytes are aligned and within the region.
@@ -39,6 +62,7 @@ static void batch_reset(AccessBatch *batch, const Step *step, size_t size, bool 
     batch->writes = writes;
     batch->left = lanes;
     batch->failed = 0;
+    batch->is_regular = false;
 }
 
 void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space space, int64_t offset,
@@ -47,15 +71,15 @@ void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space sp
     static const uint64_t WINDOWS[] = {
         [SPACE_SHARED] = SHARED_WINDOW, [SPACE_LOCAL] = LOCAL_WINDOW, [SPACE_PARAM] = PARAM_WINDOW};
     batch_reset(batch, step, size, writes, step->lanes);
-    compute_addresses(batch->addresses, step_source(step, source), offset,
-                      WINDOWS[space] ? UINT32_MAX : UINT64_MAX, WINDOWS[space]);
+    batch->is_regular = compute_addresses(batch->addresses, step_source(step, source), offset,
+                                          WINDOWS[space] ? UINT32_MAX : UINT64_MAX, WINDOWS[space]);
     if (UNLIKELY(step->warp->undefined_registers)) {
         batch->failed = require_defined(step, step->in->sources[source], "it is used as an address");
         batch->left &= ~batch->failed;
     }
 }
 
-static Region region_of(Allocation *allocation, uint64_t tag)
+ALWAYS_INLINE Region region_of(Allocation *allocation, uint64_t tag)
 {
     if (!allocation)
         return (Region){0};
@@ -65,7 +89,7 @@ static Region region_of(Allocation *allocation, uint64_t tag)
                     .allocation = allocation};
 }
 
-static Region shared_region(const Block *block, uint64_t address)
+ALWAYS_INLINE Region shared_region(const Block *block, uint64_t address)
 {
     return region_of(shared_near(block, (uint32_t)address),
                      address >> ADDRESS_BITS ? block->shared_window - SHARED_WINDOW : 0);
@@ -124,7 +148,7 @@ bool batch_strays_to_peer(const AccessBatch *batch)
     return is_peers(batch) && !in->reaches_peers && (in->space == SPACE_SHARED || in->op == OP_MBARRIER);
 }
 
-static bool is_usable(const AccessBatch *batch)
+ALWAYS_INLINE bool is_usable(const AccessBatch *batch)
 {
     const Region *region = &batch->region;
     const Allocation *allocation = region->allocation;
@@ -145,7 +169,7 @@ static size_t find_use(Launch *launch, Allocation *allocation)
     return launch->uses.count - 1;
 }
 
-static void note_use(const AccessBatch *batch)
+ALWAYS_INLINE void note_use(const AccessBatch *batch)
 {
     Launch *launch = step_launch(batch->step);
     Allocation *allocation = batch->region.allocation;
@@ -170,8 +194,30 @@ const AllocationUse *launch_use(const Launch *launch, size_t index)
     return index < launch->uses.count ? &launch->uses.items[index] : NULL;
 }
 
+// Regular addresses all lie in an allocation if the ends of both halves do.
+static bool take_regular(AccessBatch *batch)
+{
+    const uint64_t *at = batch->addresses, window = address_window(at[0]);
+    if (window == LOCAL_WINDOW || window == PARAM_WINDOW)
+        return false;
+    batch->region = window == SHARED_WINDOW ? shared_region(batch->step->warp->block, at[0])
+                                            : region_of(memory_find(at[0]), 0);
+    uint64_t base = batch->region.base, last = batch->region.size - batch->size;
+    if (!is_usable(batch) || (at[0] | at[1] | at[16]) & (batch->size - 1) || at[0] - base > last ||
+        at[15] - base > last || at[16] - base > last || at[31] - base > last)
+        return false;
+    subtract_base(batch->offsets, at, base);
+    batch->lanes = UINT32_MAX;
+    batch->left = 0;
+    note_use(batch);
+    return true;
+}
+
 bool batch_next(AccessBatch *batch)
 {
+    if (batch->is_regular && batch->left == UINT32_MAX && take_regular(batch))
+        return true;
+    batch->is_regular = false;
     while (batch->left) {
         unsigned first = __builtin_ctz(batch->left);
         Region *region = &batch->region;

@@ -23,6 +23,7 @@ typedef struct {
     const Step *step;
     uint64_t size, alignment;
     bool writes;
+    bool is_regular; // as in AccessEvent
     LaneMask left, failed;
     LaneMask lanes; // in the region
     Region region;
@@ -61,6 +62,7 @@ static inline AccessEvent batch_event(const AccessBatch *batch)
         .offsets = batch->offsets,
         .size = batch->size,
         .element_size = batch->size,
+        .is_regular = batch->is_regular,
         .is_non_coherent = batch->step->in->is_non_coherent,
     };
 }

@@ -1,5 +1,6 @@
 // Atomic read-modify-writes.
 #include "sim/alu/alu.h"
+#include "sim/alu/alu_operation.h"
 #include "sim/exec/access.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/memory/cas_seeds.h"
@@ -33,12 +34,12 @@ typedef struct {
     LaneMask changing;
 } Effect;
 
-static void emit_update(const AccessBatch *batch, AccessKind kind, LaneMask lanes, bool changes)
+static void emit_update(const AccessBatch *batch, AccessKind kind, LaneMask lanes, LaneMask changing)
 {
     AccessEvent event = batch_event(batch);
     event.source.lanes = lanes;
     event.kind = kind;
-    event.unchanged = changes ? 0 : UINT32_MAX;
+    event.unchanged = ~changing;
     event.returns_nothing = batch->step->in->results[0] == NO_OPERAND;
     emit_strong_access(batch->step, &event);
 }
@@ -63,7 +64,7 @@ static void update(const AccessBatch *batch, unsigned lane, Effect *effect)
         cas_seeds_note_swap(batch, lane, b.bits & size_mask(in->size));
     effect->seen += hash_mix(offset + lane, old.bits);
     effect->changing |= (LaneMask)changes << lane;
-    emit_update(batch, writes ? ACCESS_UPDATE : ACCESS_FAILED_CAS, 1U << lane, changes);
+    emit_update(batch, writes ? ACCESS_UPDATE : ACCESS_FAILED_CAS, 1U << lane, effect->changing);
 }
 
 // Lanes that wait for a lock all fail to swap one word, and can fail together. False if they would not.
@@ -88,7 +89,49 @@ static bool fail_together(const AccessBatch *batch, LaneMask lanes, Effect *effe
         effect->seen += hash_mix(offset + lane, old.bits);
     if (in->results[0] != NO_OPERAND)
         register_fill_uniform(&(Step){step->warp, step->frame, in, lanes}, old.bits);
-    emit_update(batch, ACCESS_FAILED_CAS, lanes, false);
+    emit_update(batch, ACCESS_FAILED_CAS, lanes, 0);
+    return true;
+}
+
+ALWAYS_INLINE LaneMask update_words(const AccessBatch *batch, uint64_t *seen, bool adds)
+{
+    const Allocation *allocation = batch->region.allocation;
+    const uint64_t *operands = step_source(batch->step, 1);
+    LaneMask changing = 0;
+    EACH_LANE (lane, batch->lanes) {
+        uint32_t old;
+        memcpy(&old, allocation->bytes + batch->offsets[lane], sizeof old);
+        uint32_t stored = adds ? old + operands[lane] : alu_atomic(batch->step->in, old, operands[lane], 0);
+        memcpy(allocation->bytes + batch->offsets[lane], &stored, sizeof stored);
+        *allocation_origin(allocation, batch->offsets[lane]) = ORIGIN_KERNEL;
+        *seen += hash_mix(batch->offsets[lane] + lane, old);
+        changing |= (LaneMask)(stored != old) << lane;
+    }
+    return changing;
+}
+
+// Integer updates whose results nobody uses give the same in any order of the lanes, and so are one event.
+// False if these are not such.
+static bool update_together(const AccessBatch *batch, Effect *effect)
+{
+    const Step *step = batch->step;
+    const Instruction *in = step->in;
+    const Allocation *allocation = batch->region.allocation;
+    if (!allocation || in->size != 4 || in->order != ORDER_RELAXED || in->mode == ALU_INCREMENT ||
+        in->mode == ALU_DECREMENT || alu_atomic_rounds(in) || alu_atomic_is_exchange(in) ||
+        alu_atomic_is_compare_and_swap(in) || step->warp->undefined_registers || step->warp->stepped ||
+        site_flow(step_site(step)))
+        return false;
+    uint32_t all_defined = UINT32_MAX, defined;
+    EACH_LANE (lane, batch->lanes) {
+        memcpy(&defined, allocation->defined + batch->offsets[lane], sizeof defined);
+        all_defined &= defined;
+    }
+    if (all_defined != UINT32_MAX)
+        return false;
+    effect->changing = in->mode == ALU_ADD ? update_words(batch, &effect->seen, true)
+                                           : update_words(batch, &effect->seen, false);
+    emit_update(batch, ACCESS_UPDATE, batch->lanes, effect->changing);
     return true;
 }
 
@@ -108,7 +151,8 @@ bool exec_atomic(const Step *step)
     batch_begin(&batch, step, 0, in->space, in->offset, in->size, true);
     while (batch_next(&batch)) {
         Effect effect = {0};
-        for (LaneMask left = batch.lanes; left && !fail_together(&batch, left, &effect);) {
+        for (LaneMask left = update_together(&batch, &effect) ? 0 : batch.lanes;
+             left && !fail_together(&batch, left, &effect);) {
             unsigned lane = choose_lane(left);
             left &= ~(1U << lane);
             update(&batch, lane, &effect);
