@@ -97,8 +97,7 @@ static void choose_order(Launch *launch)
             : schedule_choose(CHOICE_LAUNCH_MODE,
                               (Candidates){.count = MODE_COUNT,
                                            .usual = director_wants(launch) ? MODE_DIRECTED : MODE_WARPS});
-    if ((launch->mode == MODE_THREADS && !launch_fits_stepping(launch)) ||
-        (launch->mode == MODE_DIRECTED && launch->cluster_size > 1))
+    if (launch->mode == MODE_THREADS && !launch_fits_stepping(launch))
         launch->mode = MODE_WARPS;
     if (launch->mode == MODE_WEAK_WARPS)
         weak_memory_start(false);
