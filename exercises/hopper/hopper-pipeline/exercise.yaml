@@ -17,6 +17,7 @@ cases:
         at_least: 52
         message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
   - {name: one step, steps: 1}
+  - {name: more steps than stages could fit in shared memory, steps: 45}
 story: |
   "This is the main loop of our new matrix product: one thread loads, and a warpgroup multiplies. With up
   to three steps it is always right. With a few more it is nearly always right. With long rows it gives wrong

@@ -12,6 +12,12 @@ cases:
         at_least: 4
         message: The rows no longer leave by bulk copies. Keep one copy for each row.
   - {name: one row, height: 1}
+  - name: more rows than fit in shared memory
+    height: 200
+    goals:
+      - measure: busiest_thread_accesses
+        at_most: 2000
+        message: One thread does far more than its share. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 40

@@ -16,6 +16,7 @@ cases:
         at_least: 12
         message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
   - {name: 16 values, width: 16}
+  - {name: more values than fit in shared memory, width: 352}
 story: |
   "I ported our attention scores to `wgmma`, and kept the loop as it was: fill, barrier, multiply, barrier.
   I wait for the result before I store it. Heads of 16 values are right. With longer heads, and a busy GPU,

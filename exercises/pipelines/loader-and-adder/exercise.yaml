@@ -7,6 +7,12 @@ cases:
   - {name: five tiles, tiles: 5}
   - {name: two tiles, tiles: 2}
   - {name: one tile, tiles: 1}
+  - name: more tiles than fit in shared memory
+    tiles: 400
+    goals:
+      - measure: busiest_thread_accesses
+        at_most: 4000
+        message: One thread does far more than its share. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 60

@@ -14,6 +14,7 @@ cases:
         at_least: 12
         message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
   - {name: 16 features, dims: 16}
+  - {name: more features than fit in shared memory, dims: 784}
 goals:
   - measure: writing_threads
     at_least: 128

@@ -8,6 +8,20 @@ cases:
   - {name: 5 rows and 4 columns, rows: 5, cols: 4}
   - {name: 3 rows and 40 columns, rows: 3, cols: 40}
   - {name: 6 rows and 6 columns, rows: 6, cols: 6}
+  - name: 1 row and 1024 columns
+    rows: 1
+    cols: 1024
+    goals:
+      - measure: busiest_thread_accesses
+        at_most: 2100
+        message: One thread does far more than its share. Keep the work spread over the threads.
+  - name: 1024 rows and 1 column
+    rows: 1024
+    cols: 1
+    goals:
+      - measure: busiest_thread_accesses
+        at_most: 2100
+        message: One thread does far more than its share. Keep the work spread over the threads.
 goals:
   - measure: host_made_outputs
     at_most: 0

@@ -10,6 +10,26 @@ right:
         replace: |2-
               int n = layer->n;
               cublasSetStream(layer->handle, stream);
+  - name: events-around-the-call
+    why: >-
+      The product stays in the handle's stream, and an event on each side puts it between the two kernels.
+      It is right, although the products of different users now take turns.
+    edits:
+      - find: "    cublasSgemv("
+        replace: |2-
+              cudaStream_t other;
+              cublasGetStream(layer->handle, &other);
+              cudaEvent_t event;
+              cudaEventCreateWithFlags(&event, cudaEventDisableTiming);
+              cudaEventRecord(event, stream);
+              cudaStreamWaitEvent(other, event);
+              cublasSgemv(
+      - find: "    rectify<<<"
+        replace: |2-
+              cudaEventRecord(event, other);
+              cudaStreamWaitEvent(stream, event);
+              cudaEventDestroy(event);
+              rectify<<<
 wrong:
   - name: set-on-first-use
     why: The handle keeps the stream of the first request. The product of the next user is queued there too.

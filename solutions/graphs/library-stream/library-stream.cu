@@ -28,8 +28,7 @@ Layer *new_layer(const float *weights, const float *bias, int n,
 }
 
 // Queues y = max(weights * x + bias, 0). The caller fills x and uses y in
-// `stream`. Calls come from one host thread, which must not wait. Requests in
-// different streams must be free to overlap.
+// `stream`. Calls come from one host thread, which must not wait.
 void queue_layer(Layer *layer, const float *x, float *y, cudaStream_t stream)
 {
     const float one = 1;

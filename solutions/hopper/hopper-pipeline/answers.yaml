@@ -27,3 +27,8 @@ wrong:
     fails_with: [deadlock]
     edits:
       - {find: "(step / STAGES - 1) % 2", replace: "step / STAGES % 2"}
+  - name: more-stages
+    why: More stages only delay the first reuse of a stage. A longer input meets both bugs again.
+    fails_with: [shared-race]
+    edits:
+      - {find: "STAGES = 3", replace: "STAGES = 16"}
