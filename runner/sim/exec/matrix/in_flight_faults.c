@@ -46,7 +46,7 @@ static void add_multiplication(Finding *finding, SiteId site)
 {
     int issue = (int)finding->timeline->step_count;
     add_step(finding, LANE_THREAD, "starts a wgmma", site);
-    TimelineStep *work = add_step(finding, LANE_TENSOR_CORES, "use its registers", site);
+    TimelineStep *work = add_step(finding, LANE_TENSOR_CORES, "the wgmma uses its registers", site);
     *FINDING_APPEND(finding, work->after, work->after_count) = issue;
     work->racing = true;
 }
