@@ -12,9 +12,8 @@ void device_set_managed_allocator(Allocation *(*allocate)(size_t size));
 // The size of the heap behind malloc in kernels (8 MiB at first).
 void device_set_heap_size(size_t bytes);
 
-// Each thread's stack (1 KiB at first), and the size of a function's frame in the optimised build.
+// Each thread's stack (1 KiB at first).
 void device_set_stack_limit(size_t bytes);
-void device_set_stack_frame(const char *symbol, size_t bytes);
 
 // Virtual time, which advances with instructions and sleeps.
 uint64_t device_nanoseconds(void);

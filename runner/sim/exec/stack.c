@@ -3,34 +3,13 @@
 // optimised build decides, and it may turn a recursion into a loop.
 #include "sim/exec/instructions.h"
 
-#include <string.h>
-
 enum { RETURN_ADDRESS_BYTES = 8, LONGEST_TAIL = 256 };
 
-typedef struct {
-    char *symbol;
-    size_t bytes;
-} FrameSize;
-
 static size_t stack_limit = 1024;
-static LIST(FrameSize) frame_sizes;
 
 void device_set_stack_limit(size_t bytes)
 {
     stack_limit = bytes;
-}
-
-void device_set_stack_frame(const char *symbol, size_t bytes)
-{
-    *LIST_ADD(frame_sizes) = (FrameSize){sim_format("%s", symbol), bytes};
-}
-
-static size_t optimised_frame_bytes(const PtxFunction *function)
-{
-    for (size_t i = 0; i < frame_sizes.count; i++)
-        if (!strcmp(frame_sizes.items[i].symbol, function->symbol))
-            return frame_sizes.items[i].bytes;
-    return 0;
 }
 
 // Whether only what the optimiser can move lies between the call and a return.
@@ -62,7 +41,7 @@ void frame_measure_stack(CallFrame *frame)
     frame->closes_cycle = true;
     if (!keeps_frame)
         return;
-    frame->stack_bytes += optimised_frame_bytes(frame->function);
+    frame->stack_bytes += settings_stack_frame(frame->function->symbol);
     report_set("wants_stack_frames", json_true());
 }
 

@@ -4,6 +4,8 @@
 #include "sim/exec/instructions.h"
 #include "sim/exec/memory/async_copy.h"
 
+#include <stdio.h>
+
 // What an instruction does to the counts of the current phase.
 typedef struct {
     uint32_t arrivals, drops;
@@ -40,11 +42,30 @@ static void report_count(const Step *step, const char *what, int64_t number, int
         (Cause){CAUSE_MBARRIER_COUNT_OUT_OF_RANGE, .detail = what, .number = number, .limit = limit});
 }
 
-static Mbarrier changed(const Step *step, Mbarrier barrier, Change change)
+static void report_surplus_arrival(const AccessBatch *batch, unsigned lane, Mbarrier barrier,
+                                   uint32_t arrivals)
 {
+    const Step *step = batch->step;
+    char name[200], message[400];
+    memory_spell_element(batch->region.allocation, (int64_t)batch->offsets[lane], sizeof barrier, name,
+                         sizeof name);
+    snprintf(message, sizeof message,
+             "In a kernel, %s arrives at the barrier %s, whose phase expects %s arrivals.",
+             thread_name(step->warp, 1U << lane).text, name, barrier.pending ? "fewer" : "no more");
+    Cause cause = barrier.pending || !barrier.pending_bytes
+                      ? (Cause){CAUSE_MBARRIER_COUNT_OUT_OF_RANGE, .detail = "more arrivals in this phase",
+                                .number = arrivals, .limit = barrier.pending}
+                      : (Cause){CAUSE_MBARRIER_ARRIVAL_TOO_EARLY, .what = name};
+    launch_crash(&(Step){step->warp, step->frame, step->in, 1U << lane}, ERROR_TRAP, "arrives", message,
+                 cause);
+}
+
+static Mbarrier changed(const AccessBatch *batch, unsigned lane, Mbarrier barrier, Change change)
+{
+    const Step *step = batch->step;
     int64_t bytes = barrier.pending_bytes + change.bytes;
     if (change.arrivals > barrier.pending)
-        return report_count(step, "arrivals in this phase", change.arrivals, barrier.pending), barrier;
+        return report_surplus_arrival(batch, lane, barrier, change.arrivals), barrier;
     if (bytes > MOST_MBARRIER_COUNT || bytes < -MOST_MBARRIER_COUNT)
         return report_count(step, "bytes", bytes < 0 ? -bytes : bytes, MOST_MBARRIER_COUNT), barrier;
     barrier.expected -= change.drops;
@@ -91,7 +112,7 @@ void mbarrier_complete_bytes(const AccessBatch *batch, unsigned lane, uint32_t b
     Mbarrier before;
     bool is_valid = read_mbarrier(batch, lane, &before);
     store_mbarrier(batch, lane, before,
-                   is_valid ? changed(batch->step, before, (Change){.bytes = -(int64_t)bytes}) : before,
+                   is_valid ? changed(batch, lane, before, (Change){.bytes = -(int64_t)bytes}) : before,
                    (MbarrierEvent){.completes = id});
 }
 
@@ -124,7 +145,7 @@ static bool use_mbarrier(const AccessBatch *batch, unsigned lane, uint64_t *seen
         return test(batch, lane, before), false;
     if (in->mode == MBARRIER_ASYNC_ARRIVE || in->mode == MBARRIER_ASYNC_ARRIVE_NOINC)
         async_copies_signal(step->warp, lane, batch->region.allocation, batch->offsets[lane], before.phase);
-    Mbarrier after = is_valid ? changed(step, before, change_of(step, lane)) : before;
+    Mbarrier after = is_valid ? changed(batch, lane, before, change_of(step, lane)) : before;
     register_write(step->warp, step->frame, in->results[0], lane, (Value){.bits = before.bits});
     return store_mbarrier(batch, lane, before, after,
                           (MbarrierEvent){.arrives = true, .is_relaxed = in->order == ORDER_RELAXED});
