@@ -92,10 +92,10 @@ static double add_goal_part(Mark *mark, const CaseTable *table, const GoalPoints
     double share = goal->points / (double)MAX(cases, 1);
     MarkPart part = {g_strdup_printf("Goal on %s", goal->measure), share * (double)met,
                      .possible = goal->points};
+    const char *proviso = earning < cases ? "; it counts only in a case that earns its points" : "";
     if (met < cases)
-        part.reason =
-            g_strdup_printf("met in %zu of its %zu case%s%s", met, cases, cases == 1 ? "" : "s",
-                            earning < cases ? "; it counts only in a case that earns its points" : "");
+        part.reason = met ? g_strdup_printf("met in %zu of its %zu cases%s", met, cases, proviso)
+                          : g_strconcat("not met", proviso, NULL);
     mark_add_part(mark, part);
     return share * (double)racy;
 }

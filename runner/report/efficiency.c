@@ -184,7 +184,7 @@ static void picture_sectors(Text *text, const WarpAccess *access)
         text_addf(text, STYLE_FAINT, "  and %d more sectors\n", rows - MOST_ROWS);
     text_paragraphf(
         text, STYLE_FAINT,
-        "Each row is a sector of 32 bytes, with the lane that uses each word. The GPU moves whole "
+        "Each row is a sector of 32 bytes, with the first lane that uses each word. The GPU moves whole "
         "sectors, and this access needs %d.",
         rows);
 }

@@ -83,5 +83,6 @@ def test_gradescope(warpbook, kernel, assignment, autograder):
         (10, 10, "passed"), (0, 1, "failed"), (0, 1, "failed"), (None, 1, "failed")]
     hidden_seed = files["hidden-seed"].decode().strip()
     assert f"--hidden-seed {hidden_seed}." in built.stdout and hidden_seed not in json.dumps(results)
-    assert not (autograder / "source/hidden-seed").stat().st_mode & 0o077
+    for secret in "hidden-seed", "share/warpbook/exercises/reuse/write-back/exercise.yaml":
+        assert not (autograder / "source" / secret).stat().st_mode & 0o077
     assert "--seed 5" in results["tests"][0]["output"] and "<<<1, 1>>>" in results["tests"][1]["output"]

@@ -42,7 +42,7 @@ def test_feedback_explains_the_deduction_the_goal_and_the_override(guide):
         return " ".join((guide[0] / f"marks/feedback/{student}.txt").read_text().split())
 
     assert "-5 Race deduction: 50% of the 10 points from cases that race" in feedback("cy")
-    assert "0 of 2 Goal on global_sectors: met in 0 of its 1 case" in feedback("bo")
+    assert "0 of 2 Goal on global_sectors: not met" in feedback("bo")
     assert "The course's staff set this mark: A correct design on paper." in feedback("ed")
     assert "equals" not in feedback("ada")
 

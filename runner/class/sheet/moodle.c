@@ -8,7 +8,7 @@
 // The status is like "Submitted for grading - 2 hours 5 mins late - Graded", in the teacher's language.
 char *sheet_lateness(const Sheet *sheet, const CsvRow *row)
 {
-    static const char pattern[] = "(?:^| - )'?(\\d[^-]*?)'? (?:late|später|tard|laat|atrasado)(?: -|$)";
+    static const char pattern[] = "(\\d[^-]*?)'? (?:late|später|tard|laat|atrasado)(?![a-z])";
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *amount =

@@ -145,7 +145,7 @@ static void add_warp_access(Finding *finding, const json_t *example, bool is_sha
 static void cite_cost(Finding *finding, const json_t *cost, bool is_sectors)
 {
     json_int_t total = json_integer_at(cost, "total"), excess = json_integer_at(cost, "excess");
-    const char *label = is_sectors && excess
+    const char *label = is_sectors && 2 * excess >= total
                             ? finding_text(finding, "%lld of them, where %lld would hold the same bytes",
                                            total, total - excess)
                             : finding_text(finding, "%lld of them", total);
