@@ -12,7 +12,6 @@ typedef struct {
 } SiteCounts;
 
 HostCode host_code;
-int64_t bytes_read_by_shortcut;
 
 static Table counts_by_site;
 
@@ -80,7 +79,7 @@ static int64_t count_unfreed(void)
 
 void measures_finish(void)
 {
-    SiteCounts total = {.bytes_read = bytes_read_by_shortcut};
+    SiteCounts total = {.bytes_read = hot.bytes_read_by_shortcut};
     for (size_t i = 0; i < counts_by_site.room; i++) {
         const SiteCounts *counts = counts_by_site.slots[i].value;
         if (!counts || !is_users(counts->site, counts->thread))

@@ -11,8 +11,6 @@ void measures_note_wait(SiteId site, bool is_device_wide);
 void measures_note_host_read(Allocation *allocation, size_t size, SiteId site); // of pinned or managed memory
 void measures_note_flag_load(uintptr_t address, SiteId site); // ... that is atomic or volatile
 
-extern int64_t bytes_read_by_shortcut __attribute__((visibility("hidden"))); // all by the user's code
-
 void measures_note_download(const Task *copy, size_t size); // from CUDA memory to pageable memory
 
 void measures_finish(void);

@@ -78,15 +78,23 @@ static void read_context(const ucontext_t *context, uintptr_t *instruction, uint
 #endif
 }
 
-// Where the program was, or from where it called the library that it was in.
+// The hooks that are linked into the program have no lines, nor has a library.
+static bool has_line(uintptr_t return_address)
+{
+    ScopeChain chain;
+    debug_info_scopes(return_address, &chain);
+    return chain.count;
+}
+
+// Where the program was, or from where it called the code that it was in.
 static SiteId interrupted_site(uintptr_t instruction)
 {
-    if (address_is_in_program(instruction))
+    if (has_line(instruction + 1))
         return stack_site(instruction + 1);
     void *returns[64];
     int count = backtrace(returns, COUNT_OF(returns));
     for (int i = 0; i < count; i++)
-        if (address_is_in_program((uintptr_t)returns[i]))
+        if (has_line((uintptr_t)returns[i]))
             return stack_site((uintptr_t)returns[i]);
     return stack_site(instruction);
 }

@@ -31,11 +31,12 @@ typedef struct {
     HostFrame *frames;
     unsigned depth;
     Shortcuts shortcuts;
-    uint8_t always;               // WATCH_ bits that hold for every page
-    uint8_t watched[WATCH_PAGES]; // pages share entries, and bits are never cleared: it is only a filter
+    int64_t bytes_read_by_shortcut; // all by the user's code
+    uint8_t always;                 // WATCH_ bits that hold for every page
+    uint8_t watched[WATCH_PAGES];   // pages share entries, and bits are never cleared: it is only a filter
 } HookState;
 
-extern HookState hot __attribute__((visibility("hidden")));
+extern EXPORT HookState hot __asm__("warpbook_sim_hook_state");
 
 static inline uint8_t watch_bits(uintptr_t address)
 {

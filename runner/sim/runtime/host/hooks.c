@@ -1,6 +1,6 @@
 // The calls that -fsanitize=thread puts around the program's functions, loads and stores.
-#include "sim/runtime/host/access.h"
-#include "sim/runtime/host/alone.h"
+#include "sim/runtime/host/hooks.h"
+
 #include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
 #include "sim/runtime/stack.h"
@@ -10,46 +10,21 @@ EXPORT void __tsan_init(void)
     process_start();
 }
 
-static inline void push_frame(void *return_address)
-{
-    if (LIKELY(hot.depth < MAX_FRAMES))
-        hot.frames[hot.depth] = (HostFrame){(uintptr_t)return_address, NO_SITE};
-    hot.depth++;
-}
-
-// No steps are left at first, so the first of all instrumented functions comes here too.
-static __attribute__((noinline)) void enter_at_end_of_slice(void *return_address, uintptr_t caller)
+void warpbook_sim_enter(void *return_address, uintptr_t caller)
 {
     process_start();
     push_frame(return_address);
     scheduler_charge(0, caller);
 }
 
-EXPORT void __tsan_func_entry(void *return_address)
+void warpbook_sim_access(uintptr_t address, size_t size, HostAccessKind kind, uintptr_t caller)
 {
-    if (UNLIKELY(--hot.steps_left < 0))
-        enter_at_end_of_slice(return_address, CALLER);
+    Allocation *allocation =
+        kind == HOST_WRITE && hot.steps_left >= 0 ? shortcut_to(address, size, true) : NULL;
+    if (allocation)
+        memory_define(allocation, address - allocation->address, size);
     else
-        push_frame(return_address);
-}
-
-EXPORT void __tsan_func_exit(void)
-{
-    hot.depth--;
-}
-
-ALWAYS_INLINE void on_access(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
-{
-    uintptr_t address = (uintptr_t)pointer;
-    uint8_t ignored = kind == HOST_WRITE ? WATCH_DOWNLOAD_READ : WATCH_DOWNLOAD_WRITE;
-    uint8_t watched = (watch_bits(address) | hot.always) & ~ignored;
-    hot.trail += address;
-    if (LIKELY(--hot.steps_left >= 0 && !watched))
-        return;
-    if (hot.steps_left >= 0 && hot.shortcuts.is_on &&
-        (watched == WATCH_PAGEABLE || shortcut_access(address, size, kind == HOST_WRITE)))
-        return;
-    host_access(address, size, kind, caller);
+        host_access(address, size, kind, caller);
 }
 
 static void on_volatile(const void *pointer, size_t size, AtomicKind kind, uintptr_t caller)
@@ -64,21 +39,13 @@ static void on_volatile(const void *pointer, size_t size, AtomicKind kind, uintp
     host_strong_access(address, size, kind, ORDER_VOLATILE, caller);
 }
 
-ALWAYS_INLINE void on_update(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
+static void on_update(const void *pointer, size_t size, HostAccessKind kind, uintptr_t caller)
 {
     on_access(pointer, size, HOST_READ, caller);
     on_access(pointer, size, kind, caller);
 }
 
-#define HOOK(name, handler, size, kind)                                                                      \
-    EXPORT void __tsan_##name##size(void *address)                                                           \
-    {                                                                                                        \
-        handler(address, size, kind, CALLER);                                                                \
-    }
-
 #define HOOKS_FOR(size)                                                                                      \
-    HOOK(read, on_access, size, HOST_READ)                                                                   \
-    HOOK(write, on_access, size, HOST_WRITE)                                                                 \
     HOOK(unaligned_read, on_access, size, HOST_READ)                                                         \
     HOOK(unaligned_write, on_access, size, HOST_WRITE)                                                       \
     HOOK(read_write, on_update, size, HOST_WRITE)                                                            \
