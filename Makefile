@@ -52,9 +52,14 @@ $(BUILD)/lib/warpbook/libwarpbook-sim.so: $(SIM_CORE_OBJECTS) $(SIM_RUNTIME_OBJE
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $(call rpath) -shared -Wl,-soname,$(@F) -Wl,--exclude-libs,ALL -o $@ $^ $(SIM_LIBS)
 
-$(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags
+# Checked programs link this, so it takes none of CFLAGS, such as a sanitizer.
+$(BUILD)/lib/warpbook/warpbook-hooks.o: runner/sim/runtime/host/frequent_hooks.c $(BUILD)/obj/runner/sim/runtime/host/frequent_hooks.o
 	@mkdir -p $(@D)
-	cp $< $@
+	$(CC) $(filter-out -MMD -MP,$(COMMON)) $(SIM_CFLAGS) -O2 -c -o $@ $<
+
+# The checksum makes cached programs link again when the hooks change.
+$(BUILD)/lib/warpbook/link-flags: runner/sim/runtime/link-flags $(BUILD)/lib/warpbook/warpbook-hooks.o
+	{ cat $<; echo -l:warpbook-hooks.o; echo "-Wl,--defsym=warpbook_hooks=$$(cksum <$(@D)/warpbook-hooks.o | cut -d' ' -f1)"; } >$@
 
 $(BUILD)/tests/%: $(BUILD)/obj/tests/unit/%.o $(BUILD)/obj/runner.a $(BUILD)/obj/sim.a
 	@mkdir -p $(@D)
