@@ -183,7 +183,7 @@ static void drop_repeating_notes(FindingList *list)
     list->count = kept;
 }
 
-void finding_list_arrange(FindingList *list)
+void finding_list_sort(FindingList *list)
 {
     fold_wrong_results(list);
     FindingList arranged = {0};
@@ -200,6 +200,45 @@ void finding_list_arrange(FindingList *list)
     free(list->items);
     *list = arranged;
     drop_repeating_notes(list);
+}
+
+static bool cites_line(const Finding *finding, const FindingSite *site)
+{
+    for (size_t i = 0; i < finding->site_count; i++)
+        if (same_line(&finding->sites[i], site))
+            return true;
+    return false;
+}
+
+static void absorb(Finding *root, const Finding *race)
+{
+    root->count += race->count;
+    root->hazard |= race->hazard;
+    for (const FindingParty *party = race->parties; party < race->parties + race->party_count; party++)
+        if (party->site && !cites_line(root, party->site))
+            finding_cite(root, party->site->file, party->site->line, party->site->column)->label =
+                "races for the same reason";
+}
+
+void finding_list_arrange(FindingList *list)
+{
+    finding_list_sort(list);
+    size_t kept = 0, root = 0;
+    for (size_t i = 0; i < list->count; i++) {
+        Finding *finding = list->items[i];
+        if (finding->consequence_of == NO_ROOT) {
+            root = kept;
+        } else if (finding->between != SPAN_NONE && finding->kind == list->items[root]->kind &&
+                   finding->cause_id == list->items[root]->cause_id) {
+            absorb(list->items[root], finding);
+            finding_free(finding);
+            continue;
+        } else {
+            finding->consequence_of = (int)root;
+        }
+        list->items[kept++] = finding;
+    }
+    list->count = kept;
 }
 
 json_t *finding_list_to_json(const FindingList *list)

@@ -27,9 +27,11 @@ void finding_list_fold(FindingList *list, Finding *finding, const Finding *root)
 // Folds what usually follows from another fault of the same run: see `explains` in list.c.
 void finding_list_fold_run(FindingList *list);
 
-// Puts the list in its final order: each root fault with its consequences, then `unsupported`, then the
-// notes. A wrong result becomes a consequence of the first other fault, and a note that repeats an error is
-// dropped.
+// Puts each root fault before its consequences, then `unsupported`, then the notes. A wrong result becomes a
+// consequence of the first other fault, and a note that repeats an error is dropped.
+void finding_list_sort(FindingList *list);
+
+// Sorts the list for the reader. A race that has its root's cause becomes further sites of that root.
 void finding_list_arrange(FindingList *list);
 
 json_t *finding_list_to_json(const FindingList *list);

@@ -17,7 +17,7 @@ bool idiom_is_toolkits(const Viewer *viewer, const Collision *collision)
     if (variable && variable->is_reserved)
         return true;
     // A race within one of its kernels is not the user's, unless a line of the user's takes part.
-    const CheckedLaunch *launch = viewer->warp ? viewer->warp->block->launch : NULL;
+    const CheckedLaunch *launch = viewer->launch;
     return launch && launch->in_toolkit && launch_has_actor(launch, collision->earlier.actor) &&
            !site_user_line(record_site(&collision->earlier)) &&
            !site_user_line(record_site(&collision->later));

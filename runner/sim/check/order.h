@@ -47,7 +47,8 @@ typedef struct {
     uint32_t actor, time;
     uint32_t ordered_below;
     uint32_t block_first, block_warps, block_floor, warp_floor;
-    CheckedWarp *warp; // NULL for an agent
+    CheckedWarp *warp;           // NULL for an agent
+    const CheckedLaunch *launch; // likewise
     Agent *agent;
 } Viewer;
 
@@ -63,6 +64,7 @@ static inline Viewer viewer_of_warp(CheckedWarp *warp)
         .block_floor = block->floor_for_all,
         .warp_floor = warp->floor,
         .warp = warp,
+        .launch = block->launch,
         .agent = block->launch->agent,
     };
 }

@@ -1,5 +1,6 @@
 #include "sim/check/pages.h"
 
+#include "sim/check/journal.h"
 #include "sim/check/probe.h"
 #include "sim/check/shadow.h"
 
@@ -41,7 +42,7 @@ static void forget_history(Allocation *allocation, bool keep_storage)
 Shadow *shadow_new(Allocation *allocation)
 {
     allocation->forget_history = forget_history;
-    Shadow sized = {(allocation->address % 4 + allocation->size + 3) / 4};
+    Shadow sized = {.word_count = (allocation->address % 4 + allocation->size + 3) / 4};
     Shadow *shadow = sim_zeroed(sizeof sized + page_count(&sized) * sizeof(Page));
     shadow->word_count = sized.word_count;
     return shadow;
@@ -131,6 +132,8 @@ void agent_forget(Allocation *allocation, size_t offset, size_t size)
 {
     Shadow *shadow = allocation->shadow;
     probe_forget(allocation, offset, size);
+    if (shadow)
+        journal_flush(allocation);
     size_t start = offset + allocation->address % 4;
     for (size_t word = start / 4, end = (start + size + 3) / 4; shadow && size && word < end;) {
         if (word % PAGE_WORDS == 0 && end - word >= PAGE_WORDS) {
@@ -145,7 +148,10 @@ void agent_forget(Allocation *allocation, size_t offset, size_t size)
 void shadow_clear(Allocation *allocation)
 {
     Shadow *shadow = allocation->shadow;
-    for (size_t p = 0; shadow && p < page_count(shadow); p++) {
+    if (!shadow)
+        return;
+    journal_clear(shadow->journal);
+    for (size_t p = 0; p < page_count(shadow); p++) {
         Cell *cells = shadow->pages[p].cells;
         for (size_t i = 0, words = cells ? words_in_page(shadow, p) : 0; i < words; i++)
             clear_cell(&cells[i]);
@@ -165,6 +171,7 @@ void shadow_free(Allocation *allocation)
         free(shadow->pages[p].packed);
         free_cell(&shadow->pages[p].whole);
     }
+    journal_free(shadow->journal);
     free(shadow);
     allocation->shadow = NULL;
 }

@@ -23,6 +23,7 @@ typedef struct {
 } Page;
 
 typedef struct Shadow {
+    struct Journal *journal;
     size_t word_count;
     Page pages[];
 } Shadow;

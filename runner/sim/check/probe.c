@@ -201,8 +201,7 @@ void probe_access(const Viewer *viewer, Allocation *allocation, size_t offset, s
     probe.accesses[0] |= lines & 1;
     probe.accesses[1] |= lines >> 1;
     uint64_t block = allocation->kind == MEMORY_SHARED
-                         ? viewer->warp->block->launch->first_actor +
-                               cluster_of(viewer->warp->block->launch, viewer->actor)
+                         ? viewer->launch->first_actor + cluster_of(viewer->launch, viewer->actor)
                          : 0;
     for (uint64_t at = allocation->address + offset, end = at + size; lines && at < end; at += 4 - at % 4) {
         if (words.used > MOST_WORDS || comparisons > MOST_COMPARISONS) {

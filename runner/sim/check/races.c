@@ -234,13 +234,19 @@ static bool explains(const SitePair *root, const SitePair *pair, bool root_came_
 {
     if (root->finding->consequence_of != NO_ROOT || root->launch->kernel != pair->launch->kernel)
         return false;
+    // A race on a value that steers threads can be why one of them missed a barrier.
+    if (pair->diagnosis.cause == CAUSE_EXITED_BEFORE_BARRIER &&
+        root->diagnosis.cause != pair->diagnosis.cause && root->finding->steers && root_came_first)
+        return true;
+    RaceSpan span = pair->finding->between, roots_span = root->finding->between;
+    bool leads = roots_span > span || (roots_span == span && root_came_first);
     return diagnosis_leads_to(&root->diagnosis, &pair->diagnosis) ||
-           (root_came_first && root->finding->kind == pair->finding->kind &&
+           (leads && root->finding->kind == pair->finding->kind &&
             diagnoses_share_remedy(&root->diagnosis, &pair->diagnosis,
                                    root->traits.subject == pair->traits.subject));
 }
 
-// One cause gives one root finding.
+// One cause gives one root finding: the first of those between the widest pairs.
 static void tell_stories(void)
 {
     LIST(const SitePair *) told = {0};
@@ -311,7 +317,7 @@ static void sample(SitePair *pair, const Viewer *viewer, const Collision *collis
 static SitePair *pair_new(const Viewer *viewer, const Collision *collision, bool within_launch)
 {
     SitePair *pair = sim_zeroed(sizeof *pair);
-    const CheckedLaunch *launch = within_launch ? viewer->warp->block->launch : NULL;
+    const CheckedLaunch *launch = within_launch ? viewer->launch : NULL;
     *pair = (SitePair){
         .traits = race_traits(collision),
         .own_count = 1,
@@ -333,7 +339,7 @@ void races_report(const Viewer *viewer, const Collision *collision)
         return;
     collisions += !collision->ordered_by_sc;
     const Record *earlier = &collision->earlier, *later = &collision->later;
-    bool within_launch = viewer->warp && launch_has_actor(viewer->warp->block->launch, earlier->actor);
+    bool within_launch = viewer->warp && launch_has_actor(viewer->launch, earlier->actor);
     const uint32_t kept = ~(uint32_t)(WHAT_BYTES | WHAT_SILENT);
     uint64_t sites = (uint64_t)(earlier->what & kept) << 32 | (later->what & kept) |
                      collision->lacks_proxy_fence << 1 | collision->ordered_by_sc;

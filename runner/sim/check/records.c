@@ -23,7 +23,7 @@ static bool supersedes(const Viewer *viewer, const Record *later, const Record *
 {
     if (later->actor != viewer->actor || !record_covers(later, earlier))
         return false;
-    bool is_awaited = time_is_async(earlier->time) && time_is_async(later->time) &&
+    bool is_awaited = viewer->warp && time_is_async(earlier->time) && time_is_async(later->time) &&
                       !unordered_lanes(viewer, __builtin_ctz(later->lanes), earlier->actor, earlier->time, 1);
     if (!is_awaited && !plainly_ordered(viewer, earlier->actor, earlier->time))
         return false;
@@ -48,7 +48,7 @@ static int compare(const void *left, const void *right)
 static void thin_out(Records *records, const Viewer *viewer)
 {
     qsort(records->items, records->count, sizeof(Record), compare);
-    const CheckedLaunch *launch = viewer->warp ? viewer->warp->block->launch : NULL;
+    const CheckedLaunch *launch = viewer->launch;
     Record previous = {0}, witness = {0};
     LaneMask newer = 0;
     bool enough = false;

@@ -105,7 +105,7 @@ static inline bool record_covers(const Record *later, const Record *earlier)
 // whatever a third access like them would.
 ALWAYS_INLINE bool records_suffice(const Viewer *viewer, const Record *a, const Record *b)
 {
-    const CheckedLaunch *launch = viewer->warp->block->launch;
+    const CheckedLaunch *launch = viewer->launch;
     uint32_t first = launch->first_actor;
     if (launch->has_release || !launch_has_actor(launch, a->actor) || !launch_has_actor(launch, b->actor))
         return false;

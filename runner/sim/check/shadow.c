@@ -1,5 +1,6 @@
 #include "sim/check/shadow.h"
 
+#include "sim/check/journal.h"
 #include "sim/check/pages.h"
 #include "sim/check/probe.h"
 #include "sim/check/races.h"
@@ -15,6 +16,7 @@ typedef struct {
     unsigned size;
     Record record;
     bool observes; // a strong read whose value is used
+    bool only_records;
     const Cell *cell;
 } Visit;
 
@@ -25,8 +27,7 @@ bool strong_in_ptx(const Viewer *viewer, const Record *earlier, const Record *la
     if (scope == SCOPE_NONE || record_size(earlier) != record_size(later))
         return false;
     if (scope <= SCOPE_CLUSTER)
-        return viewer->warp &&
-               scope_between(viewer->warp->block->launch, viewer->actor, earlier->actor) <= scope;
+        return viewer->warp && scope_between(viewer->launch, viewer->actor, earlier->actor) <= scope;
     return scope == SCOPE_SYS || (viewer->warp && activity_of(earlier->actor)->launch);
 }
 
@@ -156,7 +157,7 @@ static void compare_plain_with_strong(const Visit *visit, const Records *records
         return;
     }
     const Viewer *viewer = visit->viewer;
-    Scope needed = scope_between(viewer->warp->block->launch, viewer->actor, records->observer.actor);
+    Scope needed = scope_between(viewer->launch, viewer->actor, records->observer.actor);
     for (const Record *earlier = records->items; earlier < records->items + records->count; earlier++)
         if (!(earlier->what & WHAT_WRITES) || record_scope(earlier) < needed ||
             record_scope(&records->observer) < needed ||
@@ -221,7 +222,7 @@ static LaneMask unfenced_lanes(const Visit *visit, const Record *write, unsigned
 static void compare_across_proxies(const Visit *visit, const Record *earlier)
 {
     if (!(earlier->what & WHAT_WRITES) || !(earlier->what & visit->record.what & WHAT_BYTES) ||
-        !launch_has_actor(visit->viewer->warp->block->launch, earlier->actor))
+        !launch_has_actor(visit->viewer->launch, earlier->actor))
         return;
     bool is_async = time_is_async(visit->record.time);
     EACH_LANE (lane, visit->record.lanes) {
@@ -239,7 +240,7 @@ static void compare_all_across_proxies(const Visit *visit, const Cell *cell)
     compare_across_proxies(visit, &cell->write);
     const Records *const lists[] = {cell->plain, cell->strong};
     for (size_t l = 0; l < COUNT_OF(lists); l++)
-        if (lists[l] && lists[l]->newest_writer >= visit->viewer->warp->block->launch->first_actor)
+        if (lists[l] && lists[l]->newest_writer >= visit->viewer->launch->first_actor)
             for (uint32_t i = 0; i < lists[l]->count; i++)
                 compare_across_proxies(visit, &lists[l]->items[i]);
 }
@@ -251,7 +252,6 @@ static void visit_to_read(const Visit *visit, Cell *cell)
     compare_all(visit, cell->plain);
     if (cell->strong && !writes_precede_block(viewer, cell->strong))
         compare_plain_with_strong(visit, cell->strong);
-    keep_read(viewer, viewer, cell, visit->record, viewer->warp && visit->allocation->kind != MEMORY_SHARED);
 }
 
 // Takes the written bytes out of a record; false if none remain.
@@ -272,20 +272,29 @@ static void overwrite_all(const Visit *visit, Records *records)
         records_clear(records);
 }
 
-// Whatever a plain write is ordered after, it stands for; whatever it is not has just been reported.
 static void visit_to_write(const Visit *visit, Cell *cell)
 {
     compare(visit, &cell->write);
     compare(visit, &cell->read);
     compare(visit, &cell->other_read);
-    if (cell->plain && cell->plain->count) {
-        compare_all(visit, cell->plain);
-        overwrite_all(visit, cell->plain);
-    }
-    if (cell->strong && cell->strong->count) {
+    compare_all(visit, cell->plain);
+    if (cell->strong && cell->strong->count)
         compare_plain_with_strong(visit, cell->strong);
-        overwrite_all(visit, cell->strong);
+}
+
+// Whatever a plain write is ordered after, it stands for; whatever it is not has just been reported.
+ALWAYS_INLINE void record_in_cell(const Visit *visit, Cell *cell)
+{
+    const Viewer *viewer = visit->viewer;
+    if (!(visit->record.what & WHAT_WRITES)) {
+        keep_read(viewer, viewer, cell, visit->record,
+                  viewer->launch && visit->allocation->kind != MEMORY_SHARED);
+        return;
     }
+    if (cell->plain && cell->plain->count)
+        overwrite_all(visit, cell->plain);
+    if (cell->strong && cell->strong->count)
+        overwrite_all(visit, cell->strong);
     uint32_t written = visit->record.what & WHAT_BYTES;
     if (!survives(&cell->read, written))
         cell->read = (Record){0};
@@ -327,14 +336,16 @@ static void visit_strongly(const Visit *visit, Cell *cell)
 static void visit_cell(Visit *visit, Cell *cell)
 {
     visit->cell = cell;
-    if (time_is_async(visit->record.time) || record_proxy(&visit->record) == PROXY_READ_ONLY)
+    if (!visit->only_records &&
+        (time_is_async(visit->record.time) || record_proxy(&visit->record) == PROXY_READ_ONLY))
         compare_all_across_proxies(visit, cell);
-    if (record_scope(&visit->record) != SCOPE_NONE)
+    if (record_scope(&visit->record) != SCOPE_NONE) {
         visit_strongly(visit, cell);
-    else if (visit->record.what & WHAT_WRITES)
-        visit_to_write(visit, cell);
-    else
-        visit_to_read(visit, cell);
+        return;
+    }
+    if (!visit->only_records)
+        (visit->record.what & WHAT_WRITES ? visit_to_write : visit_to_read)(visit, cell);
+    record_in_cell(visit, cell);
 }
 
 static void visit_page(Visit *visit, Shadow *shadow, size_t index)
@@ -403,7 +414,21 @@ void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, s
                    .record = {viewer->actor, 0, 1, what_of(site, writes)}};
     if (probe_is_on())
         tell_probe(&visit, offset, size);
+    if (journal_take_range(viewer, allocation, &visit.record, offset, size))
+        return;
+    journal_pass(viewer, allocation, &visit.record);
     visit_bytes(&visit, offset, size);
+}
+
+void shadow_record(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, Record record)
+{
+    Visit visit = {viewer, allocation, .record = record, .only_records = true};
+    if (size == 4 && (offset + allocation->address) % 4 == 0) {
+        visit.record.what |= WHAT_BYTES;
+        record_in_cell(&visit, cell_at(allocation->shadow, (offset + allocation->address % 4) / 4));
+    } else {
+        visit_bytes(&visit, offset, size);
+    }
 }
 
 void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, size_t offset,
@@ -416,6 +441,7 @@ void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, s
                    .observes = viewer->warp && !access->is_blind && site_flow(access->site)};
     if (probe_is_on())
         tell_probe(&visit, offset, access->size);
+    journal_pass(viewer, access->allocation, &visit.record);
     visit_bytes(&visit, offset, access->size);
 }
 
@@ -506,5 +532,9 @@ void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const 
     EACH_LANE (lane, probe_is_on() ? lanes : 0)
         probe_access(&viewer, access->allocation, offsets[lane], access->size,
                      (Record){viewer.actor, visit.record.time, 1U << lane, what});
+    visit.record.lanes = lanes;
+    if (!lanes || journal_take(&viewer, access, &visit.record, offsets))
+        return;
+    journal_pass(&viewer, access->allocation, &visit.record);
     (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
 }

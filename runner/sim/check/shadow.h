@@ -7,6 +7,9 @@ void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, s
 void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, size_t offset,
                    unsigned strength);
 
+// Adds a plain access that is known not to race.
+void shadow_record(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, Record record);
+
 static inline unsigned strength_of(Order order, Scope scope, bool updates)
 {
     return order == ORDER_VOLATILE         ? STRENGTH_VOLATILE

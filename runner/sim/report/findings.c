@@ -70,7 +70,7 @@ void finding_fold(Finding *finding, Finding *root)
 json_t *findings_json(void)
 {
     finding_list_fold_run(&findings);
-    finding_list_arrange(&findings);
+    finding_list_sort(&findings);
     return finding_list_to_json(&findings);
 }
 

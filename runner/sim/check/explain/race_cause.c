@@ -61,7 +61,9 @@ static bool by_kind_of_access(Inquiry *inquiry)
     if (inquiry->sample->collision.lacks_proxy_fence)
         return conclude(inquiry, CAUSE_MISSING_PROXY_FENCE, RANK_CERTAIN);
     if (time_is_async(earlier->time))
-        return conclude(inquiry, CAUSE_ASYNC_NOT_AWAITED, RANK_CERTAIN);
+        return conclude(inquiry,
+                        is_op(earlier, OP_MATRIX) ? CAUSE_WGMMA_OPERAND_OVERWRITTEN : CAUSE_ASYNC_NOT_AWAITED,
+                        RANK_CERTAIN);
     if (record_proxy(later) == PROXY_READ_ONLY && earlier->what & WHAT_WRITES)
         return conclude(inquiry, CAUSE_READ_ONLY_CACHE, RANK_CERTAIN);
     if (is_op(earlier, OP_ASYNC_COPY) || is_op(later, OP_ASYNC_COPY))
