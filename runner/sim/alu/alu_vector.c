@@ -1,20 +1,23 @@
 // The common instructions as branch-free loops over a warp, compiled once for each level of processor.
 #if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC optimize("tree-vectorize", "no-trapping-math", "fp-contract=off", "no-math-errno")
-#define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 4")
+#define INDEPENDENT_LANES _Pragma("GCC ivdep") _Pragma("GCC unroll 8")
 #else
 #define INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
 #endif
 
 #include "sim/alu/alu_parts.h"
 
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
 #define INLINE static inline __attribute__((always_inline))
 
-INLINE float f32(uint64_t bits)
+INLINE float f32(uint32_t bits)
 {
-    uint32_t word = (uint32_t)bits;
     float value;
-    memcpy(&value, &word, sizeof value);
+    memcpy(&value, &bits, sizeof value);
     return value;
 }
 
@@ -33,7 +36,7 @@ INLINE uint64_t word(uint64_t bits)
     return bits & UINT32_MAX;
 }
 
-INLINE uint64_t of_f32(float value)
+INLINE uint32_t of_f32(float value)
 {
     uint32_t bits;
     memcpy(&bits, &value, sizeof bits);
@@ -141,16 +144,12 @@ INLINE uint64_t compared(double a, double b, Shape shape)
     X(bit_and, ALU_AND, TYPE_NONE, 0, 2, (a & b))                                                            \
     X(bit_or, ALU_OR, TYPE_NONE, 0, 2, a | b)                                                                \
     X(bit_xor, ALU_XOR, TYPE_NONE, 0, 2, a ^ b)                                                              \
-    X(add_32, ALU_ADD, TYPE_U32, 0, 2, word(a + b))                                                          \
     X(add_64, ALU_ADD, TYPE_U64, 0, 2, a + b)                                                                \
-    X(subtract_32, ALU_SUBTRACT, TYPE_U32, 0, 2, word(a - b))                                                \
     X(subtract_64, ALU_SUBTRACT, TYPE_U64, 0, 2, a - b)                                                      \
     X(negate_32, ALU_NEGATE, TYPE_U32, 0, 1, word(-a))                                                       \
     X(absolute_s32, ALU_ABSOLUTE, TYPE_S32, 0, 1, s32(a) < 0 ? word(-a) : a)                                 \
     X(add_16, ALU_ADD, TYPE_U16, 0, 2, (a + b) % 0x10000)                                                    \
-    X(multiply_32, ALU_MULTIPLY, TYPE_U32, 0, 2, word((a * b)))                                              \
     X(multiply_64, ALU_MULTIPLY, TYPE_U64, 0, 2, (a * b))                                                    \
-    X(multiply_add_32, ALU_MULTIPLY_ADD, TYPE_U32, 0, 3, word(c + a * b))                                    \
     X(multiply_add_64, ALU_MULTIPLY_ADD, TYPE_U64, 0, 3, c + a * b)                                          \
     X(multiply_wide_s32, ALU_MULTIPLY_WIDE, TYPE_S32, 0, 3, c + (uint64_t)(s32(a) * s32(b)))                 \
     X(multiply_wide_u32, ALU_MULTIPLY_WIDE, TYPE_U32, 0, 3, c + a * b)                                       \
@@ -161,18 +160,12 @@ INLINE uint64_t compared(double a, double b, Shape shape)
       word((a - b * quotient_s32(a, b)) | -(uint64_t)(b == 0)))                                              \
     X(remainder_u32, ALU_REMAINDER, TYPE_U32, 0, 2,                                                          \
       word((a - b * quotient_u32(a, b)) | -(uint64_t)(b == 0)))                                              \
-    X(minimum_s32, ALU_MINIMUM, TYPE_S32, 0, 2, s32(a) < s32(b) ? a : b)                                     \
-    X(maximum_s32, ALU_MAXIMUM, TYPE_S32, 0, 2, s32(a) > s32(b) ? a : b)                                     \
-    X(minimum_u32, ALU_MINIMUM, TYPE_U32, 0, 2, a < b ? a : b)                                               \
-    X(maximum_u32, ALU_MAXIMUM, TYPE_U32, 0, 2, a > b ? a : b)                                               \
-    X(shift_left_32, ALU_SHIFT_LEFT, TYPE_U32, 0, 2, b < 32 ? word(a << (b & 63)) : 0)                       \
     X(shift_left_64, ALU_SHIFT_LEFT, TYPE_U64, 0, 2, b < 64 ? a << (b & 63) : 0)                             \
     X(shift_right_u32, ALU_SHIFT_RIGHT, TYPE_U32, 0, 2, b < 64 ? a >> (b & 63) : 0)                          \
     X(shift_right_u64, ALU_SHIFT_RIGHT, TYPE_U64, 0, 2, b < 64 ? a >> (b & 63) : 0)                          \
     X(shift_right_s32, ALU_SHIFT_RIGHT, TYPE_S32, 0, 2, word((uint64_t)s32(a) >> (b < 32 ? b : 32)))         \
     X(equal, ALU_COMPARE, TYPE_NONE, IS_EQUAL, 2, a == b)                                                    \
     X(unequal, ALU_COMPARE, TYPE_NONE, IS_LESS | IS_GREATER, 2, a != b)                                      \
-    COMPARISONS(X, s32, TYPE_S32, s32(a), s32(b))                                                            \
     COMPARISONS(X, s64, TYPE_S64, (int64_t)a, (int64_t)b)                                                    \
     COMPARISONS(X, unsigned, TYPE_U64, a, b)                                                                 \
     X(compare_f32, ALU_COMPARE, TYPE_F32, 0, 2, compared(f32(a), f32(b), shape))                             \
@@ -186,10 +179,6 @@ INLINE uint64_t compared(double a, double b, Shape shape)
     X(f32_from_u32, ALU_CONVERT, TYPE_F32, TYPE_U32, 1, of_f32((float)(uint32_t)a))                          \
     X(f64_from_s32, ALU_CONVERT, TYPE_F64, TYPE_S32, 1, bits_of_double((int32_t)a))                          \
     X(s32_from_f32, ALU_CONVERT, TYPE_S32, TYPE_F32, 1, truncated_s32(f32(a)))                               \
-    X(add_f32, ALU_ADD, TYPE_F32, 0, 2, of_f32(f32(a) + f32(b)))                                             \
-    X(subtract_f32, ALU_SUBTRACT, TYPE_F32, 0, 2, of_f32(f32(a) - f32(b)))                                   \
-    X(multiply_f32, ALU_MULTIPLY, TYPE_F32, 0, 2, of_f32(f32(a) * f32(b)))                                   \
-    X(multiply_add_f32, ALU_MULTIPLY_ADD, TYPE_F32, 0, 3, of_f32(__builtin_fmaf(f32(a), f32(b), f32(c))))    \
     X(divide_f32, ALU_DIVIDE, TYPE_F32, 0, 2, of_f32(f32(a) / f32(b)))                                       \
     X(reciprocal_f32, ALU_RECIPROCAL, TYPE_F32, 0, 1, of_f32(1 / f32(a)))                                    \
     X(square_root_f32, ALU_SQUARE_ROOT, TYPE_F32, 0, 1, of_f32(__builtin_sqrtf(f32(a))))                     \
@@ -207,50 +196,110 @@ INLINE uint64_t compared(double a, double b, Shape shape)
     X(divide_f64, ALU_DIVIDE, TYPE_F64, 0, 2, of_f64(f64(a) / f64(b), b, a, 0))                              \
     X(square_root_f64, ALU_SQUARE_ROOT, TYPE_F64, 0, 1, of_f64(__builtin_sqrt(f64(a)), a, 0, 0))
 
-// Every lane is computed, whatever it holds; only the active ones are kept.
-#define DEFINE_LOOP(name, source_count, result)                                                              \
+// These treat a row as 64 words, and throw away what they compute from each lane's high one. That spares them
+// all widening and narrowing.
+#define WORD_INSTRUCTIONS(X)                                                                                 \
+    X(add_32, ALU_ADD, TYPE_U32, 0, 2, a + b)                                                                \
+    X(subtract_32, ALU_SUBTRACT, TYPE_U32, 0, 2, a - b)                                                      \
+    X(multiply_32, ALU_MULTIPLY, TYPE_U32, 0, 2, (a * b))                                                    \
+    X(multiply_add_32, ALU_MULTIPLY_ADD, TYPE_U32, 0, 3, c + a * b)                                          \
+    X(minimum_s32, ALU_MINIMUM, TYPE_S32, 0, 2, (int32_t)a < (int32_t)b ? a : b)                             \
+    X(maximum_s32, ALU_MAXIMUM, TYPE_S32, 0, 2, (int32_t)a > (int32_t)b ? a : b)                             \
+    X(minimum_u32, ALU_MINIMUM, TYPE_U32, 0, 2, a < b ? a : b)                                               \
+    X(maximum_u32, ALU_MAXIMUM, TYPE_U32, 0, 2, a > b ? a : b)                                               \
+    X(shift_left_32, ALU_SHIFT_LEFT, TYPE_U32, 0, 2, b < 32 ? a << (b & 31) : 0)                             \
+    COMPARISONS(X, s32, TYPE_S32, (int32_t)a, (int32_t)b)                                                    \
+    X(add_f32, ALU_ADD, TYPE_F32, 0, 2, of_f32(f32(a) + f32(b)))                                             \
+    X(subtract_f32, ALU_SUBTRACT, TYPE_F32, 0, 2, of_f32(f32(a) - f32(b)))                                   \
+    X(multiply_f32, ALU_MULTIPLY, TYPE_F32, 0, 2, of_f32(f32(a) * f32(b)))                                   \
+    X(multiply_add_f32, ALU_MULTIPLY_ADD, TYPE_F32, 0, 3, of_f32(__builtin_fmaf(f32(a), f32(b), f32(c))))
+
+#define EIGHT_BITS(n)                                                                                        \
+    1U << (n), 2U << (n), 4U << (n), 8U << (n), 16U << (n), 32U << (n), 64U << (n), 128U << (n)
+static const Row lane_bits = {{EIGHT_BITS(0), EIGHT_BITS(8), EIGHT_BITS(16), EIGHT_BITS(24)}};
+static const Row low_words = {{[0 ... WARP_SIZE - 1] = UINT32_MAX}};
+
+typedef uint32_t __attribute__((may_alias)) Word;
+
+INLINE void keep_active(Row *out, const Row *values, LaneMask active)
+{
+    INDEPENDENT_LANES
+    for (size_t i = 0; i < WARP_SIZE; i++)
+        out->lane[i] ^= (out->lane[i] ^ values->lane[i]) & -(uint64_t)((lane_bits.lane[i] & active) != 0);
+}
+
+// Every lane is computed, whatever it holds; only the active ones are kept. The last argument fills `to`.
+#define DEFINE_FUNCTION(name, source_count, ...)                                                             \
     static void name(const Instruction *in, Row *registers, const Row *constants, LaneMask active)           \
     {                                                                                                        \
         const Row *first = operand_row(in->sources[0], registers, constants);                                \
         const Row *second = (source_count) > 1 ? operand_row(in->sources[1], registers, constants) : first;  \
         const Row *third = (source_count) > 2 ? operand_row(in->sources[2], registers, constants) : first;   \
-        __attribute__((unused)) const Shape shape = shape_of(in);                                            \
-        Row *out = &registers[in->results[0]];                                                               \
-        INDEPENDENT_LANES                                                                                    \
-        for (size_t i = 0; i < WARP_SIZE; i++) {                                                             \
-            __attribute__((unused)) uint64_t a = first->lane[i], b = second->lane[i], c = third->lane[i];    \
-            uint64_t value = (result), chosen = -(uint64_t)((lane_bits.lane[i] & active) != 0);              \
-            out->lane[i] ^= (out->lane[i] ^ value) & chosen;                                                 \
-        }                                                                                                    \
+        Row all_lanes, *out = &registers[in->results[0]], *to = active == UINT32_MAX ? out : &all_lanes;     \
+        __VA_ARGS__;                                                                                         \
+        if (active != UINT32_MAX)                                                                            \
+            keep_active(out, &all_lanes, active);                                                            \
     }
 
-#define EIGHT_BITS(n)                                                                                        \
-    1U << (n), 2U << (n), 4U << (n), 8U << (n), 16U << (n), 32U << (n), 64U << (n), 128U << (n)
-static const Row lane_bits = {{EIGHT_BITS(0), EIGHT_BITS(8), EIGHT_BITS(16), EIGHT_BITS(24)}};
+#define LANE_LOOP(result)                                                                                    \
+    __attribute__((unused)) const Shape shape = shape_of(in);                                                \
+    INDEPENDENT_LANES                                                                                        \
+    for (size_t i = 0; i < WARP_SIZE; i++) {                                                                 \
+        __attribute__((unused)) uint64_t a = first->lane[i], b = second->lane[i], c = third->lane[i];        \
+        to->lane[i] = (result);                                                                              \
+    }
+
+#define WORD_LOOP(result)                                                                                    \
+    INDEPENDENT_LANES                                                                                        \
+    for (size_t i = 0; i < (size_t)2 * WARP_SIZE; i++) {                                                     \
+        __attribute__((unused)) uint32_t a = ((const Word *)first)[i], b = ((const Word *)second)[i],        \
+                                         c = ((const Word *)third)[i];                                       \
+        ((Word *)to)[i] = (uint32_t)(result) & ((const Word *)&low_words)[i];                                \
+    }
 
 #define KEY(operation, type, detail)                                                                         \
     ((unsigned)(operation) << 16 | (unsigned)(type) << 8 | (unsigned)(detail))
 
 #ifdef __x86_64__
-#define DEFINE(name, operation, type, detail, source_count, result)                                          \
-    DEFINE_LOOP(name##_portable, source_count, result)                                                       \
-    __attribute__((target("avx2,fma"))) DEFINE_LOOP(name##_avx2, source_count, result)                       \
+#define AVX2 __attribute__((target("avx2,fma")))
+#define DEFINE(name, source_count, ...)                                                                      \
+    DEFINE_FUNCTION(name##_portable, source_count, __VA_ARGS__)                                              \
+    AVX2 DEFINE_FUNCTION(name##_avx2, source_count, __VA_ARGS__)                                             \
         __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,fma")))                                    \
-        DEFINE_LOOP(name##_avx512, source_count, result)
+        DEFINE_FUNCTION(name##_avx512, source_count, __VA_ARGS__)
 #define CHOOSE(name, operation, type, detail, source_count, result)                                          \
     case KEY(operation, type, detail):                                                                       \
         return level == ALU_AVX512 ? name##_avx512 : level == ALU_AVX2 ? name##_avx2 : name##_portable;
 #else
-#define DEFINE(name, operation, type, detail, source_count, result)                                          \
-    DEFINE_LOOP(name##_portable, source_count, result)
+#define DEFINE(name, source_count, ...) DEFINE_FUNCTION(name##_portable, source_count, __VA_ARGS__)
 #define CHOOSE(name, operation, type, detail, source_count, result)                                          \
     case KEY(operation, type, detail):                                                                       \
         return (void)level, name##_portable;
 #endif
 
-COMMON_INSTRUCTIONS(DEFINE)
+#define DEFINE_BY_LANES(name, operation, type, detail, source_count, result)                                 \
+    DEFINE(name, source_count, LANE_LOOP(result))
+#define DEFINE_BY_WORDS(name, operation, type, detail, source_count, result)                                 \
+    DEFINE(name, source_count, WORD_LOOP(result))
 
-AluLevel alu_best_level(void)
+COMMON_INSTRUCTIONS(DEFINE_BY_LANES)
+WORD_INSTRUCTIONS(DEFINE_BY_WORDS)
+
+#ifdef __x86_64__
+// Every array index needs this, and compilers do not find the one instruction that does it.
+AVX2 INLINE void index_rows(Row *to, const Row *indexes, const Row *strides, const Row *bases)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof(Row) / sizeof(__m256i); i++)
+        ((__m256i *)to)[i] =
+            _mm256_add_epi64(((const __m256i *)bases)[i],
+                             _mm256_mul_epi32(((const __m256i *)indexes)[i], ((const __m256i *)strides)[i]));
+}
+
+AVX2 DEFINE_FUNCTION(index_avx2, 3, index_rows(to, first, second, third))
+#endif
+
+    AluLevel alu_best_level(void)
 {
 #ifdef __x86_64__
     __builtin_cpu_init(); // modules are read from constructors
@@ -323,8 +372,14 @@ static unsigned key_of(const Instruction *in)
 
 AluFunction *alu_vector_function(const Instruction *in, AluLevel level)
 {
-    switch (in->results[0] == NO_OPERAND ? NO_KEY : key_of(in)) {
+    unsigned key = in->results[0] == NO_OPERAND ? NO_KEY : key_of(in);
+#ifdef __x86_64__
+    if (key == KEY(ALU_MULTIPLY_WIDE, TYPE_S32, 0) && level != ALU_PORTABLE)
+        return index_avx2;
+#endif
+    switch (key) {
         COMMON_INSTRUCTIONS(CHOOSE)
+        WORD_INSTRUCTIONS(CHOOSE)
     default:
         return NULL;
     }

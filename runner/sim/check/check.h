@@ -140,6 +140,7 @@ typedef struct {
     LaneMask silent;   // lanes whose store left the value as it was
     bool is_blind;     // an update that is not told the old value, as red: it acquires nothing
     bool is_read_only; // a load through the read-only cache, as __ldg
+    bool is_regular;   // see AccessEvent
     AsyncId async;
 } Access;
 
@@ -150,6 +151,10 @@ void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const 
 // `access->writes` it is a read-modify-write.
 void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_t offset, bool reads,
                   Order order, Scope scope);
+
+// Relaxed updates by several lanes, whose results nobody uses.
+void check_updates(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE],
+                   Scope scope);
 
 // A guess is a load whose value a compare-and-swap loop goes on to check. A site keeps the highest use seen.
 typedef enum { LOAD_UNSETTLED, LOAD_GUESS, LOAD_TRUSTED } LoadUse;

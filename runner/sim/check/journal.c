@@ -17,7 +17,8 @@ enum {
     RESERVE_BYTES = 1 << 26,
 };
 
-// The newest of some accesses, and of the writes among them: an actor, or in shared memory an interval.
+// The newest of some accesses, and of the writes among them: an actor of its launch or agent, or in shared
+// memory an interval.
 typedef struct {
     uint64_t access, write;
 } Newest;
@@ -46,7 +47,7 @@ typedef struct Journal {
 
 static size_t bytes_in_use;
 
-static Journal *journal_of(Allocation *allocation)
+ALWAYS_INLINE Journal *journal_of(Allocation *allocation)
 {
     Shadow *shadow = shadow_of(allocation);
     if (UNLIKELY(!shadow->journal))
@@ -61,9 +62,9 @@ static void raise_newest(Newest *newest, uint64_t access, uint64_t write)
 }
 
 // In shared memory. Later barriers have greater names.
-static uint64_t barrier_interval(const Viewer *viewer)
+static uint64_t barrier_interval(const CheckedBlock *block)
 {
-    return (uint64_t)viewer->block_first << 32 | viewer->block_floor;
+    return (uint64_t)block->first_actor << 32 | block->floor_for_all;
 }
 
 static void forget_entries(Journal *journal)
@@ -81,10 +82,10 @@ static Viewer viewer_of_entry(const Journal *journal, const Allocation *allocati
                      .ordered_below = launch ? launch->ordered_below : entry->ordered_below,
                      .launch = launch,
                      .agent = activity->agent};
-    if (launch && allocation->kind == MEMORY_SHARED) {
-        viewer.block_first = journal->name >> 32;
-        viewer.block_floor = (uint32_t)journal->name;
+    if (launch) {
+        viewer.block_first = first_actor_of_block(launch, viewer.actor);
         viewer.block_warps = launch->warps_per_block;
+        viewer.block_floor = allocation->kind == MEMORY_SHARED ? (uint32_t)journal->name : 0;
     }
     return viewer;
 }
@@ -190,49 +191,44 @@ static bool make_room(Journal *journal, const Allocation *allocation)
     return true;
 }
 
-// The marks go on showing what a full journal has passed to the per-word history.
-ALWAYS_INLINE void append(Journal *journal, Allocation *allocation, const JournalEntry *entry)
+// Where the next entry goes. The marks go on showing what a full journal has passed to the per-word history.
+ALWAYS_INLINE WarpEntry *next_entry(Journal *journal, Allocation *allocation)
 {
     if (UNLIKELY(journal->count + 1 + OFFSET_ENTRIES > journal->room) && !make_room(journal, allocation))
         flush(journal, allocation);
-    journal->recent[journal->next_recent++ % RECENT_ENTRIES] = journal->count + 1;
-    if (entry->form == ENTRY_IRREGULAR)
-        memcpy(journal->entries + journal->count, entry, sizeof(WarpEntry));
-    else
-        journal->entries[journal->count] = *entry;
-    journal->count += entry_span(entry);
+    return (WarpEntry *)&journal->entries[journal->count];
 }
 
-// Begins the interval if need be. True if all that the access could race with is in the marks.
-ALWAYS_INLINE bool enter(Journal *journal, const Viewer *viewer, const Allocation *allocation, bool writes)
+static void keep_next_entry(Journal *journal)
 {
-    bool is_shared = allocation->kind == MEMORY_SHARED;
-    uint64_t name = is_shared ? barrier_interval(viewer) : viewer->launch ? viewer->launch->first_actor : 0;
+    journal->recent[journal->next_recent++ % RECENT_ENTRIES] = journal->count + 1;
+    journal->count += entry_span(&journal->entries[journal->count]);
+}
+
+// Begins the interval if need be; a range has the name 0, and is always a new one. True if all that the
+// access could race with is in the marks.
+ALWAYS_INLINE bool enter(Journal *journal, const Allocation *allocation, uint64_t name,
+                         uint32_t ordered_below, bool writes)
+{
     if (UNLIKELY(journal->name != name || !name)) {
         end_interval(journal, allocation);
         journal->name = name;
-        journal->ordered_below = viewer->ordered_below;
+        journal->ordered_below = ordered_below;
     }
     return (writes ? journal->unmarked.access : journal->unmarked.write) <
-           (is_shared ? name : viewer->ordered_below);
-}
-
-static void note_marked(Journal *journal, const Viewer *viewer, const Allocation *allocation, bool writes)
-{
-    uint64_t place = allocation->kind == MEMORY_SHARED ? journal->name : viewer->actor;
-    raise_newest(&journal->marked, place, writes ? place : 0);
+           (allocation->kind == MEMORY_SHARED ? name : ordered_below);
 }
 
 void journal_pass(const Viewer *viewer, Allocation *allocation, const Record *record)
 {
     Journal *journal = journal_of(allocation);
     bool is_shared = allocation->kind == MEMORY_SHARED;
-    if (journal->count && !(is_shared && journal->name != barrier_interval(viewer)))
+    uint64_t place = is_shared ? barrier_interval(viewer->warp->block) : viewer->actor;
+    if (journal->count && (!is_shared || journal->name == place))
         flush(journal, allocation);
     // No barrier orders an asynchronous access.
-    uint64_t place = !is_shared                    ? viewer->actor
-                     : time_is_async(record->time) ? UINT64_MAX
-                                                   : barrier_interval(viewer);
+    if (is_shared && time_is_async(record->time))
+        place = UINT64_MAX;
     raise_newest(&journal->unmarked, place, record->what & WHAT_WRITES ? place : 0);
 }
 
@@ -246,84 +242,105 @@ bool journal_take_range(const Viewer *viewer, Allocation *allocation, const Reco
 {
     Journal *journal = journal_of(allocation);
     bool writes = record->what & WHAT_WRITES;
-    if (size < SHORTEST_RANGE || !can_journal(allocation) || !enter(journal, viewer, allocation, writes))
+    if (size < SHORTEST_RANGE || !can_journal(allocation) ||
+        !enter(journal, allocation, 0, viewer->ordered_below, writes))
         return false;
-    append(journal, allocation,
-           &(JournalEntry){*record, .ordered_below = viewer->ordered_below, .first = offset, .length = size,
-                           .form = ENTRY_RANGE});
-    note_marked(journal, viewer, allocation, writes);
+    next_entry(journal, allocation)->entry =
+        (JournalEntry){*record, .ordered_below = viewer->ordered_below, .first = offset, .length = size,
+                       .form = ENTRY_RANGE};
+    keep_next_entry(journal);
+    raise_newest(&journal->marked, viewer->actor, writes ? viewer->actor : 0);
     return true;
 }
 
-// The warp's last access of the same bytes by the same lanes; a write, if there is one.
+// The warp's last plain access of the same bytes by the same lanes; a write, if there is one.
 static const JournalEntry *recent_match(const Journal *journal, const JournalEntry *entry)
 {
     const JournalEntry *match = NULL;
     for (unsigned i = 0; i < RECENT_ENTRIES; i++) {
         const JournalEntry *other = journal->recent[i] ? &journal->entries[journal->recent[i] - 1] : NULL;
         if (other && other->first == entry->first && other->record.actor == entry->record.actor &&
-            entries_match(other, entry) && !(match && match->record.what & WHAT_WRITES))
+            !record_strength(&other->record) && entries_match(other, entry) &&
+            !(match && match->record.what & WHAT_WRITES))
             match = other;
     }
     return match;
 }
 
-// See records_suffice. Where that does not hold, all readers have one number.
-static uint32_t reader_number(const Viewer *viewer, const Allocation *allocation)
+// See records_suffice. Where that does not hold, all threads have one number.
+static uint32_t sharer_number(const CheckedWarp *warp, const Allocation *allocation, const Record *record)
 {
-    if (viewer->launch->has_release || allocation->kind == MEMORY_SHARED)
+    const CheckedLaunch *launch = warp->block->launch;
+    if (launch->has_release || allocation->kind == MEMORY_SHARED)
         return 0;
-    return viewer->launch->has_barrier ? viewer->block_first : viewer->actor;
+    return launch->has_barrier || record_strength(record) ? warp->block->first_actor : warp->actor;
 }
 
 // A thread does not race with itself, so lanes may go on using the words that they have just written.
-static MarkOutcome mark(Journal *journal, const Viewer *viewer, const Allocation *allocation,
+static MarkOutcome mark(Journal *journal, const CheckedWarp *warp, const Allocation *allocation,
                         const JournalEntry *entry)
 {
-    bool writes = entry->record.what & WHAT_WRITES,
-         is_cached = record_proxy(&entry->record) == PROXY_READ_ONLY;
-    const JournalEntry *match = writes || journal->marked.write ? recent_match(journal, entry) : NULL;
-    if (match && match->record.what & WHAT_WRITES && !is_cached)
-        return match->record.time == entry->record.time ? MARKED_NEEDLESS : MARKED;
+    const Record *record = &entry->record;
+    bool writes = record->what & WHAT_WRITES, is_ordinary = !(record->what & WHAT_FORM);
+    const JournalEntry *match =
+        is_ordinary && (writes || journal->marked.write) ? recent_match(journal, entry) : NULL;
+    if (match && match->record.what & WHAT_WRITES)
+        return match->record.time == record->time ? MARKED_NEEDLESS : MARKED;
     if (UNLIKELY(!journal->marks.words))
         journal->marks.words = sim_zeroed(allocation->shadow->word_count);
-    return writes ? marks_write(&journal->marks, entry, match)
-                  : marks_read(&journal->marks, entry, reader_number(viewer, allocation));
+    return writes && is_ordinary
+               ? marks_write(&journal->marks, entry, match)
+               : marks_share(&journal->marks, entry, sharer_number(warp, allocation, record));
 }
 
 // A write to shared memory must outlast barriers if the async proxy could come to read it.
-static bool suits_journal(const Viewer *viewer, const Access *access)
+static bool suits_journal(const CheckedLaunch *launch, const Access *access)
 {
     bool is_shared = access->allocation->kind == MEMORY_SHARED;
     if (access->async || access->size > 32 || access->size & (access->size - 1) ||
-        !can_journal(access->allocation) || (is_shared && viewer->launch->cluster_blocks > 1))
+        !can_journal(access->allocation) || (is_shared && launch->cluster_blocks > 1))
         return false;
-    return !access->writes || (access->size >= 4 && !(is_shared && viewer->launch->has_release));
+    return !access->writes || (access->size >= 4 && !(is_shared && launch->has_release));
 }
 
-bool journal_take(const Viewer *viewer, const Access *access, const Record *record,
+static bool describe(WarpEntry *next, const Access *access, const uint64_t offsets[WARP_SIZE])
+{
+    JournalEntry *entry = &next->entry;
+    entry->silent = access->writes ? access->silent : 0;
+    entry->size = access->size;
+    if (!access->is_regular)
+        return entry_describe(next, offsets);
+    entry->form = ENTRY_REGULAR;
+    entry->first = offsets[0];
+    entry->lane_step = (int16_t)(offsets[1] - offsets[0]);
+    entry->half_step = offsets[HALF_WARP] - offsets[0];
+    return true;
+}
+
+bool journal_take(const CheckedWarp *warp, const Access *access, uint32_t what, LaneMask lanes,
                   const uint64_t offsets[WARP_SIZE])
 {
+    const CheckedLaunch *launch = warp->block->launch;
     Allocation *allocation = access->allocation;
     Journal *journal = journal_of(allocation);
-    if (!suits_journal(viewer, access) || !enter(journal, viewer, allocation, access->writes))
+    bool is_shared = allocation->kind == MEMORY_SHARED;
+    uint64_t name = is_shared ? barrier_interval(warp->block) : launch->first_actor;
+    if (!suits_journal(launch, access) ||
+        !enter(journal, allocation, name, launch->ordered_below, access->writes))
         return false;
-    WarpEntry warp;
-    warp.entry.record = *record;
-    warp.entry.silent = access->writes ? access->silent : 0;
-    warp.entry.size = access->size;
-    if (!entry_describe(&warp, offsets))
+    WarpEntry *next = next_entry(journal, allocation);
+    next->entry.record = (Record){warp->actor, warp->time, lanes, what};
+    if (!describe(next, access, offsets))
         return false;
-    MarkOutcome outcome = mark(journal, viewer, allocation, &warp.entry);
+    MarkOutcome outcome = mark(journal, warp, allocation, &next->entry);
+    // A conflict spoils the marks, so the rest of the interval goes to the per-word history.
     if (outcome == MARKED_CONFLICT) {
-        // The marks are spoilt, so the rest of the interval goes to the per-word history.
-        note_marked(journal, viewer, allocation, true);
-        raise_newest(&journal->unmarked, journal->marked.access, journal->marked.write);
+        raise_newest(&journal->unmarked, name, name);
         return false;
     }
     if (outcome == MARKED)
-        append(journal, allocation, &warp.entry);
-    note_marked(journal, viewer, allocation, access->writes);
+        keep_next_entry(journal);
+    raise_newest(&journal->marked, name, access->writes ? name : 0);
     return true;
 }
 

@@ -1,4 +1,4 @@
-// Most plain accesses cannot race with anything, and a few bytes for each word prove it. These go into the
+// Most accesses cannot race with anything, and a few bytes for each word prove it. These go into the
 // allocation's journal, one entry for a warp's access, and reach the per-word history only if an access comes
 // that needs that history. Most never do: the journal drops what can no longer matter.
 //
@@ -9,8 +9,9 @@
 
 struct Journal;
 
-// These give true if they have taken the access. It then has no race.
-bool journal_take(const Viewer *viewer, const Access *access, const Record *record,
+// These give true if they have taken the access. It then has no race. `what` is as in a Record: of a plain
+// access, or of an update of one word that reaches every thread of the launch and tells nobody its result.
+bool journal_take(const CheckedWarp *warp, const Access *access, uint32_t what, LaneMask lanes,
                   const uint64_t offsets[WARP_SIZE]);
 bool journal_take_range(const Viewer *viewer, Allocation *allocation, const Record *record, size_t offset,
                         size_t size);

@@ -2,13 +2,15 @@
 
 #include <string.h>
 
-// A word that has only been read holds a tag of its first reader, or 0 if that is not known.
+// A word that has only been read, or only updated atomically, holds a tag of its first thread; or 0 if that
+// is not known.
 enum {
     MARK_NONE,
-    TAG_COUNT = 125,
-    TAG_BITS = 0x7f,
-    MARK_READ_AGAIN = 0x80,
-    MARK_READ_ENOUGH = 0xfe,
+    TAG_COUNT = 61,
+    TAG_ENOUGH = 0x3e,
+    TAG_BITS = 0x3f,
+    MARK_UPDATED = 0x40,
+    MARK_AGAIN = 0x80,
     MARK_WRITTEN = 0xff,
 };
 
@@ -90,45 +92,50 @@ ALWAYS_INLINE bool row_any(MarkRow row)
 
 // A pass over the words of one access. The same step is written for one mark and for a row of them.
 typedef struct {
-    bool writes;
-    uint8_t tag;       // of a read
-    uint8_t again;     // MARK_READ_AGAIN, if a read is not one lane's alone or not of whole words
-    bool follows_read; // of a write
+    bool writes, follows_read;
+    uint8_t tag, kind; // of the others; `kind` is MARK_UPDATED or 0
+    uint8_t again;     // MARK_AGAIN, unless it is one lane's read of whole words
     bool is_needed, conflicts;
 } Pass;
 
 ALWAYS_INLINE void pass_word(Pass *pass, uint8_t *mark)
 {
-    uint8_t old = *mark, tag = old & TAG_BITS;
+    uint8_t old = *mark, tag = old & TAG_BITS, enough = MARK_AGAIN | pass->kind | TAG_ENOUGH;
     if (pass->writes) {
-        pass->conflicts |= old >= (pass->follows_read ? MARK_READ_AGAIN : 1);
+        pass->conflicts |= old >= (pass->follows_read ? MARK_AGAIN : 1);
         *mark = MARK_WRITTEN;
-    } else if (old != MARK_READ_ENOUGH) {
+    } else if (old == (MARK_AGAIN | pass->kind | pass->tag)) {
         pass->is_needed = true;
-        pass->conflicts |= old == MARK_WRITTEN;
-        *mark = tag && pass->tag && tag != pass->tag ? MARK_READ_ENOUGH
-                : old                                ? old | MARK_READ_AGAIN | (tag ? 0 : pass->tag)
-                                                     : pass->tag | pass->again;
+    } else if (old != enough) {
+        pass->is_needed = true;
+        pass->conflicts |= old == MARK_WRITTEN || (old && (old & MARK_UPDATED) != pass->kind);
+        *mark = tag && pass->tag && tag != pass->tag ? enough
+                : old                                ? old | MARK_AGAIN | (tag ? 0 : pass->tag)
+                                                     : pass->tag | pass->kind | pass->again;
     }
 }
 
 ALWAYS_INLINE void pass_row(Pass *pass, uint8_t *marks)
 {
-    MarkRow old, none = {0}, new = none + MARK_WRITTEN;
+    uint8_t enough = MARK_AGAIN | pass->kind | TAG_ENOUGH;
+    MarkRow old, none = {0}, updated = none + MARK_WRITTEN;
     memcpy(&old, marks, sizeof old);
     if (pass->writes) {
-        pass->conflicts |= row_any(pass->follows_read ? old & MARK_READ_AGAIN : old);
+        pass->conflicts |= row_any(pass->follows_read ? old & MARK_AGAIN : old);
     } else {
-        if (!row_any(old ^ MARK_READ_ENOUGH))
+        if (!row_any(old ^ enough))
             return;
         pass->is_needed = true;
-        pass->conflicts |= row_any((MarkRow)(old == MARK_WRITTEN));
-        MarkRow tags = old & TAG_BITS, untagged = (MarkRow)(tags == 0);
-        MarkRow enough = pass->tag ? ~untagged & (MarkRow)(tags != pass->tag) : none;
-        new = old | ((MarkRow)(old != 0) & MARK_READ_AGAIN) | (untagged & pass->tag) | pass->again;
-        new = (new & ~enough) | (enough & MARK_READ_ENOUGH);
+        if (!row_any(old ^ (uint8_t)(MARK_AGAIN | pass->kind | pass->tag)))
+            return;
+        MarkRow is_set = (MarkRow)(old != 0), tags = old & TAG_BITS, is_untagged = (MarkRow)(tags == 0);
+        MarkRow is_enough = pass->tag ? ~is_untagged & (MarkRow)(tags != pass->tag) : none;
+        pass->conflicts |=
+            row_any((MarkRow)(old == MARK_WRITTEN) | (is_set & (old ^ pass->kind) & MARK_UPDATED));
+        updated = old | (is_set & MARK_AGAIN) | (is_untagged & pass->tag) | pass->kind | pass->again;
+        updated = (updated & ~is_enough) | (is_enough & enough);
     }
-    memcpy(marks, &new, sizeof new);
+    memcpy(marks, &updated, sizeof updated);
 }
 
 ALWAYS_INLINE void pass_run(Pass *pass, Marks *marks, uint32_t offset, uint32_t words)
@@ -152,7 +159,7 @@ ALWAYS_INLINE MarkOutcome pass_entry(Pass pass, Marks *marks, const JournalEntry
             pass_run(&pass, marks, first, HALF_WARP * words);
         } else if (is_regular && !entry->lane_step && !pass.writes) {
             Pass shared = pass;
-            shared.again |= lanes & (lanes - 1) ? MARK_READ_AGAIN : 0;
+            shared.again |= lanes & (lanes - 1) ? MARK_AGAIN : 0;
             pass_run(&shared, marks, first, words);
             pass.is_needed = shared.is_needed, pass.conflicts = shared.conflicts;
         } else {
@@ -163,12 +170,16 @@ ALWAYS_INLINE MarkOutcome pass_entry(Pass pass, Marks *marks, const JournalEntry
     return pass.conflicts ? MARKED_CONFLICT : pass.is_needed || pass.writes ? MARKED : MARKED_NEEDLESS;
 }
 
-// Readers whose tags happen to be equal only cost an entry more.
-MarkOutcome marks_read(Marks *marks, const JournalEntry *entry, uint32_t reader)
+// Threads whose tags happen to be equal only cost an entry more.
+MarkOutcome marks_share(Marks *marks, const JournalEntry *entry, uint32_t number)
 {
-    bool is_whole = entry->size >= 4;
-    uint8_t tag = is_whole ? 1 + (uint8_t)((reader * 0x9e3779b1U >> 16) * TAG_COUNT >> 16) : 0;
-    return pass_entry((Pass){.tag = tag, .again = is_whole ? 0 : MARK_READ_AGAIN}, marks, entry);
+    bool is_whole = entry->size >= 4, updates = entry->record.what & WHAT_WRITES;
+    Pass pass = {
+        .tag = is_whole ? 1 + (uint8_t)((number * 0x9e3779b1U >> 16) * TAG_COUNT >> 16) : 0,
+        .kind = updates ? MARK_UPDATED : 0,
+        .again = is_whole && !updates ? 0 : MARK_AGAIN,
+    };
+    return pass_entry(pass, marks, entry);
 }
 
 MarkOutcome marks_write(Marks *marks, const JournalEntry *entry, bool follows_read)

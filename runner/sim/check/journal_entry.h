@@ -58,12 +58,13 @@ typedef struct {
 
 typedef enum {
     MARKED,
-    MARKED_NEEDLESS, // earlier reads already race with all that this one would: see records_suffice
+    MARKED_NEEDLESS, // earlier accesses already race with all that this one would: see records_suffice
     MARKED_CONFLICT, // it may race
 } MarkOutcome;
 
-// Readers with different `reader` numbers can never both be ordered before a third thread.
-MarkOutcome marks_read(Marks *marks, const JournalEntry *entry, uint32_t reader);
+// For a read or an atomic update, which many threads can make to one word. Threads with different numbers can
+// never both be ordered before a third.
+MarkOutcome marks_share(Marks *marks, const JournalEntry *entry, uint32_t number);
 
 // With `follows_read`, an earlier read of the interval matches the entry.
 MarkOutcome marks_write(Marks *marks, const JournalEntry *entry, bool follows_read);

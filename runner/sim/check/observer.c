@@ -26,10 +26,13 @@ static void on_access(const AccessEvent *event)
         .silent = event->unchanged,
         .is_blind = event->returns_nothing,
         .is_read_only = event->is_non_coherent,
+        .is_regular = event->is_regular && source->lanes == UINT32_MAX,
         .async = event->async,
     };
     if (event->order == ORDER_WEAK)
         check_plain(source->checked, &access, source->lanes, event->offsets);
+    else if (event->kind == ACCESS_UPDATE && source->lanes & (source->lanes - 1) && !event->async)
+        check_updates(source->checked, &access, source->lanes, event->offsets, event->scope);
     else if (event->kind == ACCESS_FAILED_CAS)
         check_strong(source->checked, &access, source->lanes, event->offsets[__builtin_ctz(source->lanes)],
                      true, event->order, event->scope);

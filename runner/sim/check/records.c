@@ -29,7 +29,7 @@ static bool supersedes(const Viewer *viewer, const Record *later, const Record *
         return false;
     if (record_scope(later) == SCOPE_CTA || record_scope(later) == SCOPE_CLUSTER)
         return in_viewers_block(viewer, earlier->actor);
-    return record_scope(later) != SCOPE_SYS || !viewer->warp || activity_of(earlier->actor)->launch;
+    return record_scope(later) != SCOPE_SYS || !viewer->launch || activity_of(earlier->actor)->launch;
 }
 
 // By class, then actor, then newest first.
@@ -122,7 +122,7 @@ static void summarise_strong(Records *records, const Viewer *viewer, const Recor
     records->block =
         !records->sizes || records->block == viewer->block_first ? viewer->block_first : UINT32_MAX;
     records->sizes |= record_size(record);
-    records->has_agent |= !viewer->warp;
+    records->has_agent |= !viewer->launch;
 }
 
 // Spares a loop that repeats an access, and a strong access that two others already stand for, a new record.
@@ -141,7 +141,7 @@ static bool absorb(Records *records, const Viewer *viewer, const Record *record)
                 return true;
             }
         }
-        if (record_scope(record) == SCOPE_NONE || !viewer->warp || !record_covers(old, record))
+        if (record_scope(record) == SCOPE_NONE || !viewer->launch || !record_covers(old, record))
             continue;
         if (witness && records_suffice(viewer, witness, old))
             return true;

@@ -404,6 +404,25 @@ void check_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, size_
         write_strongly(warp, __builtin_ctz(lanes), address, access->site, reads, order, scope);
 }
 
+// Where nothing is or can be released, such updates matter only as accesses.
+void check_updates(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE],
+                   Scope scope)
+{
+    const CheckedLaunch *launch = warp->block->launch;
+    bool are_inert = !launch->has_release && (!locations.used || access->allocation->kind == MEMORY_SHARED);
+    EACH_LANE (lane, are_inert && !launch->log.is_full ? lanes : 0)
+        log_strong(warp, access, 1U << lane, offsets[lane], true, ORDER_RELAXED, scope);
+    if (are_inert && shadow_take_updates(warp, access, lanes, offsets, scope))
+        return;
+    Viewer viewer = viewer_of_warp(warp);
+    EACH_LANE (lane, lanes)
+        if (are_inert)
+            shadow_strong(&viewer, access, 1U << lane, offsets[lane],
+                          strength_of(ORDER_RELAXED, scope, true));
+        else
+            check_strong(warp, access, 1U << lane, offsets[lane], true, ORDER_RELAXED, scope);
+}
+
 static void acquire_by_fence(CheckedWarp *warp, LaneOrder *state, Scope scope, SiteId site)
 {
     for (Scope needed = SCOPE_CTA; needed <= scope; needed++) {

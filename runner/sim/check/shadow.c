@@ -286,6 +286,12 @@ static void visit_to_write(const Visit *visit, Cell *cell)
 ALWAYS_INLINE void record_in_cell(const Visit *visit, Cell *cell)
 {
     const Viewer *viewer = visit->viewer;
+    if (record_strength(&visit->record)) {
+        records_add(&cell->strong, viewer, &visit->record);
+        if (visit->observes || visit->record.what & WHAT_WRITES)
+            cell->strong->observer = visit->observes ? visit->record : (Record){0};
+        return;
+    }
     if (!(visit->record.what & WHAT_WRITES)) {
         keep_read(viewer, viewer, cell, visit->record,
                   viewer->launch && visit->allocation->kind != MEMORY_SHARED);
@@ -320,7 +326,7 @@ static bool all_morally_strong(const Visit *visit, const Records *records)
     return scope == SCOPE_SYS || (viewer->warp && !records->has_agent);
 }
 
-static void visit_strongly(const Visit *visit, Cell *cell)
+static void visit_strongly(const Visit *visit, const Cell *cell)
 {
     compare(visit, &cell->write);
     compare(visit, &cell->read);
@@ -328,9 +334,6 @@ static void visit_strongly(const Visit *visit, Cell *cell)
     compare_all(visit, cell->plain);
     if (cell->strong && !all_morally_strong(visit, cell->strong))
         compare_all(visit, cell->strong);
-    records_add(&cell->strong, visit->viewer, &visit->record);
-    if (visit->observes || visit->record.what & WHAT_WRITES)
-        cell->strong->observer = visit->observes ? visit->record : (Record){0};
 }
 
 static void visit_cell(Visit *visit, Cell *cell)
@@ -339,11 +342,9 @@ static void visit_cell(Visit *visit, Cell *cell)
     if (!visit->only_records &&
         (time_is_async(visit->record.time) || record_proxy(&visit->record) == PROXY_READ_ONLY))
         compare_all_across_proxies(visit, cell);
-    if (record_scope(&visit->record) != SCOPE_NONE) {
+    if (!visit->only_records && record_strength(&visit->record))
         visit_strongly(visit, cell);
-        return;
-    }
-    if (!visit->only_records)
+    else if (!visit->only_records)
         (visit->record.what & WHAT_WRITES ? visit_to_write : visit_to_read)(visit, cell);
     record_in_cell(visit, cell);
 }
@@ -521,20 +522,37 @@ static void check_reads(Visit *visit, const Access *access, LaneMask lanes, cons
     }
 }
 
-void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
+static void check_plain_in_cells(CheckedWarp *warp, const Access *access, uint32_t what, LaneMask lanes,
+                                 const uint64_t offsets[WARP_SIZE])
 {
     const Viewer viewer = viewer_of_warp(warp);
-    Proxy proxy = access->is_read_only ? PROXY_READ_ONLY : PROXY_GENERIC;
-    uint32_t what = what_of(access->site, access->writes) | proxy << WHAT_DETAIL_SHIFT | WHAT_BYTES;
     Visit visit = {&viewer, access->allocation, .size = access->size > 16 ? 4 : access->size,
                    .record = {viewer.actor, time_of(&viewer, access), 0, what}};
-    warp->logged_site = NO_SITE;
     EACH_LANE (lane, probe_is_on() ? lanes : 0)
         probe_access(&viewer, access->allocation, offsets[lane], access->size,
                      (Record){viewer.actor, visit.record.time, 1U << lane, what});
-    visit.record.lanes = lanes;
-    if (!lanes || journal_take(&viewer, access, &visit.record, offsets))
-        return;
     journal_pass(&viewer, access->allocation, &visit.record);
     (access->writes ? check_writes : check_reads)(&visit, access, lanes, offsets);
+}
+
+void check_plain(CheckedWarp *warp, const Access *access, LaneMask lanes, const uint64_t offsets[WARP_SIZE])
+{
+    Proxy proxy = access->is_read_only ? PROXY_READ_ONLY : PROXY_GENERIC;
+    uint32_t what = what_of(access->site, access->writes) | proxy << WHAT_DETAIL_SHIFT | WHAT_BYTES;
+    warp->logged_site = NO_SITE;
+    if (lanes && (probe_is_on() || !journal_take(warp, access, what, lanes, offsets)))
+        check_plain_in_cells(warp, access, what, lanes, offsets);
+}
+
+bool shadow_take_updates(const CheckedWarp *warp, const Access *access, LaneMask lanes,
+                         const uint64_t offsets[WARP_SIZE], Scope scope)
+{
+    MemoryKind kind = access->allocation->kind;
+    if (probe_is_on() || access->size != 4 || kind == MEMORY_PINNED ||
+        (kind != MEMORY_SHARED && scope != SCOPE_GPU))
+        return false;
+    uint32_t what = what_of(access->site, true) |
+                    strength_of(ORDER_RELAXED, scope, true) << WHAT_STRENGTH_SHIFT | 2 << WHAT_DETAIL_SHIFT |
+                    WHAT_BYTES;
+    return journal_take(warp, access, what, lanes, offsets);
 }

@@ -7,7 +7,11 @@ void shadow_range(const Viewer *viewer, Allocation *allocation, size_t offset, s
 void shadow_strong(const Viewer *viewer, const Access *access, LaneMask lanes, size_t offset,
                    unsigned strength);
 
-// Adds a plain access that is known not to race.
+// True if the journal has taken these relaxed updates, whose results nobody uses.
+bool shadow_take_updates(const CheckedWarp *warp, const Access *access, LaneMask lanes,
+                         const uint64_t offsets[WARP_SIZE], Scope scope);
+
+// Adds an access that is known not to race.
 void shadow_record(const Viewer *viewer, Allocation *allocation, size_t offset, size_t size, Record record);
 
 static inline unsigned strength_of(Order order, Scope scope, bool updates)

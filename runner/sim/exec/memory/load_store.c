@@ -25,6 +25,46 @@ ALWAYS_INLINE LaneMask gather(uint64_t *restrict to, const AccessBatch *batch, s
     return all_defined == size_mask(size) ? 0 : batch->lanes;
 }
 
+typedef uint32_t Words __attribute__((vector_size(32), aligned(1), may_alias));
+typedef uint32_t FourWords __attribute__((vector_size(16), aligned(1), may_alias));
+typedef uint64_t FourLanes __attribute__((vector_size(32), may_alias));
+
+// Whether each half-warp has one run of words, or one word if `or_one_word`.
+static bool has_word_rows(const AccessBatch *batch, bool or_one_word)
+{
+    uint64_t step = batch->offsets[1] - batch->offsets[0];
+    return batch->is_regular && batch->size == 4 && batch->step->in->size == 4 &&
+           (step == 4 || (or_one_word && !step));
+}
+
+// False if it found undefined bits.
+WIDE_VECTORS static bool gather_word_rows(uint64_t *restrict to, const Allocation *allocation,
+                                          const uint64_t *offsets)
+{
+    const uint8_t *bytes = allocation->bytes, *defined = allocation->defined;
+    FourWords known = ~(FourWords){0};
+    bool is_one_word = offsets[1] == offsets[0];
+#pragma GCC unroll 2
+    for (unsigned half = 0; half < WARP_SIZE; half += WARP_SIZE / 2) {
+        uint64_t offset = offsets[half];
+        FourLanes *lanes = (FourLanes *)(to + half);
+        if (is_one_word) {
+            uint32_t word, word_known;
+            memcpy(&word, bytes + offset, 4);
+            memcpy(&word_known, defined + offset, 4);
+            known &= word_known;
+            lanes[0] = lanes[1] = lanes[2] = lanes[3] = (FourLanes){0} + word;
+            continue;
+        }
+#pragma GCC unroll 4
+        for (unsigned i = 0; i < 4; i++) {
+            known &= ((const FourWords *)(defined + offset))[i];
+            lanes[i] = __builtin_convertvector(((const FourWords *)(bytes + offset))[i], FourLanes);
+        }
+    }
+    return (known[0] & known[1] & known[2] & known[3]) == UINT32_MAX;
+}
+
 ALWAYS_INLINE LaneMask gather_local(uint64_t *restrict to, const AccessBatch *batch, size_t skip,
                                     unsigned size)
 {
@@ -48,14 +88,17 @@ static void load_element(const AccessBatch *batch, unsigned element)
     size_t skip = (size_t)element * in->size;
     uint64_t *to = step->warp->registers[step->frame->register_base + result].lane;
     LaneMask slow = batch->lanes;
-    if (batch->region.kind == REGION_ALLOCATION)
+    if (has_word_rows(batch, true))
+        slow = gather_word_rows(to, batch->region.allocation, batch->offsets) ? 0 : slow;
+    else if (batch->region.kind == REGION_ALLOCATION)
         slow = in->size == 4   ? gather(to, batch, skip, 4)
                : in->size == 8 ? gather(to, batch, skip, 8)
                : in->size == 2 ? gather(to, batch, skip, 2)
                                : gather(to, batch, skip, 1);
     else if (batch->region.kind == REGION_LOCAL)
         slow = gather_local(to, batch, skip, in->size);
-    register_define(step->warp, step->frame, result, batch->lanes);
+    if (step->warp->undefined_registers)
+        register_define(step->warp, step->frame, result, batch->lanes);
     EACH_LANE (lane, in->is_signed && in->result_size > in->size ? batch->lanes & ~slow : 0)
         to[lane] = extend(in, to[lane]);
     EACH_LANE (lane, slow) {
@@ -109,7 +152,7 @@ bool exec_load(const Step *step)
     AccessBatch batch;
     bool yields = false;
     batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, false);
-    while (batch_next(&batch)) {
+    while (batch.left && batch_next(&batch)) {
         if (is_strong(&batch))
             yields |= load_strongly(&batch);
         else
@@ -145,6 +188,26 @@ ALWAYS_INLINE LaneMask scatter(const uint64_t *from, const AccessBatch *batch, s
     return changed;
 }
 
+WIDE_VECTORS static LaneMask scatter_word_rows(const uint64_t *from, const Allocation *allocation,
+                                               const uint64_t *offsets)
+{
+    typedef uint64_t EightLanes __attribute__((vector_size(64), may_alias));
+    const Words bits = {1, 2, 4, 8, 16, 32, 64, 128}, ones = ~(Words){0};
+    _Static_assert(ORIGIN_KERNEL == UINT32_MAX, "origins are filled with ones");
+    Words changed = {0};
+#pragma GCC unroll 4
+    for (unsigned lane = 0; lane < WARP_SIZE; lane += 8) {
+        Words *bytes = (Words *)(allocation->bytes + offsets[lane]),
+              *defined = (Words *)(allocation->defined + offsets[lane]);
+        Words words = __builtin_convertvector(*(const EightLanes *)(from + lane), Words);
+        changed |= (Words)(((*bytes ^ words) | ~*defined) != 0) & bits << lane;
+        *bytes = words;
+        *defined = *(Words *)allocation_origin(allocation, offsets[lane]) = ones;
+    }
+    return changed[0] | changed[1] | changed[2] | changed[3] | changed[4] | changed[5] | changed[6] |
+           changed[7];
+}
+
 static LaneMask store_element(const AccessBatch *batch, unsigned element)
 {
     const Step *step = batch->step;
@@ -156,6 +219,8 @@ static LaneMask store_element(const AccessBatch *batch, unsigned element)
         !((undefined_lanes(step->warp, step->frame, source) | step->warp->tainted_in_library) &
           batch->lanes)) {
         const uint64_t *from = step_source(step, 1 + element);
+        if (has_word_rows(batch, false))
+            return scatter_word_rows(from, allocation, batch->offsets);
         return in->size == 4 ? scatter(from, batch, skip, 4) : scatter(from, batch, skip, 8);
     }
     LaneMask changed = 0;
