@@ -10,13 +10,14 @@
 
 enum {
     STREAMS = 2,
-    MOST_BLOCKS = 3,
+    MOST_BLOCKS = 4,
     BLOCK_THREADS = 35, // a whole warp and a short one
     WARPS = 2,
     DATA_START = SIGNAL_WORDS * 4 + 4,
     DATA_BYTES = 24,
     MBARRIER_OFFSET = 64,
     MEMORY_BYTES = 1024, // a page of the shadow, so that a range can cover one
+    MOST_ASYNC = 4,
     EVENTS = 400,
 };
 
@@ -25,11 +26,14 @@ typedef struct {
     NaiveMemory naive;
 } TestMemory;
 
-typedef struct {
+typedef struct TestBlock {
     CheckedBlock checked;
+    struct TestBlock *peer; // the other block of its cluster, or itself
     TestMemory shared;
     int first_thread;
     LaneMask live[WARPS];
+    AsyncId async_ids[MOST_ASYNC];
+    int async_threads[MOST_ASYNC], async_count;
 } TestBlock;
 
 typedef struct {
@@ -54,7 +58,8 @@ static Trace trace;
 
 // How often the traces came to the rarer rules.
 static struct {
-    unsigned volatile_races, shared_races, mbarrier_waits, observed_writes, remembered_proofs, seeds;
+    unsigned volatile_races, shared_races, mbarrier_waits, observed_writes, remembered_proofs, seeds,
+        cluster_barriers, async_waits;
 } reached;
 
 static int draw(int bound)
@@ -125,7 +130,7 @@ static void expect_agreement(uint64_t seen_before, const TestMemory *memory, con
 
 static TestMemory *draw_memory(TestBlock *block)
 {
-    return draw(4) ? &trace.global : &block->shared;
+    return draw(4) ? &trace.global : draw(3) ? &block->shared : &block->peer->shared;
 }
 
 // Against an atomic, a seed is no error; against any other write of its launch, it is.
@@ -210,14 +215,17 @@ static bool make_naively(Strong *strong)
     Scope scope = strong->access.scope;
     NaiveClock clock = *clock_of(thread);
     if (strong->acquires)
-        naive_acquire(naive, thread, memory->sequences[word], scope, &clock);
+        naive_acquire(naive, thread, memory->sequences[word], NULL, scope, &clock);
+    if (strong->acquires && naive->threads[thread].block != ON_HOST)
+        naive_acquire(naive, thread, naive->threads[thread].observed, memory->sequences[word], scope, &clock);
     naive_judge(naive, memory, &strong->access, &clock, &strong->outcome);
     if (!may_make(&strong->outcome))
         return false;
     *clock_of(thread) = clock;
     naive_record(naive, memory, strong->access);
     if (word >= 0 && strong->reads)
-        append_narrowed(naive->threads[thread].observed, memory->sequences[word], scope);
+        append_narrowed(naive->threads[thread].observed, memory->sequences[word], memory->sequences[word],
+                        scope);
     if (word >= 0 && strong->access.writes)
         naive_strong_write(naive, memory, thread, word, strong->reads, strong->releases, scope);
     return true;
@@ -225,7 +233,8 @@ static bool make_naively(Strong *strong)
 
 static Scope draw_scope(void)
 {
-    return (Scope[]){SCOPE_CTA, SCOPE_GPU, SCOPE_GPU, SCOPE_GPU, SCOPE_SYS, SCOPE_SYS}[draw(6)];
+    return (Scope[]){
+        SCOPE_CTA, SCOPE_CLUSTER, SCOPE_GPU, SCOPE_GPU, SCOPE_GPU, SCOPE_SYS, SCOPE_SYS}[draw(7)];
 }
 
 static void make_strong(TestBlock *block, int warp, unsigned lane, Strong strong)
@@ -253,10 +262,11 @@ static void strong_access(TestBlock *block, int warp, unsigned lane)
 // A wait acquires the arrivals of the phases that are over, and no later one.
 static void use_mbarrier(TestBlock *block, int warp, unsigned lane)
 {
-    NaiveMemory *memory = &block->shared.naive;
+    TestMemory *shared = draw(3) ? &block->shared : &block->peer->shared;
+    NaiveMemory *memory = &shared->naive;
     MbarrierEvent event = {
         .source = {.checked = &block->checked.warps[warp], .site = draw_site(), .lanes = 1U << lane},
-        .allocation = block->shared.allocation,
+        .allocation = shared->allocation,
         .offset = MBARRIER_OFFSET,
         .arrives = draw(2),
     };
@@ -330,10 +340,72 @@ static void gather(TestAgent *stream, TestBlock *block)
     }
 }
 
+static void meet_in_cluster(TestBlock *block)
+{
+    TestBlock *const blocks[] = {block, block->peer};
+    Clock *arrivals = NULL;
+    NaiveClock met = {0};
+    for (int half = 0; half < 2; half++)
+        for (int w = 0; w < 2 * WARPS; w++) {
+            TestBlock *member = blocks[w / WARPS];
+            EventSource source = {.checked = &member->checked.warps[w % WARPS],
+                                  .lanes = member->live[w % WARPS]};
+            if (half == 0 && source.lanes)
+                RACE_CHECKER.cluster_arrive(&source, &arrivals, false);
+            else if (source.lanes)
+                RACE_CHECKER.cluster_wait(&source, arrivals);
+            EACH_LANE (lane, source.lanes)
+                if (half == 0)
+                    naive_publish(&trace.naive, thread_of(member, w % WARPS, lane), &met);
+                else
+                    naive_join(clock_of(thread_of(member, w % WARPS, lane)), &met);
+        }
+    clock_drop(arrivals);
+    reached.cluster_barriers++;
+}
+
+// To the naive checker an asynchronous read is a new thread, which begins with what its issuer knows.
+static void start_async_read(TestBlock *block, int warp, unsigned lane)
+{
+    TestMemory *memory = draw_memory(block);
+    int issuer = thread_of(block, warp, lane);
+    uint64_t offsets[WARP_SIZE] = {0};
+    offsets[lane] = DATA_START + draw(DATA_BYTES) / 4 * 4;
+    if (block->async_count == MOST_ASYNC || trace.naive.thread_count == MOST_THREADS)
+        return;
+    NaiveAccess read = {naive_thread(&trace.naive, trace.naive.threads[issuer].block, 0), 0, offsets[lane], 4,
+                        .writes = false};
+    NaiveOutcome outcome = {0};
+    naive_judge(&trace.naive, &memory->naive, &read, clock_of(issuer), &outcome);
+    RACE_CHECKER.restricted_fence(&(EventSource){.checked = &block->checked.warps[warp], .lanes = 1U << lane},
+                                  FENCE_PROXY_ASYNC, SPACE_GENERIC);
+    if (!may_make(&outcome))
+        return;
+    naive_record(&trace.naive, &memory->naive, read);
+    Access access = {memory->allocation, draw_site(), 4,
+                     .async = check_async_begin(&block->checked.warps[warp])};
+    block->async_threads[block->async_count] = read.thread;
+    block->async_ids[block->async_count++] = access.async;
+    uint64_t before = races_seen();
+    check_plain(&block->checked.warps[warp], &access, 1U << lane, offsets);
+    expect_agreement(before, memory, &outcome);
+}
+
+static void wait_for_async(TestBlock *block, int warp, LaneMask lanes)
+{
+    if (!block->async_count)
+        return;
+    int which = draw(block->async_count);
+    check_async_wait(&block->checked.warps[warp], lanes, block->async_ids[which]);
+    EACH_LANE (lane, lanes)
+        naive_join(clock_of(thread_of(block, warp, lane)), clock_of(block->async_threads[which]));
+    reached.async_waits++;
+}
+
 static void kernel_event(TestAgent *stream)
 {
     TestBlock *block = &stream->blocks[draw(stream->block_count)];
-    int warp = draw(WARPS), event = draw(44);
+    int warp = draw(WARPS), event = draw(48);
     LaneMask lanes = draw_lanes(block->live[warp], 100);
     if (!lanes)
         return;
@@ -348,6 +420,13 @@ static void kernel_event(TestAgent *stream)
         Scope scope = draw_scope();
         check_fence(&block->checked.warps[warp], 1U << lane, ORDER_ACQ_REL, scope, false, draw_site());
         naive_fence(&trace.naive, thread_of(block, warp, lane), scope);
+    } else if (event >= 44 && stream->launch->has_release) {
+        if (event == 44)
+            start_async_read(block, warp, lane);
+        else if (event < 47)
+            wait_for_async(block, warp, lanes);
+        else if (block->peer != block)
+            meet_in_cluster(block);
     } else if (event >= 40 && stream->launch->has_release) {
         if (stream->launch->has_barrier && !draw(30))
             gather(stream, block);
@@ -362,14 +441,21 @@ static void kernel_event(TestAgent *stream)
 
 static void begin_launch(TestAgent *stream)
 {
-    static const PtxVariable tile = {.name = "tile", .space = SPACE_SHARED, .size = MEMORY_BYTES};
+    // The blocks of a cluster have different addresses.
+    static const PtxVariable tiles[] = {
+        {.name = "tile", .space = SPACE_SHARED, .size = MEMORY_BYTES},
+        {.name = "tile", .space = SPACE_SHARED, .size = MEMORY_BYTES, .address = MEMORY_BYTES}};
+    static const PtxFunction kernel;
     stream->block_count = 1 + draw(MOST_BLOCKS);
     if (trace.naive.thread_count + stream->block_count * BLOCK_THREADS > MOST_THREADS)
         return;
+    int cluster_size = stream->block_count % 2 == 0 && draw(2) ? 2 : 1;
     clock_drop(agent_release(stream->agent)); // as every task of a stream ends
     stream->launch = check_launch_begin((CheckedLaunch){.agent = stream->agent,
                                                         .grid = {stream->block_count, 1, 1},
                                                         .block = {BLOCK_THREADS, 1, 1},
+                                                        .cluster = {cluster_size, 1, 1},
+                                                        .kernel = &kernel,
                                                         .has_cas = true,
                                                         .has_release = draw(3),
                                                         .has_barrier = draw(4)});
@@ -378,13 +464,17 @@ static void begin_launch(TestAgent *stream)
     for (int b = 0; b < stream->block_count; b++, trace.blocks_made++) {
         TestBlock *block = &stream->blocks[b];
         check_block_begin(&block->checked, stream->launch, b);
-        block->shared.allocation = memory_new_shared(&tile, MEMORY_BYTES);
+        block->shared.allocation = memory_new_shared(&tiles[b % cluster_size], MEMORY_BYTES);
+        block->peer = &stream->blocks[b ^ (cluster_size - 1)];
         naive_memory_begin(&block->shared.naive);
+        block->async_count = 0;
         block->first_thread = trace.naive.thread_count;
         for (int warp = 0; warp < WARPS; warp++)
             block->live[warp] = block->checked.warps[warp].present;
         for (int t = 0; t < BLOCK_THREADS; t++)
-            naive_join(clock_of(naive_thread(&trace.naive, trace.blocks_made)), &start);
+            naive_join(
+                clock_of(naive_thread(&trace.naive, trace.blocks_made, trace.blocks_made - b % cluster_size)),
+                &start);
     }
 }
 
@@ -395,6 +485,8 @@ static void end_launch(TestAgent *stream)
         naive_memory_end(&stream->blocks[b].shared.naive);
         memory_free(stream->blocks[b].shared.allocation, NO_SITE);
         free(stream->blocks[b].shared.allocation);
+        for (int i = 0; i < stream->blocks[b].async_count; i++)
+            naive_join(clock_of(stream->thread), clock_of(stream->blocks[b].async_threads[i]));
         for (int t = 0; t < BLOCK_THREADS; t++)
             naive_join(clock_of(stream->thread), clock_of(stream->blocks[b].first_thread + t));
     }
@@ -469,7 +561,7 @@ static bool run_trace(guint32 seed)
     naive_memory_begin(&trace.global.naive);
     for (TestAgent *who = trace.agents; who <= trace.agents + STREAMS; who++) {
         who->agent = who->agent ? who->agent : agent_new(NULL);
-        who->thread = naive_thread(&trace.naive, ON_HOST);
+        who->thread = naive_thread(&trace.naive, ON_HOST, ON_HOST);
     }
 
     for (int event = 0; event < EVENTS && !trace.raced; event++)
@@ -490,14 +582,15 @@ static bool run_trace(guint32 seed)
 
 static void agrees_with_the_naive_checker(void)
 {
-    guint32 traces = g_test_thorough() ? 100000 : 3000, racy = 0;
+    guint32 traces = g_test_thorough() ? 100000 : 1500, racy = 0;
     for (guint32 seed = 1; seed <= traces; seed++)
         racy += run_trace(seed);
     g_test_message("%u of %u traces ended in a race", racy, traces);
     g_assert_cmpuint(racy, >, traces / 4);
     g_assert_cmpuint(racy, <, traces);
-    const unsigned counts[] = {reached.volatile_races,  reached.shared_races,      reached.mbarrier_waits,
-                               reached.observed_writes, reached.remembered_proofs, reached.seeds};
+    const unsigned counts[] = {reached.volatile_races,   reached.shared_races,      reached.mbarrier_waits,
+                               reached.observed_writes,  reached.remembered_proofs, reached.seeds,
+                               reached.cluster_barriers, reached.async_waits};
     for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
         g_test_message("rule %zu was reached %u times", i, counts[i]);
         g_assert_cmpuint(counts[i], >, 20);

@@ -14,12 +14,14 @@ typedef struct {
     NaiveClock clock;
     int thread;
     Scope scope;
+    const void *word; // where it was observed or made
 } NaiveRelease;
 
 typedef struct {
     NaiveClock clock;
-    int block; // unique across launches, or ON_HOST
-    GArray *fences, *observed;
+    int block, cluster; // unique across launches, or ON_HOST
+    GArray *fences;
+    GArray *observed, *released; // by its strong reads and by its release operations
 } NaiveThread;
 
 typedef struct {
@@ -36,7 +38,6 @@ typedef struct {
 typedef struct {
     GArray *accesses;
     GArray *sequences[SIGNAL_WORDS];
-    int last_writer[SIGNAL_WORDS];
     NaiveClock arrived, completed; // at its mbarrier: in all phases, and in those that are over
 } NaiveMemory;
 
@@ -53,10 +54,8 @@ static GArray *releases_new(void)
 static void naive_memory_begin(NaiveMemory *memory)
 {
     *memory = (NaiveMemory){.accesses = g_array_new(FALSE, FALSE, sizeof(NaiveAccess))};
-    for (int word = 0; word < SIGNAL_WORDS; word++) {
+    for (int word = 0; word < SIGNAL_WORDS; word++)
         memory->sequences[word] = releases_new();
-        memory->last_writer[word] = -1;
-    }
 }
 
 static void naive_memory_end(NaiveMemory *memory)
@@ -71,15 +70,20 @@ static void naive_end(Naive *naive)
     for (int t = 0; t < naive->thread_count; t++) {
         g_array_unref(naive->threads[t].fences);
         g_array_unref(naive->threads[t].observed);
+        g_array_unref(naive->threads[t].released);
     }
     naive->thread_count = 0;
 }
 
-static int naive_thread(Naive *naive, int block)
+static int naive_thread(Naive *naive, int block, int cluster)
 {
     int id = naive->thread_count++;
     g_assert_cmpint(id, <, MOST_THREADS);
-    naive->threads[id] = (NaiveThread){.block = block, .fences = releases_new(), .observed = releases_new()};
+    naive->threads[id] = (NaiveThread){.block = block,
+                                       .cluster = cluster,
+                                       .released = releases_new(),
+                                       .fences = releases_new(),
+                                       .observed = releases_new()};
     naive->threads[id].clock.time[id] = 1;
     return id;
 }
@@ -101,6 +105,7 @@ static bool scope_covers(const Naive *naive, Scope scope, int a, int b)
     int block_a = naive->threads[a].block, block_b = naive->threads[b].block;
     bool on_device = block_a != ON_HOST && block_b != ON_HOST;
     return scope == SCOPE_SYS || (scope == SCOPE_GPU && on_device) ||
+           (scope == SCOPE_CLUSTER && on_device && naive->threads[a].cluster == naive->threads[b].cluster) ||
            (scope == SCOPE_CTA && on_device && block_a == block_b);
 }
 
@@ -164,28 +169,35 @@ static void naive_record(const Naive *naive, NaiveMemory *memory, NaiveAccess ac
     g_array_append_val(memory->accesses, access);
 }
 
-static void naive_acquire(const Naive *naive, int thread, const GArray *releases, Scope scope,
-                          NaiveClock *into)
+// With a `word`, only what was observed there.
+static void naive_acquire(const Naive *naive, int thread, const GArray *releases, const void *word,
+                          Scope scope, NaiveClock *into)
 {
     for (guint i = 0; i < releases->len; i++) {
         const NaiveRelease *release = &g_array_index(releases, NaiveRelease, i);
-        if (scope_covers(naive, MIN(release->scope, scope), release->thread, thread))
+        if ((!word || release->word == word) &&
+            scope_covers(naive, MIN(release->scope, scope), release->thread, thread))
             naive_join(into, &release->clock);
     }
 }
 
-static void append_narrowed(GArray *to, const GArray *from, Scope scope)
+// Passes on the releases of fences, and those at `word`.
+static void append_narrowed(GArray *to, const GArray *from, const void *word, Scope scope)
 {
     for (guint i = 0; i < from->len; i++) {
+        const void *made_at = g_array_index(from, NaiveRelease, i).word;
+        if (made_at && made_at != word)
+            continue;
         g_array_append_val(to, g_array_index(from, NaiveRelease, i));
         NaiveRelease *added = &g_array_index(to, NaiveRelease, to->len - 1);
+        added->word = word;
         added->scope = MIN(added->scope, scope);
     }
 }
 
-static void naive_release(Naive *naive, int thread, Scope scope, GArray *to)
+static void naive_release(Naive *naive, int thread, Scope scope, const void *word, GArray *to)
 {
-    NaiveRelease release = {.thread = thread, .scope = scope};
+    NaiveRelease release = {.thread = thread, .scope = scope, .word = word};
     naive_publish(naive, thread, &release.clock);
     g_array_append_val(to, release);
 }
@@ -193,18 +205,20 @@ static void naive_release(Naive *naive, int thread, Scope scope, GArray *to)
 static void naive_fence(Naive *naive, int thread, Scope scope)
 {
     NaiveThread *own = &naive->threads[thread];
-    naive_acquire(naive, thread, own->observed, scope, &own->clock);
-    naive_release(naive, thread, scope, own->fences);
+    naive_acquire(naive, thread, own->observed, NULL, scope, &own->clock);
+    naive_release(naive, thread, scope, NULL, own->fences);
 }
 
 static void naive_strong_write(Naive *naive, NaiveMemory *memory, int thread, int word, bool updates,
                                bool releases, Scope scope)
 {
-    bool is_own_sequence = memory->last_writer[word] == thread && naive->threads[thread].block != ON_HOST;
-    if (!updates && !is_own_sequence)
-        g_array_set_size(memory->sequences[word], 0);
-    memory->last_writer[word] = thread;
-    append_narrowed(memory->sequences[word], naive->threads[thread].fences, scope);
+    NaiveThread *own = &naive->threads[thread];
+    GArray *sequence = memory->sequences[word];
+    if (!updates)
+        g_array_set_size(sequence, 0);
+    // PTX lets a thread's later write to the word stand for its release there; C++ on the host does not.
     if (releases)
-        naive_release(naive, thread, scope, memory->sequences[word]);
+        naive_release(naive, thread, scope, sequence, own->block == ON_HOST ? sequence : own->released);
+    append_narrowed(sequence, own->fences, sequence, scope);
+    append_narrowed(sequence, own->released, sequence, scope);
 }
