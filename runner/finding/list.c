@@ -124,6 +124,8 @@ static bool explains(const Finding *root, const Finding *finding, bool root_came
     case KIND_UNINITIALIZED_READ:
         return (same_subject && (finding_is_race(root) || is_bad_access)) ||
                (root_came_first && root->kind == KIND_API_ERROR);
+    case KIND_DEADLOCK:
+        return same_subject && finding_is_race(root) && root->cause_id == CAUSE_MISSING_BARRIER;
     case KIND_API_ERROR:
         return same_subject && is_bad_access;
     case KIND_LIMIT:

@@ -127,6 +127,14 @@ static int round_of(const Loop *loop, const ThreadAccess *side)
     return counted && sees_starts ? passes + (code_order(side->site, counted) < 0) : 0;
 }
 
+bool share_loop_without_barrier(const ThreadAccess sides[2])
+{
+    Loop loop = loop_around(sides[0].launch->kernel, sides[0].site, sides[1].site);
+    const SyncLog *log = &sides[0].launch->log;
+    return loop.first && !log->is_full && !log->has_other_barriers &&
+           !barrier_of_each_round(&loop, &sides[1]);
+}
+
 void loop_rounds(const ThreadAccess sides[2], int rounds[2])
 {
     const CheckedLaunch *launch = sides[0].launch;

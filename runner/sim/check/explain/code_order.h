@@ -7,6 +7,9 @@
 // NO_SITE.
 int code_order_after(SiteId barrier, SiteId a, SiteId b);
 
+// Whether both are in a loop that has no barrier in its body. Either can then be from the earlier round.
+bool share_loop_without_barrier(const ThreadAccess sides[2]);
+
 // The round, from 1, that each access is in, of the innermost loop around both. Rounds are counted by a
 // barrier in the loop's body; both are 0 if it has none, or if there is no such loop.
 void loop_rounds(const ThreadAccess sides[2], int rounds[2]);

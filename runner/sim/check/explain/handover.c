@@ -198,7 +198,7 @@ Handover handover_without_barrier(const ThreadAccess *from, const ThreadAccess *
 // A signal with a wait after it belongs to an earlier step, such as the last round's grid-wide barrier.
 static bool comes_before_access(const Search *search, const SyncEvent *signal, const SyncEvent *observation)
 {
-    if (!event_precedes(signal, search->from) || event_observes(signal) || !event_waits(observation))
+    if (!event_precedes(signal, search->from) || event_waits(signal) || !event_waits(observation))
         return false;
     for (size_t i = 0; i < search->giving.count; i++) {
         const SyncEvent *wait = search->giving.items[i];

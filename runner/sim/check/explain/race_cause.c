@@ -252,7 +252,7 @@ static bool within_block(Inquiry *inquiry)
     if (inquiry->sample->span == SPAN_LANES && knows_warps)
         return conclude(inquiry, CAUSE_MISSING_WARP_SYNC, RANK_NO_ORDER);
     const ThreadAccess *first = &sides[inquiry->diagnosis.first != sides[0].site];
-    if (!first->writes)
+    if (!first->writes && !share_loop_without_barrier(sides))
         return conclude(inquiry, CAUSE_OVERWRITTEN_TOO_SOON, RANK_NO_ORDER);
     bool both_store = sides[0].writes && sides[1].writes && !record_is_atomic(inquiry->earlier) &&
                       !record_is_atomic(inquiry->later);
