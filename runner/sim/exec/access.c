@@ -79,7 +79,7 @@ void batch_begin(AccessBatch *batch, const Step *step, unsigned source, Space sp
     }
 }
 
-ALWAYS_INLINE Region region_of(Allocation *allocation, uint64_t tag)
+static Region region_of(Allocation *allocation, uint64_t tag)
 {
     if (!allocation)
         return (Region){0};
@@ -89,7 +89,7 @@ ALWAYS_INLINE Region region_of(Allocation *allocation, uint64_t tag)
                     .allocation = allocation};
 }
 
-ALWAYS_INLINE Region shared_region(const Block *block, uint64_t address)
+static Region shared_region(const Block *block, uint64_t address)
 {
     return region_of(shared_near(block, (uint32_t)address),
                      address >> ADDRESS_BITS ? block->shared_window - SHARED_WINDOW : 0);
@@ -200,9 +200,17 @@ static bool take_regular(AccessBatch *batch)
     const uint64_t *at = batch->addresses, window = address_window(at[0]);
     if (window == LOCAL_WINDOW || window == PARAM_WINDOW)
         return false;
-    batch->region = window == SHARED_WINDOW ? shared_region(batch->step->warp->block, at[0])
-                                            : region_of(memory_find(at[0]), 0);
-    uint64_t base = batch->region.base, last = batch->region.size - batch->size;
+    const Block *block = batch->step->warp->block;
+    Allocation *allocation =
+        window == SHARED_WINDOW ? shared_near(block, (uint32_t)at[0]) : memory_find(at[0]);
+    if (!allocation)
+        return false;
+    bool is_tagged = window == SHARED_WINDOW && at[0] >> ADDRESS_BITS;
+    uint64_t base = allocation->address + (is_tagged ? block->shared_window - SHARED_WINDOW : 0);
+    uint64_t last = allocation->size - batch->size;
+    // Built in place: a copy from region_near would stall on the stores that made it.
+    batch->region =
+        (Region){.kind = REGION_ALLOCATION, .base = base, .size = allocation->size, .allocation = allocation};
     if (!is_usable(batch) || (at[0] | at[1] | at[16]) & (batch->size - 1) || at[0] - base > last ||
         at[15] - base > last || at[16] - base > last || at[31] - base > last)
         return false;

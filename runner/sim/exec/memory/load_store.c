@@ -150,15 +150,14 @@ bool exec_load(const Step *step)
     if (load_fixed_parameter(step))
         return false;
     AccessBatch batch;
-    bool yields = false;
+    bool yields = false, may_seed_swap = step_launch(step)->kernel->has_cas && in->order <= ORDER_VOLATILE;
     batch_begin(&batch, step, 0, in->space, in->offset, (size_t)in->size * in->count, false);
     while (batch.left && batch_next(&batch)) {
         if (is_strong(&batch))
             yields |= load_strongly(&batch);
         else
             batch_emit_plain(&batch, 0);
-        if (UNLIKELY(step_launch(step)->kernel->has_cas) && batch.region.allocation &&
-            in->order <= ORDER_VOLATILE)
+        if (UNLIKELY(may_seed_swap) && batch.region.allocation)
             cas_seeds_note_load(&batch);
         for (unsigned element = 0; element < in->count; element++)
             load_element(&batch, element);
