@@ -1,5 +1,6 @@
 #include "cli/judging.h"
 
+#include "cli/status_line.h"
 #include "judge/verdict/annotations.h"
 #include "report/glyph.h"
 #include "report/markdown.h"
@@ -9,7 +10,7 @@
 typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_COMPILER, FORMAT_SARIF } VerdictFormat;
 
 static VerdictFormat format;
-static gboolean with_replay, with_efficiency;
+static gboolean with_replay, with_efficiency, without_efficiency;
 static guint64 seed = JUDGE_DEFAULT_SEED;
 
 static gboolean parse_seed(const char *option, const char *value, void *data, GError **error)
@@ -45,43 +46,12 @@ const GOptionEntry judging_option_table[] = {
      "print it as text, json, compiler (for editors) or sarif (for code review)", "NAME"},
     {"efficiency", 0, 0, G_OPTION_ARG_NONE, &with_efficiency,
      "also count bank conflicts, sectors and divergent branches on each line", NULL},
+    {"no-efficiency", 0, 0, G_OPTION_ARG_NONE, &without_efficiency,
+     "do not count them for `check --json`, which saves a build and a run", NULL},
     {"replay", 0, 0, G_OPTION_ARG_NONE, &with_replay,
      "also show every step of the orders that go wrong and right", NULL},
     G_OPTION_ENTRY_NULL,
 };
-
-// The line of stderr that holds the stage, or the program's latest output.
-typedef enum { LINE_EMPTY, LINE_STAGE, LINE_OUTPUT } StatusLine;
-
-static void clear_status(StatusLine *line)
-{
-    fputs(*line == LINE_STAGE ? "\r\033[K" : *line == LINE_OUTPUT ? "\n" : "", stderr);
-    *line = LINE_EMPTY;
-}
-
-static void show_stage(Stage stage, void *data)
-{
-    StatusLine *line = data;
-    clear_status(line);
-    fprintf(stderr, "%s...", stage_name(stage));
-    *line = LINE_STAGE;
-}
-
-static void show_output(const char *text, void *data)
-{
-    StatusLine *line = data;
-    if (*line == LINE_STAGE)
-        clear_status(line);
-    g_auto(GStrv) parts = g_strsplit(text, "\n", -1);
-    for (char **part = parts; *part; part++) {
-        size_t length = strlen(*part);
-        int spaces =
-            (int)(length - strlen(g_strchomp(*part))); // text_visible would drop those after a prompt
-        g_autofree char *visible = text_visible(*part);
-        fprintf(stderr, "%s%s%*s", part == parts ? "" : "\n", visible, spaces, "");
-        *line = length > 0 ? LINE_OUTPUT : LINE_EMPTY;
-    }
-}
 
 bool judging_prints_json(void)
 {
@@ -169,23 +139,47 @@ void judging_print_debrief(const Exercise *exercise)
     text_print(text, stdout);
 }
 
+static volatile sig_atomic_t interrupted;
+
+static void note_interruption(int number)
+{
+    (void)number;
+    interrupted = true;
+}
+
+// A second Ctrl-C ends this program at once.
+static void catch_interruption(void)
+{
+    sigaction(SIGINT,
+              &(struct sigaction){.sa_handler = note_interruption, .sa_flags = SA_RESETHAND | SA_RESTART},
+              NULL);
+}
+
 Verdict *judging_attempt(const Attempt *given)
 {
-    bool watched = isatty(STDERR_FILENO) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return judging_project(given, NULL);
+}
+
+Verdict *judging_project(const Attempt *given, const ProjectSpec *spec)
+{
     Attempt attempt = *given;
     attempt.seed = (guint32)seed;
     attempt.measures_efficiency = with_efficiency;
-    attempt.on_stage = watched ? show_stage : NULL;
-    attempt.on_output = isatty(STDIN_FILENO) ? show_output : NULL;
-    StatusLine status = LINE_EMPTY;
-    attempt.data = &status;
+    attempt.tries_efficiency = format == FORMAT_JSON && !attempt.exercise && !without_efficiency;
+    judge_options.interrupted = &interrupted;
     g_autoptr(GError) error = NULL;
     g_autoptr(Judge) judge = judge_new(&judge_options, &error);
+    if (!attempt.exercise)
+        catch_interruption();
+    g_autoptr(Project) project = attempt.project = judge && spec ? project_new(judge, spec) : NULL;
+    StatusLine status;
+    status_line_open(&status, &attempt, format == FORMAT_TEXT);
     Verdict *verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;
     attempt.on_output = NULL;
-    if (verdict) // a verdict stands without them
+    attempt.on_progress = NULL;
+    if (verdict && !interrupted) // a verdict stands without them
         judge_find_witnesses(judge, &attempt, verdict, NULL);
-    clear_status(&status);
+    status_line_close(&status, &attempt);
     if (!verdict || verdict_exit_status(verdict) == STATUS_ERROR)
         cli_error("%s", verdict ? verdict->problem : error->message);
     if (verdict) {

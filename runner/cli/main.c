@@ -4,6 +4,7 @@
 
 #include "book/error.h"
 #include "book/paths.h"
+#include "judge/project/stand_in.h"
 
 #include <errno.h>
 #include <locale.h>
@@ -130,6 +131,8 @@ static bool serve_tools(char **argv)
 
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
+    if (g_strcmp0(argv[1], "--stand-in") == 0)
+        return stand_in_main(argv + 2);
     // The user's character set, but numbers and messages that are the same everywhere.
     setlocale(LC_CTYPE, "");
     ExitStatus status = serve_tools(argv) ? STATUS_PASS : dispatch(argv);

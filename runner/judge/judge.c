@@ -97,14 +97,13 @@ static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
 }
 
 // The user's headers that findings point into.
-static void add_cited_sources(Verdict *verdict)
+static void add_cited_sources(const BuiltProgram *program, Verdict *verdict)
 {
     for (size_t i = 0; i < verdict->findings.count && verdict->sources->len < MAX_CITED_FILES; i++) {
         const Finding *finding = verdict_finding(verdict, i);
         for (const FindingSite *site = finding->sites; site < finding->sites + finding->site_count; site++) {
-            g_autoptr(SourceFile) file = verdict_source(verdict, site->file)
-                                             ? NULL
-                                             : source_file_read(site->file, site->file, false, NULL);
+            g_autoptr(SourceFile) file =
+                verdict_source(verdict, site->file) ? NULL : program_read_cited(program, site->file);
             if (file)
                 g_ptr_array_add(verdict->sources, source_file_text(file));
         }
@@ -125,14 +124,14 @@ static void excuse_size(Verdict *verdict, GError **failure)
 {
     for (size_t i = 0; i < verdict->findings.count; i++) {
         Finding *finding = verdict->findings.items[i];
-        if (finding->cause_id != CAUSE_TOO_LARGE)
+        if (finding->cause_id != CAUSE_TOO_LARGE && finding->cause_id != CAUSE_INTERRUPTED)
             continue;
         finding->severity = SEVERITY_NOTE;
         finding->consequence_of = NO_ROOT;
         finding->hazard = true;
         if (!*failure)
-            judge_fail(failure, JUDGE_TROUBLE,
-                       "The program reached a limit, so only its first part was checked.");
+            judge_fail(failure, JUDGE_TROUBLE, "The program %s, so only a part of it was checked.",
+                       finding->cause_id == CAUSE_TOO_LARGE ? "reached a limit" : "was interrupted");
     }
     finding_list_arrange(&verdict->findings);
 }
@@ -147,12 +146,14 @@ static void judge_on_simulator(Job *job, const Subject *subject, Verdict *verdic
         if (simulate(job, &program, verdict, &failure) && variants_judge(job, &program, verdict, &failure))
             efficiency_judge(job, &program, verdict, &failure);
         excuse_size(verdict, &failure);
-    } else if (!failure) {
-        verdict_add_findings(verdict, &program.findings);
     }
+    if (program.executable || !failure)
+        verdict_add_findings(verdict, &program.findings);
+    if (program.copy)
+        program_rename_findings(&program, &verdict->findings);
     json_object_update(inputs, program.inputs);
     if (!subject->self_contained)
-        add_cited_sources(verdict);
+        add_cited_sources(&program, verdict);
     note_problem(verdict, failure);
 }
 

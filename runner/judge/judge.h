@@ -2,6 +2,7 @@
 #pragma once
 #include "finding/probe.h"
 #include "judge/base/options.h"
+#include "judge/project/project.h"
 #include "judge/sandbox/sandbox.h"
 #include "judge/subject/attempt.h"
 

@@ -1,6 +1,7 @@
 // What a Judge is made with.
 #pragma once
 #include <glib.h>
+#include <signal.h>
 #include <stdbool.h>
 
 typedef struct Sandbox Sandbox;
@@ -25,6 +26,8 @@ typedef struct {
     const char *cache_dir; // NULL: the user's own. If given, temporary files go below it too
     Sandbox *sandbox;      // NULL: children run unconfined. It must outlive the Judge
     bool one_at_a_time;    // for callers that fill the cores themselves: no steps side by side
+    // NULL, or a flag for a signal handler to set. The run in hand then stops, and its verdict is given.
+    const volatile sig_atomic_t *interrupted;
 } JudgeOptions;
 
 #define JUDGE_MAX_SOURCE_BYTES (1 << 20)   // an answer to an exercise

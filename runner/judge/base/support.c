@@ -40,6 +40,11 @@ void words_extend(Words *words, const char *const *more)
         words_take(words, g_strdup(*more));
 }
 
+gboolean words_equal(const void *word, const void *other)
+{
+    return g_strcmp0(word, other) == 0;
+}
+
 void words_printf(Words *words, const char *format, ...)
 {
     va_list arguments;
@@ -105,6 +110,12 @@ char *text_of_bytes(const GString *bytes)
     return g_utf8_make_valid(bytes->str, (gssize)bytes->len);
 }
 
+bool text_is_one_of(const char *text, const char *alternatives)
+{
+    g_autofree char *pattern = g_strdup_printf("^(%s)$", alternatives);
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW, 0);
+}
+
 char *text_match(const char *pattern, const char *text, int group)
 {
     g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
@@ -133,4 +144,13 @@ const char *json_text_at(const json_t *object, const char *key)
 json_int_t json_integer_at(const json_t *object, const char *key)
 {
     return json_integer_value(json_object_get(object, key));
+}
+
+Words *json_words_at(const json_t *object, const char *key)
+{
+    const json_t *array = json_object_get(object, key);
+    Words *words = words_new();
+    for (size_t i = 0; i < json_array_size(array); i++)
+        words_add(words, json_string_value(json_array_get(array, i)), NULL);
+    return words;
 }

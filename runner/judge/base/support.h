@@ -27,6 +27,7 @@ void words_add(Words *words, ...) G_GNUC_NULL_TERMINATED;
 void words_extend(Words *words, const char *const *more); // which may be NULL
 void words_printf(Words *words, const char *format, ...) G_GNUC_PRINTF(2, 3);
 const char *const *words_list(const Words *words);
+gboolean words_equal(const void *word, const void *other); // for searches; either may be NULL
 
 // SHA-256 in hex: of the words, of one file's bytes (NULL if it cannot be read).
 char *hash_words(const Words *words);
@@ -44,9 +45,13 @@ char *text_of_bytes(const GString *bytes);
 // That group of the pattern's first match, or NULL. ^ and $ match at each line.
 char *text_match(const char *pattern, const char *text, int group);
 
+// Whether the whole text matches one of the alternatives, which are a pattern.
+bool text_is_one_of(const char *text, const char *alternatives);
+
 // Null for NULL. The text need not be valid UTF-8.
 json_t *json_text(const char *text);
 json_t *json_texts(const char *const *texts); // an array
 // NULL or 0 if the key is missing, or its value has another type.
 const char *json_text_at(const json_t *object, const char *key);
 json_int_t json_integer_at(const json_t *object, const char *key);
+Words *json_words_at(const json_t *object, const char *key); // the strings of an array

@@ -97,11 +97,6 @@ static void steps_clear(CompilerSteps *steps)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CompilerSteps, steps_clear)
 
-static gboolean is_word(const void *word, const void *wanted)
-{
-    return g_strcmp0(word, wanted) == 0;
-}
-
 static Words *command_of(const Unit *unit, const json_t *step)
 {
     g_autofree char *copy = unit_compiled_path(unit);
@@ -112,7 +107,7 @@ static Words *command_of(const Unit *unit, const json_t *step)
     if (preprocesses)
         toolchain_add_own_headers(argv);
     guint index = 0;
-    if (g_ptr_array_find_with_equal_func(argv, "--gen_module_id_file", is_word, &index))
+    if (g_ptr_array_find_with_equal_func(argv, "--gen_module_id_file", words_equal, &index))
         g_ptr_array_remove_index(argv, index); // see write_module_id
     return argv;
 }
@@ -153,6 +148,17 @@ static Words *assembly_check(const Job *job, const Unit *unit)
     return argv;
 }
 
+// nvcc compiles plain C++ in one step, which leaves nothing to inspect.
+static Words *preprocessing_of(const Unit *unit, const Words *compile)
+{
+    g_autofree char *output = g_build_filename(unit->folder, "unit.cpp4.ii", NULL);
+    Words *argv = words_new();
+    const char *before = "";
+    for (const char *const *word = words_list(compile); *word; before = *word++)
+        words_add(argv, g_str_equal(*word, "-c") ? "-E" : g_str_equal(before, "-o") ? output : *word, NULL);
+    return argv;
+}
+
 static bool plan_steps(Job *job, CompilerSteps *steps, GError **error)
 {
     const Unit *unit = steps->unit;
@@ -164,8 +170,10 @@ static bool plan_steps(Job *job, CompilerSteps *steps, GError **error)
                   add_steps(job, steps, UNIT_VARIANT, STEPS_LATER, error);
     else
         planned = add_steps(job, steps, unit->purpose, STEPS_ALL, error);
-    if (unit->purpose == UNIT_LINES && !unit->file->is_answer)
+    if (unit->purpose == UNIT_LINES && !unit->file->is_graded)
         g_ptr_array_set_size(steps->host.commands, 0); // see inspect_lines
+    if (!unit->file->is_cuda && unit_is_for_simulator(unit) && steps->rest.commands->len > 0)
+        g_ptr_array_add(steps->host.commands, preprocessing_of(unit, steps->rest.commands->pdata[0]));
     if (steps->device.commands->len > 0 && unit_is_for_simulator(unit) && unit->purpose != UNIT_OPTIMISED)
         g_ptr_array_add(steps->check.commands, assembly_check(job, unit));
     return planned;
@@ -181,6 +189,7 @@ static bool run_chain(Job *job, void *data, GError **error)
             .reads = words_list(chain->unit->flags->paths),
             .environment = words_list(chain->environment),
             .in_users_directory = !chain->unit->file->is_answer,
+            .directory = chain->unit->file->directory,
         };
         finished_clear(&chain->last);
         if (!toolchain_run(job, &step, &chain->last, error))

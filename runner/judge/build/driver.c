@@ -76,25 +76,35 @@ static char *host_product(Job *job, const HostSource *host, json_t *inputs, GErr
     return job_cached_file(job, key, "product", build_host_source, host, inputs, error);
 }
 
-static char *harness_product(Job *job, const char *name, const char *last_flag, json_t *inputs,
+static const char *const OBJECT[] = {"-c", NULL};
+
+static char *harness_product(Job *job, const char *name, const char *const *kind, json_t *inputs,
                              GError **error)
 {
     g_autofree char *harness = driver_harness_folder();
     g_autofree char *source = g_build_filename(harness, name, NULL);
     g_autoptr(Words) flags = words_new();
     // The simulator learns of the harness's copies only through real calls of memcpy.
-    words_add(flags, "-O1", "-fno-builtin", last_flag, NULL);
+    words_add(flags, "-O1", "-fno-builtin", NULL);
+    words_extend(flags, kind);
     return host_product(job, &(HostSource){source, flags, NULL}, inputs, error);
 }
 
 char *driver_harness_object(Job *job, const char *source_name, GError **error)
 {
-    return harness_product(job, source_name, "-c", NULL, error);
+    return harness_product(job, source_name, OBJECT, NULL, error);
+}
+
+char *driver_harness_library(Job *job, const char *source_name, GError **error)
+{
+    return harness_product(
+        job, source_name,
+        (const char *[]){"-shared", "-fPIC", "-fno-exceptions", "-nodefaultlibs", "-lc", NULL}, NULL, error);
 }
 
 char *driver_tool(Job *job, const char *source_name, GError **error)
 {
-    return harness_product(job, source_name, "-ldl", NULL, error);
+    return harness_product(job, source_name, (const char *[]){"-ldl", NULL}, NULL, error);
 }
 
 static char *driver_object(Job *job, const Exercise *exercise, Runtime runtime, json_t *inputs,
@@ -126,10 +136,10 @@ bool driver_objects(Job *job, const Exercise *exercise, Runtime runtime, Words *
 {
     const char *backend = runtime == RUNTIME_GPU ? "on_gpu.cpp" : "on_simulator.cpp";
     return add_object(objects, driver_object(job, exercise, runtime, inputs, error)) &&
-           add_object(objects, harness_product(job, "warpbook.cpp", "-c", inputs, error)) &&
-           add_object(objects, harness_product(job, "signature.cpp", "-c", inputs, error)) &&
+           add_object(objects, harness_product(job, "warpbook.cpp", OBJECT, inputs, error)) &&
+           add_object(objects, harness_product(job, "signature.cpp", OBJECT, inputs, error)) &&
            (runtime == RUNTIME_NONE ||
-            add_object(objects, harness_product(job, backend, "-c", inputs, error)));
+            add_object(objects, harness_product(job, backend, OBJECT, inputs, error)));
 }
 
 typedef struct {

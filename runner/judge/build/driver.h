@@ -14,6 +14,7 @@ char *driver_program(Job *job, const Exercise *exercise, Runtime runtime, json_t
 
 // One of the harness's files, compiled.
 char *driver_harness_object(Job *job, const char *source_name, GError **error);
+char *driver_harness_library(Job *job, const char *source_name, GError **error); // a shared one
 
 // A program of the harness's that stands alone.
 char *driver_tool(Job *job, const char *source_name, GError **error);

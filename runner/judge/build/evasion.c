@@ -37,7 +37,7 @@ static bool code_matches(const PreprocessedLine *reader, const char *pattern)
 
 static Finding *evasion(const SourceFile *file, const char *what)
 {
-    if (!file->is_answer)
+    if (!file->is_graded)
         return finding_error(KIND_UNSUPPORTED, "This program %s, so it cannot be checked.", what);
     return finding_error(KIND_COMPILE_ERROR,
                          "This file %s. An answer must leave all of its code open to the checker.", what);
@@ -69,7 +69,10 @@ static Finding *find_in_host_code(const Toolchain *toolchain, const SourceFile *
             code_matches(&reader,
                          "\\b(__)?(no_sanitize(_thread)?|disable_sanitizer_instrumentation)(__)?\\b"))
             return evasion_at(toolchain, file, &reader, "switches off the instrumentation of host code");
-        if (!file->is_answer || !reader.file || !g_str_has_prefix(reader.file, copies))
+        // In a project, any of its headers may be the student's.
+        if (!file->is_graded || !reader.file ||
+            (file->is_answer ? !g_str_has_prefix(reader.file, copies)
+                             : toolchain_owns(toolchain, reader.file)))
             continue;
         if (line_has(&reader, "asm") && code_matches(&reader, "\\b(asm|__asm|__asm__)\\b"))
             return evasion_at(toolchain, file, &reader, "has assembly in host code");
@@ -137,7 +140,7 @@ static Finding *find_reserved(const SourceFile *file, const Evidence *evidence)
 Finding *evasion_find(const Toolchain *toolchain, const SourceFile *file, const Evidence *evidence)
 {
     Finding *finding = find_in_host_code(toolchain, file, evidence);
-    if (finding || !file->is_answer)
+    if (finding || !file->is_graded)
         return finding;
     if ((finding = find_written_directive(toolchain, file, evidence->device)) ||
         (finding = find_written_directive(toolchain, file, evidence->host)) ||

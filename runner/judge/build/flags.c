@@ -12,42 +12,44 @@ Architecture flags_architecture(const Flags *flags, int number)
     return (Architecture){number, number == flags->specific_architecture};
 }
 
-static bool is_one_of(const char *word, const char *alternatives)
-{
-    g_autofree char *pattern = g_strdup_printf("^(%s)$", alternatives);
-    return g_regex_match_simple(pattern, word, G_REGEX_RAW, 0);
-}
-
-// option = NAME | NAME "=" VALUE | NAME " " VALUE | LETTER VALUE. Gives how many words it took.
-static int split_option(const char *const *words, char **name, const char **value)
+// option = NAME | NAME "=" VALUE | NAME " " VALUE | LETTER VALUE.
+int flags_split_option(const char *const *words, char **name, const char **value)
 {
     static const char takes_value[] =
         "-[oOlLDUI]|-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code|-rdc|"
         "--relocatable-device-code|--output-file|--optimize|-dopt|--dopt|--library|--library-path|-Xlinker|"
         "--linker-options|-Xcompiler|--compiler-options|-Xptxas|--ptxas-options|-?-default-stream|-?-cudart|"
         "--define-macro|-?-compress-mode|-Xfatbin|-Xcicc|-Xcudafe|-Ofc|--Ofast-compile|-t|--threads|"
-        "--include-path|-isystem|--system-include|-include|--pre-include";
+        "--include-path|-isystem|--system-include|-include|--pre-include|-?-x|-ccbin|--compiler-bindir|-M[FT]"
+        "|"
+        "--dependency-(output|target-name)|-odir|--output-directory|-?-keep-dir|-?-std|-?-maxrregcount|-"
+        "Xnvlink|"
+        "--nvlink-options|-?-Werror";
     const char *word = words[0];
     size_t length = strcspn(word, "=");
     *name = g_strndup(word, length);
-    if (is_one_of(*name, takes_value)) {
-        bool apart = !word[length] && words[1];
+    if (text_is_one_of(*name, takes_value)) {
+        bool apart = !word[length] && words[1] && !(g_str_has_suffix(word, "-Werror") && *words[1] == '-');
         *value = apart ? words[1] : word[length] ? word + length + 1 : "";
         return 1 + apart;
     }
     *value = "";
-    if (is_one_of(word, "-[OlLDUI].+") && !is_one_of(word, "-lineinfo|-link|-lib|-lto|-ltoir")) {
+    if (text_is_one_of(word, "-[OlLDUI].+") && !text_is_one_of(word, "-lineinfo|-link|-lib|-lto|-ltoir")) {
         (*name)[2] = '\0';
         *value = word + 2;
     }
     return 1;
 }
 
+bool flags_is_toolkit_library(const char *name)
+{
+    return text_is_one_of(name, "(" TOOLKIT_LIBRARIES "|cuda|culibos|nv|mpi).*|gomp");
+}
+
 static void add_library(Flags *flags, const char *library)
 {
-    // The simulator stands in for these.
-    bool toolkit = is_one_of(library, "(" TOOLKIT_LIBRARIES "|cuda|nv|mpi).*|gomp");
-    if (!is_one_of(library, "cudart(_static)?"))
+    bool toolkit = flags_is_toolkit_library(library);
+    if (!text_is_one_of(library, "cudart(_static)?"))
         words_printf(toolkit ? flags->toolkit_libraries : flags->link, "-l%s", library);
 }
 
@@ -81,38 +83,36 @@ static void add_twice(Words *first, Words *second, const char *const *words, int
 static void sort_option(Flags *flags, const char *name, const char *value, const char *const *words,
                         int count)
 {
-    if (is_one_of(name,
-                  "-o|--output-file|-c|--compile|-?-run|-?-link|-?-cudart|-?-keep|-t|--threads|-v|--verbose"))
+    if (text_is_one_of(
+            name, "-o|--output-file|-c|--compile|-?-run|-?-link|-?-cudart|-?-keep|-t|--threads|-v|--verbose"))
         return;
-    if (is_one_of(name, "-rdc|--relocatable-device-code|-dc|--device-c|-dlto")) {
+    if (text_is_one_of(name, "-rdc|--relocatable-device-code|-dc|--device-c|-dlto")) {
         if (!g_str_equal(value, "false") && !flags_are_relocatable(flags))
             add_twice(flags->simulator, flags->native, (const char *[]){RELOCATABLE}, 1);
-    } else if (is_one_of(name, "-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code")) {
+    } else if (text_is_one_of(name, FLAGS_OF_TARGET)) {
         add_twice(flags->target, NULL, words, count);
         add_architectures(flags, value);
-    } else if (is_one_of(name, "-l|--library")) {
+    } else if (text_is_one_of(name, "-l|--library")) {
         g_auto(GStrv) libraries = g_strsplit(value, ",", -1);
         for (char **library = libraries; *library; library++)
             add_library(flags, *library);
-    } else if (is_one_of(name, "-L|--library-path")) {
+    } else if (text_is_one_of(name, "-L|--library-path")) {
         words_printf(flags->link, "-L%s", value);
-    } else if (is_one_of(name, "-Xlinker|--linker-options")) {
+    } else if (text_is_one_of(name, "-Xlinker|--linker-options")) {
         words_printf(flags->link, "-Wl,%s", value);
-    } else if (is_one_of(name,
-                         "-O|--optimize|-?-dopt|-lineinfo|--generate-line-info|-G|--device-debug|-Xptxas|"
-                         "--ptxas-options|-?-compress-mode|-Xfatbin|-Xcicc|-Ofc|--Ofast-compile")) {
+    } else if (text_is_one_of(name, FLAGS_OF_OPTIMISATION)) {
         add_twice(flags->native, NULL, words, count);
     } else {
         add_twice(flags->simulator, flags->native, words, count);
     }
 
-    if (is_one_of(name, "-Xcompiler|--compiler-options"))
+    if (text_is_one_of(name, "-Xcompiler|--compiler-options"))
         add_host_options(flags, value);
-    else if (is_one_of(name, "-D|--define-macro"))
+    else if (text_is_one_of(name, "-D|--define-macro"))
         words_printf(flags->driver, "-D%s", value);
-    else if (is_one_of(name, "-I|--include-path"))
+    else if (text_is_one_of(name, "-I|--include-path"))
         words_printf(flags->driver, "-I%s", value);
-    else if (is_one_of(name, "-?-default-stream") && g_str_equal(value, "per-thread"))
+    else if (text_is_one_of(name, "-?-default-stream") && g_str_equal(value, "per-thread"))
         words_add(flags->driver, "-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1", NULL);
 }
 
@@ -134,9 +134,9 @@ void flags_sort(Flags *flags, const char *const *given)
     while (given && *given) {
         g_autofree char *name = NULL;
         const char *value = NULL;
-        int count = split_option(given, &name, &value);
+        int count = flags_split_option(given, &name, &value);
         sort_option(flags, name, value, given, count);
-        for (int i = 0; i < count && !is_one_of(name, "-D|--define-macro"); i++)
+        for (int i = 0; i < count && !text_is_one_of(name, "-D|--define-macro"); i++)
             add_paths(flags, given[i]);
         given += count;
     }

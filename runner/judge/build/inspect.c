@@ -39,7 +39,7 @@ static bool lines_may_vary(const Unit *unit)
     static const char names_architecture[] = "__CUDA_ARCH|_PTX_ARCH|\\bNV_(IF|DISPATCH)_";
     static const char names_reserved[] =
         "\\b_+\\b|\\b_(?!_(FILE|LINE|VA_ARGS)__)\\w*[A-Z]|__has_|ARCH|\\bNV_|##|%:|\\w\\\\\\s*\\n\\w";
-    if (g_regex_match_simple(unit->file->is_answer ? names_reserved : names_architecture, unit->file->code,
+    if (g_regex_match_simple(unit->file->is_graded ? names_reserved : names_architecture, unit->file->code,
                              G_REGEX_RAW, 0))
         return true;
     for (SourceFile *const *header = unit->file->headers; header && *header; header++)
@@ -49,7 +49,9 @@ static bool lines_may_vary(const Unit *unit)
          entry = json_object_iter_next(unit->inputs, entry)) {
         g_autofree char *header = NULL;
         if (g_file_get_contents(json_object_iter_key(entry), &header, NULL, NULL) &&
-            g_regex_match_simple(names_architecture, header, G_REGEX_RAW, 0))
+            g_regex_match_simple(unit->file->is_graded && unit->file->home ? names_reserved
+                                                                           : names_architecture,
+                                 header, G_REGEX_RAW, 0))
             return true;
     }
     return false;
@@ -80,17 +82,18 @@ static void inspect_lines(const Toolchain *toolchain, Unit *unit, const char *de
 {
     unit->lines = json_object();
     add_lines(toolchain, unit, "device", device);
-    if (unit->file->is_answer && !unit->device_only)
+    if (unit->file->is_graded && !unit->device_only)
         add_lines(toolchain, unit, "host", host);
 }
 
 static void find_evasion(const Toolchain *toolchain, Unit *unit, const char *device, const char *host)
 {
     g_autofree char *copy = unit_compiled_path(unit);
-    g_autofree char *host_code = read_intermediate(unit, "unit.cudafe1.cpp");
+    g_autofree char *host_code =
+        unit->file->is_cuda ? read_intermediate(unit, "unit.cudafe1.cpp") : g_strdup(host);
     g_autofree char *ptx_path = compile_ptx_path(unit);
     g_autofree char *ptx = NULL;
-    if (unit->file->is_answer)
+    if (unit->file->is_graded)
         g_file_get_contents(ptx_path, &ptx, NULL, NULL);
     g_autofree char *object = unit->device_only ? NULL : g_build_filename(unit->folder, "product", NULL);
     Finding *finding =

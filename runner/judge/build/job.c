@@ -19,7 +19,8 @@ Job *job_new(Judge *judge, GCancellable *cancellable)
     job->cancellable = cancellable;
     MemoryCap *memory =
         memory_cap_new(DEFAULT_MEMORY_CAP_MB + SHADOW_FACTOR * judge->options.limits.memory_mb);
-    job->supervisor = (Supervisor){judge->cleanup, judge->options.sandbox, cancellable, memory};
+    job->supervisor =
+        (Supervisor){judge->cleanup, judge->options.sandbox, cancellable, memory, judge->options.interrupted};
     g_mutex_init(&job->lock);
     job->folders = g_ptr_array_new_with_free_func(remove_folder);
     return job;

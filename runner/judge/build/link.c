@@ -24,7 +24,7 @@ static void add_search_path(Words *argv, const char *folder)
     words_add(argv, "-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, NULL);
 }
 
-static bool add_simulator(Words *argv, GError **error)
+bool link_add_simulator(Words *argv, GError **error)
 {
     g_autofree char *library = link_simulator_path();
     g_autofree char *flags_path = link_flags_path();
@@ -60,7 +60,7 @@ static bool add_runtime(const Job *job, const Link *link, Words *argv, GError **
         words_add(argv, "-no-pie", "-Wl,--unresolved-symbols=ignore-all", "-Wl,-z,lazy", NULL);
     else if (link->runtime == RUNTIME_GPU)
         add_cuda(job->judge->toolchain, argv);
-    else if (!add_simulator(argv, error))
+    else if (!link_add_simulator(argv, error))
         return false;
     if (link->unit_count > 0)
         words_extend(argv, words_list(link->units->flags->link));

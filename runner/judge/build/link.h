@@ -18,6 +18,9 @@ typedef struct {
 // Makes `program`, or else adds to `findings`. With no units, a failure is a set-up error instead.
 bool link_program(Job *job, const Link *link, const char *program, FindingList *findings, GError **error);
 
+// Adds the host compiler's flags that link the simulator.
+bool link_add_simulator(Words *argv, GError **error);
+
 // The simulator's library and its link flags.
 char *link_simulator_path(void);
 char *link_flags_path(void);

@@ -45,7 +45,7 @@ void newer_target_explain(Job *job, Unit *unit)
 {
     const Finding *first = unit->findings.count ? unit->findings.items[0] : NULL;
     if (!first || first->kind != KIND_COMPILE_ERROR || first->cause_id != CAUSE_NONE ||
-        unit->purpose != UNIT_FOR_SIMULATOR || !source_file_is_cuda(unit->file) || !is_worth_trying(unit))
+        unit->purpose != UNIT_FOR_SIMULATOR || !unit->file->is_cuda || !is_worth_trying(unit))
         return;
     Finding *finding = needs_simulated_target(job, unit, first->message);
     if (!finding && !(finding = needs_asked_target(job, unit, first->message)))

@@ -29,7 +29,8 @@ SourceFile *source_file_read(const char *path, const char *name, bool is_answer,
     g_autoptr(SourceFile) file = g_new0(SourceFile, 1);
     g_autofree char *folder = g_path_get_dirname(path);
     file->name = g_strdup(name);
-    file->is_answer = is_answer;
+    file->is_answer = file->is_graded = is_answer;
+    file->is_cuda = is_answer || !text_is_one_of(name, ".*\\.(c|cc|cpp|cxx)");
     file->home = is_answer ? NULL : realpath(folder, NULL);
     file->raw = g_string_new(NULL);
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
@@ -50,6 +51,7 @@ void source_file_free(SourceFile *file)
 {
     g_free(file->name);
     g_free(file->home);
+    g_free(file->directory);
     g_string_free(file->raw, TRUE);
     g_free(file->code);
     g_free(file);
@@ -100,12 +102,5 @@ Source *source_file_text(const SourceFile *file)
 
 const char *source_file_extension(const SourceFile *file)
 {
-    const char *dot = file->is_answer ? NULL : strrchr(file->name, '.');
-    bool host = dot && g_strv_contains((const char *[]){".c", ".cc", ".cpp", ".cxx", NULL}, dot);
-    return host ? dot + 1 : "cu";
-}
-
-bool source_file_is_cuda(const SourceFile *file)
-{
-    return g_str_equal(source_file_extension(file), "cu");
+    return file->is_cuda ? "cu" : strrchr(file->name, '.') + 1;
 }

@@ -11,6 +11,9 @@ typedef struct SourceFile {
     GString *raw;                      // its bytes; only the first of them if it is too large
     char *code;                        // without a BOM, and with \n line ends
     struct SourceFile *const *headers; // an answer may include these, by base name. Borrowed; or NULL
+    bool is_cuda;
+    bool is_graded;  // an answer, or a file of a project that is one: it must hide nothing from the checker
+    char *directory; // that its flags are relative to; NULL for the current one
 } SourceFile;
 
 SourceFile *source_file_read(const char *path, const char *name, bool is_answer, GError **error);
@@ -28,6 +31,5 @@ int source_file_line_at(const SourceFile *file, int offset);
 
 // "cu", unless it is a plain C or C++ file of a user's program.
 const char *source_file_extension(const SourceFile *file);
-bool source_file_is_cuda(const SourceFile *file);
 
 Source *source_file_text(const SourceFile *file);

@@ -58,6 +58,7 @@ typedef struct {
     const char *const *reads;       // besides the toolchain; or NULL
     const char *const *environment; // NULL: the toolchain's own
     bool in_users_directory;        // else in `folder`
+    const char *directory;          // the user's, if it is not the current one
 } BuildStep;
 
 // False for trouble of ours, such as a full disk; a step that fails because of its input gives true.

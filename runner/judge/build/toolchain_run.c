@@ -63,7 +63,7 @@ bool toolchain_run(Job *job, const BuildStep *step, Finished *finished, GError *
     Process process = {
         .argv = step->argv,
         .environment = words_list(environment),
-        .directory = step->in_users_directory ? NULL : step->folder,
+        .directory = step->in_users_directory ? step->directory : step->folder,
         .access = {.reads = words_list(reads),
                    .writes = (const char *[]){step->folder, NULL},
                    .spawns = TRUE},
@@ -77,7 +77,8 @@ bool toolchain_run(Job *job, const BuildStep *step, Finished *finished, GError *
 
 bool toolchain_ask(Job *job, const char *const *argv, const char *folder, Finished *finished, GError **error)
 {
-    Supervisor unconfined = {job->judge->cleanup, NULL, job->cancellable, job->supervisor.memory};
+    Supervisor unconfined = job->supervisor;
+    unconfined.sandbox = NULL;
     Process process = {
         .argv = argv,
         // A relative name keeps the folder's path out of the shell that nvcc uses.

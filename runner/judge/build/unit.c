@@ -61,7 +61,7 @@ static char *place_of(const Unit *unit)
 {
     g_autofree char *directory = g_get_current_dir();
     g_autoptr(Words) place = words_new();
-    words_add(place, directory, unit->file->home, NULL);
+    words_add(place, directory, unit->file->home, unit->file->directory, NULL);
     return hash_words(place);
 }
 
@@ -105,8 +105,9 @@ static bool make_product(Job *job, Unit *unit, const char *product, GError **err
     words_extend(key, words_list(flags));
     words_extend(key, words_list(unit->flags->native));
     g_autofree char *hash = hash_words(key);
-    // A plain C++ file leaves no list of its headers, and a cubin is of no use without its PTX.
-    bool cacheable = source_file_is_cuda(unit->file) && !(unit->device_only && unit->purpose == UNIT_FOR_GPU);
+    // A plain C++ file's headers are listed only for the simulator, and a cubin is of no use without its PTX.
+    bool cacheable = (unit->file->is_cuda || unit_is_for_simulator(unit)) &&
+                     !(unit->device_only && unit->purpose == UNIT_FOR_GPU);
     if (cacheable && restore(job, unit, hash, product))
         return true;
     unit->built_in = g_strdup(unit->folder);

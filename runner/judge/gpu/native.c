@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Words *argv, *reads;
-    const char *environment[3];
+    const char *environment[3], *writes[2];
     Process process;
     RunPlan plan;
 } NativeProcess;
@@ -29,7 +29,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NativeProcess, launch_clear)
 static void launch_prepare(NativeProcess *launch, const Native *native, bool for_sanitizer)
 {
     const Subject *subject = native->program->subject;
-    *launch = (NativeProcess){words_new(), words_new(), .process = subject_limits(native->job, subject)};
+    *launch = (NativeProcess){words_new(), words_new(), .process = {0}};
+    launch->process = program_process(native->job, native->program, launch->writes);
     const char **variable = launch->environment;
     // Making work queues is a third of CUDA's start, and one stream needs only one.
     if (json_integer_at(native->verdict->measures, "streams_used") == 1)
@@ -43,7 +44,8 @@ static void launch_prepare(NativeProcess *launch, const Native *native, bool for
     Process *process = &launch->process;
     process->argv = words_list(launch->argv);
     process->environment = launch->environment;
-    process->access = (SandboxAccess){.reads = words_list(launch->reads), .gpu = TRUE};
+    process->access.reads = words_list(launch->reads);
+    process->access.gpu = TRUE;
     process->wall_seconds = process->cpu_seconds; // a hung kernel spends no processor time of ours
     process->cpu_seconds *= g_get_num_processors();
     process->output_bytes *= subject->native_runs;
@@ -119,8 +121,7 @@ static void join_findings(const Native *native)
 {
     Verdict *verdict = native->verdict;
     bool explained = verdict->outcome == OUTCOME_FAIL && !verdict_has_error(verdict, KIND_GOAL_MISSED);
-    for (size_t i = 0; i < native->program->subject->files->len; i++)
-        unit_rename_findings(&native->program->units[i], native->findings);
+    program_rename_findings(native->program, native->findings);
     size_t simulated = verdict->findings.count;
     finding_list_merge(&verdict->findings, native->findings);
     for (size_t i = simulated; explained && i < verdict->findings.count; i++)
@@ -136,7 +137,7 @@ static bool opens_files(const char *symbol, bool defined)
 // Runs at the same time would overwrite each other's files.
 static bool may_write_files(const BuiltProgram *program)
 {
-    return !program->subject->self_contained && program_has_symbol(program, opens_files);
+    return !program->subject->self_contained && (program->copy || program_has_symbol(program, opens_files));
 }
 
 // The tools run beside the plain runs even where other steps go one at a time, since others wait for the GPU.

@@ -17,6 +17,14 @@ Input *input_new(void)
     return input;
 }
 
+Input *input_new_fixed(const char *text)
+{
+    Input *input = input_new();
+    g_string_append(input->bytes, text);
+    input->ended = true;
+    return input;
+}
+
 void input_free(Input *input)
 {
     g_string_free(input->bytes, TRUE);

@@ -8,6 +8,7 @@
 typedef struct Input Input;
 
 Input *input_new(void);
+Input *input_new_fixed(const char *text); // that text, in place of ours
 void input_free(Input *input);
 
 // How far one program has read it.

@@ -21,6 +21,8 @@ enum {
     RESERVATION_FACTOR = 4,
 };
 
+#define INTERRUPTION "it was interrupted before all checks were made"
+
 // A file cannot be executed while open for writing, and a child forked at that moment holds it open.
 static GRWLock forking;
 
@@ -104,7 +106,7 @@ static bool open_pipe(int *ours, int *theirs, bool we_read)
 
 static bool fork_child(RunningProcess *child, const int *theirs, GError **error)
 {
-    static const int channels[] = {REPORT_FD, RESULTS_FD};
+    static const int channels[] = {REPORT_FD, RESULTS_FD, PROGRESS_FD};
     g_autoptr(GError) failure = NULL;
     for (int tries = 0; tries < 20; tries++) {
         g_clear_error(&failure);
@@ -129,7 +131,7 @@ static bool fork_child(RunningProcess *child, const int *theirs, GError **error)
 
 static bool start(RunningProcess *child, GError **error)
 {
-    int theirs[STREAM_COUNT] = {-1, -1, -1, -1};
+    int theirs[STREAM_COUNT] = {-1, -1, -1, -1, -1};
     bool opened = !child->feed.input || open_pipe(&child->feed.pipe, &child->feed_far_end, false);
     for (int i = 0; opened && i < STREAM_COUNT; i++)
         opened = open_pipe(&child->pipes[i], &theirs[i], true);
@@ -199,6 +201,11 @@ static bool check_memory(RunningProcess *child, Finished *finished)
     return !child->crowded_out && kilobytes / 1024 <= memory_cap_megabytes(child->cap) * 9 / 8;
 }
 
+static bool is_interrupted(const Supervisor *supervisor)
+{
+    return supervisor->interrupted && *supervisor->interrupted;
+}
+
 static void watch(RunningProcess *child, Finished *finished)
 {
     child->measured_at = g_get_monotonic_time();
@@ -206,6 +213,8 @@ static void watch(RunningProcess *child, Finished *finished)
     int end_notice = (int)syscall(SYS_pidfd_open, child->pid, 0); // older kernels have none
     while (!has_ended(child) && !g_cancellable_is_cancelled(child->supervisor->cancellable) &&
            check_memory(child, finished)) {
+        if (is_interrupted(child->supervisor))
+            stop(child, finished, ENDED_INTERRUPTED);
         if (g_get_monotonic_time() > child->deadline) {
             if (child->stopping)
                 break;
@@ -219,6 +228,8 @@ static void watch(RunningProcess *child, Finished *finished)
         for (int i = 0; i < STREAM_COUNT; i++)
             if (waits[i].revents)
                 drain(child, finished, i);
+        if (child->process->on_poll)
+            child->process->on_poll(finished->streams[STREAM_PROGRESS], child->process->poll_data);
     }
     close_fd(&end_notice);
 }
@@ -262,6 +273,8 @@ static bool run_once(RunningProcess *child, Finished *finished, GError **error)
     const Process *process = child->process;
     if (g_cancellable_set_error_if_cancelled(child->supervisor->cancellable, error))
         return false;
+    if (is_interrupted(child->supervisor))
+        return judge_fail(error, JUDGE_TROUBLE, INTERRUPTION);
     g_auto(GStrv) environment = child_environment(process);
     child->confined = sandbox_child_new(child->supervisor->sandbox, &process->access, process->argv,
                                         (const char *const *)environment, error);
@@ -288,7 +301,7 @@ bool supervisor_run(const Supervisor *supervisor, const Process *process, Finish
             finished->streams[i] = g_string_new(NULL);
         RunningProcess child = {.process = process,
                                 .supervisor = supervisor,
-                                .pipes = {-1, -1, -1, -1},
+                                .pipes = {-1, -1, -1, -1, -1},
                                 .feed = {process->input, -1, 0},
                                 .feed_far_end = -1,
                                 .cap = cap};
@@ -303,6 +316,8 @@ bool supervisor_run(const Supervisor *supervisor, const Process *process, Finish
             break;
         finished_clear(finished);
     }
+    if (ran && finished->ending == ENDED_INTERRUPTED && !process->reports_when_stopped)
+        return judge_fail(error, JUDGE_TROUBLE, INTERRUPTION);
     return ran && !g_cancellable_set_error_if_cancelled(supervisor->cancellable, error) &&
            !sandbox_failed(supervisor, finished, error);
 }

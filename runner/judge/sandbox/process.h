@@ -5,9 +5,18 @@
 #include "judge/sandbox/memory_cap.h"
 #include "judge/sandbox/sandbox.h"
 
-// A child's descriptors 1 to 4.
-typedef enum { STREAM_OUT, STREAM_ERROR, STREAM_REPORT, STREAM_RESULTS, STREAM_COUNT } OutputStream;
-enum { REPORT_FD = 3, RESULTS_FD = 4, FIRST_FREE_FD };
+#include <signal.h>
+
+// A child's descriptors 1 to 5.
+typedef enum {
+    STREAM_OUT,
+    STREAM_ERROR,
+    STREAM_REPORT,
+    STREAM_RESULTS,
+    STREAM_PROGRESS,
+    STREAM_COUNT
+} OutputStream;
+enum { REPORT_FD = 3, RESULTS_FD = 4, PROGRESS_FD = 5, FIRST_FREE_FD };
 
 // What the children of one verdict share.
 typedef struct {
@@ -15,6 +24,8 @@ typedef struct {
     Sandbox *sandbox;          // NULL: they run unconfined
     GCancellable *cancellable; // or NULL
     MemoryCap *memory;         // or NULL. A child that uses the GPU is not counted
+    const volatile sig_atomic_t
+        *interrupted; // or NULL. Once it is set, children are stopped, and none starts
 } Supervisor;
 
 typedef struct {
@@ -30,6 +41,10 @@ typedef struct {
     // Optional: called with each piece of stdout or stderr as it arrives.
     void (*on_output)(const char *bytes, size_t size, const void *data);
     const void *output_data;
+    // Optional: called many times a second, with all that has come on PROGRESS_FD.
+    void (*on_poll)(const GString *progress, void *data);
+    void *poll_data;
+    bool reports_when_stopped; // so an interruption is one of its endings, and no error
 } Process;
 
 typedef enum {
@@ -39,6 +54,7 @@ typedef enum {
     ENDED_WALL_LIMIT, // without the processor time spent: it was blocked, or the machine is overloaded
     ENDED_OUTPUT_LIMIT,
     ENDED_MEMORY_LIMIT, // the supervisor's cap
+    ENDED_INTERRUPTED,
 } Ending;
 
 typedef struct {

@@ -1,8 +1,8 @@
 #include "judge/simulate/run.h"
 
 #include "judge/build/toolchain.h"
-
-#include <signal.h>
+#include "judge/simulate/ending.h"
+#include "judge/simulate/progress.h"
 
 static json_t *limits_json(const Limits *limits)
 {
@@ -20,6 +20,12 @@ static json_t *limits_json(const Limits *limits)
     return json;
 }
 
+// A subject whose runs overlap is small, and a directed run looks for what is already known.
+static bool shows_progress(const Subject *subject, const SimulatorRun *run)
+{
+    return subject->attempt->on_progress && !subject->self_contained && !run->settings;
+}
+
 static char *settings_variable(const Job *job, const BuiltProgram *program, const SimulatorRun *run,
                                json_t *resources)
 {
@@ -30,6 +36,8 @@ static char *settings_variable(const Job *job, const BuiltProgram *program, cons
                                       json_texts(words_list(job->judge->toolchain->headers)), "foreign",
                                       json_texts(words_list(subject->foreign)), "limits",
                                       limits_json(&job->judge->options.limits));
+    if (shows_progress(subject, run))
+        json_object_set_new(settings, "progress_fd", json_integer(PROGRESS_FD));
     json_object_update(settings, resources);
     json_object_update(settings, run->settings);
     g_autofree char *text = json_dumps(settings, JSON_COMPACT);
@@ -58,113 +66,15 @@ static void read_report(const BuiltProgram *program, SimulatorRun *run)
     name_budget_flags(&run->findings);
 }
 
-static bool add_hazard(SimulatorRun *run, Finding *finding)
+// Students copy such times into their reports.
+static void note_event_times(SimulatorRun *run)
 {
-    finding_list_add(&run->findings, finding)->hazard = true;
-    return true;
-}
-
-// The simulator knows where the program was when we stopped it, but only we know why.
-static bool add_limit(SimulatorRun *run, Finding *finding)
-{
-    Finding *reported = finding_list_twin(&run->findings, finding);
-    if (!reported)
-        return add_hazard(run, finding);
-    finding_set_message(reported, "%s", finding->message);
-    if (reported->cause_id == CAUSE_BUDGET_SPENT)
-        finding_set_cause(reported, (Cause){.id = CAUSE_NONE});
-    finding_free(finding);
-    return true;
-}
-
-static const char *last_words(const SimulatorRun *run)
-{
-    const GString *said = run->finished.streams[STREAM_ERROR];
-    return said->str + said->len - MIN(said->len, 600);
-}
-
-static bool judge_signal(const Subject *subject, SimulatorRun *run, GError **error)
-{
-    int number = run->finished.code;
-    if (number == SIGKILL)
-        return add_limit(
-            run, finding_error(KIND_LIMIT, "The program was killed, as happens when memory runs out."));
-    if (number == SIGSYS)
-        return add_limit(run,
-                         finding_error(KIND_LIMIT, "The program tried to start another process, or made a "
-                                                   "system call that is not allowed here."));
-    if (finding_list_has_error(&run->findings, KIND_BIT(KIND_CRASH) | KIND_BIT(KIND_LIMIT) |
-                                                   KIND_BIT(KIND_OUT_OF_BOUNDS) |
-                                                   KIND_BIT(KIND_USE_AFTER_FREE)))
-        return true;
-    if (subject->device_only)
-        return judge_fail(error, JUDGE_TROUBLE, "the simulator or the driver crashed (%s). %s",
-                          g_strsignal(number), last_words(run));
-    return add_hazard(
-        run, finding_error(KIND_CRASH, "The program was ended by a signal: %s.", g_strsignal(number)));
-}
-
-// For a run that we or a signal ended.
-static bool judge_interruption(const Job *job, const Subject *subject, const Process *limits,
-                               SimulatorRun *run, GError **error)
-{
-    switch (run->finished.ending) {
-    case ENDED_CPU_LIMIT:
-        return add_limit(
-            run, finding_error(
-                     KIND_LIMIT,
-                     "The program was stopped after %" G_GINT64_FORMAT
-                     " s of processor time. Look for an endless loop; if there is none, raise --max-seconds.",
-                     limits->cpu_seconds));
-    case ENDED_OUTPUT_LIMIT:
-        return add_limit(run,
-                         finding_error(KIND_LIMIT,
-                                       "The program was stopped after printing %" G_GINT64_FORMAT
-                                       " KB. Look for an endless loop; if there is none, raise --max-output.",
-                                       limits->output_bytes / 1024));
-    case ENDED_MEMORY_LIMIT:
-        return add_limit(
-            run, finding_error(
-                     KIND_LIMIT,
-                     "The program was stopped when it and its checking needed more than %" G_GINT64_FORMAT
-                     " MB of memory. Look for a loop that allocates without end; if there is none, raise "
-                     "--max-memory.",
-                     memory_cap_megabytes(job->supervisor.memory)));
-    case ENDED_WALL_LIMIT:
-        return judge_fail(error, JUDGE_TROUBLE,
-                          "the program had not ended after %" G_GINT64_FORMAT
-                          " s, most of them spent waiting: for input, or on an overloaded machine",
-                          limits->wall_seconds);
-    default:
-        return judge_signal(subject, run, error);
-    }
-}
-
-// Marks the limit that ended the run, if the program would have gone on with a larger budget.
-static void mark_too_large(const SimulatorRun *run)
-{
-    Ending ending = run->finished.ending;
-    bool stopped_by_us =
-        ending == ENDED_CPU_LIMIT || ending == ENDED_OUTPUT_LIMIT || ending == ENDED_MEMORY_LIMIT;
-    json_int_t launches = json_integer_at(json_object_get(run->report, "measures"), "launches");
-    for (size_t i = 0; i < run->findings.count; i++) {
-        Finding *finding = run->findings.items[i];
-        if (finding->kind == KIND_LIMIT && (stopped_by_us || finding->budget != BUDGET_NONE))
-            finding_set_cause(finding, (Cause){CAUSE_TOO_LARGE, .number = launches,
-                                               .call = stopped_by_us ? NULL : budget_names[finding->budget]});
-    }
-}
-
-static bool judge_silence(const Subject *subject, SimulatorRun *run, GError **error)
-{
-    bool started = run->finished.streams[STREAM_RESULTS]->len > 0;
-    if (started && !subject->device_only)
-        return add_hazard(
-            run, finding_error(KIND_CRASH,
-                               "The program ended in a way that kept the checker from reporting on it."));
-    return judge_fail(error, JUDGE_TROUBLE,
-                      "the program exited with status %d and no report from the simulator. %s",
-                      run->finished.code, last_words(run));
+    if (!json_is_true(json_object_get(run->report, "read_event_time")))
+        return;
+    Finding *note = finding_list_add(&run->findings, finding_create(KIND_UNSUPPORTED, SEVERITY_NOTE));
+    finding_set_message(
+        note, "The program read the time between two events. On the simulator that time is virtual.");
+    finding_set_cause(note, (Cause){.id = CAUSE_VIRTUAL_TIME});
 }
 
 static RunPlan plan_of(const Subject *subject, const SimulatorRun *run)
@@ -179,10 +89,8 @@ static bool judge_run(const Job *job, const BuiltProgram *program, const Process
                       GError **error)
 {
     const Subject *subject = program->subject;
-    if (run->finished.ending != ENDED_EXIT)
-        return judge_interruption(job, subject, limits, run, error);
-    if (!run->report)
-        return judge_silence(subject, run, error);
+    if (run->finished.ending != ENDED_EXIT || !run->report)
+        return ending_judge(job, subject, limits, run, error);
     if (!g_str_equal(json_text_at(run->report, "ended"), "exit"))
         return finding_list_has_error(&run->findings, ALL_KINDS) ||
                judge_fail(error, JUDGE_TROUBLE, "the simulator was stopped before the program ended");
@@ -243,19 +151,25 @@ static bool run_once(Job *job, const BuiltProgram *program, SimulatorRun *run, j
     words_add(environment, settings, NULL);
     add_environment(run, environment);
 
-    Process process = subject_limits(job, subject);
+    const char *writes[2];
+    Process process = program_process(job, program, writes);
     process.argv = words_list(argv);
     process.environment = words_list(environment);
-    process.access = (SandboxAccess){.reads = words_list(reads)};
+    process.access.reads = words_list(reads);
+    process.reports_when_stopped = subject->may_be_large;
     bool is_first = run->schedule == 0 && !run->settings && !resources;
     process.on_output = program->prompts && is_first ? pass_on_output : NULL;
     process.output_data = program;
+    g_auto(ProgressReader) reader = {program, .now = {.run = run->schedule + 1, .seconds_left = -1}};
+    process.on_poll = shows_progress(subject, run) ? progress_poll : NULL;
+    process.poll_data = &reader;
     if (!supervisor_run(&job->supervisor, &process, &run->finished, error))
         return false;
     read_report(program, run);
     bool judged = judge_run(job, program, &process, run, error);
     if (subject->may_be_large)
-        mark_too_large(run);
+        ending_mark_too_large(run);
+    note_event_times(run);
     mark_origin(subject, run);
     return judged;
 }

@@ -73,7 +73,9 @@ static void cite_differences(Finding *finding, json_t *lines, const json_t *othe
 static void add_note(const VariantSurvey *survey, Verdict *verdict)
 {
     g_auto(FindingList) notes = {0};
-    Finding *note = finding_list_add(&notes, finding_create(KIND_UNSUPPORTED, SEVERITY_NOTE));
+    // A project is built only once, and an answer must not pass with code that was never run.
+    Severity severity = survey->simulated->file->is_graded ? SEVERITY_ERROR : SEVERITY_NOTE;
+    Finding *note = finding_list_add(&notes, finding_create(KIND_UNSUPPORTED, severity));
     g_autoptr(GString) names = g_string_new(NULL);
     for (size_t i = 0; i < ARCHITECTURE_COUNT; i++) {
         if (!differs(survey, i))

@@ -40,17 +40,9 @@ static void compile_one(size_t index, void *data)
     unit_compile(compilation->job, &compilation->units[index], &compilation->errors[index]);
 }
 
-static bool compile_all(Job *job, BuiltProgram *program, GError **error)
+bool program_compile_units(Job *job, BuiltProgram *program, GError **error)
 {
-    const Subject *subject = program->subject;
-    size_t count = subject->files->len;
-    for (size_t i = 0; i < count; i++)
-        program->units[i] =
-            (Unit){.file = subject->files->pdata[i],
-                   .flags = &subject->flags,
-                   .device_only = subject->device_only,
-                   .purpose = program->purpose,
-                   .architecture = flags_architecture(&subject->flags, program->architecture)};
+    size_t count = program->subject->files->len;
     g_autofree GError **errors = g_new0(GError *, count);
     job_for_each(job, count, compile_one, &(Compilation){job, program->units, errors});
     bool untroubled = true;
@@ -145,9 +137,19 @@ bool program_build(Job *job, BuiltProgram *program, GError **error)
         program->architecture = subject_architecture(subject);
     program->inputs = json_object();
     program->resources = resources_new();
+    return subject->build(job, program, error);
+}
+
+bool program_build_files(Job *job, BuiltProgram *program, GError **error)
+{
+    const Subject *subject = program->subject;
+    for (size_t i = 0; i < subject->files->len; i++)
+        program->units[i] =
+            (Unit){subject->files->pdata[i], &subject->flags, subject->device_only, program->purpose,
+                   .architecture = flags_architecture(&subject->flags, program->architecture)};
     g_auto(Fixture) fixture = fixture_for(subject, runtime_of(program));
     Future *beside = future_start(job, build_fixture, &fixture);
-    bool untroubled = compile_all(job, program, error);
+    bool untroubled = program_compile_units(job, program, error);
     if (!untroubled || program->findings.count > 0) {
         future_drop(beside);
         return untroubled;
@@ -209,12 +211,42 @@ void program_command(const Job *job, const BuiltProgram *program, const RunPlan 
     words_add(reads, program->executable, paths_lib(), NULL);
     words_extend(reads, words_list(job->judge->toolchain->roots));
     words_extend(reads, words_list(program->subject->flags.paths));
+    guint first = argv->len - 1;
     program->subject->methods->add_arguments(program, plan, argv, reads);
+    if (!program->copy)
+        return;
+    words_add(reads, program->copy->top, NULL);
+    for (guint i = first; argv->pdata[i]; i++) {
+        g_autofree char *given = argv->pdata[i];
+        argv->pdata[i] = project_copy_argument(program->copy, given);
+    }
 }
 
-char *program_rename(const BuiltProgram *program, const GString *output)
+Process program_process(const Job *job, const BuiltProgram *program, const char **writes)
 {
-    g_autofree char *text = text_of_bytes(output);
+    Process process = subject_limits(job, program->subject);
+    writes[0] = program->copy ? program->copy->top : NULL;
+    writes[1] = NULL;
+    process.access.writes = writes;
+    if (program->copy)
+        process.directory = program->copy->root;
+    return process;
+}
+
+// An answer's line information must not make us read a file that its sandbox hides.
+SourceFile *program_read_cited(const BuiltProgram *program, const char *name)
+{
+    if (!program->copy)
+        return source_file_read(name, name, false, NULL);
+    g_autofree char *path = g_canonicalize_filename(name, program->copy->root);
+    g_autofree char *real = realpath(path, NULL);
+    bool allowed = real && (g_str_has_prefix(real, program->copy->top) || program->subject->may_be_large);
+    return allowed ? source_file_read(real, name, false, NULL) : NULL;
+}
+
+static char *rename_text(const BuiltProgram *program, const char *given)
+{
+    g_autofree char *text = program->copy ? project_copy_rename(program->copy, given) : g_strdup(given);
     for (size_t i = 0; i < program->subject->files->len; i++) {
         g_autofree char *before = text;
         text = unit_rename(&program->units[i], before);
@@ -222,8 +254,28 @@ char *program_rename(const BuiltProgram *program, const GString *output)
     return g_utf8_make_valid(text, -1);
 }
 
+char *program_rename(const BuiltProgram *program, const GString *output)
+{
+    g_autofree char *text = text_of_bytes(output);
+    return rename_text(program, text);
+}
+
 void program_rename_json(const BuiltProgram *program, json_t *value)
 {
-    for (size_t i = 0; i < program->subject->files->len; i++)
-        unit_rename_json(&program->units[i], value);
+    if (json_is_string(value)) {
+        g_autofree char *renamed = rename_text(program, json_string_value(value));
+        json_string_set(value, renamed);
+    }
+    for (size_t i = 0; i < json_array_size(value); i++)
+        program_rename_json(program, json_array_get(value, i));
+    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
+        program_rename_json(program, json_object_iter_value(entry));
+}
+
+void program_rename_findings(const BuiltProgram *program, FindingList *findings)
+{
+    json_auto_t *json = finding_list_to_json(findings);
+    program_rename_json(program, json);
+    finding_list_clear(findings);
+    finding_list_read(findings, json);
 }

@@ -1,6 +1,7 @@
 // A subject, built for the simulator or for a GPU: its files compiled, and linked with its fixture.
 #pragma once
 #include "judge/build/symbols.h"
+#include "judge/project/copy.h"
 #include "judge/subject/resources.h"
 #include "judge/subject/subject.h"
 
@@ -10,9 +11,10 @@ struct BuiltProgram {
     int architecture;    // 0 asks for the one that is simulated for this subject
 
     // Set by program_build.
-    Unit *units;          // one for each file
-    char *executable;     // NULL if it did not build
-    FindingList findings; // and why not
+    Unit *units;             // one for each file
+    char *executable;        // NULL if it did not build
+    FindingList findings;    // why not; or what of it cannot be checked
+    const ProjectCopy *copy; // that it was built in, and runs in; or NULL
     Results *reference;
     ResourceUse *resources;
     bool prompts;   // it may read the user's terminal, so its output is passed on as it comes
@@ -23,6 +25,10 @@ struct BuiltProgram {
 bool program_build(Job *job, BuiltProgram *program, GError **error);
 void program_clear(BuiltProgram *program);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BuiltProgram, program_clear)
+
+// The two steps of a subject's `build`: all of it for loose files, and compiling the units once they are set.
+bool program_build_files(Job *job, BuiltProgram *program, GError **error);
+bool program_compile_units(Job *job, BuiltProgram *program, GError **error);
 
 // Builds the fixture alone, so that it is in the cache.
 bool program_prefetch(Job *job, const Subject *subject, GError **error);
@@ -37,6 +43,13 @@ bool program_has_symbol(const BuiltProgram *program, SymbolTest test);
 void program_command(const Job *job, const BuiltProgram *program, const RunPlan *plan, Words *argv,
                      Words *reads);
 
+// The limits on one run, and where it runs. `writes` has room for two paths, and must outlive the process.
+Process program_process(const Job *job, const BuiltProgram *program, const char **writes);
+
+// One of the user's files that a site names, or NULL.
+SourceFile *program_read_cited(const BuiltProgram *program, const char *name);
+
 // With the user's paths in place of the copies'.
 char *program_rename(const BuiltProgram *program, const GString *output);
 void program_rename_json(const BuiltProgram *program, json_t *value);
+void program_rename_findings(const BuiltProgram *program, FindingList *findings);

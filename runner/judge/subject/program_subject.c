@@ -72,6 +72,8 @@ Subject program_subject(const Attempt *attempt, Input *input)
         .seconds = 300,
         .output_kb = 16384,
     };
+    if (attempt->input_text)
+        subject.input = subject.fixed_input = input_new_fixed(attempt->input_text);
     flags_sort(&subject.flags, attempt->nvcc_flags);
     return subject;
 }

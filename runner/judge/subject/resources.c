@@ -50,7 +50,8 @@ static bool may_need_many_registers(const BuiltProgram *program)
     for (const Unit *unit = program->units; unit < program->units + program->subject->files->len; unit++) {
         json_int_t estimate =
             largest(unit->resources, "registers") + largest(unit->resources, "stack_frames") / REGISTER_BYTES;
-        if (estimate > SAFE_ESTIMATE || strstr(unit->file->code, "unroll"))
+        bool unknown = unit->file->is_cuda && (!unit->resources || json_object_size(unit->inputs) > 0);
+        if (unknown || estimate > SAFE_ESTIMATE || strstr(unit->file->code, "unroll"))
             return true;
     }
     return false;
@@ -62,7 +63,7 @@ static json_t *measure(Job *job, const BuiltProgram *program, GError **error)
     for (const Unit *unit = program->units; unit < program->units + program->subject->files->len; unit++) {
         g_auto(Unit) optimised = {unit->file, unit->flags, .purpose = UNIT_RESOURCES,
                                   .architecture = unit->architecture};
-        if (source_file_is_cuda(unit->file) && !unit_compile(job, &optimised, error))
+        if (unit->file->is_cuda && !unit_compile(job, &optimised, error))
             return NULL;
         json_object_update_recursive(settings, optimised.resources);
     }

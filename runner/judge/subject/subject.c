@@ -1,5 +1,6 @@
 #include "judge/subject/subject.h"
 
+#include "judge/subject/built_program.h"
 #include "judge/subject/lab_files.h"
 
 enum { WALL_FACTOR = 6 };
@@ -12,9 +13,14 @@ static bool add_file(Subject *subject, const char *path, GError **error)
     return file != NULL;
 }
 
-bool subject_open(Subject *subject, const Judge *judge, const Attempt *attempt, GError **error)
+bool subject_open(Subject *subject, Judge *judge, const Attempt *attempt, GError **error)
 {
     *subject = attempt->exercise ? exercise_subject(attempt) : program_subject(attempt, judge->input);
+    if (attempt->project) {
+        project_subject_open(subject, judge);
+        return true;
+    }
+    subject->build = program_build_files;
     subject->files = g_ptr_array_new_with_free_func((GDestroyNotify)source_file_free);
     if (attempt->exercise)
         return lab_files_read(subject, error);
@@ -31,6 +37,8 @@ void subject_clear(Subject *subject)
     g_clear_pointer(&subject->source_hash, g_free);
     g_clear_pointer(&subject->foreign, g_ptr_array_unref);
     g_clear_pointer(&subject->identity, g_ptr_array_unref);
+    g_clear_pointer(&subject->fixed_input, input_free);
+    g_clear_error(&subject->build_failure);
     flags_clear(&subject->flags);
 }
 

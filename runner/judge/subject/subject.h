@@ -52,6 +52,8 @@ typedef struct {
 struct Subject {
     const SubjectMethods *methods;
     const Attempt *attempt;
+    bool (*build)(Job *job, BuiltProgram *program, GError **error); // see program_build
+    GError *build_failure; // for `build` to give, if it is already known
     const char *id;        // for the verdict; or NULL
     GPtrArray *files;      // of SourceFile
     GPtrArray *headers;    // of SourceFile, then NULL: what an answer may include; or NULL
@@ -71,12 +73,13 @@ struct Subject {
     bool simulator_only;
     int min_compute_capability;
 
+    Input *fixed_input;        // owned; or NULL
     Input *input;              // or NULL
     gint64 seconds, output_kb; // the default limits on one run
 };
 
 // Fails only if a file cannot be read. Clear the subject in either case.
-bool subject_open(Subject *subject, const Judge *judge, const Attempt *attempt, GError **error);
+bool subject_open(Subject *subject, Judge *judge, const Attempt *attempt, GError **error);
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 
@@ -86,6 +89,9 @@ Subject program_subject(const Attempt *attempt, Input *input);
 
 // The GPU that is simulated for it: 80 or 90.
 int subject_architecture(const Subject *subject);
+
+// Makes a program_subject the subject of the attempt's project. Its files are known only once it is built.
+void project_subject_open(Subject *subject, Judge *judge);
 
 // The limits on one run, on the simulator or the GPU.
 Process subject_limits(const Job *job, const Subject *subject);

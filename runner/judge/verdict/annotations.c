@@ -20,8 +20,8 @@ static FindingSite main_site(const Verdict *verdict, const Finding *finding)
 {
     if (finding && finding->site_count > 0)
         return finding->sites[0];
-    const Source *judged = verdict->sources->pdata[0];
-    return (FindingSite){.file = judged->name, .line = 1};
+    const Source *judged = verdict->sources->len ? verdict->sources->pdata[0] : NULL;
+    return (FindingSite){.file = judged ? judged->name : ".", .line = 1};
 }
 
 static const char *label_of(const FindingSite *site)

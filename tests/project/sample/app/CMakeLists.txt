@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.18)
+set(CMAKE_CUDA_ARCHITECTURES 90)
+set(CMAKE_BUILD_TYPE Release)
+set(CMAKE_CUDA_SEPARABLE_COMPILATION ON)
+project(sample C CXX CUDA)
+
+add_library(parts STATIC lib/device.cu)
+target_include_directories(parts PRIVATE include)
+target_compile_definitions(parts PRIVATE STEP=2)
+add_library(peek SHARED lib/shared.cpp)
+add_executable(app main.cu data.c)
+target_link_libraries(app parts peek)

@@ -1,0 +1,6 @@
+#include "bump.h"
+
+__device__ void count(int *total)
+{
+    bump(total);
+}

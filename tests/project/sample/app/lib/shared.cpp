@@ -1,0 +1,6 @@
+extern "C" int cufftDestroy(int);
+
+int peek(const int *value)
+{
+    return value ? *value : cufftDestroy(0);
+}

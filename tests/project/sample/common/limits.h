@@ -1,0 +1,1 @@
+enum { THREADS = 2 };
