@@ -75,7 +75,7 @@ static CheckedLaunch *begin_checking(const LaunchRequest *request, const KernelC
     return check_launch_begin(description);
 }
 
-static uint64_t thread_count(const Launch *launch)
+uint64_t launch_thread_count(const Launch *launch)
 {
     const uint32_t *size = launch->request.block;
     return launch->block_count * size[0] * size[1] * size[2];
@@ -83,7 +83,7 @@ static uint64_t thread_count(const Launch *launch)
 
 bool launch_fits_stepping(const Launch *launch)
 {
-    return thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit &&
+    return launch_thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit &&
            launch->cluster_size == 1;
 }
 
@@ -242,11 +242,11 @@ static bool note_overlap(const Launch *launch)
 static void note_coverage(const Launch *launch)
 {
     bool overlaps = launch->has_strong_access && note_overlap(launch);
-    if (launch->company || !(overlaps || (launch->order_matters && thread_count(launch) > 1)))
+    if (launch->company || !(overlaps || (launch->order_matters && launch_thread_count(launch) > 1)))
         return;
     if (!launch->was_scripted && launch_fits_stepping(launch) &&
         launch->instructions <=
-            (thread_count(launch) <= FEW_THREADS ? MOST_INSTRUCTIONS_OF_FEW : MOST_STEPPED_INSTRUCTIONS))
+            (launch_thread_count(launch) <= FEW_THREADS ? MOST_INSTRUCTIONS_OF_FEW : MOST_STEPPED_INSTRUCTIONS))
         coverage_note_kernel(launch->request.kernel->symbol);
     else
         coverage_note(MATTERS_UNEXPLORED);

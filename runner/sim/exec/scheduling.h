@@ -18,5 +18,6 @@ bool launch_admit(Launch *launch, size_t wanted); // starts blocks until so many
 LaunchState launch_run_rounds(Launch *launch);
 
 // launch.c
+uint64_t launch_thread_count(const Launch *launch);
 bool launch_fits_stepping(const Launch *launch);
 void launches_restart(Launch *const *launches, size_t count); // as new launches that follow the old ones

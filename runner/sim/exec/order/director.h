@@ -2,31 +2,7 @@
 // two accesses of a race in a given order. Every access is a step. The other threads keep to a plain base
 // order, and never get ahead of a player whose turn it is.
 #pragma once
-#include "sim/exec/order/step_log.h"
-
-enum { MOST_PLAYERS = 6 };
-
-typedef struct {
-    uint64_t thread;
-    Warp *warp; // NULL outside the launch
-    unsigned lane;
-    unsigned vain_polls; // in a row, with nothing changed
-    uint64_t changes_seen;
-    LaneGroup pace; // where the others take it to be, if it has gone on ahead of its turn; else no lanes
-
-    // One side of the race, if there is one.
-    uint32_t time, line;
-    bool writes, has_accessed;
-    size_t racing_step; // in the log
-} ThreadPlayer;
-
-typedef struct {
-    ThreadPlayer players[MOST_PLAYERS];
-    size_t count;
-    uint32_t launch;
-    uint64_t address, size; // that they race on, or 0
-    bool gave_up;           // the race's order could not be had
-} Cast;
+#include "sim/exec/order/cast.h"
 
 // Whether the settings ask for the launch to be directed.
 bool director_wants(const Launch *launch);
@@ -48,7 +24,3 @@ bool director_note_vain_poll(const Step *step);
 // The store that a player's access was told to read or follow, the newest first; 0 for any other access.
 #define OPTION_OLDEST UINT32_MAX
 uint32_t director_take_option(void);
-
-// The group that the player is in, or NULL if it has ended.
-const LaneGroup *player_group(const ThreadPlayer *player);
-bool player_spins(const ThreadPlayer *player);

@@ -1,5 +1,6 @@
 #include "sim/exec/order/play_state.h"
 
+#include "sim/exec/scheduling.h"
 #include "sim/schedule/play.h"
 
 #include <stdio.h>
@@ -243,8 +244,7 @@ static json_t *log_json(const Cast *cast)
 
 static json_t *others_json(const Launch *launch, const Cast *cast)
 {
-    const uint32_t *size = launch->request.block;
-    unsigned long long others = launch->block_count * size[0] * size[1] * size[2] - cast->count;
+    unsigned long long others = launch_thread_count(launch) - cast->count;
     if (!others)
         return NULL;
     return json_sprintf(settings.direction.base == BASE_LOCKSTEP

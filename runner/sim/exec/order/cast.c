@@ -1,0 +1,128 @@
+#include "sim/exec/order/cast.h"
+
+#include "sim/exec/order/stepping.h"
+#include "sim/exec/scheduling.h"
+
+#include <stdlib.h>
+
+enum { VAIN_POLLS_OF_A_SPIN = 3 };
+
+// key = schedule launch address size, then for each party: warp lane time line writes
+void cast_load_race(Cast *cast, const char *key)
+{
+    uint64_t numbers[14];
+    char *at = (char *)key;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        numbers[i] = strtoull(at, &at, 10);
+    *cast = (Cast){.count = 2, .launch = numbers[1], .address = numbers[2], .size = numbers[3]};
+    for (size_t i = 0; i < cast->count; i++) {
+        const uint64_t *own = numbers + 4 + 5 * i;
+        cast->players[i] = (ThreadPlayer){.thread = own[0] * WARP_SIZE + own[1] % WARP_SIZE,
+                                          .time = own[2],
+                                          .line = own[3],
+                                          .writes = own[4]};
+    }
+}
+
+void cast_choose_players(Cast *cast, const Launch *launch)
+{
+    enum { FEW = 3 };
+    uint64_t in_block = launch_thread_count(launch) / launch->block_count,
+             warps = launch->checked->warps_per_block;
+    bool takes_all = launch_thread_count(launch) <= MOST_PLAYERS;
+    for (uint64_t i = 0; i < (takes_all ? launch_thread_count(launch) : FEW); i++) {
+        uint64_t block = takes_all ? i / in_block : launch->block_count > 1 ? i : 0;
+        uint64_t thread = takes_all                 ? i % in_block
+                          : launch->block_count > 1 ? 0
+                          : warps > 1               ? i * WARP_SIZE
+                                                    : i;
+        if (block < launch->block_count && thread < in_block)
+            cast->players[cast->count++].thread = block * warps * WARP_SIZE + thread;
+    }
+}
+
+static Block *resident_block(const Launch *launch, uint64_t index)
+{
+    for (size_t i = 0; i < launch->resident.count; i++)
+        if (launch->resident.items[i]->index == index)
+            return launch->resident.items[i];
+    return NULL;
+}
+
+bool cast_find_players(Cast *cast, Launch *launch)
+{
+    uint32_t warps = launch->checked->warps_per_block;
+    for (ThreadPlayer *player = cast->players; player < cast->players + cast->count; player++) {
+        uint64_t warp = player->thread / WARP_SIZE;
+        player->lane = player->thread % WARP_SIZE;
+        Block *block = resident_block(launch, warp / warps);
+        if (!block)
+            return false;
+        player->warp = &block->warps[warp % warps];
+        if (!(player->warp->live >> player->lane & 1))
+            return false;
+    }
+    return cast->count;
+}
+
+const LaneGroup *player_group(const ThreadPlayer *player)
+{
+    const Warp *warp = player->warp;
+    for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++)
+        if (group->lanes >> player->lane & 1)
+            return group;
+    return NULL;
+}
+
+bool player_is_held(const ThreadPlayer *player)
+{
+    const LaneGroup *group = player_group(player);
+    return group && group->state == GROUP_HELD;
+}
+
+Step player_step(const ThreadPlayer *player)
+{
+    Step step = group_step(player->warp, player_group(player));
+    step.lanes = 1U << player->lane;
+    return step;
+}
+
+ThreadPlayer *cast_player_at(Cast *cast, const Warp *warp, unsigned lane)
+{
+    ThreadPlayer *player = cast->players;
+    while (player->warp != warp || player->lane != lane)
+        player++;
+    return player;
+}
+
+bool player_has_polled_in_vain(const ThreadPlayer *player, unsigned times)
+{
+    return player->vain_polls >= times && player->changes_seen == device.changes;
+}
+
+bool player_spins(const ThreadPlayer *player)
+{
+    return player_has_polled_in_vain(player, VAIN_POLLS_OF_A_SPIN);
+}
+
+// The warp's time tells one round of a loop from another. A strong access may advance it first.
+bool cast_is_at_racing_access(const Cast *cast, const ThreadPlayer *player)
+{
+    Step step = player_step(player);
+    if (!cast->size || player->has_accessed || !instruction_accesses_memory(step.in))
+        return false;
+    MemoryTarget target = step_target(&step, player->lane);
+    const SourceLine *line = site_user_line(step_site(&step));
+    uint64_t size = (uint64_t)step.in->size * (step.in->op == OP_ATOMIC ? 1 : step.in->count);
+    return target.allocation && line && line->line == player->line &&
+           player->warp->checked->time + instruction_is_strong(step.in) >= player->time &&
+           (step.in->op == OP_ATOMIC || (step.in->op == OP_STORE) == player->writes) &&
+           cast->address - (target.allocation->address + target.offset) < size;
+}
+
+bool cast_must_let_other_go_first(const Cast *cast, const ThreadPlayer *player)
+{
+    int first = settings.direction.first;
+    return first >= 0 && !cast->gave_up && player != &cast->players[first] &&
+           !cast->players[first].has_accessed && cast_is_at_racing_access(cast, player);
+}
