@@ -65,7 +65,6 @@ def test_a_race_is_shown_in_the_projects_own_header(check, project):
     assert {"name": "include/bump.h", "text": (project / "include/bump.h").read_text()} in verdict["sources"]
 
 
-@pytest.mark.skipif(not shutil.which("cmake"), reason="needs CMake")
 def test_cmake_and_a_race_in_a_shared_library(check, project):
     verdict = check(project, "cmake -B build && cmake --build build", "build/app", "--", "host-race")
     assert verdict["findings"][0]["kind"] == "host-race" and ("lib/shared.cpp", 5) in places(verdict)
