@@ -12,21 +12,23 @@
 #include <unistd.h>
 
 typedef struct {
-    Dwarf_Addr low, high;
+    uintptr_t low, high, bias;
     Dwarf_Die die;
 } FunctionRange;
 
 typedef struct {
     uintptr_t bias, low, high;
+    const char *path;
 } LoadedObject;
 
-static LoadedObject executable, libdw, libelf;
+static LoadedObject libdw, libelf;
 
 static struct {
-    char *path;
-    bool is_skipped, is_indexed;
+    LIST(LoadedObject) objects; // the executable, and the libraries that were built with it
+    size_t indexed;             // of those
+    bool is_skipped;
     LIST(FunctionRange) functions;
-    LIST(Dwarf_Die) static_variables;
+    LIST(StaticVariable) static_variables;
 } program;
 
 static bool holds(const LoadedObject *object, uintptr_t address)
@@ -36,17 +38,15 @@ static bool holds(const LoadedObject *object, uintptr_t address)
 
 bool address_is_in_program(uintptr_t address)
 {
-    return holds(&executable, address);
+    for (size_t i = 0; i < program.objects.count; i++)
+        if (holds(&program.objects.items[i], address))
+            return true;
+    return false;
 }
 
 bool address_is_in_debug_reader(uintptr_t address)
 {
     return holds(&libdw, address) || holds(&libelf, address);
-}
-
-uintptr_t program_load_bias(void)
-{
-    return executable.bias;
 }
 
 void debug_info_skip(void)
@@ -70,47 +70,50 @@ static bool has_static_storage(Dwarf_Die *variable)
 }
 
 // The linker leaves the functions that it has dropped at address 0.
-static void index_function(Dwarf_Die *function)
+static void index_function(Dwarf_Die *function, uintptr_t bias)
 {
     Dwarf_Addr base = 0, low = 0, high = 0;
     for (ptrdiff_t at = 0; (at = dwarf_ranges(function, at, &base, &low, &high)) > 0;)
         if (low)
-            *LIST_ADD(program.functions) = (FunctionRange){low, high, *function};
+            *LIST_ADD(program.functions) = (FunctionRange){low + bias, high + bias, bias, *function};
 }
 
 // The members of a class are defined outside it, unless the class is local to a function, as a lambda is.
-static void index_children(Dwarf_Die *parent, bool is_in_function)
+static void index_children(Dwarf_Die *parent, uintptr_t bias, bool is_in_function)
 {
     Dwarf_Die die;
     for (int end = dwarf_child(parent, &die); !end; end = dwarf_siblingof(&die, &die)) {
         int tag = dwarf_tag(&die);
         if (tag == DW_TAG_subprogram)
-            index_function(&die);
+            index_function(&die, bias);
         if (tag == DW_TAG_variable && has_static_storage(&die))
-            *LIST_ADD(program.static_variables) = die;
+            *LIST_ADD(program.static_variables) = (StaticVariable){die, bias};
         if (tag == DW_TAG_subprogram || tag == DW_TAG_namespace || is_in_function)
-            index_children(&die, tag != DW_TAG_namespace);
+            index_children(&die, bias, tag != DW_TAG_namespace);
     }
 }
 
 // libdw's own search by address needs .debug_aranges, which clang omits, and misses local classes.
-static void index_program(void)
+static void index_object(const LoadedObject *object)
 {
-    if (program.is_indexed || program.is_skipped || !program.path)
-        return;
-    program.is_indexed = true;
-    int file = open(program.path, O_RDONLY | O_CLOEXEC);
+    int file = object->path ? open(object->path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return;
     Dwarf *dwarf = dwarf_begin(file, DWARF_C_READ);
     Dwarf_Die unit_die;
     for (Dwarf_CU *unit = NULL;
          dwarf && dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &unit_die, NULL) == 0;)
-        index_children(&unit_die, false);
+        index_children(&unit_die, object->bias, false);
     close(file);
 }
 
-Dwarf_Die *debug_info_static_variable(size_t index)
+static void index_program(void)
+{
+    while (!program.is_skipped && program.indexed < program.objects.count)
+        index_object(&program.objects.items[program.indexed++]);
+}
+
+StaticVariable *debug_info_static_variable(size_t index)
 {
     index_program();
     return index < program.static_variables.count ? &program.static_variables.items[index] : NULL;
@@ -130,14 +133,18 @@ static bool find_inner_scope(Dwarf_Die *outer, Dwarf_Addr address, Dwarf_Die *in
 // Gives the row of the line table, or NULL.
 static Dwarf_Line *find_scopes(uintptr_t return_address, ScopeChain *chain)
 {
-    Dwarf_Addr address = return_address - 1 - executable.bias;
+    Dwarf_Addr address = return_address - 1;
     chain->count = 0;
     chain->line = 0;
     if (address_is_in_program(return_address))
         index_program();
-    for (size_t i = 0; i < program.functions.count && !chain->count; i++)
-        if (address >= program.functions.items[i].low && address < program.functions.items[i].high)
-            chain->scopes[chain->count++] = program.functions.items[i].die;
+    for (size_t i = 0; i < program.functions.count && !chain->count; i++) {
+        const FunctionRange *function = &program.functions.items[i];
+        if (address >= function->low && address < function->high) {
+            chain->scopes[chain->count++] = function->die;
+            address -= function->bias;
+        }
+    }
     Dwarf_Die unit;
     if (!chain->count || !dwarf_diecu(&chain->scopes[0], &unit, NULL, NULL))
         return NULL;
@@ -221,11 +228,16 @@ static const SourceLine *find_line(uintptr_t return_address)
     return line;
 }
 
-// The first object is the executable.
+typedef struct {
+    uintptr_t address;
+    LoadedObject found;
+} ObjectSearch;
+
 static int note_object(struct dl_phdr_info *details, size_t size, void *data)
 {
-    (void)size, (void)data;
-    LoadedObject object = {.bias = details->dlpi_addr, .low = UINTPTR_MAX};
+    (void)size;
+    ObjectSearch *search = data;
+    LoadedObject object = {.bias = details->dlpi_addr, .low = UINTPTR_MAX, .path = details->dlpi_name};
     for (int i = 0; i < details->dlpi_phnum; i++) {
         const ElfW(Phdr) *segment = &details->dlpi_phdr[i];
         uintptr_t low = object.bias + segment->p_vaddr;
@@ -234,18 +246,33 @@ static int note_object(struct dl_phdr_info *details, size_t size, void *data)
         if (segment->p_type == PT_LOAD && low + segment->p_memsz > object.high)
             object.high = low + segment->p_memsz;
     }
-    if (!executable.high)
-        executable = object;
-    else if (holds(&object, (uintptr_t)dwarf_begin))
-        libdw = object;
-    else if (holds(&object, (uintptr_t)elf_begin))
-        libelf = object;
-    return 0;
+    if (holds(&object, search->address))
+        search->found = object;
+    return search->found.high != 0;
+}
+
+static LoadedObject object_holding(uintptr_t address)
+{
+    ObjectSearch search = {.address = address};
+    dl_iterate_phdr(note_object, &search);
+    return search.found;
+}
+
+void debug_info_add_object(uintptr_t address)
+{
+    if (address_is_in_program(address))
+        return;
+    LoadedObject object = object_holding(address);
+    // The executable has no name here. The path is resolved before the program changes folder.
+    object.path =
+        realpath(object.path && *object.path ? object.path : (const char *)getauxval(AT_EXECFN), NULL);
+    *LIST_ADD(program.objects) = object;
 }
 
 void debug_info_start(void)
 {
-    program.path = realpath((const char *)getauxval(AT_EXECFN), NULL); // before the program changes folder
-    dl_iterate_phdr(note_object, NULL);
+    debug_info_add_object(getauxval(AT_ENTRY));
+    libdw = object_holding((uintptr_t)dwarf_begin);
+    libelf = object_holding((uintptr_t)elf_begin);
     sites_set_host_line_finder(find_line);
 }

@@ -6,6 +6,9 @@
 
 void debug_info_start(void);
 
+// The shared library that holds this address is instrumented, and so a part of the program.
+void debug_info_add_object(uintptr_t address);
+
 // For a program whose host code is not the user's: nothing is ever looked up.
 void debug_info_skip(void);
 bool debug_info_is_skipped(void);
@@ -13,7 +16,6 @@ bool debug_info_is_skipped(void);
 bool address_is_in_program(uintptr_t address);
 // libdw and libelf take locks, which are not the program's and must not reach the scheduler.
 bool address_is_in_debug_reader(uintptr_t address);
-uintptr_t program_load_bias(void);
 
 // The function, its blocks and the calls inlined in them that hold an instruction, outermost first.
 typedef struct {
@@ -24,5 +26,10 @@ typedef struct {
 
 void debug_info_scopes(uintptr_t return_address, ScopeChain *chain);
 
+typedef struct {
+    Dwarf_Die die;
+    uintptr_t load_bias;
+} StaticVariable;
+
 // The variables with static storage, in turn; NULL past the last.
-Dwarf_Die *debug_info_static_variable(size_t index);
+StaticVariable *debug_info_static_variable(size_t index);

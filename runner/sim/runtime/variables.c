@@ -50,15 +50,15 @@ static uintptr_t local_address(Dwarf_Die *variable, Dwarf_Die *function, const N
     return base ? base + place->number : 0;
 }
 
-static uintptr_t static_address(Dwarf_Die *variable)
+static uintptr_t static_address(StaticVariable *variable)
 {
     Dwarf_Attribute location, indexed;
-    const Dwarf_Op *place = only_operation(variable, DW_AT_location, &location);
+    const Dwarf_Op *place = only_operation(&variable->die, DW_AT_location, &location);
     Dwarf_Addr address = place->number;
     if (place->atom == DW_OP_addrx &&
         (dwarf_getlocation_attr(&location, place, &indexed) != 0 || dwarf_formaddr(&indexed, &address) != 0))
         return 0;
-    return address ? address + program_load_bias() : 0;
+    return address ? address + variable->load_bias : 0;
 }
 
 static void describe(Dwarf_Die *die, uintptr_t address, HostVariable *variable)
@@ -96,10 +96,10 @@ bool variable_in_frame(const NativeFrame *frame, uintptr_t address, HostVariable
 
 bool variable_static(size_t index, HostVariable *variable)
 {
-    Dwarf_Die *die = debug_info_static_variable(index);
-    if (die)
-        describe(die, static_address(die), variable);
-    return die != NULL;
+    StaticVariable *found = debug_info_static_variable(index);
+    if (found)
+        describe(&found->die, static_address(found), variable);
+    return found != NULL;
 }
 
 bool variable_static_at(uintptr_t address, HostVariable *variable)

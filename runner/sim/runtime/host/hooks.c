@@ -1,5 +1,6 @@
 // The calls that -fsanitize=thread puts around the program's functions, loads and stores.
 #include "sim/runtime/host/hooks.h"
+#include "sim/runtime/debug_info.h"
 
 #include "sim/runtime/host/process.h"
 #include "sim/runtime/scheduler.h"
@@ -8,6 +9,7 @@
 EXPORT void __tsan_init(void)
 {
     process_start();
+    debug_info_add_object(CALLER);
 }
 
 void warpbook_sim_enter(void *return_address, uintptr_t caller)
