@@ -26,7 +26,7 @@ def check(warpbook):
 
     def run(folder, command, program, *words):
         before = contents(folder.parent)
-        flags = ["--json", "--gpu=off", "--no-efficiency"]
+        flags = ["--json", "--gpu=off"]
         result = warpbook("check", *flags, "--build", command, program, *words, cwd=folder)
         assert contents(folder.parent) == before and result.stdout, result.stderr
         return {**json.loads(result.stdout), "status": result.returncode}
@@ -99,6 +99,12 @@ def test_a_build_that_fails_says_whose_fault_it_is(check, folder):
     for command, said in [("make", "no makefile found"), ("cc -o other ok.c", "did not make a.out. It linked other.")]:
         verdict = check(small, command, "a.out")
         assert verdict["status"] == 2 and said in verdict["problem"]
+
+
+def test_what_no_gpu_would_accept_does_not_build(check, folder):
+    small = folder(big_cu="__global__ void big(int *p) { __shared__ int s[16384]; s[*p] = 1; *p = s[1]; }\nint main() {}")
+    (finding,) = check(small, "nvcc big.cu", "a.out")["findings"]
+    assert finding["kind"] == "compile-error" and "too much shared data" in finding["message"]
 
 
 def test_a_folder_past_the_limit_is_refused_before_it_is_copied(warpbook, folder):

@@ -19,7 +19,9 @@ static bool is_worth_trying(const Unit *unit)
 static Finding *needs_simulated_target(Job *job, const Unit *unit, const char *complaint)
 {
     Architecture plain = {HOPPER_ARCHITECTURE, false}, specific = {HOPPER_ARCHITECTURE, true};
-    if (unit->architecture.specific || !builds(job, unit, UNIT_FOR_SIMULATOR, specific))
+    // sm_90a allows more static shared memory, but the usual fix is a smaller array or a dynamic one.
+    if (unit->architecture.specific || strstr(complaint, "too much shared data") ||
+        !builds(job, unit, UNIT_FOR_SIMULATOR, specific))
         return NULL;
     bool plain_will_do =
         unit->architecture.number < plain.number && builds(job, unit, UNIT_FOR_SIMULATOR, plain);

@@ -1,5 +1,7 @@
 #include "judge/project/audit.h"
 
+#include "book/paths.h"
+
 #include <fcntl.h>
 #include <gelf.h>
 
@@ -85,10 +87,12 @@ void audit_link(const char *trace, const Words *system_prefixes, const Words *ou
 {
     g_auto(GStrv) lines = g_strsplit(trace, "\n", -1);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autofree char *folder = realpath(paths_lib(), NULL);
+    g_autofree char *simulator = g_strconcat(folder, "/", NULL);
     for (char **line = lines; *line; line++) {
         g_autofree char *path = linked_file(*line);
         if (!path || !g_hash_table_add(seen, g_strdup(path)) || g_strv_contains(words_list(ours), *line) ||
-            g_str_has_suffix(path, "/libwarpbook-sim.so"))
+            g_str_has_prefix(path, simulator))
             continue;
         if (!all_objects(path, has_any_prefix(path, system_prefixes) ? lacks_device_code : is_checkable))
             words_add(unchecked, path, NULL);

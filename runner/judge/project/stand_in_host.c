@@ -6,7 +6,9 @@
 #include "judge/project/audit.h"
 #include "judge/project/stand_in.h"
 
+#include <fcntl.h>
 #include <glib/gstdio.h>
+#include <libelf.h>
 
 #define TAKES_VALUE                                                                                          \
     "-[oxILlDUTuzBe]|-M[FTQ]|-i(system|nclude|quote|dirafter|macros|sysroot)|-X(linker|assembler|"           \
@@ -185,6 +187,34 @@ static bool simulator_replaces(const HostCommand *command, const Argument *argum
     return flags_is_toolkit_library(argument->value);
 }
 
+static void keep_fat_binaries(const char *archive, Words *argv)
+{
+    int fd = open(archive, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return;
+    elf_version(EV_CURRENT);
+    Elf *file = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    size_t count = 0;
+    const Elf_Arsym *symbols = elf_getarsym(file, &count);
+    for (size_t i = 0; symbols && i < count; i++)
+        if (symbols[i].as_name && g_str_has_prefix(symbols[i].as_name, "__fatbinwrap_"))
+            words_printf(argv, "-Wl,--undefined=%s", symbols[i].as_name);
+    elf_end(file);
+    close(fd);
+}
+
+// nvcc's device linker takes an archive's member for its device functions alone. The host's linker does not.
+static void keep_device_code(const HostCommand *command, const Argument *argument, Words *argv)
+{
+    if (!argument->option && g_str_has_suffix(argument->value, ".a"))
+        keep_fat_binaries(argument->value, argv);
+    for (const char *const *folder = words_list(command->own_folders);
+         *folder && g_strcmp0(argument->option, "-l") == 0; folder++) {
+        g_autofree char *archive = g_strdup_printf("%s/lib%s.a", *folder, argument->value);
+        keep_fat_binaries(archive, argv);
+    }
+}
+
 // Its sources are compiled first, since a link with -fsanitize=thread would add the real ThreadSanitizer.
 static int add_inputs(const HostCommand *command, const char *folder, Words *argv)
 {
@@ -192,8 +222,11 @@ static int add_inputs(const HostCommand *command, const char *folder, Words *arg
     FOR_EACH_ARGUMENT(argument, command)
     {
         if (argument->role != WORD_SOURCE) {
-            if (!simulator_replaces(command, argument))
-                add_argument(argv, argument);
+            if (simulator_replaces(command, argument))
+                continue;
+            if (command->for_simulator)
+                keep_device_code(command, argument, argv);
+            add_argument(argv, argument);
             continue;
         }
         g_autofree char *name = g_path_get_basename(argument->value);

@@ -89,8 +89,11 @@ static void add_own_flags(const NvccCommand *command, const Flags *given)
     }
     bool makes_machine_code =
         g_strv_contains(words_list(argv), "-cubin") || g_strv_contains(words_list(argv), "--cubin");
-    compile_add_target(argv, flags_architecture(given, architecture_simulated(given->newest_architecture)),
-                       makes_machine_code ? "sm" : "compute");
+    Architecture target = flags_architecture(given, architecture_simulated(given->newest_architecture));
+    compile_add_target(argv, target, makes_machine_code ? "sm" : "compute");
+    // Making PTX alone accepts what no GPU would, such as too much shared memory.
+    if (!command->makes_no_object && stand_in->purpose == UNIT_FOR_SIMULATOR)
+        compile_add_target(argv, target, "sm");
     words_add(argv, stand_in->purpose == UNIT_OPTIMISED ? "-lineinfo" : "-G", "-U__CUDACC_DEBUG__",
               "--no-compress", NULL);
     if (command->links && !command->makes_no_object)
