@@ -37,7 +37,12 @@ class Warpbook:
         )
 
     def json(self, *arguments, **options):
-        """The parsed output; `--json` is added if it is not among the arguments."""
+        """The parsed output; `--json` is added if it is not among the arguments.
+
+        `check` is spared its second, optimised build, unless the test asks for `--efficiency`.
+        """
+        if arguments[0] == "check" and "--efficiency" not in arguments:
+            arguments = ("check", "--no-efficiency", *arguments[1:])
         if "--json" not in arguments:
             arguments = ("--json", *arguments)
         result = self(*arguments, **options)

@@ -1,5 +1,6 @@
 """Bank conflicts, sectors and divergent branches: against hand counts, and as goals."""
 
+import json
 import re
 from pathlib import Path
 
@@ -47,3 +48,9 @@ def test_a_missed_goal_draws_the_lanes(warpbook, repo, tmp_path, exercise, edits
     ran = warpbook("run", exercise, "--gpu=off", "--file", tmp_path / "answer.cu", env={"LC_ALL": "C"})
     assert ran.returncode == 1 and "Failed: goal-missed" in ran.stdout
     assert not [words for words in expected if words not in " ".join(ran.stdout.split())], ran.stdout
+
+
+def test_json_has_the_totals_unless_they_are_turned_off(warpbook):
+    asked = warpbook.json("check", "--gpu=off", "--efficiency", PROGRAM)["measures"]
+    assert json.loads(warpbook("check", "--gpu=off", "--json", PROGRAM).stdout)["measures"] == asked
+    assert not set(MEASURES) & set(warpbook.json("check", "--gpu=off", PROGRAM)["measures"])

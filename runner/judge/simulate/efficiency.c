@@ -20,6 +20,19 @@ static const Case *case_at(const Subject *subject, size_t index)
     return exercise ? &exercise->cases[exercise->first_case + index] : NULL;
 }
 
+// Nobody asked for the counts, so they must not cost a long second run, or a second build of a whole project.
+static bool is_cheap_to_try(const Subject *subject, const Verdict *verdict)
+{
+    enum { MOST_ACCESSES = 100000000 };
+    json_int_t accesses = 0;
+    for (const char *const *name =
+             (const char *[]){"global_loads", "global_stores", "shared_loads", "shared_stores", NULL};
+         *name; name++)
+        accesses += json_integer_at(verdict->measures, *name);
+    return subject->attempt->tries_efficiency && !subject->attempt->project && !has_fault(verdict) &&
+           accesses <= MOST_ACCESSES && json_integer_at(verdict->measures, "launches") > 0;
+}
+
 static bool is_wanted(const Subject *subject, const Verdict *verdict, size_t index)
 {
     return (index == 0 && subject->attempt->measures_efficiency) ||
@@ -105,6 +118,9 @@ bool efficiency_judge(Job *job, const BuiltProgram *simulated, Verdict *verdict,
     if (finding_list_has_error(&verdict->findings, STOPPING_KINDS))
         return true;
     g_auto(BuiltProgram) program = {.subject = subject, .purpose = UNIT_OPTIMISED};
+    if (!is_wanted(subject, verdict, 0) && is_cheap_to_try(subject, verdict) &&
+        program_build(job, &program, NULL) && program.executable)
+        measure_case(job, &program, 0, verdict, NULL);
     for (size_t i = 0; i < subject->case_count; i++) {
         if (!is_wanted(subject, verdict, i))
             continue;

@@ -30,8 +30,7 @@ static char *settings_variable(const Job *job, const BuiltProgram *program, cons
                                json_t *resources)
 {
     const Subject *subject = program->subject;
-    json_auto_t *settings = json_pack("{si si si sI so so so}", "report_fd", REPORT_FD, "architecture",
-                                      architecture_simulated(program->architecture), "schedule",
+    json_auto_t *settings = json_pack("{si si sI so so so}", "report_fd", REPORT_FD, "schedule",
                                       run->schedule, "seed", (json_int_t)subject->attempt->seed, "toolkit",
                                       json_texts(words_list(job->judge->toolchain->headers)), "foreign",
                                       json_texts(words_list(subject->foreign)), "limits",
