@@ -4,6 +4,7 @@
 #include "judge/build/toolchain.h"
 #include "judge/gpu/devices.h"
 #include "judge/gpu/gpu.h"
+#include "judge/lab_cases.h"
 #include "judge/simulate/efficiency.h"
 #include "judge/simulate/simulate.h"
 #include "judge/simulate/variants.h"
@@ -76,16 +77,13 @@ char *judge_identity(const Judge *judge, const Exercise *exercise)
 static Verdict *blank_verdict(const Judge *judge, const Subject *subject)
 {
     Verdict *verdict = verdict_new();
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (size_t i = 0; i < subject->files->len; i++) {
-        const SourceFile *file = subject->files->pdata[i];
-        g_checksum_update(sum, (const guchar *)file->raw->str, (gssize)file->raw->len);
-        g_ptr_array_add(verdict->sources, source_file_text(file));
-    }
+    for (size_t i = 0; i < subject->files->len; i++)
+        g_ptr_array_add(verdict->sources, source_file_text(subject->files->pdata[i]));
     for (guint i = 0; subject->headers && subject->headers->pdata[i]; i++)
         if (!verdict_source(verdict, ((SourceFile *)subject->headers->pdata[i])->name))
             g_ptr_array_add(verdict->sources, source_file_text(subject->headers->pdata[i]));
-    verdict->source_hash = g_strdup(subject->source_hash ? subject->source_hash : g_checksum_get_string(sum));
+    verdict->source_hash =
+        subject->source_hash ? g_strdup(subject->source_hash) : source_files_hash(subject->files);
     verdict->exercise = g_strdup(subject->id);
     verdict->cases = subject->id ? (int)subject->case_count : 0;
     verdict->results_compared = subject->has_reference;
@@ -242,6 +240,8 @@ static Verdict *judge_subject(Job *job, const Subject *subject)
 
 Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 {
+    if (attempt->exercise && attempt->exercise->form == FORM_PROJECT)
+        return lab_judge_project(judge, attempt, error);
     gint64 start = g_get_monotonic_time();
     g_auto(Subject) subject = {0};
     if (!subject_open(&subject, judge, attempt, error))
@@ -256,6 +256,8 @@ Verdict *judge_attempt(Judge *judge, const Attempt *attempt, GError **error)
 
 void judge_prefetch(Judge *judge, const Exercise *exercise, GCancellable *cancellable)
 {
+    if (exercise->form == FORM_PROJECT)
+        return;
     g_autoptr(Job) job = job_new(judge, cancellable);
     Attempt attempt = {.exercise = exercise, .seed = JUDGE_DEFAULT_SEED};
     g_auto(Subject) subject = exercise_subject(&attempt);

@@ -62,7 +62,7 @@ static bool case_attempt_make(CaseAttempt *one, LabCases *cases, CaseRequest req
     one->attempt.on_early_verdict = NULL;
     one->attempt.measures_efficiency = goals_need_efficiency(&one->cases[request.index]) ||
                                        (cases->attempt->measures_efficiency && request.index == 0);
-    return !cases->project || lab_project_prepare(cases->project, request.index, &one->attempt, error);
+    return !cases->project || lab_project_prepare(cases->project, &one->attempt, error);
 }
 
 Verdict *lab_cases_judge(LabCases *cases, CaseRequest request, GError **error)

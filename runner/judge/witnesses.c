@@ -21,7 +21,7 @@ bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict
     for (size_t i = 0; i < verdict->findings.count && wanted->len < MOST_WITNESSES; i++)
         if (may_depend_on_order(verdict->findings.items[i]))
             g_ptr_array_add(wanted, verdict->findings.items[i]);
-    if (!wanted->len)
+    if (!wanted->len || (attempt->exercise && attempt->exercise->form == FORM_PROJECT))
         return true;
     g_auto(Subject) subject = {0};
     if (!subject_open(&subject, judge, attempt, error))

@@ -166,6 +166,17 @@ def test_grading_takes_the_students_files_and_the_instructors_others(grade, pack
     assert graded.result("changed", "scale")["reason"].startswith("compile-error")
 
 
+def test_a_lab_with_a_makefile_verifies_and_is_done_in_a_workspace(warpbook, pack, work):
+    assert warpbook("verify", "--pack", pack, "--gpu=off", "--seeds=1", "sum").returncode == 0
+    own = work / "labs/sum/src/kernel.cu"
+    own.write_text(kernel("data[2] += data[threadIdx.x]"))
+    racy = warpbook("run", "sum", "--gpu=off", "--format=compiler", cwd=work)
+    assert racy.returncode == 1 and racy.stdout.startswith("labs/sum/src/kernel.cu:3:"), racy.stdout + racy.stderr
+    own.write_text(kernel("atomicAdd(&data[2], data[threadIdx.x])"))
+    assert warpbook("run", "sum", "--gpu=off", cwd=work).returncode == 0
+    assert [each["done"] for each in warpbook.json("list", cwd=work)] == [False, True]
+
+
 def test_a_lab_with_a_makefile_is_graded_as_it_stands(grade, pack, tmp_path):
     (tmp_path / "lab.yaml").write_text("""\
 format: 1
@@ -176,9 +187,10 @@ exercises: [{id: sum, marks: {cases: 4, hidden_cases: 3, goals: {global_sectors:
         "racy/kernel.cu": kernel("data[2] += data[threadIdx.x]"), "racy/Makefile": "sum:\n\tfalse\n",
         "constant/src/kernel.cu": kernel("if (threadIdx.x) data[2] = 3").replace("return", "f" + looks.replace("(", "(stderr, ", 1)),
     }, "--pack", pack, "--assignment", tmp_path / "lab.yaml")
-    assert graded.totals() == {"racy": "5", "constant": "6"}, graded.stderr
+    assert graded.status == 0, graded.stderr
+    assert graded.totals() == {"racy": "5", "constant": "6"}
     assert "global-race" in graded.feedback("racy") and "src/kernel.cu:3" in graded.feedback("racy")
-    assert " 11 11 " in graded.feedback("constant") and "42" not in graded.feedback("constant").split("SHA")[0]
+    assert graded.feedback("constant").count(" 11 ") == 2 and "42" not in graded.feedback("constant").split("SHA")[0]
 
 
 @pytest.mark.parametrize("old, new, complaint", [

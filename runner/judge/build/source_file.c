@@ -104,3 +104,13 @@ const char *source_file_extension(const SourceFile *file)
 {
     return file->is_cuda ? "cu" : strrchr(file->name, '.') + 1;
 }
+
+char *source_files_hash(const GPtrArray *files)
+{
+    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
+    for (guint i = 0; i < files->len; i++) {
+        const SourceFile *file = files->pdata[i];
+        g_checksum_update(sum, (const guchar *)file->raw->str, (gssize)file->raw->len);
+    }
+    return g_strdup(g_checksum_get_string(sum));
+}

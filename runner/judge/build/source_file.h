@@ -33,3 +33,6 @@ int source_file_line_at(const SourceFile *file, int offset);
 const char *source_file_extension(const SourceFile *file);
 
 Source *source_file_text(const SourceFile *file);
+
+// Of the bytes of all the files, one after another.
+char *source_files_hash(const GPtrArray *files);

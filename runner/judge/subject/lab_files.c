@@ -31,31 +31,25 @@ static void free_file(void *file)
         source_file_free(file);
 }
 
-static bool add_file(Subject *subject, const char *path, const char *file, GError **error)
+static bool add_file(GPtrArray *files, const Attempt *attempt, const char *path, const char *file,
+                     GError **error)
 {
-    g_autofree char *name = lab_file_name(subject->attempt, file);
+    g_autofree char *name = lab_file_name(attempt, file);
     SourceFile *read = source_file_read(path, name, true, error);
-    if (!read)
-        return false;
-    g_autofree char *hash =
-        g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)read->raw->str, read->raw->len);
-    words_add(subject->identity, name, hash, NULL);
-    g_ptr_array_add(subject->headers, read);
-    return true;
+    if (read)
+        g_ptr_array_add(files, read);
+    return read != NULL;
 }
 
-static bool add_own_files(Subject *subject, GError **error)
+GPtrArray *lab_files_read_own(const Attempt *attempt, GError **error)
 {
-    g_autoptr(GChecksum) sum = g_checksum_new(G_CHECKSUM_SHA256);
-    for (char **file = subject->attempt->exercise->files; *file; file++) {
-        g_autofree char *path = lab_file_path(subject->attempt, *file);
-        if (!add_file(subject, path, *file, error))
-            return false;
-        const SourceFile *read = subject->headers->pdata[subject->headers->len - 1];
-        g_checksum_update(sum, (const guchar *)read->raw->str, (gssize)read->raw->len);
+    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(free_file);
+    for (char **file = attempt->exercise->files; *file; file++) {
+        g_autofree char *path = lab_file_path(attempt, *file);
+        if (!add_file(files, attempt, path, *file, error))
+            return NULL;
     }
-    subject->source_hash = g_strdup(g_checksum_get_string(sum));
-    return true;
+    return g_steal_pointer(&files);
 }
 
 static bool add_given_code(Subject *subject, GError **error)
@@ -64,7 +58,8 @@ static bool add_given_code(Subject *subject, GError **error)
     g_auto(GStrv) given = exercise_given_files(exercise);
     for (char **file = given; *file; file++) {
         g_autofree char *path = g_build_filename(exercise->directory, *file, NULL);
-        if (file_role(*file) != FILE_DATA && !add_file(subject, path, *file, error))
+        if (file_role(*file) != FILE_DATA &&
+            !add_file(subject->headers, subject->attempt, path, *file, error))
             return false;
     }
     return true;
@@ -109,9 +104,17 @@ bool lab_files_read(Subject *subject, GError **error)
 {
     if (subject->attempt->exercise->form == FORM_PROJECT)
         return judge_fail(error, JUDGE_SETUP, "this is not possible in an exercise that has its own build");
-    subject->headers = g_ptr_array_new_with_free_func(free_file);
-    if (!add_own_files(subject, error) || !add_given_code(subject, error))
+    if (!(subject->headers = lab_files_read_own(subject->attempt, error)))
         return false;
+    subject->source_hash = source_files_hash(subject->headers);
+    if (!add_given_code(subject, error))
+        return false;
+    for (guint i = 0; i < subject->headers->len; i++) {
+        const SourceFile *file = subject->headers->pdata[i];
+        g_autofree char *hash =
+            g_compute_checksum_for_data(G_CHECKSUM_SHA256, (const guchar *)file->raw->str, file->raw->len);
+        words_add(subject->identity, file->name, hash, NULL);
+    }
     choose_units(subject);
     return true;
 }

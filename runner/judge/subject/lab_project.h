@@ -9,9 +9,9 @@ typedef struct LabProject LabProject;
 LabProject *lab_project_new(Judge *judge, const Attempt *attempt);
 void lab_project_free(LabProject *lab); // takes NULL
 
-// Turns an attempt on the exercise into one on that case's run. It then points into `lab`, until the next
-// call.
-bool lab_project_prepare(LabProject *lab, size_t index, Attempt *attempt, GError **error);
+// Turns an attempt on the exercise, which has just one case, into one on that case's run. It then points
+// into `lab`, until the next call.
+bool lab_project_prepare(LabProject *lab, Attempt *attempt, GError **error);
 
 // Makes that run's verdict one on the exercise, which has just that case: adds its names and its goals.
 void lab_project_finish(LabProject *lab, const Exercise *exercise, Verdict *verdict);
