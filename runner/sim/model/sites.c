@@ -3,6 +3,8 @@
 #include "finding/schema.h"
 #include "sim/base/support.h"
 
+#include <string.h>
+
 typedef struct {
     SiteId caller;
     const Instruction *instruction;
@@ -111,6 +113,18 @@ const SourceLine *site_user_line(SiteId site)
             if (is_users(line))
                 return line;
     return NULL;
+}
+
+bool site_is_in_collective(SiteId site)
+{
+    for (; site; site = site_caller(site))
+        for (const SourceLine *line = site_line(site); line; line = line->inlined_at) {
+            if (is_users(line))
+                return false;
+            if (line->file && (strstr(line->file, "/cooperative_groups") || strstr(line->file, "/cub/")))
+                return true;
+        }
+    return false;
 }
 
 json_t *line_json(const SourceLine *line)

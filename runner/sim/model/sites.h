@@ -30,5 +30,8 @@ const SourceLine *site_line(SiteId site);
 // The innermost line of the user's own source on the path, or NULL.
 const SourceLine *site_user_line(SiteId site);
 
+// Whether the path leads through Cooperative Groups or CUB after it leaves the user's source.
+bool site_is_in_collective(SiteId site);
+
 // As the protocol has it; NULL for an unknown line.
 json_t *line_json(const SourceLine *line);

@@ -107,9 +107,10 @@ typedef struct {
     uint32_t made_by[MOST_STORES];
 } StoreChoices;
 
+// The toolkit's own synchronisation counts on more than PTX promises, such as a shuffle that orders loads.
 static bool must_take_newest(const Step *step, unsigned lane, const StoreHistory *history)
 {
-    return step_launch(step)->checked->in_toolkit ||
+    return step_launch(step)->checked->in_toolkit || site_is_in_collective(step_site(step)) ||
            (!weak.is_exact &&
             history_was_read_at(history, moment_now(step->warp->checked, lane), step_site(step)));
 }
@@ -207,6 +208,8 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     if (weak.last.is_stale) {
         store_take_from_memory(&present, warp->block, target);
         store_put_in_memory(source, warp->block, target);
+        // The thread has yet to see the newest value, so a spin on this one is no deadlock.
+        device.changes += !weak.is_exact;
     }
     step_log_reading(step, lane, target);
     StoreReader reader = {moment_now(warp, lane), step_site(step)};
