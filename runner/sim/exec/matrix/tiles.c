@@ -80,6 +80,7 @@ static void move_register(const Tile *tile, unsigned r, Value values[WARP_SIZE],
         Value part[WARP_SIZE];
         batch_begin(&batch, tile->step, 0, in->space, in->offset + (int64_t)offset_in_tile(tile, elements[i]),
                     bytes, stores);
+        batch.is_regular = false; // each lane gets an offset of its own
         for (unsigned lane = 0; lane < WARP_SIZE; lane++) {
             batch.addresses[lane] += tile->lane_offsets[lane];
             part[lane] = stores ? part_of(values[lane], 8 * i * bytes, bytes) : (Value){0};
