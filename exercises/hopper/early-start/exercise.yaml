@@ -2,7 +2,7 @@ format: 1
 title: Layers that start early
 form: program
 fails_with: [stream-race]
-cause: no-grid-dependency-wait
+cause: [no-grid-dependency-wait, trigger-before-grid-wait]
 min_compute_capability: 9.0
 cases:
   - name: four layers of 100

@@ -2,7 +2,7 @@ format: 1
 title: A Hopper pipeline
 form: kernel
 fails_with: [shared-race, deadlock]
-cause: [wgmma-operand-overwritten, mbarrier-phase-missed]
+cause: [wgmma-operand-overwritten, async-not-awaited, mbarrier-lacks-arrivals]
 min_compute_capability: 9.0
 nvcc_flags: [-arch=sm_90a]
 cases:

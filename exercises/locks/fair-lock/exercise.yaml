@@ -3,7 +3,7 @@ title: Write a lock
 task: write
 form: kernel
 fails_with: [global-race]
-cause: [update-not-atomic, blocks-unordered]
+cause: update-not-atomic
 cases:
   - name: 48 bids for eight lots
     n: 48

@@ -1,8 +1,8 @@
 format: 1
 title: Arrive now, wait later
 form: kernel
-fails_with: [shared-race, deadlock]
-cause: [missing-barrier, mbarrier-lacks-arrivals]
+fails_with: [shared-race]
+cause: missing-barrier
 min_compute_capability: 8.0
 cases:
   - {name: four rounds of 64, n: 64, rounds: 4}

@@ -15,7 +15,7 @@ static ExitStatus list_kinds(void)
 // NULL if this copy of Warpbook lacks it.
 static char *cause_page(CauseId cause)
 {
-    static const char *const areas[] = {"race", "device", "host", "judge"};
+    static const char *const areas[] = {"race", "device", "matrix", "host", "judge"};
     char *page = NULL;
     for (size_t i = 0; !page && i < G_N_ELEMENTS(areas); i++) {
         g_autofree char *path =

@@ -17,6 +17,11 @@ static bool swaps(SiteId site)
     return in->op == OP_ATOMIC && (alu_atomic_is_compare_and_swap(in) || alu_atomic_is_exchange(in));
 }
 
+static bool sets_value(SiteId site)
+{
+    return site_instruction(site)->op == OP_STORE || swaps(site);
+}
+
 // The write that took the lock, if the word is used as one: both threads swap it until they succeed.
 static const WordWrite *lock_taken(const PolledWord *word)
 {
@@ -165,7 +170,7 @@ static void explain_poll(Finding *finding, LiveThread waiter)
         cause.number = (Mbarrier){.bits = word->bits}.pending;
         finding->wait_count = 0; // its bits mean nothing to the user
     } else if (write && write->replaces_known_value && !wait->is_lock &&
-               (site_instruction(write->site)->op == OP_STORE || swaps(write->site))) {
+               (sets_value(write->site) || sets_value(write->replaced_site))) {
         cause.id = CAUSE_POLLED_WORD_OVERWRITTEN;
         cause.call = spell_bits(finding, word, write->replaced_bits);
         finding_label(finding, write->site, "%s changes %s from %s to %s", wait->writer, wait->word,

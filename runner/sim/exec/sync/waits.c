@@ -50,6 +50,7 @@ static void note_write(const AccessEvent *event, unsigned lane)
                                 write->launch == writer->block->launch,
         .bits = bits_at(event->allocation, offset, event->element_size),
         .replaced_bits = write->bits,
+        .replaced_site = write->site,
     };
 }
 

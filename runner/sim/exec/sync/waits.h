@@ -20,6 +20,7 @@ typedef struct {
     uint32_t actor, lane;
     SiteId site;
     bool replaces_known_value;
+    SiteId replaced_site;
     bool is_unawaited_phase; // of an mbarrier
     uint64_t bits, replaced_bits;
 } WordWrite;

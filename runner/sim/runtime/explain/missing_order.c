@@ -235,6 +235,8 @@ static Cause blame(const TaskSide *first, const TaskSide *second, const Task **c
 static Cause blame_early_start(const Task *first, const Task *second)
 {
     Cause cause = {CAUSE_NO_GRID_DEPENDENCY_WAIT, .who = task_title(second), .other = task_title(first)};
+    if (!strcmp(cause.who, cause.other))
+        cause.other = "an earlier launch of the same kernel";
     if (!tasks_include(&second->primaries, first)) {
         cause.id = CAUSE_TRIGGER_BEFORE_GRID_WAIT;
         cause.what = task_title(second->primaries.items[0]);

@@ -126,6 +126,8 @@ static void set_message(Finding *finding, const TaskSide sides[2], const char *e
 {
     const char *names[2] = {finding->parties[0].who, finding->parties[1].who};
     bool frees = !is_of_kind(&sides[0], WORK_ALLOCATE) && (is_lifetime(&sides[0]) || is_lifetime(&sides[1]));
+    if (!strcmp(names[0], names[1]))
+        names[0] = finding_text(finding, "an earlier %s", names[0]);
     int subject = frees ? is_lifetime(&sides[0]) : 1;
     const char *name = names[subject], *other = names[!subject];
     const char *start =
