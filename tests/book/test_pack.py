@@ -89,7 +89,7 @@ MISTAKES = [
     ("story:", "task: wirte\nstory:", "7: task: unknown value 'wirte'; did you mean 'write'?"),
     ("story:", "simulator_only: maybe\nstory:", "7: simulator_only: expected true or false"),
     ("story:", "min_compute_capability: 80\nstory:", "7: min_compute_capability: expected major.minor"),
-    ("story:", "file: ../beta/beta.cu\nstory:", "7: file: expected a name"),
+    ("story:", "file: ../beta/beta.cu\nstory:", "7: file: '../beta/beta.cu' is outside the exercise's folder"),
     ("story:", "file: driver.cu\nstory:", "7: file: the starter and the driver must be two files"),
     ("story:", "driver: gone.cu\nstory:", "7: driver: there is no file"),
     ("Notice this.", "Notice: this", "8: hints[0]: expected text, found keys and values; text that holds ': '"),

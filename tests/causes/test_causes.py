@@ -7,7 +7,7 @@ import scenario
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent
-AREAS = ["race", "device", "host", "judge"]
+AREAS = [path.stem.removeprefix("causes_") for path in ROOT.glob("runner/finding/causes_*.def")]
 
 
 def causes_of(area):
@@ -19,8 +19,9 @@ def test_races(warpbook):
     assert not misses, misses
 
 
-def test_every_cause_of_a_race_has_a_scenario():
-    assert set(re.findall(r"-race/([a-z-]+)", (HERE / "races.cu").read_text())) == set(causes_of("race"))
+def test_every_cause_of_the_simulators_has_a_scenario():
+    stated = {name for path in HERE.parent.glob("*/*.cu") for name in re.findall(r"[a-z]/([a-z-]+)[ \"]", path.read_text())}
+    assert {name for area in AREAS if area != "judge" for name in causes_of(area)} - stated == set()
 
 
 def test_every_cause_has_one_name_and_one_page():

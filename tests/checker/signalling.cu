@@ -48,7 +48,7 @@ SCENARIO(narrow_writer, "global-race", "too narrow")
 {
     REQUIRE(launch(message, 2, 1, BLOCK, DEVICE));
 }
-SCENARIO(narrow_reader, "global-race", "line 8 has block scope")
+SCENARIO(narrow_reader, "global-race", "line 9 has block scope")
 {
     REQUIRE(launch(message, 2, 1, DEVICE, BLOCK));
 }

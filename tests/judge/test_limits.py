@@ -47,21 +47,18 @@ def is_running(pid):
         return False
 
 
-@pytest.mark.parametrize(
-    "flag, mode, kind, words",
-    [
-        ("--max-seconds=1", "spin", "limit", "--max-seconds"),
-        ("--max-output=64", "print", "limit", "64 KB"),
-        ("--seed=1", "abort", "crash", ""),
-    ],
-)
-def test_a_runaway_program_gets_a_verdict(check, flag, mode, kind, words):
+@pytest.mark.parametrize("flag, mode, words", [("--max-seconds=1", "spin", "--max-seconds"), ("--max-output=64", "print", "64 KB")])
+def test_a_program_past_a_budget_is_unchecked(check, flag, mode, words):
     verdict = check({"runaway.cpp": RUNAWAY}, flag, "--", mode)
-    if verdict["verdict"] == "unchecked" and mode == "spin":
-        assert "overloaded" in verdict["problem"]  # it never got its second
-        return
-    assert (verdict["status"], verdict["roots"]) == (1, [kind])
-    assert words in str(verdict["findings"][0]) and len(verdict["stdout"]) <= 64 * 1024
+    assert (verdict["status"], verdict["roots"]) == (3, [])
+    if "overloaded" not in verdict["problem"]:  # else it never got its second
+        assert verdict["findings"][0]["cause_id"] == "too-large" and words in str(verdict["findings"][0])
+    assert len(verdict["stdout"]) <= 64 * 1024
+
+
+def test_a_program_that_aborts_has_crashed(check):
+    verdict = check({"runaway.cpp": RUNAWAY}, "--", "abort")
+    assert (verdict["status"], verdict["roots"]) == (1, ["crash"])
 
 
 def test_endless_allocation_stops_at_one_cap_for_all_cases(warpbook, double):

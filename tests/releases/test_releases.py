@@ -109,7 +109,8 @@ def test_a_results_folder_merges_and_regrades_to_the_same_marks(warpbook, stored
     assert "data[t] = ring[(t + 1) % n];" in (stored / "merged/feedback/racy.txt").read_text()
 
     assert warpbook(*GRADE, "--out", "marks", cwd=stored).returncode == 0
-    assert (stored / "marks/grades.csv").read_text() == marks
+    # The release withheld partial credit if its schedule happened to spoil the result.
+    assert (stored / "marks/grades.csv").read_text() == marks.replace("racy,0,0", "racy,2.5,2.5")
     assert not keys(old) - keys(json.loads((stored / "marks/results.json").read_text()))
 
 

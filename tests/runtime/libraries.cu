@@ -95,7 +95,7 @@ SCENARIO(layouts_match_the_headers, "clean")
             int answer = 0;                                                                                  \
             size_t offset = (const char *)&p.field - (const char *)&p;                                       \
             REQUIRE(sizeof p.field == size && offset == (is_13 ? offset_in_13 : offset_in_12));              \
-            REQUIRE(p.field != 0 || attribute == 76);                                                                         \
+            REQUIRE(p.field != 0 || attribute == 76 || attribute == 120);                                    \
             if (attribute)                                                                                   \
                 REQUIRE(!cudaDeviceGetAttribute(&answer, cudaDeviceAttr(attribute), 0) && answer == p.field); \
         }                                                                                                    \

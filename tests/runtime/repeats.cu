@@ -33,7 +33,7 @@ NAMED_RUN(one_launch)
     scale<<<BLOCKS, N>>>(ones(), ones(), 3);
 }
 
-SCENARIO(timing_loop, "clean")
+SCENARIO(timing_loop, "note:unsupported/virtual-time")
 {
     int *in = ones(), *out = ones();
     cudaEvent_t start = new_event(), stop = new_event();

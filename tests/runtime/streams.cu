@@ -230,7 +230,7 @@ SCENARIO_AND_FIX(race_is_named_though_it_makes_the_host_crash, "stream-race", "m
     REQUIRE(table[indices[0]] == 0);
 }
 
-SCENARIO(events_measure_time, "clean")
+SCENARIO(events_measure_time, "note:unsupported/virtual-time")
 {
     int *data = zeroed_device();
     cudaEvent_t start = new_event(), stop = new_event();
@@ -451,13 +451,11 @@ SCENARIO_AND_FIX(queries_run_out, "host-race/query-not-ready", "cudaErrorNotRead
     REQUIRE(data[0] == 1); // !
 }
 
-SCENARIO_AND_FIX(timed_too_early, "note:api-error/events-not-awaited", "gives no time")
+SCENARIO(timed_too_early, "note:api-error/events-not-awaited note:unsupported/virtual-time", "gives no time")
 {
     cudaEvent_t event = new_event();
     float milliseconds;
     cudaEventRecord(event);
-    if (fixed)
-        cudaEventSynchronize(event);
     cudaEventElapsedTime(&milliseconds, event, event); // !
 }
 

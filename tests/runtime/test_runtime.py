@@ -26,12 +26,6 @@ def test_scenarios(warpbook, program):
     assert not misses, misses
 
 
-def test_each_of_the_hosts_causes_has_a_scenario():
-    causes = {page.stem for page in (HERE.parent.parent / "content" / "causes" / "host").glob("*.md")}
-    text = "".join(path.read_text() for path in HERE.glob("*.cu"))
-    assert causes - {expected.partition("/")[2] for _, _, expected, _ in scenario.HEADING.findall(text)} == set()
-
-
 @pytest.mark.parametrize("program", ["error_codes", "hopper_answers"])
 def test_calls_answer_as_on_a_gpu(warpbook, program):
     answers = scenario.check(warpbook, HERE / f"{program}.cu")["stdout"].splitlines()

@@ -182,7 +182,8 @@ static void test_nothing_is_misread(void)
 {
     assert_unsupported(KERNEL("tex.1d.v4.f32.s32 {%r0, %r1, %r2, %r3}, [%rd0, {%r4}];"),
                        "tex.1d.v4.f32.s32 (textures)");
-    assert_unsupported(KERNEL("mma.sync.aligned.m8n8k4 {%r0};"), "mma.sync.aligned.m8n8k4 (tensor cores)");
+    assert_unsupported(KERNEL("mma.sync.aligned.m8n8k4 {%r0};"),
+                       "mma.sync.aligned.m8n8k4 (a form of the tensor cores' instructions)");
     assert_unsupported(KERNEL("fence.acq_rel.cluster;"),
                        "fence.acq_rel.cluster (a form of the PTX instruction)");
     assert_unsupported(KERNEL("add.acquire.u32 %r0, 1, 2;"),
