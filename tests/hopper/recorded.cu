@@ -1,5 +1,5 @@
 // flags: -arch=sm_90a
-// Prints a hash of what each Hopper instruction leaves in memory. recorded.txt is its output on an H200:
+// Prints a hash of what each Hopper instruction leaves in memory. recorded.txt is its output on an H100:
 //
 //     nvcc -arch=sm_90a recorded.cu && ./a.out > recorded.txt
 //

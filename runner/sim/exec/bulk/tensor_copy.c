@@ -165,6 +165,9 @@ static void copy_row(const Box *box, uint32_t row)
     const BulkCopy *copy = box->copy;
     uint64_t address;
     uint32_t first = bytes_before(box, 0), end = bytes_before(box, (int64_t)box->map.sizes[0]);
+    // A GPU stores whole pieces, even if the row ends inside one.
+    if (box->stores)
+        end = (end + PIECE - 1) / PIECE * PIECE;
     AccessBatch global;
     if (first == end || !find_row(box, row, &address) ||
         !batch_of_range(&global, copy->step, copy->lane, address + first, end - first, 1, box->stores))
