@@ -34,6 +34,7 @@ static const char *const counted[][2] = {
     {"unordered_kernels", "kernels that can overlap another kernel"},
     {"unordered_copies", "copies that can overlap a kernel"},
     {"unfreed_allocations", "CUDA allocations that are never freed"},
+    {"graph_kernels", "kernels that a graph runs"},
     {"bulk_copies", "bulk asynchronous copies"},
     {"matrix_products", "matrix products on the tensor cores, summed over all warps,"},
     {"bank_conflicts", "bank conflicts"},

@@ -145,7 +145,9 @@ enum {
     FLOW_BRANCH = 1,    // to a branch or a guard
     FLOW_LOOP_EXIT = 2, // ... that can end a loop around the instruction
     FLOW_RETURNED = 4,
-    FLOW_ESCAPES = 8, // to anything else but arithmetic
+    FLOW_ESCAPES = 8,            // to anything else but arithmetic
+    FLOW_STORED_FOR_CALLER = 16, // through a pointer from the caller
+    FLOW_LENDS_POINTER = 32,     // of a call only: it passes such a pointer on
 };
 
 // Each of the first four and the last four stands for its .x; .y and .z follow it.

@@ -121,17 +121,14 @@ static void note_strong_writes(const AccessEvent *event)
                          event->allocation->kind == MEMORY_SHARED ? block->serial : 0, first_thread + lane);
 }
 
-// The toolkit's pipelines load state of their own from shared memory, which is no work to overlap with.
-static void note_overlap(const AccessEvent *event)
+static void note_overlap(const EventSource *work)
 {
-    WarpCounts *warp = event->source.counts;
-    if (site_owner(event->source.site) == OWNER_TOOLKIT)
-        return;
-    EACH_LANE (lane, event->source.lanes & warp->has_new_copies) {
+    WarpCounts *warp = work->counts;
+    EACH_LANE (lane, work->lanes & warp->has_new_copies) {
         warp->block->launch->overlapped_async_copies += warp->new_copies[lane];
         warp->new_copies[lane] = 0;
     }
-    warp->has_new_copies &= ~event->source.lanes;
+    warp->has_new_copies &= ~work->lanes;
 }
 
 // A lane's copies end in the order of their issue.
@@ -160,8 +157,10 @@ static void on_access(const AccessEvent *event)
     warp->has_worked |= lanes;
     if (!loads && event->order != ORDER_WEAK)
         note_strong_writes(event);
-    if (UNLIKELY(warp->has_new_copies) && loads && is_shared)
-        note_overlap(event);
+    // Work reads shared memory or writes a result. The toolkit's pipelines also load state of their own.
+    if (UNLIKELY(warp->has_new_copies) && loads == is_shared &&
+        site_owner(event->source.site) != OWNER_TOOLKIT)
+        note_overlap(&event->source);
     if (!is_shared)
         *(loads ? &warp->has_read_global : &warp->has_written_global) |= lanes;
     if (is_atomic && !(lanes &= ~event->unchanged))
@@ -200,6 +199,7 @@ static void on_warp_sync(const EventSource *source)
 static void on_warp_exchange(const EventSource *source)
 {
     source->counts->block->launch->warp_exchanges += __builtin_popcount(source->lanes);
+    note_overlap(source);
 }
 
 static void on_bulk_copy(const EventSource *source)

@@ -11,6 +11,7 @@ typedef struct {
     uintptr_t return_address;
     const SourceLine *line;
     uint8_t flow;
+    uint8_t stored_flow; // of a call: that of a value which the callee stores through a pointer argument
     bool line_known, owner_known;
     Owner owner;
 } SiteEntry;
@@ -54,9 +55,16 @@ SiteId site_on_device(SiteId caller, const Instruction *in)
     if (LIKELY(recent[at].in == in && recent[at].caller == caller))
         return recent[at].site;
 
-    unsigned flow = (in->flow & ~FLOW_RETURNED) | (in->flow & FLOW_RETURNED ? site_flow(caller) : 0);
-    SiteEntry site = {
-        .caller = caller, .instruction = in, .line = in->where, .line_known = true, .flow = flow};
+    unsigned callers = caller ? sites.items[caller].stored_flow : 0;
+    unsigned flow = (in->flow & (FLOW_BRANCH | FLOW_LOOP_EXIT | FLOW_ESCAPES)) |
+                    (in->flow & FLOW_RETURNED ? site_flow(caller) : 0) |
+                    (in->flow & FLOW_STORED_FOR_CALLER ? callers : 0);
+    SiteEntry site = {.caller = caller,
+                      .instruction = in,
+                      .line = in->where,
+                      .line_known = true,
+                      .flow = flow,
+                      .stored_flow = flow | (in->flow & FLOW_LENDS_POINTER ? callers : 0)};
     recent[at].in = in;
     recent[at].caller = caller;
     return recent[at].site = intern(caller, (uintptr_t)in, site);

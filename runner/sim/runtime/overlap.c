@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
     Table histories;
     LIST(StreamHistory *) open;
-    int64_t streams, kernels, copies, early_launches;
+    int64_t streams, kernels, copies, early_launches, graph_kernels;
 } OverlapCount;
 
 static LIST(StartedTask) started;
@@ -93,7 +93,8 @@ static StreamHistory *open_history(OverlapCount *count, const Stream *stream)
 static void add_task(OverlapCount *count, const Task *task)
 {
     StreamHistory *own = open_history(count, task->stream);
-    count->early_launches += task->prerequisites != NULL;
+    count->early_launches += task->prerequisites && task->primaries.items[0]->triggers_early;
+    count->graph_kernels += task->work.kind == WORK_KERNEL && task->graph_launched_at != NO_SITE;
     bool is_kernel = task->work.kind != WORK_COPY, is_unordered = false;
     for (size_t i = 0; i < count->open.count; i++) {
         StreamHistory *other = count->open.items[i];
@@ -136,6 +137,7 @@ void overlap_add_measures(void)
             close_histories(&count, entry->known_to_all);
     }
     measure_add("early_launches", count.early_launches);
+    measure_add("graph_kernels", count.graph_kernels);
     measure_add("streams_used", count.streams);
     measure_add("unordered_kernels", count.kernels);
     measure_add("unordered_copies", count.copies);

@@ -8,7 +8,7 @@ enum { INTO_FRAME = 1, INTO_CALLER = 2 };
 // Sweeps go against the flow of values, so each settles all but what goes round a loop.
 enum { MAX_SWEEPS = 24 };
 
-enum { FLOW_BITS = 4 };
+enum { FLOW_BITS = 5 };
 
 // Locals are followed in cells of this many bytes; those past the last cell share it.
 enum { CELL_BYTES = 4, MAX_CELLS = 2000 };
@@ -167,11 +167,11 @@ static unsigned flow_into(const Search *s, Instruction *in)
     case OP_RETURN:
         return FLOW_RETURNED;
     case OP_CALL:
-        return FLOW_ESCAPES | (operands_point(s, in) & INTO_CALLER ? FLOW_RETURNED : 0);
+        return FLOW_ESCAPES | (operands_point(s, in) & INTO_CALLER ? FLOW_STORED_FOR_CALLER : 0);
     case OP_STORE: // through a pointer from the caller, it is another way to return a value
         if (cells_of(s, in, &first, &last))
             return 0;
-        return FLOW_ESCAPES | (address_points(s, in) & INTO_CALLER ? FLOW_RETURNED : 0);
+        return FLOW_ESCAPES | (address_points(s, in) & INTO_CALLER ? FLOW_STORED_FOR_CALLER : 0);
     default:
         return FLOW_ESCAPES;
     }
@@ -183,7 +183,8 @@ static void sweep_function(Search *s)
         Instruction *in = &s->draft->code.items[i];
         unsigned onward = flow_of_results(s, in), inward = onward | flow_into(s, in);
         // A call that is given our caller's pointer can return a value through it on our behalf.
-        record(in, in->op == OP_CALL ? onward | (inward & FLOW_RETURNED) : onward);
+        bool lends = in->op == OP_CALL && operands_point(s, in) & INTO_CALLER;
+        record(in, onward | (lends ? FLOW_LENDS_POINTER : 0));
         mark_operands(s, in, inward);
         mark_frame(s, in, in->op == OP_LOAD ? onward : inward);
         if (is_register(in->guard))
