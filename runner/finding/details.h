@@ -32,6 +32,7 @@ typedef struct {
     const char *who;
     PartyAction action;
     FindingSite *site;
+    bool is_async_copy;
     bool in_kernel; // `block` and `thread` are set
     int block[3], thread[3];
     int round; // of the loop that both sides are in, from 1; 0 if there is none, or it is not known

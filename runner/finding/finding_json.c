@@ -80,6 +80,7 @@ static const Schema PARTY = STRUCT(FindingParty,
     POINTER("site", FindingParty, site, SITE),
     FLAGGED("block", FindingParty, block, in_kernel, TRIPLE),
     FLAGGED("thread", FindingParty, thread, in_kernel, TRIPLE),
+    OPTIONAL("async_copy", FindingParty, is_async_copy, BOOL),
     OPTIONAL("round", FindingParty, round, INT));
 
 static const Schema SYNC = STRUCT(FindingSync,

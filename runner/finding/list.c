@@ -124,6 +124,14 @@ static bool explains(const Finding *root, const Finding *finding, bool root_came
     case KIND_UNINITIALIZED_READ:
         return (same_subject && (finding_is_race(root) || is_bad_access)) ||
                (root_came_first && root->kind == KIND_API_ERROR);
+    case KIND_SHARED_RACE:
+    case KIND_GLOBAL_RACE: // an index that is too large first runs into its neighbours' elements
+        return same_subject && root->kind == KIND_OUT_OF_BOUNDS && finding->cause_id == CAUSE_SAME_ELEMENT &&
+               same_line(anchor(root, 0), anchor(finding, 0));
+    case KIND_HOST_RACE:
+        return root_came_first && root->kind == finding->kind && root->cause_id == finding->cause_id &&
+               finding->cause_id == CAUSE_PAGEABLE_DOWNLOAD_NOT_AWAITED &&
+               same_line(anchor(root, 0), anchor(finding, 0));
     case KIND_DEADLOCK:
         return same_subject && finding_is_race(root) && root->cause_id == CAUSE_MISSING_BARRIER;
     case KIND_API_ERROR:

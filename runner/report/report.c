@@ -1,6 +1,7 @@
 // A whole verdict: its outcome, what each judge found, and the order of its parts.
 #include "report/report.h"
 
+#include "judge/base/support.h"
 #include "report/efficiency.h"
 #include "report/glyph.h"
 
@@ -62,6 +63,16 @@ void report_add_outcome(Text *text, const Verdict *verdict)
     }
 }
 
+static bool has_harmful_witness(const Verdict *verdict)
+{
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const char *outcome = json_text_at(verdict_finding(verdict, i)->witness, "outcome");
+        if (outcome && !g_str_equal(outcome, "none"))
+            return true;
+    }
+    return false;
+}
+
 static void add_simulator(Text *line, const Verdict *verdict)
 {
     int faults = 0;
@@ -84,7 +95,7 @@ static void add_simulator(Text *line, const Verdict *verdict)
         text_addf(line, STYLE_PLAIN, " in %d case%s", verdict->cases, plural(verdict->cases));
     g_autofree char *coverage = verdict_coverage(verdict);
     text_addf(line, STYLE_PLAIN, "; tried %s", coverage);
-    if (verdict->exercise && verdict_right_but_racy(verdict))
+    if (verdict->exercise && verdict_right_but_racy(verdict) && !has_harmful_witness(verdict))
         text_add(line, STYLE_PLAIN, ", all with right results");
 }
 

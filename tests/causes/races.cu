@@ -328,3 +328,36 @@ __global__ void doubled(int *out, bool fixed)
     while (old != assumed);
 }
 SCENARIO_AND_FIX(seed, "note:global-race/cas-seed") { run(doubled, 2, 4); }
+
+// The last block to arrive passes the signal on through another word.
+__global__ void relayed_signal(int *data, bool has_fence)
+{
+    int *arrivals = data + 8, *gate = data + 9;
+    data[blockIdx.x] = 1;
+    __threadfence();
+    if (atomicAdd(arrivals, 1) == gridDim.x - 1) {
+        if (has_fence)
+            __threadfence();
+        atomicExch(gate, 1);
+    }
+    while (!atomicAdd(gate, 0)) {
+    }
+    __threadfence();
+    data[16 + blockIdx.x] = blockIdx.x == 1 ? data[0] : 0;
+}
+SCENARIO_AND_FIX(signal_relayed_without_a_fence, "global-race/missing-order")
+{
+    launch(relayed_signal, 3, 1, fixed);
+}
+
+__global__ void fill_rows(int *out, int width)
+{
+    __shared__ int rows[2][4];
+    for (int i = 0; i < width; i++)
+        rows[threadIdx.x][i] = i;
+    out[threadIdx.x] = 0;
+}
+SCENARIO_AND_FIX(overrun_is_the_root_of_its_race, "out-of-bounds")
+{
+    launch(fill_rows, 1, 2, fixed ? 4 : 6);
+}

@@ -42,7 +42,7 @@ SCENARIO_AND_FIX(legacy_wait_covers_blocking_streams_only, "host-race/waited-for
     REQUIRE(data[3] == 1);
 }
 
-SCENARIO_AND_FIX(idle_blocking_stream_does_not_wait_for_legacy, "host-race/waited-for-other-stream", "waited on stream `stream`")
+SCENARIO_AND_FIX(idle_blocking_stream_does_not_wait_for_legacy, "host-race/waited-for-other-stream", "waited on `stream`")
 {
     int *data = zeroed_pinned();
     cudaStream_t stream = new_stream(cudaStreamDefault);

@@ -119,7 +119,7 @@ void witness_search_orders(WitnessSearch *search)
 static json_t *steps_of_copy(const Finding *race, bool lands_late)
 {
     g_autofree char *element = g_strdup_printf("`%s`", race->object->element);
-    size_t copy_side = race->replay_key && race->parties[0].action == PARTY_READS;
+    size_t copy_side = race->parties[1].is_async_copy && !race->parties[0].is_async_copy;
     FindingParty copy = race->parties[copy_side];
     copy.who = "the asynchronous operation";
     const FindingParty *first = lands_late ? &race->parties[!copy_side] : &copy,

@@ -21,7 +21,7 @@ const char *stream_name(const Stream *stream)
     if (stream->trunk)
         return stream_name(stream->trunk);
     const char *name = name_in_source(stream);
-    return name ? sim_format("stream `%s`", name) : stream->name;
+    return name ? sim_format(strcmp(name, "stream") ? "stream `%s`" : "`%s`", name) : stream->name;
 }
 
 const char *stream_label(const Stream *stream)

@@ -49,6 +49,11 @@ static bool is_op(const Record *record, Opcode op)
     return site_instruction(record_site(record))->op == op;
 }
 
+static bool sets_up_mbarrier(const Record *record)
+{
+    return is_op(record, OP_MBARRIER) && site_instruction(record_site(record))->mode == MBARRIER_INIT;
+}
+
 static bool at_one_line(SiteId a, SiteId b)
 {
     const SourceLine *first = site_user_line(a), *second = site_user_line(b);
@@ -221,6 +226,8 @@ static bool between_blocks(Inquiry *inquiry)
         }
     }
     bool has_atomic = record_is_atomic(inquiry->earlier) || record_is_atomic(inquiry->later);
+    if (!has_atomic && inquiry->diagnosis.awaited)
+        return conclude(inquiry, CAUSE_MISSING_ORDER, RANK_NO_ORDER);
     return conclude(inquiry, has_atomic ? CAUSE_ATOMIC_AND_PLAIN : CAUSE_BLOCKS_UNORDERED, RANK_NO_ORDER);
 }
 
@@ -283,6 +290,7 @@ Diagnosis race_diagnose(const RaceSample *sample, const ThreadAccess sides[2], H
     diagnosis->first = sides[!in_order].site;
     diagnosis->second = sides[in_order].site;
     diagnosis->address = inquiry.address;
+    diagnosis->sets_up_mbarrier = sets_up_mbarrier(inquiry.earlier) || sets_up_mbarrier(inquiry.later);
     const SyncEvent *wait = last_wait_before(&sides[1]);
     diagnosis->awaited = wait ? wait->address : 0;
     if (!time_is_async(sides[0].time))
@@ -313,6 +321,8 @@ static bool share_a_line(const Diagnosis *a, const Diagnosis *b)
 
 bool diagnosis_leads_to(const Diagnosis *root, const Diagnosis *other)
 {
+    if (root->sets_up_mbarrier && !other->sets_up_mbarrier && root->cause == other->cause)
+        return one_barrier_serves_both(root, other);
     return root->cause == CAUSE_ATOMIC_AND_PLAIN && other->cause != root->cause &&
            (other->awaited == root->address ||
             (other->address == root->address && share_a_line(root, other)));
@@ -320,6 +330,8 @@ bool diagnosis_leads_to(const Diagnosis *root, const Diagnosis *other)
 
 bool diagnoses_share_remedy(const Diagnosis *a, const Diagnosis *b, bool same_variable)
 {
+    if (b->sets_up_mbarrier && !a->sets_up_mbarrier)
+        return false;
     if (needs_barrier(a->cause) && needs_barrier(b->cause))
         return one_barrier_serves_both(a, b);
     if (a->cause != b->cause)

@@ -20,6 +20,7 @@ typedef struct {
     const char *culprit_label;
     const char *detail; // for the wording
     int rounds[2];
+    bool sets_up_mbarrier;         // one of the accesses does
     SiteId barrier, first, second; // the last barrier, and the two accesses in the program's order after it
     uint64_t address, awaited;     // the racing word, and the one that the later thread last waited on
 } Diagnosis;

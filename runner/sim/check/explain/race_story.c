@@ -51,6 +51,7 @@ static void add_party(Finding *finding, const CheckedLaunch *launch, const Recor
                   : place.writes           ? PARTY_WRITES
                                            : PARTY_READS,
         .site = finding_site(finding, place.site),
+        .is_async_copy = site_instruction(place.site)->op == OP_ASYNC_COPY,
         .in_kernel = true,
         .round = round,
     };
