@@ -46,7 +46,9 @@ def misses(warpbook, program):
     found = []
     for heading in headings:
         has_fix, name, expected, words = heading.groups("")
-        if why := mismatch(check(warpbook, program, name), expected, words, marked_lines(text, heading)):
+        verdict = check(warpbook, program, name)
+        assert "compile-error" not in [f["kind"] for f in verdict["findings"]], verdict["findings"]  # or all would fail
+        if why := mismatch(verdict, expected, words, marked_lines(text, heading)):
             found.append(f"{name}: {why}")
         if has_fix and (why := mismatch(check(warpbook, program, name, "fixed"), "clean")):
             found.append(f"{name}, fixed: {why}")

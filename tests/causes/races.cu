@@ -347,7 +347,8 @@ __global__ void relayed_signal(int *data, bool has_fence)
 }
 SCENARIO_AND_FIX(signal_relayed_without_a_fence, "global-race/missing-order")
 {
-    launch(relayed_signal, 3, 1, fixed);
+    relayed_signal<<<3, 1>>>(zeroed(), fixed);
+    cudaDeviceSynchronize();
 }
 
 __global__ void fill_rows(int *out, int width)
@@ -359,5 +360,6 @@ __global__ void fill_rows(int *out, int width)
 }
 SCENARIO_AND_FIX(overrun_is_the_root_of_its_race, "out-of-bounds")
 {
-    launch(fill_rows, 1, 2, fixed ? 4 : 6);
+    fill_rows<<<1, 2>>>(zeroed(), fixed ? 4 : 6);
+    cudaDeviceSynchronize();
 }
