@@ -13,8 +13,8 @@ enum {
     SHORTEST_RANGE = 1024,
     // A journal may take twice its allocation's bytes and a little more, or a share of a common reserve.
     SPARE_BYTES = 1 << 16,
-    MOST_BYTES_FROM_RESERVE = 1 << 22,
-    RESERVE_BYTES = 1 << 26,
+    MOST_BYTES_FROM_RESERVE = 1 << 25,
+    RESERVE_BYTES = 1 << 27,
 };
 
 // The newest of some accesses, and of the writes among them: an actor of its launch or agent, or in shared
@@ -41,6 +41,7 @@ typedef struct Journal {
     uint32_t ordered_below;
     Newest marked;
     Marks marks;
+    bool defers_marks; // its entries are all reads of shared memory, and are not in the marks yet
     size_t recent[RECENT_ENTRIES]; // one more than the index of each of its last entries; or 0
     unsigned next_recent;
 } Journal;
@@ -70,6 +71,7 @@ static uint64_t barrier_interval(const CheckedBlock *block)
 static void forget_entries(Journal *journal)
 {
     journal->count = journal->start = journal->interval_count = 0;
+    journal->defers_marks = false;
     memset(journal->recent, 0, sizeof journal->recent);
 }
 
@@ -110,8 +112,23 @@ static void replay(const Viewer *viewer, Allocation *allocation, const JournalEn
     }
 }
 
+static Marks *marks_of(Journal *journal, const Allocation *allocation)
+{
+    if (UNLIKELY(!journal->marks.words))
+        journal->marks.words = sim_zeroed(allocation->shadow->word_count);
+    return &journal->marks;
+}
+
+static void mark_deferred_reads(Journal *journal, const Allocation *allocation)
+{
+    for (size_t i = 0; journal->defers_marks && i < journal->count; i += entry_span(&journal->entries[i]))
+        marks_share(marks_of(journal, allocation), &journal->entries[i], 0);
+    journal->defers_marks = false;
+}
+
 static void flush(Journal *journal, Allocation *allocation)
 {
+    mark_deferred_reads(journal, allocation);
     for (size_t i = 0; i < journal->count; i += entry_span(&journal->entries[i])) {
         Viewer viewer = viewer_of_entry(journal, allocation, &journal->entries[i]);
         replay(&viewer, allocation, &journal->entries[i]);
@@ -282,15 +299,20 @@ static MarkOutcome mark(Journal *journal, const CheckedWarp *warp, const Allocat
 {
     const Record *record = &entry->record;
     bool writes = record->what & WHAT_WRITES, is_ordinary = !(record->what & WHAT_FORM);
+    // Reads do not conflict with each other, and most intervals in shared memory have nothing else.
+    if (allocation->kind == MEMORY_SHARED && !writes && !journal->marked.write) {
+        journal->defers_marks = true;
+        return MARKED;
+    }
+    mark_deferred_reads(journal, allocation);
     const JournalEntry *match =
         is_ordinary && (writes || journal->marked.write) ? recent_match(journal, entry) : NULL;
     if (match && match->record.what & WHAT_WRITES)
         return match->record.time == record->time ? MARKED_NEEDLESS : MARKED;
-    if (UNLIKELY(!journal->marks.words))
-        journal->marks.words = sim_zeroed(allocation->shadow->word_count);
+    Marks *marks = marks_of(journal, allocation);
     return writes && is_ordinary
-               ? marks_write(&journal->marks, entry, match)
-               : marks_share(&journal->marks, entry, sharer_number(warp, allocation, record));
+               ? marks_write(marks, entry, match)
+               : marks_share(marks, entry, sharer_number(warp, allocation, record));
 }
 
 // A write to shared memory must outlast barriers if the async proxy could come to read it.
