@@ -3,18 +3,30 @@ title: The schedule that has no effect
 form: program
 fails_with: [wrong-result]
 cases:
-  - {name: four steps of 150 weights, n: 150, steps: 4}
-  - {name: one step of 20 weights, n: 20, steps: 1}
+  - name: four steps of 150 weights
+    n: 150
+    steps: 4
+    goals:
+      - measure: graph_kernels
+        at_least: 8
+        message: Too few kernels run in a graph. Keep running every step in the graph.
+  - name: one step of 20 weights
+    n: 20
+    steps: 1
+    goals:
+      - measure: graph_kernels
+        at_least: 2
+        message: Too few kernels run in a graph. Keep running every step in the graph.
 goals:
   - measure: host_waits
     at_most: 2
     message: The host waits in the middle of training. In each of the two calls it may wait once, at the end.
   - measure: unfreed_allocations
     at_most: 0
-    message: Some GPU memory is never freed, so every call leaks it.
+    message: Some GPU memory is never freed. Each call must free what it allocates.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.

@@ -9,8 +9,8 @@ __global__ void descend(int *weights, const int *slopes, int n, int rate)
 int rate_at(int step);
 
 // Each step subtracts its rate times `slopes` from `weights`. Both are on the
-// device. Keep the graph. The host may wait only once, at the end, and no
-// memory may be left allocated.
+// device. Keep running every step in the graph. The host may wait only once, at
+// the end, and no memory may be left allocated.
 void train(int *weights, const int *slopes, int n, int steps,
            cudaStream_t stream)
 {

@@ -4,15 +4,29 @@ form: program
 fails_with: [use-after-free]
 cause: kernel-uses-freed-memory
 cases:
-  - {name: three steps of 200, n: 200, steps: 3}
-  - {name: one step of 30, n: 30, steps: 1}
+  - name: three steps of 60, then one of 200
+    n: 60
+    longer: 200
+    steps: 3
+    goals:
+      - measure: graph_kernels
+        at_least: 4
+        message: Too few kernels run in a graph. Keep running every step in the graph.
+  - name: one step of 30, then one of 70
+    n: 30
+    longer: 70
+    steps: 1
+    goals:
+      - measure: graph_kernels
+        at_least: 2
+        message: Too few kernels run in a graph. Keep running every step in the graph.
 goals:
   - measure: unfreed_allocations
     at_most: 0
-    message: Some GPU memory is never freed, so every call leaks it.
+    message: Some GPU memory is never freed. Each call must free what it allocates.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.

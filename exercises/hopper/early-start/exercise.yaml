@@ -11,7 +11,9 @@ cases:
     goals:
       - measure: early_launches
         at_least: 6
-        message: The layers no longer start early. Each must be free to start before the one ahead has ended.
+        message: >-
+          Too few layers are free to start before the one ahead has ended. That takes both the launch attribute
+          and a trigger in the layer ahead.
   - {name: two layers of 7, n: 7, layers: 2}
 goals:
   - measure: host_waits
@@ -19,7 +21,7 @@ goals:
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 0
     message: The host reads data that the kernels should process. Keep that work on the GPU.

@@ -12,20 +12,21 @@ cases:
       - measure: unordered_kernels
         at_least: 2
         message: The two channels now run one after the other. They must be free to overlap.
-  - name: two calls with 100 samples
+  - name: two calls with 100 samples that the caller copies in and out
     n: 100
     calls: 2
+    copies: 1
     goals:
       - measure: unordered_kernels
         at_least: 4
-        message: The two channels now run one after the other. They must be free to overlap in every call.
+        message: In at least one call, the two channels run one after the other. They must be free to overlap.
 goals:
   - measure: host_waits
     at_most: 0
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
 story: |
   "Each channel has its own stream, its own buffer and its own volume. Now and then the left channel
   comes out at the volume of the right one."

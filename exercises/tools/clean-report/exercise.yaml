@@ -10,9 +10,15 @@ goals:
   - measure: device_waits
     at_most: 0
     message: This waits for all the work on the device. Wait only for your own.
+  - measure: waits_for_others
+    counts: waits for another user's stream
+    at_most: 0
+    message: >-
+      The function waits for another user's work as well as its own. The default stream does that: it waits
+      for every blocking stream. Keep your work in `stream`.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.
@@ -35,7 +41,8 @@ story: |
   ========= ERROR SUMMARY: 0 errors
   ```
 
-  Find out what the reviewer means.
+  Find out what the reviewer means. Your fix must not wait for the work that others have queued in their own
+  streams, which may be blocking streams.
 hints:
   - |
     The lesson lists what each tool checks. Which parts of this file does none of them check?
@@ -53,3 +60,6 @@ debrief: |
   None of the four tools checks the order between streams, or between a stream and the host. "0 errors"
   means that one run had no error of the kinds that the tool looks for. For all other bugs you need the
   question of this course: what makes this access wait for that one?
+
+  Waiting for the first copy in the default stream would also remove its race. But the default stream
+  waits for every blocking stream, so the function would then wait for other users too.

@@ -42,3 +42,15 @@ wrong:
         replace: |-
           (update, stream);
                   cudaStreamSynchronize(stream);
+  - name: plain-launches
+    why: >-
+      Each launch gets its own rate, but there is no graph any more, and the task is to keep it.
+    fails_with: [goal-missed]
+    edits:
+      - find: "    int rate = rate_at(0);"
+        through: "cudaGraphDestroy(graph);"
+        replace: |2-
+              int blocks = (n + 127) / 128;
+              for (int step = 0; step < steps; step++)
+                  descend<<<blocks, 128, 0, stream>>>(weights, slopes, n, rate_at(step));
+              cudaStreamSynchronize(stream);

@@ -36,3 +36,29 @@ wrong:
       - find: |2
               ~DeviceArray() { cudaFree(data); }
         replace: ""
+  - name: static-temporary
+    why: >-
+      The temporary now outlives the graph, but it keeps the size of the first call. A later call with a
+      longer signal writes past its end.
+    fails_with: [out-of-bounds]
+    edits:
+      - find: "    DeviceArray halfway(n);"
+        replace: "    static DeviceArray halfway(n);"
+  - name: plain-launches
+    why: >-
+      The result is right, but there is no graph any more, so each step pays for two launches again.
+    fails_with: [goal-missed]
+    edits:
+      - find: "static cudaGraphExec_t record_step"
+        through: "return step;\n}\n\n"
+        replace: ""
+      - find: "    cudaGraphExec_t step = record_step"
+        through: "cudaGraphExecDestroy(step);"
+        replace: |2-
+              DeviceArray halfway(n);
+              int blocks = (n + 127) / 128;
+              for (int i = 0; i < steps; i++) {
+                  blur<<<blocks, 128, 0, stream>>>(signal, n, halfway.data);
+                  blur<<<blocks, 128, 0, stream>>>(halfway.data, n, signal);
+              }
+              cudaStreamSynchronize(stream);

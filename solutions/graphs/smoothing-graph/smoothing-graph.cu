@@ -31,7 +31,8 @@ static cudaGraphExec_t record_step(int *signal, int n, DeviceArray &halfway,
 }
 
 // Blurs `signal`, which is on the device, twice in each step. The work must be
-// finished on return, and no memory may be left allocated. Keep the graph.
+// finished on return, and no memory may be left allocated. Keep running every
+// step in the graph.
 void smooth(int *signal, int n, int steps, cudaStream_t stream)
 {
     DeviceArray halfway(n);

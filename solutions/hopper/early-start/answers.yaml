@@ -37,3 +37,12 @@ wrong:
     fails_with: [goal-missed]
     edits:
       - {find: "Allowed = 1;", replace: "Allowed = 0;"}
+  - name: no-trigger
+    why: >-
+      The race is gone, but without a trigger a layer may start only when every block of the one ahead
+      has finished.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "    cudaTriggerProgrammaticLaunchCompletion();\n"
+        replace: ""
