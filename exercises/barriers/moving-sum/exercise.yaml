@@ -8,11 +8,11 @@ cases:
     n: 300
     goals:
       - measure: global_loads
-        at_most: 600
-        message: Samples are loaded from global memory many times. Load them once for each block, and share them.
+        at_most: 360
+        message: A block makes more loads from global memory than it needs samples. Load each once, and share it.
       - measure: writing_threads
         at_least: 150
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: 64 samples, n: 64}
   - {name: three samples, n: 3}
 goals:
@@ -23,7 +23,8 @@ story: |
   Write `moving_sum`. Each output is the sum of nine samples: its own, the four before it and the four
   after it. Samples outside the array count as 0.
 
-  Nine threads need each sample, but a block may load it from global memory only once.
+  Nine threads need each sample, but a block may load it from global memory only once. It may not load
+  samples that it does not need.
 hints:
   - |
     Which samples does a block of 64 threads need? It is more than 64.

@@ -9,10 +9,10 @@ cases:
     goals:
       - measure: divergent_branches
         at_most: 100
-        message: The threads that work are spread over all the warps, so each warp runs with most of its lanes idle.
+        message: Warps split at branches too often, and some lanes are idle each time. Keep the threads that work together.
       - measure: bank_conflicts
         at_most: 64
-        message: Neighbouring lanes access words that are far apart, so several of them need the same bank.
+        message: Too often, lanes of a warp need different words from one bank. Let neighbouring lanes access neighbouring words.
   - {name: 300 values, n: 300}
 goals:
   - measure: busiest_thread_accesses
@@ -23,7 +23,7 @@ story: |
   of its lanes have anything to add."
 
   Make the sums right. With 4 full blocks, split a warp at a branch at most 100 times, and have at most
-  64 bank conflicts.
+  64 bank conflicts. Keep the additions spread: no thread may access memory more than 64 times.
 hints:
   - |
     Thread 0 reads `part[32]` in the sixth step. Which thread writes that element, and in which steps? After

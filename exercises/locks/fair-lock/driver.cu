@@ -3,8 +3,19 @@
 
 constexpr int ROOM = 16, BLOCK = 4;
 
+// A lock that gives out a number only when it is free serves threads in any order. Here it hangs.
+static void drive_queue(wb::Case &c, int threads)
+{
+    auto lock = c.inout<int>("lock (next, serving)", 2);
+    c.reference([&] { lock.fill(threads); });
+    c.attempt([&] { c.launch_cooperative("form_queue", {threads, 1}, lock); });
+}
+
 void drive(wb::Case &c)
 {
+    if (int threads = c.integer("queue", 0))
+        return drive_queue(c, threads);
+
     int n = c.integer("n"), count = c.integer("lots");
     auto lots = c.input<int>("lots", n), bids = c.input<int>("bids", n).random(1, 999);
     auto lists = c.inout<int>("lists", count, ROOM);

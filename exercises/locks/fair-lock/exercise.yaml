@@ -14,14 +14,15 @@ cases:
         message: Bids for different lots wait for the same lock. Use the lock of each lot.
       - measure: writing_threads
         at_least: 48
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: five bids for one lot, n: 5, lots: 1}
+  - {name: two threads queue behind the holder, queue: 3}
 story: |
   Write `lock` and `unlock` as a *ticket lock*, which serves threads in the order they arrive. A thread
   takes the next number from `next`, and waits until `serving` shows that number. When it leaves, it
   advances `serving`.
 
-  The kernel that uses the lock is finished. Do not change it.
+  The two kernels that use the lock are finished. Do not change them.
 hints:
   - |
     Several threads use each of the two counters at the same time. Which accesses to them can be plain?

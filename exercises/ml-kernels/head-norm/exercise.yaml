@@ -10,7 +10,7 @@ cases:
 goals:
   - measure: barriers
     at_most: 0
-    message: A block barrier makes the tiles wait for each other. They share nothing, so each must be free to run alone.
+    message: A block barrier makes the tiles wait for each other. They share nothing, so they need none.
   - measure: busiest_thread_accesses
     at_most: 30
     message: One thread does far more than its share. Keep the work spread over the threads.
@@ -35,3 +35,6 @@ debrief: |
 
   When you work with a group, take every number from the group: `thread_rank()`, `meta_group_rank()` and
   `meta_group_size()`. A literal 32 beside them stays behind when the size changes.
+
+  `__syncwarp()` in place of the second `tile.sync()` also removes that race, but it makes the two tiles
+  of a warp wait for each other. `tile.sync()` waits only for the threads that share the row.

@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 150
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: seven weights, n: 7}
 goals:
   - measure: busiest_thread_accesses

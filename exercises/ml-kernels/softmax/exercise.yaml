@@ -12,9 +12,10 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 200
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: large logits, rows: 2, width: 70, centre: 500}
   - {name: very negative logits, rows: 3, width: 5, centre: -500}
+  - {name: one logit far above the rest of its row, rows: 5, width: 160, centre: -496, peak: 500}
 goals:
   - measure: busiest_thread_accesses
     at_most: 70
@@ -26,8 +27,11 @@ story: |
   Write `softmax`, which turns each row of scores (*logits*) into probabilities: `exp(x)` divided by the
   row's sum of `exp(x)`.
 
-  Logits can be as large as 500 or as small as -500, where `expf` alone gives infinity or 0. You may use
-  six block barriers.
+  Logits can be as large as 500 or as small as -500, where `expf` alone gives infinity or 0. One row can
+  hold both.
+
+  You may use six block barriers. Spread the reductions over the threads too: no thread may access shared
+  or global memory more than 70 times. The rows here have at most 300 logits.
 hints:
   - |
     Subtracting one number from all logits of a row does not change the result. Which number keeps every

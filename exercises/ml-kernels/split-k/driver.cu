@@ -1,4 +1,5 @@
 #include "warpbook.h"
+#include <cmath>
 #include <initializer_list>
 
 constexpr int ROWS = 64;
@@ -14,6 +15,12 @@ void drive(wb::Case &c)
     for (auto buffer : {weights, x, bias})
         for (float &value : buffer)
             value = c.random(1, 9);
+    // Each part is one exact product and there is no bias, so only the order of the parts decides the rounding.
+    if (c.integer("rounding", 0)) {
+        bias.fill(0);
+        for (float &weight : weights)
+            weight = std::ldexp(c.random(-9999, 9999), c.random(0, 20));
+    }
 
     c.reference([&] {
         for (int call = 0; call < 2; call++)

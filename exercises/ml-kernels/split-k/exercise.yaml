@@ -11,12 +11,13 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 200
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: nine outputs in two splits, rows: 9, inner: 7, splits: 2}
+  - {name: four parts whose rounding depends on their order, rows: 40, inner: 4, splits: 4, rounding: 1}
 goals:
   - measure: global_atomics
     at_most: 40
-    message: The outputs are now added with atomics, so their rounding depends on the order. Keep the turns.
+    message: Too many atomics change global memory. Use them only to pass the turn, and add the parts without them.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.

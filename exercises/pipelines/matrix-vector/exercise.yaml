@@ -11,9 +11,12 @@ cases:
       - measure: overlapped_async_copies
         at_least: 24
         message: Too few copies are in flight while the block computes. Start the next tile's copy before you use this tile.
+      - measure: shared_loads
+        at_least: 24
+        message: Too little of what the copies bring is read. Compute from the copy in shared memory.
       - measure: global_loads
         at_most: 6000
-        message: Every thread loads all of x. Load each element of x once, and share it.
+        message: There are too many loads from global memory. Load each element of x once, and share it.
       - measure: busiest_thread_accesses
         at_most: 600
         message: One thread does far more than its share. Keep the work spread over the threads.

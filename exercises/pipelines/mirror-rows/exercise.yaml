@@ -11,7 +11,10 @@ cases:
     goals:
       - measure: overlapped_async_copies
         at_least: 24
-        message: No copy is in flight while the block works. Keep the next row loading during the work on this one.
+        message: Too few copies are in flight while the block works. Keep the next row loading during the work on this one.
+      - measure: shared_loads
+        at_least: 24
+        message: Too little of what the copies bring is read. Compute from the copy in shared memory.
   - {name: one row of 40, rows: 1, width: 40}
 goals:
   - measure: busiest_thread_accesses

@@ -2,7 +2,7 @@
 
 // Adds to each pixel the pixel at the mirrored position of its row.
 // One block with a thread for each column, at most 128. Keep it so, and keep
-// the next row loading while this one is used.
+// the next row loading while this one is used from shared memory.
 __global__ void add_mirror(const int *image, int height, int *out)
 {
     __shared__ int rows[2][128];

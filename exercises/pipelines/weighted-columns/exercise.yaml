@@ -10,7 +10,10 @@ cases:
     goals:
       - measure: overlapped_async_copies
         at_least: 32
-        message: No copy is in flight while the block works. Keep later rows loading during the work on this one.
+        message: Too few copies are in flight while the block works. Keep later rows loading during the work on this one.
+      - measure: shared_loads
+        at_least: 32
+        message: Too little of what the copies bring is read. Compute from the copy in shared memory.
   - {name: two rows, rows: 2}
   - {name: one row, rows: 1}
 goals:

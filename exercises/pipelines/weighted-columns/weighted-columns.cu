@@ -4,7 +4,7 @@ constexpr int WIDTH = 64, STAGES = 3;
 
 // out[x] is the sum over all rows y of (y + 1) * table[y][x].
 // One block of WIDTH threads. Keep it so, and keep later rows loading while
-// this one is used.
+// this one is used from shared memory.
 __global__ void weighted_columns(const int *table, int rows, int *out)
 {
     __shared__ int stage[STAGES][WIDTH];

@@ -9,7 +9,7 @@ cases:
 goals:
   - measure: busiest_block_accesses
     at_most: 150
-    message: A block reads the lengths of many other messages. Let it get its start from the message before.
+    message: A block accesses memory more than 150 times. Let it get its start from the message before.
 story: |
   "Each block packs one message, directly after the message before it. It has run for years with batches
   of a hundred. With a few hundred messages, on a GPU that is shared with other jobs, it sometimes never

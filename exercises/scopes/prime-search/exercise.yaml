@@ -4,7 +4,13 @@ form: kernel
 fails_with: [global-race]
 cause: scope-too-narrow
 cases:
-  - {name: 400 numbers and three blocks, n: 400, blocks: 3}
+  - name: 400 numbers and three blocks
+    n: 400
+    blocks: 3
+    goals:
+      - measure: atomic_words
+        at_least: 2
+        message: Atomics no longer change both `*next` and `*total`. Keep taking batches from one, and adding to the other.
   - {name: 90 numbers and five blocks, n: 90, blocks: 5}
   - {name: 70 numbers and one block, n: 70, blocks: 1}
 goals:

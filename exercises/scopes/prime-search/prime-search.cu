@@ -12,7 +12,8 @@ __device__ bool is_prime(int number)
 }
 
 // Counts the primes among n numbers. Each block of 32 threads takes batches of
-// 32 numbers until none are left; keep that plan. *next and *total start at 0.
+// 32 numbers from the counter *next until none are left, and then adds its
+// count to *total; keep that plan. Both counters start at 0.
 __global__ void count_primes(const int *numbers, int n, int *next, int *total)
 {
     __shared__ int first, found;

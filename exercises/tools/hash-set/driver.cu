@@ -11,11 +11,12 @@ struct Bucket {
 void drive(wb::Case &c)
 {
     int n = c.integer("n"), different = c.integer("different"), first = 2 * c.random(1, 400);
+    int apart = c.integer("apart", 1);
     auto keys = c.input<int>("keys", n);
     auto table = c.input<Bucket>("table", BUCKETS);
     auto outcomes = c.inout<int>("outcomes (added, known, full)", 3);
     for (int i = 0; i < n; i++)
-        keys[i] = first + i % different;
+        keys[i] = first + i * different / n * apart;
 
     int added = std::min(different, BUCKETS * ROOM);
     auto grade = [&](int stored, int locked) {
@@ -32,7 +33,7 @@ void drive(wb::Case &c)
         c.launch("insert_all", {n, 1}, keys, table, BUCKETS, outcomes);
         table.fetch();
         int stored = 0, locked = 0;
-        for (int key = first; key < first + different; key++) {
+        for (int key = first; key < first + different * apart; key += apart) {
             const Bucket &bucket = table[key % BUCKETS];
             stored += std::count(bucket.keys, bucket.keys + std::clamp(bucket.count, 0, ROOM), key);
         }

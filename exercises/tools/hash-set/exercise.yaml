@@ -11,8 +11,9 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 8
-        message: Some blocks do nothing. Keep a block for each key.
+        message: Too few blocks share the work. Keep a block for each key.
   - {name: three different keys, n: 3, different: 3}
+  - {name: two keys of one bucket twice each, n: 4, different: 2, apart: 2}
 story: |
   "I insert the key 42 three times, and the kernel never ends. I ran it in cuda-gdb and interrupted it.
   Of the three blocks only one is left, so nobody else can be in its way. Is `atomicCAS` broken?"

@@ -9,6 +9,11 @@ void drive(wb::Case &c)
     // A tie in which the lower position belongs to the higher thread.
     if (width > 128)
         scores(0, c.random(70, 127)) = scores(0, 128) = high + 1;
+    // Only atomics that change memory are counted. In a sorted row, nearly every atomicMax does.
+    if (int slope = c.integer("slope", 0))
+        for (int row = 0; row < rows; row++)
+            for (int i = 0; i < width; i++)
+                scores(row, i) = row % 2 ? -slope * i : slope * i;
 
     c.reference([&] {
         for (int row = 0; row < rows; row++)

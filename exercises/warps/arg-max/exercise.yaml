@@ -12,9 +12,11 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 300
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: two rows of 37 negative scores, rows: 2, width: 37, low: -99, high: -90}
   - {name: rows of one, rows: 2, width: 1, low: -5, high: 5}
+  - {name: a rising and a falling row, rows: 2, width: 128, low: 0, high: 0, slope: 3}
+  - {name: a row of INT_MIN, rows: 1, width: 40, low: -2147483648, high: -2147483648}
 goals:
   - measure: busiest_thread_accesses
     at_most: 40
@@ -32,8 +34,9 @@ story: |
   Write `arg_max`, which finds the position of the highest score in each row. A language model does this
   to choose its next token.
 
-  All 128 threads must share the reading. You may use two block barriers, and at most one atomic for
-  each warp.
+  All 128 threads must share the reading. You may use two block barriers. If you use atomics, combine
+  the values within each warp first. No thread may access shared or global memory more than 40 times; the
+  rows here have at most 500 scores.
 hints:
   - |
     Work in three levels: each thread alone, then each warp, then the block. What must a thread remember

@@ -38,3 +38,26 @@ wrong:
               for (int k = max(i - RADIUS, 0); k <= min(i + RADIUS, n - 1); k++)
                   sum += in[k];
               out[i] = sum;
+  - name: halo-from-global-memory
+    why: >-
+      The sums are right, but the halo is not in the tile, so a block loads a halo sample up to four
+      times.
+    fails_with: [goal-missed]
+    edits:
+      - find: "    // Write your code here."
+        replace: |2-
+              __shared__ int tile[BLOCK];
+              int t = threadIdx.x, i = blockIdx.x * BLOCK + t;
+              tile[t] = i < n ? in[i] : 0;
+              __syncthreads();
+              if (i >= n)
+                  return;
+
+              int sum = 0;
+              for (int k = -RADIUS; k <= RADIUS; k++) {
+                  if (t + k >= 0 && t + k < BLOCK)
+                      sum += tile[t + k];
+                  else if (i + k >= 0 && i + k < n)
+                      sum += in[i + k];
+              }
+              out[i] = sum;

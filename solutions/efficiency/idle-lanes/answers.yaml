@@ -43,3 +43,16 @@ wrong:
     fails_with: [shared-race]
     edits:
       - {find: "        __syncthreads();", replace: "        __syncwarp();"}
+  - name: one-thread-adds
+    why: >-
+      There is no race and little divergence, but thread 0 does all 255 additions. That is more than the
+      64 accesses that a thread may make.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "    for (int step ="
+        through: "__syncthreads();\n    }"
+        replace: |2-
+              if (t == 0)
+                  for (int k = 1; k < THREADS; k++)
+                      part[0] += part[k];

@@ -27,3 +27,19 @@ wrong:
     edits:
       - find: "return Word(*asleep).load(cuda::memory_order_acquire);"
         replace: "return true;"
+  - name: relaxed-updates
+    why: >-
+      `atomicExch` and `atomicAdd` are relaxed, so nothing orders a thread's store with its read of the
+      other word. Both reads can still return 0.
+    fails_with: [wrong-result]
+    edits:
+      - find: "    Word(*asleep).store"
+        through: "acquire);"
+        replace: |2-
+              atomicExch(asleep, 1);
+              return atomicAdd(job, 0);
+      - find: "    Word(*job).store"
+        through: "acquire);"
+        replace: |2-
+              atomicExch(job, 1);
+              return atomicAdd(asleep, 0);

@@ -18,8 +18,8 @@ wrong:
     why: An acquire load orders what comes after it. It does not make that load itself return a newer value.
     fails_with: [wrong-result]
     edits:
-      - find: "new_price, cuda::memory_order_relaxed"
-        replace: "new_price, cuda::memory_order_release"
+      - find: "discount, cuda::memory_order_relaxed"
+        replace: "discount, cuda::memory_order_release"
       - find: "= Word(*price).load(cuda::memory_order_relaxed"
         replace: "= Word(*price).load(cuda::memory_order_acquire"
   - name: release-only
@@ -28,3 +28,12 @@ wrong:
     edits:
       - find: "1, cuda::memory_order_relaxed"
         replace: "1, cuda::memory_order_release"
+  - name: till-works-it-out
+    why: >-
+      The till does not read the price, but guesses it from an old price of 100. The old price can be
+      higher.
+    from: solution
+    fails_with: [wrong-result]
+    edits:
+      - find: "*charged = Word(*price).load(cuda::memory_order_relaxed);"
+        replace: "*charged = 100 - discount;"

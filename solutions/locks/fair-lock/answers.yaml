@@ -40,3 +40,17 @@ wrong:
     edits:
       - find: "atomicAdd(&ticket_lock->serving, 1);"
         replace: "ticket_lock->serving++;"
+  - name: number-only-when-free
+    why: >-
+      This keeps other threads out, but a thread gets a number only when the lock is free. Waiting
+      threads have no place in a queue, so any of them can win, and `form_queue` never ends.
+    from: solution
+    fails_with: [deadlock]
+    edits:
+      - find: "    int ticket = atomicAdd"
+        through: "!= ticket) {\n    }"
+        replace: |2-
+              int ticket;
+              do
+                  ticket = atomicAdd(&ticket_lock->serving, 0);
+              while (atomicCAS(&ticket_lock->next, ticket, ticket + 1) != ticket);

@@ -37,3 +37,13 @@ __global__ void place_bids(const int *lots, const int *bids, int n,
     list[place] = bids[i];
     unlock(&locks[lot]);
 }
+
+// Tests that threads take their numbers while the lock is held: the first
+// holder stays until all have one. A cooperative launch of one-thread blocks.
+__global__ void form_queue(TicketLock *ticket_lock)
+{
+    lock(ticket_lock);
+    while (atomicAdd(&ticket_lock->next, 0) % gridDim.x != 0) {
+    }
+    unlock(ticket_lock);
+}

@@ -6,7 +6,7 @@ constexpr int THREADS = 64, HEAD = 16;
 
 // Scales each head to length 1, and then exchanges its two halves.
 // One block of THREADS threads. A tile of HEAD threads takes one head at a
-// time. Keep it so, and let no tile wait for another.
+// time. Keep it so, and use no block barrier.
 __global__ void normalise_heads(float *values, int heads)
 {
     __shared__ float staged[THREADS / HEAD][HEAD];

@@ -9,6 +9,8 @@ __device__ unsigned encode(half weight, float step)
 
 // Weight 2i goes in the low four bits of packed[i], and weight 2i + 1 in the
 // high four. If n is odd, the last four bits must keep their old value.
+// `packed` is aligned to four bytes, and padded to a multiple of four bytes.
+// The padding must keep its value too.
 // Blocks of 128 threads, enough for a thread per weight. Keep the work spread.
 __global__ void quantise(const half *weights, int n, float step,
                          unsigned char *packed)

@@ -39,3 +39,45 @@ wrong:
     edits:
       - find: "top = -INFINITY"
         replace: "top = 0"
+  - name: first-logit-as-the-shift
+    why: >-
+      Any shift gives the same result on paper. But if another logit is far above the first, `expf`
+      gives infinity.
+    from: solution
+    fails_with: [wrong-result]
+    edits:
+      - find: "tops[4], "
+        replace: ""
+      - find: "    float top = -INFINITY;"
+        through: "tops[3]));"
+        replace: "    float top = logits[0];"
+  - name: maximum-of-the-first-warp
+    why: >-
+      If another warp holds a much larger logit, `expf` gives infinity for it.
+    from: solution
+    fails_with: [wrong-result]
+    edits:
+      - find: "fmaxf(fmaxf(tops[0]"
+        through: "tops[3]));"
+        replace: "tops[0];"
+  - name: one-thread-adds
+    why: >-
+      The result is right, but thread 0 reads all 128 partial sums while the other threads wait. That is
+      more than the 70 accesses that a thread may make.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "sums[4]"
+        replace: "sums[128]"
+      - find: "    for (int step = 16; step > 0; step /= 2)\n        sum +="
+        through: "sums[3];"
+        replace: |2-
+              sums[t] = sum;
+              __syncthreads();
+              if (t == 0) {
+                  for (int k = 1; k < 128; k++)
+                      sum += sums[k];
+                  sums[0] = sum;
+              }
+              __syncthreads();
+              sum = sums[0];

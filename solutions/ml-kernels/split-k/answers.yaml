@@ -34,3 +34,29 @@ wrong:
               if (split == 0 && threadIdx.x == 0)
                   atomicExch(turn.counter, 0);
               turn.wait(split);
+  - name: a-lock-for-the-turns
+    why: >-
+      A lock keeps the blocks apart, so there is no race. But they take it in any order, so the rounding
+      can differ from run to run.
+    from: solution
+    fails_with: [wrong-result]
+    edits:
+      - find: "constexpr int ROWS"
+        replace: |2-
+          #include <cooperative_groups.h>
+
+          constexpr int ROWS
+      - find: "void wait(int split)"
+        replace: "void wait()"
+      - find: "atomicAdd(counter, 0) < split"
+        replace: "atomicCAS(counter, 0, 1) != 0"
+      - find: "    turn.wait(split);"
+        through: "% splits);"
+        replace: |2-
+              if (split == 0 && row < rows)
+                  out[row] = bias[row];
+              cooperative_groups::this_grid().sync();
+              turn.wait();
+              if (row < rows)
+                  out[row] += part;
+              turn.pass_to(0);

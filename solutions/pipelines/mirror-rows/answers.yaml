@@ -18,6 +18,23 @@ right:
           1 - x];
                   __syncthreads();
         replace: "1 - x];"
+  - name: read-then-copy
+    why: >-
+      The barrier follows each thread's wait, so the whole row has arrived. It also follows every read
+      of the other buffer, so the next copy may go there while this row's result is stored.
+    edits:
+      - find: "        if (y + 1 < height)"
+        through: "- x];\n        __syncthreads();"
+        replace: |2-
+                  __pipeline_wait_prior(0);
+                  __syncthreads();
+                  int own = rows[y % 2][x], mirrored = rows[y % 2][width - 1 - x];
+
+                  if (y + 1 < height)
+                      __pipeline_memcpy_async(&rows[(y + 1) % 2][x],
+                                              &image[(y + 1) * width + x], sizeof(int));
+                  __pipeline_commit();
+                  out[y * width + x] = own + mirrored;
 wrong:
   - name: wait-for-every-group
     why: >-
@@ -36,3 +53,14 @@ wrong:
     edits:
       - find: "wait_prior(1)"
         replace: "wait_prior(0)"
+  - name: straight-from-global-memory
+    why: >-
+      There is no race, because nobody reads what the copies bring. They are wasted, and each thread
+      waits for its own loads from global memory.
+    fails_with: [goal-missed]
+    edits:
+      - find: "        int *row ="
+        through: "- x];"
+        replace: |2-
+                  const int *row = image + y * width;
+                  out[y * width + x] = row[x] + row[width - 1 - x];

@@ -36,3 +36,18 @@ wrong:
         replace: |2-
                   for (int m = 0; m < mine; m++)
                       end_before += lengths[m];
+  - name: look-back-without-waiting
+    why: >-
+      No block waits, and the result is right. But a block that starts before the earlier ones adds up
+      all their lengths, which is more than the 150 accesses that it may make.
+    fails_with: [goal-missed]
+    edits:
+      - find: "        while (mine > 0"
+        through: "1], 0);"
+        replace: |2-
+                  for (int m = mine - 1; m >= 0; m--) {
+                      int end = atomicAdd(&ends[m], 0);
+                      end_before += end ? end : lengths[m];
+                      if (end)
+                          break;
+                  }

@@ -4,7 +4,8 @@ constexpr int LONGEST = 8;
 // lengths[m] ints of row m, and has at least one. `ends` (n ints) and `spare`
 // (one int) start at zero, and are yours to use.
 // An ordinary launch of n blocks of LONGEST threads, each with 47 KB of shared
-// memory. Keep one block for each message.
+// memory. Keep one block for each message. Apart from waiting, a block may
+// access memory at most 150 times, however many messages come before its own.
 __global__ void pack(const int *rows, const int *lengths, int *ends, int *spare,
                      int *packed)
 {

@@ -23,3 +23,14 @@ wrong:
     edits:
       - find: "Counter(*next).fetch_add(blockDim.x, RELAXED)"
         replace: "atomicAdd(next, blockDim.x)"
+  - name: fixed-batches
+    why: >-
+      There is no race, but each block's batches are fixed in advance. A block with slow numbers cannot
+      leave the rest of its work to the others.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: "while (true) {"
+        replace: "for (int batch = blockIdx.x;; batch += gridDim.x) {"
+      - find: "GridCounter(*next).fetch_add(blockDim.x, RELAXED)"
+        replace: "batch * blockDim.x"

@@ -51,3 +51,20 @@ wrong:
         replace: |2-
                   lock();
                   keys[count++]
+  - name: open-without-a-fence
+    why: >-
+      A thread that finds its key has read `count` and `keys`. It opens the lock with no release fence,
+      so those reads race with the next holder's writes.
+    fails_with: [global-race]
+    edits:
+      - find: "== key)"
+        through: "return FULL;"
+        replace: |2-
+          == key) {
+                          atomicExch(&mutex, 0);
+                          return KNOWN;
+                      }
+                  if (count == ROOM) {
+                      atomicExch(&mutex, 0);
+                      return FULL;
+                  }
