@@ -13,7 +13,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 8
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "Each player passes half of their coins to the next one, and then compares purses. I tried it a
   thousand times with three players, and it was always right."

@@ -15,7 +15,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 12
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
   - measure: shared_stores
     at_least: 9
     message: The matrix no longer passes through shared memory.

@@ -13,7 +13,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 16
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
   - measure: global_loads
     at_most: 4000
     message: The image is read many times. Read each pixel once, and share what you found.

@@ -24,10 +24,10 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 40
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
   - measure: global_atomics
     at_most: 1000
-    message: Every pixel goes to global memory. Count in shared memory, and add each bin once for each block.
+    message: Too many updates go to global memory. Count in shared memory, and add each bin once for each block.
 story: |
   "This kernel came with the camera, and its author has left. It makes a table that evens out the
   contrast. The picture flickers. On the new GPUs it sometimes freezes."

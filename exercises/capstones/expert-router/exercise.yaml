@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 150
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 150 tokens in one block, tokens: 150, blocks: 1, capacity: 40}
   - {name: 20 tokens in two blocks, tokens: 20, blocks: 2, capacity: 8}
 goals:

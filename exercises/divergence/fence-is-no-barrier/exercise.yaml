@@ -14,7 +14,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 60
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "This version never hangs, and the profiler says that it is the fastest so far. The answer is right
   with 32 threads. With more, it drifts a little further from the CPU's answer in every round."

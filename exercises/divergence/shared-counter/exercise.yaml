@@ -13,7 +13,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 60
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "I ask for four rounds, and the ring looks as if it had had one or two. It is different each time. On
   one GPU the kernel did not finish at all."

@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 64
-        message: Most threads of the block do no work. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 256 readings by 64 threads, n: 100, threads: 64, readings: 256}
   - {name: 5 readings by 96 threads, n: 150, threads: 96, readings: 5}
 goals:
@@ -20,7 +20,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 40
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "My simulation takes sensor readings as it goes. With 256 readings it matches the CPU. With 300, parts
   of the ring are wrong. I have put `__syncthreads()` *and* `__threadfence_block()` in front of every

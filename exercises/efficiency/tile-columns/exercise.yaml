@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: global_sectors
         at_most: 1300
-        message: The reads or the writes of global memory are not coalesced.
+        message: The warps access too many sectors. Keep both the reads and the writes of global memory coalesced.
       - measure: bank_conflicts
         at_most: 256
         message: The lanes of a warp need different words from one bank of shared memory, so they take turns.

@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: global_sectors
         at_most: 1500
-        message: The lanes of a warp read addresses that are far apart, so most of each sector is wasted.
+        message: The warps access too many sectors. Let the lanes of a warp read neighbouring elements at the same time.
   - {name: 11 rows of 45, rows: 11, cols: 45}
   - {name: 3 rows of 5, rows: 3, cols: 5}
 story: |

@@ -15,7 +15,7 @@ goals:
     message: The cache holds more than one buffer, although only one is taken at a time. Keep reusing them.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.

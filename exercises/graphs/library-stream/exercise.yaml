@@ -14,7 +14,7 @@ goals:
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 0
     message: The host reads data that the kernels should process. Keep that work on the GPU.

@@ -12,13 +12,13 @@ goals:
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: unordered_copies
     at_least: 2
-    message: The upload now waits for `sharpen`. It must be free to overlap it.
+    message: The upload is not free to overlap `sharpen`. Neither may wait for the other.
   - measure: unfreed_allocations
     at_most: 0
-    message: Some GPU memory is never freed, so every call leaks it.
+    message: Some GPU memory is never freed. Each call must free what it allocates.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.

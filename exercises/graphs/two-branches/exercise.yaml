@@ -8,10 +8,10 @@ cases:
 goals:
   - measure: unordered_kernels
     at_least: 8
-    message: The two branches now run one after the other. Leave them unordered in the graph.
+    message: The two branches are not always free to overlap. Leave them unordered in the graph.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.

@@ -18,7 +18,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 24
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "The list should have each visitor once. On a quiet day it does. On a busy day some visitors are
   listed twice, and the count is too high. compute-sanitizer reports nothing."

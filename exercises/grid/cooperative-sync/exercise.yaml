@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 150
-        message: Most threads of the grid do no work. Keep one thread for each cell.
+        message: Too few threads write a result. Keep one thread for each cell.
   - {name: 100 cells in three blocks, n: 100, blocks: 3, rounds: 4}
   - {name: 50 cells in one block, n: 50, blocks: 1, rounds: 2}
 goals:

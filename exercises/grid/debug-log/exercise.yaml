@@ -20,7 +20,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 16
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "To find out why neighbours disagree, I made each thread log what it saw. With one patch the log makes
   sense. With three, entries that I saw a moment ago are gone, and the counter says that there were only

@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 250
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 70 positive values, n: 70, low: 1, high: 99}
   - {name: 40 values and none positive, n: 40, low: -9, high: 0}
 goals:

@@ -12,7 +12,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 200
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 700 letters of three kinds, n: 700, blocks: 3, low: 97, high: 99}
   - {name: nine letters, n: 9, blocks: 2, low: 0, high: 127}
 goals:
@@ -24,7 +24,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 8
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   Write `count_letters`, which counts how often each of the 128 ASCII codes occurs in a text.
 

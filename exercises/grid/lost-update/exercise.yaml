@@ -19,7 +19,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 24
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "I count a thousand people into twelve bins, and the bins add up to 31. The same loop on the CPU is
   right."

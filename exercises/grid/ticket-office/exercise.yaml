@@ -12,7 +12,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 6
-        message: Some blocks do nothing. Keep one block for each group.
+        message: Too few blocks share the work. Keep one block for each group.
 goals:
   - measure: busiest_block_accesses
     at_most: 80

@@ -14,7 +14,7 @@ cases:
         message: Values are loaded several times. Load each once, and let the blocks share their sums.
       - measure: writing_threads
         at_least: 384
-        message: Some threads write no result. Keep a thread for each value.
+        message: Too few threads write a result. Keep a thread for each value.
 story: |
   "Our rows became too long for one block, so each row now has a cluster, whose blocks read each other's
   sums directly. The four parts of a row are sometimes shifted by different amounts. And about once a day

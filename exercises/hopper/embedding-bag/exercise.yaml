@@ -10,7 +10,7 @@ cases:
 goals:
   - measure: bulk_copies
     at_least: 8
-    message: The rows no longer come by bulk copies. Keep one copy for each row.
+    message: Too few rows come by bulk copies. Keep one copy for each row.
   - measure: busiest_thread_accesses
     at_most: 60
     message: One thread does far more than its share. Keep the work spread over the threads.

@@ -12,10 +12,10 @@ cases:
     goals:
       - measure: bulk_copies
         at_least: 13
-        message: The tiles no longer come by bulk copies. Keep the producer's copies.
+        message: Too few tiles come by bulk copies. Keep the producer's copies.
       - measure: matrix_products
         at_least: 52
-        message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
+        message: Too few products run on the tensor cores. Keep multiplying the tiles there.
   - {name: one step, steps: 1}
   - {name: more steps than stages could fit in shared memory, steps: 45}
 story: |

@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: bulk_copies
         at_least: 4
-        message: The rows no longer leave by bulk copies. Keep one copy for each row.
+        message: Too few rows leave by bulk copies. Keep one copy for each row.
   - {name: one row, height: 1}
   - name: more rows than fit in shared memory
     height: 200

@@ -14,7 +14,7 @@ cases:
         message: Queries and keys are loaded many times. Keep sharing them through tiles.
       - measure: matrix_products
         at_least: 12
-        message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
+        message: Too few products run on the tensor cores. Keep multiplying the tiles there.
   - {name: 16 values, width: 16}
   - {name: more values than fit in shared memory, width: 352}
 story: |

@@ -19,7 +19,7 @@ goals:
     message: The stitching waits for the renderer's work as well as its own. Wait only for the marking.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: busiest_thread_accesses
     at_most: 64
     message: One thread does far more than its share. Keep the work spread over the threads.

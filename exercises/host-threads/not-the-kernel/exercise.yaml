@@ -12,13 +12,13 @@ goals:
     message: The progress log has too few lines. Keep a line for each row.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: busiest_thread_accesses
     at_most: 300
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: reading_threads
     at_least: 510
-    message: Most threads of the block do no work. Keep one thread for each element of the matrix.
+    message: Too few threads read the input. Keep one thread for each element of the matrix.
 story: |
   "I have checked every line of the 30x34 kernel. I call it twice with the same seed, and *still* get two
   different answers. There must be a barrier missing somewhere. Or is it the hardware?"

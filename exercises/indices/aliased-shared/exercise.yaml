@@ -13,10 +13,10 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 8
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
   - measure: global_loads
     at_most: 900
-    message: Each sample is loaded several times. Load each once, and share it.
+    message: There are too many loads from global memory. Load each sample once, and share it.
 story: |
   "This filter was fine when it took only 64 samples. I made it take any `n`, and gave the launch more
   than enough shared memory. Now the output is garbage, for every `n` that I try."

@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 100
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: 20 values, n: 20}
   - name: more blocks than fit at once
     n: 10600

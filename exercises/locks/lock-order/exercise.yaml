@@ -14,10 +14,10 @@ cases:
         message: Unrelated transfers now wait for the same lock. Keep one for each account.
       - measure: threads_on_busiest_word
         at_most: 30
-        message: Most transfers now wait for one and the same lock. Unrelated transfers must not wait for each other.
+        message: Too many transfers use one and the same lock. Unrelated transfers must not wait for each other.
       - measure: reading_threads
         at_least: 60
-        message: A few threads now do all the work. Keep one for each transfer.
+        message: Too few threads read the input. Keep one for each transfer.
   - {name: nine transfers among three accounts, transfers: 9, accounts: 3}
 story: |
   "This moves money between accounts. It ran all through the payroll, where the company pays its staff.

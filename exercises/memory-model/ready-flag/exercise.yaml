@@ -13,7 +13,7 @@ cases:
         message: No block acquires what another has released. Each row must reach the next block that way.
       - measure: writing_threads
         at_least: 150
-        message: Most threads of the grid do no work. Keep one thread for each cell.
+        message: Too few threads write a result. Keep one thread for each cell.
   - {name: 3 rows of 100, rows: 3, cols: 100}
   - {name: 12 rows of 5, rows: 12, cols: 5}
 story: |

@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 256
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: two tokens and 40 words, rows: 2, words: 40}
 goals:
   - measure: busiest_thread_accesses

@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 72
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: nine tokens of one word, tokens: 9, words: 1, width: 3}
 goals:
   - measure: busiest_thread_accesses

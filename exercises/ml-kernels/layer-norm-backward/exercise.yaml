@@ -15,7 +15,7 @@ cases:
         message: Too many updates go to global memory. Add up each block's part first.
       - measure: reading_threads
         at_least: 192
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: three tokens of 20, rows: 3, width: 20, blocks: 1}
 goals:
   - measure: busiest_thread_accesses

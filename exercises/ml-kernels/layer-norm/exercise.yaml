@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 192
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: one token of 40, rows: 1, width: 40}
 goals:
   - measure: busiest_thread_accesses

@@ -11,10 +11,10 @@ cases:
     goals:
       - measure: global_loads
         at_most: 2000
-        message: Each thread loads keys and values for itself. Keep sharing them through tiles.
+        message: There are too many loads from global memory. Keep sharing them through tiles.
       - measure: writing_threads
         at_least: 64
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: 16 tokens and a window of 16, tokens: 16, window: 16}
 goals:
   - measure: busiest_thread_accesses

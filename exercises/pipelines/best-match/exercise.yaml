@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: overlapped_async_copies
         at_least: 16
-        message: No copy is in flight while the block works. Keep the next tile loading during the work on this one.
+        message: Too few copies are in flight while the block works. Keep the next tile loading during the work on this one.
   - {name: two tiles, tiles: 2}
   - {name: one tile, tiles: 1}
 goals:

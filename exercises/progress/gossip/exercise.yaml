@@ -12,7 +12,7 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 4
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 60

@@ -12,7 +12,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 510
-        message: Most threads of the block do no work. Keep one thread for each element of the matrix.
+        message: Too few threads read the input. Keep one thread for each element of the matrix.
   - {name: three rounds in a 7x9 block, cols: 7, rows: 9, rounds: 3}
   - {name: one round in a 5x5 block, cols: 5, rows: 5, rounds: 1}
 goals:
@@ -21,7 +21,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 250
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "Now I multiply, normalise and repeat ten times, all in one block of 30x34 threads. Identical calls
   give different answers. Under the memory checker, the answer is right. With one round it is right."

@@ -11,14 +11,14 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 60
-        message: Most threads of the block do no work. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 200
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 48
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "This prefix sum is straight from the lecture slides. It is right for short arrays. With several
   hundred values, the totals near the end are sometimes too large, as if some values had been added

@@ -11,10 +11,10 @@ cases:
     goals:
       - measure: global_loads
         at_most: 2600
-        message: Each thread loads its own two points. Share the loads within the block, through tiles in shared memory.
+        message: There are too many loads from global memory. Share the loads within the block, through tiles in shared memory.
       - measure: writing_threads
         at_least: 110
-        message: Most threads write no result. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
   - {name: 8 and 8 points with 8 coordinates, m: 8, n: 8, dims: 8}
   - name: 3 and 5 points with 1700 coordinates
     m: 3

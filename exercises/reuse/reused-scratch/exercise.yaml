@@ -13,7 +13,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 48
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "`block_sum` has been in our library for a year, and has its own tests. This kernel is new, and only
   three lines long. Once in a few thousand runs, 32 students in a row get scores that are far too high."

@@ -13,7 +13,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 130
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "Neighbours compare their values. The left one keeps the smaller, and the right one keeps the larger.
   On a new GPU the result is still in order, but one value is there twice and another is gone."

@@ -13,10 +13,10 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 24
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
   - measure: global_loads
     at_most: 9000
-    message: Each thread loads its own row and column. Keep sharing the loads through tiles.
+    message: There are too many loads from global memory. Keep sharing the loads through tiles.
 story: |
   "My tiled matrix product is exact for 16x16 matrices. For larger ones a few elements are wrong,
   different ones each time, and more of them when the GPU is busy."

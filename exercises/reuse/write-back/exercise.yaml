@@ -11,7 +11,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 510
-        message: Most threads of the block do no work. Keep one thread for each element of the matrix.
+        message: Too few threads read the input. Keep one thread for each element of the matrix.
   - {name: a 7x9 block, cols: 7, rows: 9}
   - {name: a 33x3 block, cols: 33, rows: 3}
 goals:
@@ -20,7 +20,7 @@ goals:
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 24
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "One block of 30x34 threads multiplies a complex matrix by a vector. I have never caught this kernel
   giving a wrong sum. Yet the reviewer will not approve it, and says that CUDA does not promise what it

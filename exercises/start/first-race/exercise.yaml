@@ -11,14 +11,14 @@ cases:
     goals:
       - measure: writing_threads
         at_least: 64
-        message: Most threads of the block do no work. Keep the work spread over the threads.
+        message: Too few threads write a result. Keep the work spread over the threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 200
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 8
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   Each thread puts one value into a shared tile, and takes out the value from the other end. It worked
   for 32 values. With more, the array sometimes comes back with garbage in it.

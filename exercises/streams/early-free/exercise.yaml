@@ -12,10 +12,10 @@ goals:
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: unfreed_allocations
     at_most: 0
-    message: The temporary is never freed, so every call leaks it.
+    message: Some GPU memory is never freed. Free the temporary in every call.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.

@@ -12,10 +12,10 @@ goals:
     message: The host now waits for the GPU. This function must only queue work, and return.
   - measure: unordered_kernels
     at_least: 4
-    message: The two searches now run one after the other. They must be free to overlap in every call.
+    message: In at least one call, the two searches run one after the other. They must be free to overlap in every call.
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: busiest_thread_accesses
     at_most: 100
     message: One thread does far more than its share. Keep the work spread over the threads.

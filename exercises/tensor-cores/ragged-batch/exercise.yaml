@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: matrix_products
         at_least: 2
-        message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
+        message: Too few products run on the tensor cores. Keep multiplying the tiles there.
   - {name: 32 tokens, count: 32}
   - {name: three tokens, count: 3}
 goals:

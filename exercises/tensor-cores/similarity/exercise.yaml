@@ -12,13 +12,13 @@ cases:
         message: Features are loaded from global memory several times. Load each once, and share it.
       - measure: matrix_products
         at_least: 12
-        message: The threads multiply the tiles themselves. Keep the products on the tensor cores.
+        message: Too few products run on the tensor cores. Keep multiplying the tiles there.
   - {name: 16 features, dims: 16}
   - {name: more features than fit in shared memory, dims: 784}
 goals:
   - measure: writing_threads
     at_least: 128
-    message: Some warps write no result. Keep one warp for each tile.
+    message: Too few threads write a result. Keep one warp for each tile.
 story: |
   "I moved our similarity search to tensor cores. All their calls end in `_sync`, so I could simplify the
   loop. The scores are right in most runs. In the others, a few rows and columns have the scores of other

@@ -10,7 +10,7 @@ cases:
     goals:
       - measure: working_blocks
         at_least: 4
-        message: Some blocks do nothing. Keep a block for each ring.
+        message: Too few blocks share the work. Keep a block for each ring.
   - {name: one ring and one step, rings: 1, steps: 1}
 goals:
   - measure: busiest_thread_accesses

@@ -9,13 +9,13 @@ cases:
 goals:
   - measure: host_made_outputs
     at_most: 0
-    message: The host computed the result. It must come from a kernel.
+    message: Some of the result does not come from a kernel. The GPU must compute all of it.
   - measure: words_read_by_host
     at_most: 100
     message: The host reads data that the kernels should process. Keep that work on the GPU.
   - measure: unfreed_allocations
     at_most: 0
-    message: Some GPU memory is never freed, so every call leaks it.
+    message: Some GPU memory is never freed. Each call must free what it allocates.
   - measure: busiest_thread_accesses
     at_most: 300
     message: One thread does far more than its share. Keep the work spread over the threads.

@@ -12,14 +12,14 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 100
-        message: Most threads of the block do no work. Keep the samples spread over all its threads.
+        message: Too few threads read the input. Keep the samples spread over all its threads.
 goals:
   - measure: busiest_thread_accesses
     at_most: 60
     message: One thread does far more than its share. Keep the work spread over the threads.
   - measure: barriers
     at_most: 40
-    message: With this many barriers the threads take turns instead of working together.
+    message: A block passes far more barriers than this task needs, and its threads wait at each one.
 story: |
   "This packs 32 flags into each word, and counts them. It works for 256 samples, and for 1024. With 300
   it hangs on some GPUs."

@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 64
-        message: Most threads read no input. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 128 strings, n: 128}
   - {name: five strings, n: 5}
 goals:

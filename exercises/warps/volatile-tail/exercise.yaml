@@ -9,7 +9,7 @@ cases:
     goals:
       - measure: reading_threads
         at_least: 64
-        message: Most threads of the block do no work. Keep the work spread over the threads.
+        message: Too few threads read the input. Keep the work spread over the threads.
   - {name: 700 values, n: 700}
   - {name: 41 values, n: 41}
 goals:
