@@ -6,6 +6,11 @@ from pathlib import Path
 import pytest
 
 PROGRAMS = sorted(Path(__file__).parent.glob("*/*.cu"))
+# These right programs have at most four threads, so every order must be tried.
+SMALL = {f"{name}.good" for name in """
+    atomic_payload free_list_reuse late_counter_reset one_word_never_goes_back relayed_news second_one_finishes
+    tickets_are_unique two_party_lock versioned_pair
+""".split()}
 
 
 @pytest.mark.parametrize("program", PROGRAMS, ids=lambda path: f"{path.parent.name}/{path.stem}")
@@ -18,6 +23,7 @@ def test_label(warpbook, program, tmp_path):
     verdict = warpbook.json("check", "--json", "--gpu=off", *flags, "program.cu", cwd=tmp_path)
     if kinds == ["clean"]:
         assert (verdict["verdict"], verdict["stdout"]) == ("pass", "ok\n"), verdict["findings"]
+        assert verdict["judges"]["simulator"]["exhaustive"] or program.stem not in SMALL
         return
     assert verdict["verdict"] == "fail"
     hits = [f for f in verdict["findings"] if f["severity"] == "error" and f["kind"] in kinds]

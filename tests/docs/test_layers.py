@@ -17,7 +17,7 @@ PROGRAM = [
     "finding", "book", "judge/base", "judge/sandbox judge/verdict", "judge/build", "judge/project", "judge/subject",
     "judge/simulate judge/gpu", "judge/witness", "judge", "report study", "class tui", "cli",
 ]
-SHARED_HEADER = "sim/model/target.h"
+SHARED_HEADERS = {"sim/model/target.h", "sim/schedule/numbers.h"}
 
 
 def includes():
@@ -37,7 +37,7 @@ def test_folders_include_only_lower_ones():
         rows = SIMULATOR if source.parts[0] == "sim" else PROGRAM
         heights = {folder: height for height, row in enumerate(rows) for folder in row.split()}
         own, other = layer_of(source, heights), layer_of(header, heights)
-        if own != other and heights.get(other, len(rows)) >= heights[own] and str(header) != SHARED_HEADER:
+        if own != other and heights.get(other, len(rows)) >= heights[own] and str(header) not in SHARED_HEADERS:
             upward.append(f"{source} includes {header}")
     assert not upward, "\n".join(upward)
 

@@ -20,3 +20,10 @@ def test_links_lead_somewhere(page):
         target = page.parent / path if path else page
         assert target.exists(), path
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPO)))
+def test_source_files_that_are_named_exist(page):
+    known = [str(path) for folder in ("runner", "tests", "harness") for path in (REPO / folder).rglob("*")]
+    named = re.findall(r"`([\w/]+/\w+\.(?:c|h|def|py))`", page.read_text())
+    assert [name for name in named if not any(path.endswith(f"/{name}") for path in known)] == []

@@ -3,11 +3,12 @@
 #include "judge/build/future.h"
 #include "judge/simulate/explore.h"
 #include "judge/simulate/run.h"
+#include "sim/schedule/numbers.h"
 
 enum {
     MAX_SCHEDULES = 64,
     // Later ones make threads try again and again, which says nothing about what an answer costs.
-    SCHEDULES_WITH_GOALS = 5,
+    SCHEDULES_WITH_GOALS = SCHEDULE_STALE,
 };
 
 typedef struct {

@@ -1,11 +1,13 @@
 // Looks for a witness among the orders of whole runs.
 #include "judge/simulate/explore.h"
 #include "judge/witness/search.h"
+#include "sim/schedule/numbers.h"
 
-enum { MOST_RUNS = 24, SCHEDULE_COPIES_AT_ONCE = 98 };
+enum { MOST_RUNS = 24 };
 
 // The simulator's schedules that change the order of tasks most.
-static const int TASK_SCHEDULES[] = {1, 99, 2, 3, 4};
+static const int TASK_SCHEDULES[] = {SCHEDULE_REVERSED, SCHEDULE_NEWEST_TASK_FIRST, SCHEDULE_IN_STEP,
+                                     SCHEDULE_RANDOM, SCHEDULE_RANDOM + 1};
 
 static const char *verb_of(const FindingParty *party)
 {

@@ -15,7 +15,8 @@ enum {
     MOST_HOST_ALTERNATIVES = 64,
 };
 
-// How many numbered schedules each reason asks for, and whether a search of the launch settles it.
+// How many numbered schedules each reason asks for (`if_brief`, when the run was short), and whether a search
+// of the launch settles it.
 static const struct {
     unsigned schedules, if_brief;
     bool is_searched, concerns_host;
