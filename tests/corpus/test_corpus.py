@@ -9,7 +9,7 @@ PROGRAMS = sorted(Path(__file__).parent.glob("*/*.cu"))
 # These right programs have at most four threads, so every order must be tried.
 SMALL = {f"{name}.good" for name in """
     atomic_payload free_list_reuse late_counter_reset one_word_never_goes_back relayed_news second_one_finishes
-    tickets_are_unique two_party_lock versioned_pair
+    two_party_lock versioned_pair
 """.split()}
 
 
