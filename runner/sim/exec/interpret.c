@@ -298,10 +298,9 @@ static void check_instruction_limit(Warp *warp, const LaneGroup *last)
     if (LIKELY(device.instructions <= settings.max_instructions))
         return;
     Step step = group_step(warp, last);
-    stop_over_budget(step_site(&step), BUDGET_INSTRUCTIONS,
-                     "Kernel %s is still running after %llu warp instructions. Does a loop never end?",
-                     warp->block->launch->request.kernel->name,
-                     (unsigned long long)settings.max_instructions);
+    stop_over_budget(
+        step_site(&step), BUDGET_INSTRUCTIONS, "Kernel %s is still running after %llu warp instructions.",
+        warp->block->launch->request.kernel->name, (unsigned long long)settings.max_instructions);
 }
 
 void warp_run(Warp *warp)
