@@ -211,6 +211,17 @@ static bool by_full_log(Inquiry *inquiry)
            inquiry->sample->span == SPAN_BLOCKS && conclude(inquiry, CAUSE_MISSING_ORDER, RANK_UNEXPLAINED);
 }
 
+// The second thread may have waited for the first through a third, which passed the signal on.
+static bool waited_after_signal(const ThreadAccess sides[2])
+{
+    const SyncEvent *wait = last_wait_before(&sides[1]);
+    for (const SyncEvent *event = log_begin(sides->launch); wait && event < wait; event++)
+        if ((event->kind == SYNC_STORE || event->kind == SYNC_UPDATE) && is_by_block(event, &sides[0]) &&
+            event->time > sides[0].time)
+            return true;
+    return false;
+}
+
 static bool between_blocks(Inquiry *inquiry)
 {
     if (inquiry->sample->span != SPAN_BLOCKS)
@@ -226,7 +237,7 @@ static bool between_blocks(Inquiry *inquiry)
         }
     }
     bool has_atomic = record_is_atomic(inquiry->earlier) || record_is_atomic(inquiry->later);
-    if (!has_atomic && inquiry->diagnosis.awaited)
+    if (!has_atomic && waited_after_signal(inquiry->sides))
         return conclude(inquiry, CAUSE_MISSING_ORDER, RANK_NO_ORDER);
     return conclude(inquiry, has_atomic ? CAUSE_ATOMIC_AND_PLAIN : CAUSE_BLOCKS_UNORDERED, RANK_NO_ORDER);
 }
