@@ -6,8 +6,10 @@
 void probe_add_ordering(Probe *probe, Ordering ordering)
 {
     for (size_t i = 0; i < probe->ordering_count; i++)
-        if (probe->by[i].kind == ordering.kind && probe->by[i].line == ordering.line)
+        if (probe->by[i].kind == ordering.kind && probe->by[i].line == ordering.line) {
+            probe->by[i].later |= ordering.later;
             return;
+        }
     if (probe->ordering_count < PROBE_ORDERINGS)
         probe->by[probe->ordering_count++] = ordering;
 }
@@ -53,6 +55,9 @@ static void append_orderings(const Probe *probe, char *text, size_t room)
         [ORDERED_BY_THREAD] = {"the start or join of a thread", "the start or join of a thread"},
         [ORDERED_BY_CALL] = {"the call", "a lock or another call on the host"},
     };
+    unsigned directions = 0;
+    for (size_t i = 0; i < probe->ordering_count; i++)
+        directions |= probe->by[i].later;
     for (size_t i = 0; i < probe->ordering_count; i++) {
         const Ordering *by = &probe->by[i];
         char phrase[128];
@@ -62,6 +67,12 @@ static void append_orderings(const Probe *probe, char *text, size_t room)
             snprintf(phrase, sizeof phrase, "%s", phrases[by->kind].without);
         append(text, room, i ? " and by " : " by ");
         append(text, room, phrase);
+        // In a loop or a second call, each line also runs after the other, and something else orders that.
+        if (directions == 3 && (by->later == 1 || by->later == 2)) {
+            snprintf(phrase, sizeof phrase, " (when line %d runs after line %d)",
+                     probe->lines[by->later == 2], probe->lines[by->later == 1]);
+            append(text, room, phrase);
+        }
     }
     append(text, room, ".");
 }
@@ -76,11 +87,10 @@ void probe_spell(const Probe *probe, char *text, size_t room)
         [PROBE_ONLY_READS] =
             {"only read the elements that they both touch, and reads do not race.",
              "only reads the elements that it touches more than once, and reads do not race."},
-        [PROBE_SAME_THREAD] =
-            {"write no element that another thread touches on the other line, and a thread "
-             "does not race with itself.",
-             "writes no element that another thread touches on that line, and a thread does "
-             "not race with itself."},
+        [PROBE_SAME_THREAD] = {"touch the same elements. But if one of the two accesses is a write, the same "
+                               "thread makes both. A thread cannot race with itself.",
+                               "touches some elements twice. But if one of the two accesses is a write, the "
+                               "same thread makes both. A thread cannot race with itself."},
         [PROBE_ATOMIC] =
             {"touch the same elements with atomic operations, and those do not race.",
              "touches the same elements from several threads with atomic operations, and those do "
@@ -107,7 +117,8 @@ json_t *probe_to_json(const Probe *probe)
 {
     json_t *by = json_array();
     for (size_t i = 0; i < probe->ordering_count; i++)
-        json_array_append_new(by, json_pack("[ii]", probe->by[i].kind, probe->by[i].line));
+        json_array_append_new(by,
+                              json_pack("[iii]", probe->by[i].kind, probe->by[i].line, probe->by[i].later));
     return json_pack("{s[ii] s[bb] si si so}", "lines", probe->lines[0], probe->lines[1], "accesses",
                      probe->accesses[0], probe->accesses[1], "relation", probe->relation, "kind", probe->kind,
                      "by", by);
@@ -129,11 +140,11 @@ bool probe_from_json(Probe *probe, const json_t *json)
     probe->relation = relation;
     probe->kind = kind;
     for (size_t i = 0; i < json_array_size(by); i++) {
-        unsigned how = 0;
+        unsigned how = 0, later = 0;
         int line = 0;
-        if (json_unpack(json_array_get(by, i), "[ii]", &how, &line) != 0 || how > ORDERED_BY_CALL)
+        if (json_unpack(json_array_get(by, i), "[iii]", &how, &line, &later) != 0 || how > ORDERED_BY_CALL)
             return false;
-        probe_add_ordering(probe, (Ordering){how, line});
+        probe_add_ordering(probe, (Ordering){how, line, later});
     }
     return true;
 }

@@ -36,7 +36,8 @@ typedef enum {
 
 typedef struct {
     OrderingKind kind;
-    int line; // or 0
+    int line;       // or 0
+    unsigned later; // bit n: it puts an access of the probe's line n after one of the other line
 } Ordering;
 
 enum { PROBE_ORDERINGS = 3 };

@@ -7,6 +7,7 @@ struct Stepper {
     Job *job;
     BuiltProgram program;
     size_t case_index;
+    bool order_matters;
     json_t *settings;  // all but the script
     GPtrArray *states; // of Position, the present one last
 };
@@ -69,6 +70,8 @@ static void *read_player(const json_t *json)
                                                                  : PLAYER_WAITING,
                      .file = g_strdup(json_text_at(json, "file")),
                      .line = (int)json_integer_at(json, "line"),
+                     .caller = (int)json_integer_at(json, "caller"),
+                     .spins = json_is_true(json_object_get(json, "spins")),
                      .doing = copy_text(json, "doing"),
                      .options = g_ptr_array_new_with_free_func(g_free)};
     const json_t *options = json_object_get(json, "options");
@@ -125,10 +128,12 @@ static Position *position_of(const Stepper *stepper, const SimulatorRun *run, js
         {.players = read_list(play, "players", read_player, player_free),
          .values = read_list(play, "values", read_value, value_free),
          .log = read_list(play, "log", read_step, step_free),
+         .left_out = (size_t)json_integer_at(play, "left_out"),
          .others = g_strdup(json_text_at(play, "others")),
          .case_name = g_strdup(stepper->subject.methods->case_name(&stepper->subject, stepper->case_index)),
          .outcome = goes_on ? PLAY_GOES_ON : OUTCOMES[run_harm(run)],
          .ending = goes_on ? NULL : ending_of(stepper, run),
+         .order_matters = stepper->order_matters,
          .moves = stepper->states->len},
         json_incref(play)};
     return g_memdup2(&position, sizeof position);
@@ -181,9 +186,23 @@ static json_t *threads_of(const Finding *fault)
     return threads;
 }
 
+static bool depends_on_order(const Finding *fault)
+{
+    return !fault || finding_is_race(fault) || fault->kind == KIND_USE_AFTER_FREE ||
+           fault->kind == KIND_DEADLOCK || (fault->run && (fault->run->schedule > 0 || fault->run->script));
+}
+
+static bool goes_right(Stepper *stepper, json_t *direction)
+{
+    g_auto(SimulatorRun) run = {.case_index = stepper->case_index};
+    return witness_run(stepper->job, &stepper->program, json_pack("{sO}", "direction", direction), &run) &&
+           run.right;
+}
+
 static bool start_with_threads(Stepper *stepper, const Finding *fault, GError **error)
 {
     json_t *direction = witness_right_direction(stepper->job, &stepper->program, stepper->case_index);
+    stepper->order_matters = stepper->order_matters || goes_right(stepper, direction);
     json_object_update_new(direction,
                            json_pack("{sb ss* so}", "played", true, "race", fault ? fault->replay_key : NULL,
                                      "threads", threads_of(fault)));
@@ -222,6 +241,7 @@ Stepper *stepper_new(Judge *judge, const Attempt *attempt, const Verdict *verdic
     if (!keeps_first_case && fault && fault->run &&
         (size_t)fault->run->case_index < stepper->subject.case_count)
         stepper->case_index = (size_t)fault->run->case_index;
+    stepper->order_matters = depends_on_order(fault);
     bool has_streams =
         !stepper->subject.device_only && !concerns_threads(fault) && start_with_streams(stepper);
     bool has_begun = has_streams || start_with_threads(stepper, fault, error);
@@ -255,10 +275,39 @@ static const json_t *player_json(const Stepper *stepper, size_t player)
     return json_array_get(json_object_get(present(stepper)->play, "players"), player);
 }
 
+static bool only_spins_are_left(const PlayState *state)
+{
+    bool any = false;
+    for (guint i = 0; i < state->players->len; i++) {
+        const Player *player = state->players->pdata[i];
+        if (player->status == PLAYER_READY && (!player->spins || player->options->len > 1))
+            return false;
+        any |= player->spins;
+    }
+    return any;
+}
+
+// A spin may still end, so the rest of the program is run to see. A hang becomes the outcome of the last
+// move.
+static void end_if_deadlocked(Stepper *stepper)
+{
+    const char *finish = json_text_at(present(stepper)->play, "finish");
+    if (!finish || !only_spins_are_left(stepper_state(stepper)) || !play_script(stepper, finish, NULL))
+        return;
+    Position *ending = stepper->states->pdata[stepper->states->len - 1];
+    ending->state.moves--;
+    g_ptr_array_remove_index(stepper->states,
+                             stepper->states->len - (ending->state.outcome == PLAY_HANG ? 2 : 1));
+}
+
 static bool make_move(Stepper *stepper, const char *script, GError **error)
 {
-    return script ? play_script(stepper, script, error)
-                  : judge_fail(error, JUDGE_TROUBLE, "this move is not possible now");
+    if (!script)
+        return judge_fail(error, JUDGE_TROUBLE, "this move is not possible now");
+    if (!play_script(stepper, script, error))
+        return false;
+    end_if_deadlocked(stepper);
+    return true;
 }
 
 bool stepper_step(Stepper *stepper, size_t player, size_t option, GError **error)

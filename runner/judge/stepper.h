@@ -13,6 +13,8 @@ typedef struct {
     PlayerStatus status;
     char *file; // where it stands: the line that it runs next, or waits in. NULL if it has none
     int line;
+    int caller;         // the line that called the function which holds `line`, or 0
+    bool spins;         // it repeats a read, and nothing has changed since the last one
     char *doing;        // "will read tile[5]", "waits at the barrier for thread 3 and 60 more threads"
     GPtrArray *options; // of char: what its next step may do. One entry, unless a load may see several values
 } Player;
@@ -35,11 +37,13 @@ typedef struct {
     GPtrArray *players; // of Player, at most 6; streams and host threads are added as they appear
     GPtrArray *values;  // of WatchedValue, at most 8
     GPtrArray *log;     // of PlayedStep, oldest first
+    size_t left_out;    // how many steps came before the first of the log
     char *others;       // a sentence on how the threads that are not shown move; or NULL
     char *case_name;    // or NULL
     PlayOutcome outcome;
     Verdict *ending; // once the outcome is known: this run's findings, with the wrong table if there is one
-    size_t moves;    // how many can be undone
+    bool order_matters; // false if the program went wrong in every order that is known
+    size_t moves;       // how many can be undone
 } PlayState;
 
 // Builds the attempt and runs it to the first choice. The players come from the first fault of `verdict`,
@@ -54,7 +58,7 @@ const PlayState *stepper_state(const Stepper *stepper);
 
 // Each of these is one move. On failure the state stays as it was.
 bool stepper_step(Stepper *stepper, size_t player, size_t option, GError **error);
-bool stepper_run(Stepper *stepper, size_t player, GError **error); // until it waits or ends
+bool stepper_run(Stepper *stepper, size_t player, GError **error); // until it waits, ends or has a choice
 bool stepper_finish(Stepper *stepper, GError **error);             // everyone, in an ordinary order
 
 bool stepper_undo(Stepper *stepper); // false at the start

@@ -152,11 +152,12 @@ void picture_mismatch(Text *text, const Finding *finding)
     survey(&mismatch);
 
     text_gap(text);
+    const char *quote = data->output && strchr(data->output, ' ') ? "\"" : "";
     gint64 total = (gint64)data->rows * data->columns;
     int shown = data->rows > 1 && data->columns > 1 ? add_grids(text, &mismatch) : add_list(text, &mismatch);
     text_paragraphf(text, STYLE_FAINT,
-                    "* wrong: %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in %s.%s%s%s", data->wrong,
-                    total, data->output, mismatch.unwritten ? " ? was never written." : "",
+                    "* wrong: %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in %s%s%s.%s%s%s", data->wrong,
+                    total, quote, data->output, quote, mismatch.unwritten ? " ? was never written." : "",
                     data->any_order ? " Any order is right, so both are sorted." : "",
-                    shown < total ? " This is the part around the first." : "");
+                    shown < total ? " Only the values near the first wrong one are shown." : "");
 }

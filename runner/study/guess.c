@@ -1,5 +1,6 @@
 #include "study/guess.h"
 
+#include "report/witness.h"
 #include "study/hidden.h"
 #include "study/variant.h"
 
@@ -131,6 +132,28 @@ static bool is_cured(const Verdict *before, const Verdict *after, const Finding 
     return surplus <= 0;
 }
 
+// They have one line in common, and their other lines are both above it or both below it. One barrier in the
+// right place would then order both.
+static bool are_parallel(const Finding *a, const Finding *b)
+{
+    for (size_t i = 0; a->site_count >= 2 && b->site_count >= 2 && i < 4; i++) {
+        int common = a->sites[i / 2].line, own = a->sites[!(i / 2)].line, other = b->sites[!(i % 2)].line;
+        if (common == b->sites[i % 2].line && (own - common) * (gint64)(other - common) > 0)
+            return true;
+    }
+    return false;
+}
+
+static bool leaves_a_parallel_race(const Verdict *after, const Finding *bug)
+{
+    for (guint i = 0; i < after->findings.count; i++) {
+        const Finding *left = verdict_finding(after, i);
+        if (finding_is_fault(left) && left->kind == bug->kind && are_parallel(left, bug))
+            return true;
+    }
+    return false;
+}
+
 // A mark may mean "a barrier or a wait is missing here". That is tested by putting one there: before and
 // after a single mark, or between two marks on neighbouring lines.
 static bool answer_by_experiment(Guess *guess, const MarkingKey *key, Judge *judge, const Attempt *attempt)
@@ -144,14 +167,43 @@ static bool answer_by_experiment(Guess *guess, const MarkingKey *key, Judge *jud
     if (!remedy || last - first > 1)
         return false;
     bool after_too = marks->count == 1 && *listing_code(key->file, first);
+    bool helps = false;
     for (int line = last; line <= last + after_too; line++) {
         g_autofree char *source =
             insert_before(((const Source *)verdict->sources->pdata[0])->text, line, remedy);
         g_autoptr(Verdict) after = variant_judge(judge, attempt, source, NULL);
-        for (guint i = 0; i < verdict->findings.count; i++)
-            if (is_sought(guess, i) && is_cured(verdict, after, verdict_finding(verdict, i)))
+        for (guint i = 0; i < verdict->findings.count; i++) {
+            if (!is_sought(guess, i) || !is_cured(verdict, after, verdict_finding(verdict, i)))
+                continue;
+            if (!leaves_a_parallel_race(after, verdict_finding(verdict, i)))
                 return open_finding(guess, i,
                                     "You found it. Synchronization is missing at the place that you marked.");
+            helps = true;
+        }
+    }
+    return helps &&
+           reply(guess, GUESS_CLOSE,
+                 "Close: synchronization at that place removes only a part of the race. Mark a write and "
+                 "the access that it races with, or the place that fixes all of it.");
+}
+
+// What the learner names does happen in a witness, but the checker blames what leads to it.
+static bool answer_consequence(Guess *guess, const MarkingKey *key)
+{
+    KindSet kinds = guess->kind->findings;
+    for (guint i = 0; i < guess->verdict->findings.count; i++) {
+        const Finding *finding = verdict_finding(guess->verdict, i);
+        if (bug_kind_describes(guess->kind, finding))
+            continue;
+        const char *outcome = json_string_value(json_object_get(finding->witness, "outcome")), *event = NULL;
+        bool is_near = marks_fit(&guess->marks, key, finding) != MARKS_MISS;
+        if (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) && is_near && witness_reads_undefined(finding))
+            event = "a thread does read a value that nobody has written yet";
+        else if (kinds & KIND_BIT(KIND_DEADLOCK) && g_strcmp0(outcome, "hang") == 0)
+            event = "the program does hang";
+        if (event)
+            return reply(guess, is_near ? GUESS_CLOSE : GUESS_WRONG,
+                         "In some orders %s. But that is the result of a bug of another kind.", event);
     }
     return false;
 }
@@ -161,12 +213,24 @@ static bool answer_near_miss(Guess *guess, const MarkingKey *key, const char *li
     if (find_fit(guess, key, true, MARKS_ONE_SIDE) >= 0)
         return reply(guess, GUESS_CLOSE,
                      "Half right: such a race involves %s, but it has two sides. Mark both.", lines);
+    if (find_fit(guess, key, true, MARKS_SIGNAL) >= 0)
+        return reply(
+            guess, GUESS_CLOSE,
+            "Close: you marked the signal between the two accesses of such a race. Mark the two accesses.");
+    return false;
+}
+
+static bool answer_other_kind(Guess *guess, const MarkingKey *key, const char *lines)
+{
     for (guint i = 0; i < guess->verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(guess->verdict, i);
-        if (guess->hidden[i] && hidden_is_bug(finding) && finding->site_count > 0 && !is_sought(guess, i) &&
-            marks_fit(&guess->marks, key, finding) == MARKS_HIT)
-            return reply(guess, GUESS_CLOSE,
-                         "The right place, but another kind of bug: the checker saw no %s on %s.",
+        bool has_lines = finding->site_count > 0 || witness_step_count(finding, ORDER_WRONG) > 0;
+        if (!guess->hidden[i] || !hidden_is_bug(finding) || !has_lines || is_sought(guess, i))
+            continue;
+        MarksFit fit = marks_fit(&guess->marks, key, finding);
+        if (fit == MARKS_HIT || fit == MARKS_ONE_SIDE || fit == MARKS_SIGNAL)
+            return reply(guess, GUESS_CLOSE, "%s, but another kind of bug: the checker saw no %s on %s.",
+                         fit == MARKS_HIT ? "The right place" : "A part of the right place",
                          guess->kind->not_seen, lines);
     }
     return false;
@@ -205,16 +269,24 @@ static bool answer_by_probe(Guess *guess, Judge *judge, const Attempt *attempt)
                 reason_count++ < MOST_REASONS)
                 g_string_append_printf(reasons, " %s", reason);
         }
-    return reason_count > 0 && reply(guess, GUESS_WRONG, "No.%s%s", reasons->str,
-                                     marks->count == 1 ? " For a race between two lines, mark both." : "");
+    return reason_count > 0 &&
+           reply(guess, GUESS_WRONG, "No. That is not a %s.%s%s", guess->kind->name, reasons->str,
+                 marks->count == 1 ? " For a race between two lines, mark both." : "");
 }
 
 static bool answer_logic_error(Guess *guess, const char *lines)
 {
     for (guint i = 0; i < guess->verdict->findings.count; i++)
         if (is_sought(guess, i))
-            return reply(guess, GUESS_WRONG, "The right kind of bug, but none of the known fixes changes %s.",
+            return reply(guess, GUESS_WRONG,
+                         verdict_finding(guess->verdict, i)->witness
+                             ? "The right kind of bug, but the steps that decide the result are not on %s."
+                             : "The right kind of bug, but none of the known fixes changes %s.",
                          lines);
+    if (guess->verdict->results_right && witness_harm(guess->verdict))
+        return reply(guess, GUESS_WRONG,
+                     "No. One order of the steps %s, but that is a symptom of a bug of another kind.",
+                     witness_harm(guess->verdict));
     if (guess->verdict->results_right)
         return reply(guess, GUESS_WRONG,
                      "No. The results were right on the simulator, so the bug is of another kind.");
@@ -227,12 +299,14 @@ void guess_judge(Guess *guess, Judge *judge, const Attempt *attempt)
     g_auto(MarkingKey) key = marking_key_make(guess->verdict, attempt->exercise, guess->use_solutions);
     g_autofree char *lines = marks_describe(&guess->marks);
     KindSet kinds = guess->kind->findings;
+    if (guess->lacks_witnesses && find_fit(guess, &key, true, MARKS_HIT) < 0)
+        judge_find_witnesses(judge, attempt, guess->verdict, NULL);
     if (answer_from_findings(guess, &key) || answer_by_experiment(guess, &key, judge, attempt) ||
-        answer_near_miss(guess, &key, lines) ||
-        ((kinds & RACE_KINDS) && answer_by_probe(guess, judge, attempt)))
+        answer_near_miss(guess, &key, lines) || answer_consequence(guess, &key))
         return;
     if (kinds & KIND_BIT(KIND_WRONG_RESULT))
         answer_logic_error(guess, lines);
-    else
+    else if (!answer_other_kind(guess, &key, lines) &&
+             !((kinds & RACE_KINDS) && answer_by_probe(guess, judge, attempt)))
         reply(guess, GUESS_WRONG, "No. The checker saw no %s on %s.", guess->kind->not_seen, lines);
 }

@@ -9,9 +9,10 @@ typedef enum { GUESS_WRONG, GUESS_CLOSE, GUESS_RIGHT } GuessResult; // close: so
 typedef struct {
     Marks marks;
     const BugKind *kind;
-    Verdict *verdict;   // on the attempt's file
-    bool *hidden;       // for each of its findings
-    bool use_solutions; // the lines that a right answer changes count as right marks
+    Verdict *verdict;     // on the attempt's file
+    bool *hidden;         // for each of its findings
+    bool use_solutions;   // the lines that a right answer changes count as right marks
+    bool lacks_witnesses; // the verdict was copied before the search for them had ended
 
     // Set by guess_judge.
     GuessResult result;

@@ -2,6 +2,7 @@
 
 #include "book/answers.h"
 #include "book/files.h"
+#include "report/witness.h"
 #include "study/hidden.h"
 
 #include <stdlib.h>
@@ -145,6 +146,38 @@ static MarksFit fit_by_fixes(const Marks *marks, const MarkingKey *key)
     return key->fixes->len > 0 ? MARKS_MISS : MARKS_UNCHECKED;
 }
 
+static bool is_in_witness(const MarkingKey *key, const Finding *finding, int mark)
+{
+    for (int step = 0; step < witness_step_count(finding, ORDER_WRONG); step++) {
+        int line = witness_line(finding, step, judged_file(key->verdict)->name);
+        if (line > 0 && listing_same_statement(key->file, mark, line))
+            return true;
+    }
+    return false;
+}
+
+// A wrong result that depends on the order has no line of its own, but its witness has the steps that decide
+// it.
+static MarksFit fit_without_sites(const Marks *marks, const MarkingKey *key, const Finding *finding)
+{
+    MarksFit by_fixes = fit_by_fixes(marks, key);
+    if (by_fixes == MARKS_HIT || witness_step_count(finding, ORDER_WRONG) == 0)
+        return by_fixes;
+    int strays = 0;
+    for (int i = 0; i < marks->count; i++)
+        strays += !is_in_witness(key, finding, marks->lines[i]);
+    return strays == marks->count ? MARKS_MISS : strays <= 1 ? MARKS_HIT : MARKS_TOO_MANY;
+}
+
+static bool marks_a_party(const Marks *marks, const MarkingKey *key, const Finding *finding)
+{
+    for (size_t side = 0; side < finding->party_count; side++)
+        for (int i = 0; finding->parties[side].site && i < marks->count; i++)
+            if (is_at_site(key, finding, finding->parties[side].site, marks->lines[i]))
+                return true;
+    return false;
+}
+
 static bool is_at_any_site(const MarkingKey *key, const Finding *finding, int mark)
 {
     for (size_t i = 0; i < finding->site_count; i++)
@@ -170,7 +203,7 @@ static bool covers_sites(const Marks *marks, const MarkingKey *key, const Findin
 MarksFit marks_fit(const Marks *marks, const MarkingKey *key, const Finding *finding)
 {
     if (distance_to(key, finding, 0) == G_MAXINT)
-        return fit_by_fixes(marks, key);
+        return fit_without_sites(marks, key, finding);
     int strays = 0;
     bool at_fix = false;
     for (int i = 0; i < marks->count; i++) {
@@ -183,5 +216,7 @@ MarksFit marks_fit(const Marks *marks, const MarkingKey *key, const Finding *fin
         return strays <= 1 ? MARKS_HIT : MARKS_TOO_MANY;
     if (strays > 0)
         return MARKS_MISS;
-    return at_fix ? MARKS_HIT : MARKS_ONE_SIDE;
+    if (at_fix)
+        return MARKS_HIT;
+    return finding->chain && !marks_a_party(marks, key, finding) ? MARKS_SIGNAL : MARKS_ONE_SIDE;
 }

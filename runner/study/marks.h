@@ -31,9 +31,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MarkingKey, marking_key_clear)
 typedef enum {
     MARKS_MISS,
     MARKS_ONE_SIDE,  // every mark is on the same side of a race
+    MARKS_SIGNAL,    // on the signal between the two sides of a race, and on neither side
     MARKS_TOO_MANY,  // the finding's lines are marked, and so are others
     MARKS_HIT,       // its lines, or the place where it is fixed
-    MARKS_UNCHECKED, // the finding has no line, and the known fixes do not settle it
+    MARKS_UNCHECKED, // the finding has no line and no witness, and the known fixes do not settle it
 } MarksFit;
 
 MarksFit marks_fit(const Marks *marks, const MarkingKey *key, const Finding *finding);

@@ -35,17 +35,36 @@ static int line_count(const Session *session)
     return count;
 }
 
+static Listing *file_listing(const Session *session)
+{
+    const char *contents = watch_contents(session->watch, NULL);
+    return listing_new(contents ? contents : "");
+}
+
+void guessing_begin(Session *session)
+{
+    g_autoptr(Listing) file = file_listing(session);
+    int line = 1;
+    while (line < line_count(session) && !*listing_code(file, line))
+        line++;
+    session->guess.cursor = line;
+    session->guess.has_moved = false;
+    session->guess.marks.count = 0;
+}
+
 bool guessing_move_cursor(Session *session, int lines)
 {
     PageState *page = &session->pages[VIEW_TASK];
     int *cursor = &session->guess.cursor;
+    bool starts_down = lines == 1 && (*cursor == 1 || !session->guess.has_moved);
     bool before_the_file =
-        *cursor == 1 && (lines < 0 || (lines == 1 && page->anchor >= page->scroll + page->height));
+        (*cursor == 1 && lines < 0) || (starts_down && page->anchor >= page->scroll + page->height);
     if (!guessing_is_open(session) || before_the_file)
         return false;
     // Where the story leaves the file little room, the first move gives it the whole page.
-    if (*cursor == 1 && lines == 1 && page->scroll + page->height - page->anchor < FEWEST_FILE_ROWS)
-        page->scroll = MAX(page->scroll, page->anchor - 1);
+    if (starts_down && page->scroll + page->height - page->anchor < FEWEST_FILE_ROWS)
+        page->scroll = MAX(page->scroll, page->anchor - *cursor);
+    session->guess.has_moved = true;
     *cursor = CLAMP(*cursor + lines, 1, line_count(session));
     page->seek = true;
     if (lines < -1 && *cursor == 1)
@@ -71,6 +90,7 @@ void guessing_click(Session *session, int row)
     if (line == 0)
         return;
     session->guess.cursor = line;
+    session->guess.has_moved = true;
     guessing_toggle_mark(session);
 }
 
@@ -80,8 +100,15 @@ void guessing_ask_kind(Session *session)
         session_say(session, "The checker is still running. Guess when it has finished.");
         return;
     }
-    if (session->guess.marks.count == 0)
+    if (session->guess.marks.count == 0) {
+        // The cursor's line stands for a mark only if the learner seems to have chosen it.
+        g_autoptr(Listing) file = file_listing(session);
+        if (!session->guess.has_moved || !*listing_code(file, session->guess.cursor)) {
+            session_say(session, "First mark a line: move to it with j and k, and press Space.");
+            return;
+        }
         guessing_toggle_mark(session);
+    }
     kind_menu_open(session);
 }
 
@@ -91,6 +118,7 @@ void guessing_open_finding(Session *session, guint index)
     g_autoptr(GError) error = NULL;
     if (!workspace_record_found(session->workspace, session->exercise, bug, &error))
         session_say(session, "Progress was not saved: %s.", error->message);
+    g_clear_pointer(&session->guess.reply, g_free);
     session->fault = index;
     session->pages[VIEW_VERDICT].scroll = session->pages[VIEW_WHY].scroll = 0;
     session_update_hidden(session);
@@ -133,6 +161,7 @@ void guessing_submit(Session *session, const BugKind *kind)
     guessing_drop(session);
     Guess *guess = guess_new(session->guess.marks, kind, session->verdict, session->hidden,
                              workspace_offers_solution(session->workspace, session->exercise, NULL));
+    guess->lacks_witnesses = session->judging || session->witnessing;
     g_autofree char *path = workspace_path(session->workspace, session->exercise);
     session->guess.job = jobs_start(session->jobs, &JUDGING_GUESS, session->exercise, path, guess);
 }

@@ -3,6 +3,9 @@
 
 #include "tui/session.h"
 
+// Puts the cursor on the first line of code, with no marks.
+void guessing_begin(Session *session);
+
 // A bug is hidden, or may be once the verdict comes.
 bool guessing_is_open(const Session *session);
 // Only the first hint is given before a guess, since later ones name the bug.

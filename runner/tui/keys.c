@@ -45,7 +45,7 @@ static const KeyBinding BINDINGS[] = {
      "step that thread or stream"},
     {GROUP_SCHEDULE, REQUEST_STEP, {'\r', ' ', INPUT_RIGHT}, "Enter", "step the selected one"},
     {GROUP_SCHEDULE, REQUEST_STEP, {'a', 'b', 'c', 'd'}, "a-d", "choose what a load sees"},
-    {GROUP_SCHEDULE, REQUEST_RUN_PLAYER, {'r'}, "r", "run it until it waits"},
+    {GROUP_SCHEDULE, REQUEST_RUN_PLAYER, {'r'}, "r", "run it until it waits, or until a load has a choice"},
     {GROUP_SCHEDULE, REQUEST_FINISH, {'f'}, "f", "let everyone finish"},
     {GROUP_SCHEDULE, REQUEST_UNDO, {'u', INPUT_LEFT, INPUT_BACKSPACE}, "u", "undo a move"},
     {GROUP_SCHEDULE, REQUEST_RESTART, {'x'}, "x", "start again"},
@@ -154,6 +154,17 @@ static void add_group(Text *text, KeyGroup group, const char *title)
     }
 }
 
+static void add_scheduler_signs(Text *text)
+{
+    glyph_heading(text, "Signs");
+    text_addf(text, STYLE_KEY, "1 2%s", glyph(text, GLYPH_RIGHT));
+    text_pad_to(text, KEY_COLUMN);
+    text_paragraph(text, STYLE_PLAIN, "numbers 1 and 2 of the list are both at this line");
+    text_add(text, STYLE_KEY, "*");
+    text_pad_to(text, KEY_COLUMN);
+    text_paragraph(text, STYLE_PLAIN, "the last move changed this value");
+}
+
 void keys_render_help(Text *text, ViewId view)
 {
     int column = MIN(text->width, WIDEST_HELP) / 2;
@@ -167,6 +178,7 @@ void keys_render_help(Text *text, ViewId view)
         add_group(left, GROUP_REVIEW, "In a review");
     } else if (view == VIEW_SCHEDULE) {
         add_group(left, GROUP_SCHEDULE, "As the scheduler");
+        add_scheduler_signs(left);
     } else {
         add_group(left, GROUP_EXERCISE, "In an exercise");
         add_group(second, GROUP_GUESS, "Finding the bug, in the task");

@@ -255,10 +255,11 @@ static int render_replay(Text *text, const Session *session, int height)
         text_paragraph(text, STYLE_PLAIN, "There is nothing to replay until you have found the bug.");
     else if (session->witnessing)
         text_paragraph(text, STYLE_FAINT, "Looking for an order that goes wrong...");
-    else if (fault && finding_is_race(fault))
-        text_paragraph(text, STYLE_PLAIN,
-                       "Nothing to replay: the search found no short order of steps that shows this race. "
-                       "The verdict does not depend on that. Press S to look for one by hand.");
+    else if (fault && (finding_is_race(fault) || fault->kind == KIND_DEADLOCK))
+        text_paragraphf(text, STYLE_PLAIN,
+                        "Nothing to replay: the simulator has no short list of steps that shows this %s. "
+                        "The verdict does not depend on that. Press S to choose the steps yourself.",
+                        finding_is_race(fault) ? "race" : "deadlock");
     else
         text_paragraph(text, STYLE_PLAIN,
                        "Nothing to replay. When a bug depends on the order of the threads, you can step "

@@ -52,7 +52,7 @@ typedef struct {
 // TODO.
 static EditPlace place_to_edit(const Session *session)
 {
-    if (session->view == VIEW_TASK && guessing_is_open(session) && session->guess.cursor > 1)
+    if (session->view == VIEW_TASK && guessing_is_open(session) && session->guess.has_moved)
         return (EditPlace){0, session->guess.cursor};
     const Finding *fault = session_fault(session);
     for (size_t i = 0; fault && i < fault->site_count; i++) {
@@ -370,6 +370,8 @@ static void perform(Session *session, Request request, gunichar key)
     case REQUEST_SCHEDULE:
         if (exercise_is_lab(session->exercise))
             session_say(session, "The scheduler needs an exercise of one file, and this is a lab.");
+        else if (session->exercise->task == TASK_WRITE && !session_is_edited(session))
+            session_say(session, "There are no steps to order yet. Write the code first: press e.");
         else if (scheduling_is_aid(session))
             session->question = QUESTION_SCHEDULE;
         else

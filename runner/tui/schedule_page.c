@@ -54,7 +54,7 @@ static PlayerRows add_source(Text *text, const Session *session, const PlayState
         Style style = STYLE_FAINT;
         for (guint i = 0; i < state->players->len; i++) {
             bool here = line_of(session, player_at(state, i)) == number;
-            text_addf(text, snippet_style(i), "%c", here ? '1' + i : ' ');
+            text_addf(text, snippet_style(i), "%s%c", i > 0 ? " " : "", here ? '1' + i : ' ');
             if (here && style != STYLE_SELECTED)
                 style = i == session->schedule.selected ? STYLE_SELECTED : STYLE_STRONG;
         }
@@ -105,7 +105,10 @@ static void add_players(Text *text, const Session *session, const PlayState *sta
         Style style = player->status == PLAYER_WAITING ? STYLE_NOTE
                       : player->status == PLAYER_ENDED ? STYLE_FAINT
                                                        : STYLE_PLAIN;
-        if (line_of(session, player) > 0)
+        if (line_of(session, player) > 0 && player->caller > 0)
+            text_paragraphf(text, style, "line %d, called from line %d: %s", player->line, player->caller,
+                            player->doing);
+        else if (line_of(session, player) > 0)
             text_paragraphf(text, style, "line %d: %s", player->line, player->doing);
         else
             text_paragraph(text, style, player->doing);
@@ -154,15 +157,16 @@ static void add_log(Text *text, const PlayState *state, int most)
     int count = (int)state->log->len, first = count;
     while (first > 0 && most > 0)
         most -= !repeats_earlier_step(state, --first);
+    size_t before = state->left_out;
     for (int i = first, end; i < count; i = end) {
         for (end = i + 1; end < count && repeats_earlier_step(state, end);)
             end++;
         const PlayedStep *step = state->log->pdata[i];
         bool known = step->player >= 0 && step->player < (int)state->players->len;
         if (end - i > 1)
-            text_addf(text, STYLE_FAINT, "  steps %d-%d: ", i + 1, end);
+            text_addf(text, STYLE_FAINT, "  steps %zu-%zu: ", before + i + 1, before + end);
         else
-            text_addf(text, STYLE_FAINT, "  step %d: ", i + 1);
+            text_addf(text, STYLE_FAINT, "  step %zu: ", before + i + 1);
         int indent = text_column(text);
         g_autoptr(Text) words = text_new_like(text, G_MAXINT / 4);
         g_autofree char *name = known ? plain_name(player_at(state, (guint)step->player)) : NULL;
@@ -192,7 +196,12 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
         text_paragraphf(text, STYLE_PASS, "%s You win: in your order %s.", glyph(text, GLYPH_TICK), what);
         if (state->ending)
             symptom_render_result(text, state->ending);
-        page_add_prompt(text, "q", "See the finding. After your fix, come back and try the same order.");
+        page_add_prompt(text, "q", "See the finding. After your fix, press S to play again.");
+    } else if (state->outcome != PLAY_RIGHT && (!state->order_matters || state->moves == 0)) {
+        text_paragraphf(text, STYLE_NOTE, "This is not a win: %s%s.", what,
+                        state->moves == 0 ? " before you can choose any step"
+                                          : ", but no order that the simulator tried goes right");
+        page_add_prompt(text, "q", "Go back. First fix the bug that does not depend on the order.");
     } else if (state->outcome != PLAY_RIGHT) {
         text_paragraphf(text, STYLE_NOTE,
                         "In the simulator's own order %s. To win, choose the steps yourself.", what);
@@ -207,6 +216,9 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
     }
     if (state->log->len > 0)
         glyph_heading(text, "The steps");
+    if (state->left_out > 0)
+        text_paragraphf(text, STYLE_FAINT, "The list is long, so it leaves out the steps before step %zu.",
+                        state->left_out + 1);
     add_log(text, state, (int)state->log->len);
     if (state->ending)
         symptom_render_table(text, state->ending);

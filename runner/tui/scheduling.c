@@ -117,8 +117,8 @@ const PlayState *scheduling_state(const Session *session)
 bool scheduling_is_won(const Session *session)
 {
     const PlayState *state = scheduling_state(session);
-    return state && state->outcome != PLAY_GOES_ON && state->outcome != PLAY_RIGHT &&
-           !session->schedule.only_finished;
+    return state && state->outcome != PLAY_GOES_ON && state->outcome != PLAY_RIGHT && state->order_matters &&
+           state->moves > 0 && !session->schedule.only_finished;
 }
 
 static void record_win(Session *session)
@@ -145,16 +145,26 @@ static bool can_move(Session *session)
     return player->status == PLAYER_READY;
 }
 
+// False if the selected player's next step has only one outcome.
+static bool offer_choice(Session *session)
+{
+    session->schedule.option = 0;
+    return session->schedule.choosing = selected_player(session)->options->len > 1;
+}
+
+// Which value a load sees is the learner's choice, so a run stops there.
+static void run_player(Session *session, GError **error)
+{
+    if (can_move(session) && !offer_choice(session) &&
+        stepper_run(session->schedule.play->stepper, session->schedule.selected, error))
+        offer_choice(session);
+}
+
 static void step(Session *session, GError **error)
 {
     Scheduling *schedule = &session->schedule;
-    if (!can_move(session))
+    if (!can_move(session) || (!schedule->choosing && offer_choice(session)))
         return;
-    if (!schedule->choosing && selected_player(session)->options->len > 1) {
-        schedule->choosing = true;
-        schedule->option = 0;
-        return;
-    }
     stepper_step(schedule->play->stepper, schedule->selected, schedule->choosing ? schedule->option : 0,
                  error);
     schedule->choosing = false;
@@ -189,9 +199,8 @@ static void play(Session *session, Request request, gunichar key, GError **error
         schedule->choosing = false;
         bool first_move = stepper_state(stepper)->moves == 0;
         schedule->only_finished = stepper_finish(stepper, error) && first_move;
-    } else if (can_move(session)) {
-        schedule->choosing = false;
-        stepper_run(stepper, schedule->selected, error);
+    } else {
+        run_player(session, error);
     }
 }
 

@@ -316,8 +316,7 @@ void session_open(Session *session, const Exercise *exercise)
     g_clear_pointer(&session->watch, watch_free);
     session->watch = watch_new(paths, on_saved, session);
     session->solution_confirmed = false;
-    session->guess.cursor = 1;
-    session->guess.marks.count = 0;
+    guessing_begin(session);
     for (ViewId view = 0; view < TAB_COUNT; view++)
         session->pages[view].scroll = 0;
     // Failing to remember the place is not worth an interruption: opening the workspace has said why.

@@ -60,6 +60,7 @@ typedef struct {
 // Looking for a hidden bug.
 typedef struct {
     int cursor; // a line of the file
+    bool has_moved;
     Marks marks;
     BackgroundJob *job;
     char *reply; // to the last wrong guess

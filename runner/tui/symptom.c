@@ -1,6 +1,7 @@
 #include "tui/symptom.h"
 
 #include "report/picture.h"
+#include "report/witness.h"
 
 static const Finding *seen_on_simulator(const Verdict *verdict, KindSet kinds)
 {
@@ -13,21 +14,7 @@ static const Finding *seen_on_simulator(const Verdict *verdict, KindSet kinds)
     return NULL;
 }
 
-// What the worst order that was found does, or NULL. A witness's own words would name the lines.
-static const char *worst_order(const Verdict *verdict)
-{
-    static const char *const OUTCOMES[][2] = {
-        {"wrong-result", "gives a wrong result"}, {"hang", "hangs"}, {"crash", "crashes"}};
-    for (guint i = 0; i < verdict->findings.count; i++) {
-        const char *outcome =
-            json_string_value(json_object_get(verdict_finding(verdict, i)->witness, "outcome"));
-        for (size_t known = 0; known < G_N_ELEMENTS(OUTCOMES); known++)
-            if (g_strcmp0(outcome, OUTCOMES[known][0]) == 0)
-                return OUTCOMES[known][1];
-    }
-    return NULL;
-}
-
+// A witness's own words would name the lines.
 static char *describe_simulator(const Verdict *verdict)
 {
     const Finding *wrong = seen_on_simulator(verdict, KIND_BIT(KIND_WRONG_RESULT));
@@ -41,9 +28,9 @@ static char *describe_simulator(const Verdict *verdict)
         return g_strdup("On the simulator the program reaches a limit and is stopped.");
     if (!verdict->results_right)
         return g_strdup("On the simulator the program does not finish with the right results.");
-    if (worst_order(verdict))
+    if (witness_harm(verdict))
         return g_strdup_printf("Right in the simulator's first runs, but another order of its steps %s.",
-                               worst_order(verdict));
+                               witness_harm(verdict));
     return g_strdup("The results were right on the simulator, but CUDA does not guarantee them.");
 }
 

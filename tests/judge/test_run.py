@@ -202,5 +202,5 @@ def test_output_is_kept_by_case_and_a_missed_goal_is_said_in_words(flip):
     assert verdict["stdout"] == "n=6\nn=65\n" and verdict["results_compared"]
     assert [(each["case"], each["stdout"]) for each in verdict["case_output"]] == [("small", "n=6\n"), ("large", "n=65\n")]
     assert verdict["findings"][0]["cause"] == (
-        'In case "small", the number of memory accesses by the busiest thread is 14. It must be at most 8.'
+        'In case "small", the number of memory accesses by the busiest thread is 14, but the limit is 8.'
     )

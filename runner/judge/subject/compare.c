@@ -149,11 +149,19 @@ static FindingMismatch *add_mismatch(Finding *finding, const Comparison *c, size
     return table;
 }
 
+// A driver may name an output with a phrase, which needs quotes inside a sentence.
+static char *output_name(const Output *output)
+{
+    return g_strdup_printf(strchr(output->name, ' ') ? "\"%s\"" : "%s", output->name);
+}
+
 static char *cell_name(const Comparison *c, size_t index)
 {
     const Output *shape = c->shape;
     size_t element = index / shape->lanes, lane = index % shape->lanes;
-    GString *name = g_string_new(shape->name);
+    g_autofree char *output = output_name(shape);
+    bool index_first = *output == '"' && shape->rows * shape->columns > 1;
+    GString *name = g_string_new(index_first ? "element " : output);
     if (shape->rows > 1)
         g_string_append_printf(name, "[%zu]", element / shape->columns);
     if (shape->rows * shape->columns > 1)
@@ -162,6 +170,8 @@ static char *cell_name(const Comparison *c, size_t index)
         g_string_append_printf(name, ".%c", "xyzw"[lane % 4]);
     else if (shape->lanes > 1)
         g_string_append_printf(name, " (field %zu)", lane + 1);
+    if (index_first)
+        g_string_append_printf(name, " of %s", output);
     return g_string_free(name, FALSE);
 }
 
@@ -190,13 +200,13 @@ static Finding *describe(const Comparison *c, const char *case_name, size_t firs
 static Finding *compare_output(const Exercise *exercise, const char *case_name, const Output *expected,
                                const Output *actual)
 {
+    g_autofree char *name = output_name(expected);
     if (!actual || !g_str_equal(expected->name, actual->name) || expected->lanes != actual->lanes ||
         expected->lane_size != actual->lane_size)
-        return finding_error(KIND_WRONG_RESULT, "In case \"%s\", the program gave no %s.", case_name,
-                             expected->name);
+        return finding_error(KIND_WRONG_RESULT, "In case \"%s\", the program gave no %s.", case_name, name);
     if (expected->rows * expected->columns != actual->rows * actual->columns)
         return finding_error(KIND_WRONG_RESULT, "In case \"%s\", %s has %zu values, but should have %zu.",
-                             case_name, expected->name, actual->rows * actual->columns,
+                             case_name, name, actual->rows * actual->columns,
                              expected->rows * expected->columns);
 
     bool any_order =

@@ -73,7 +73,7 @@ static void find(ProbeRelation relation)
 static Ordering ordering_at(OrderingKind kind, SiteId site)
 {
     const SourceLine *line = site_user_line(site);
-    return (Ordering){kind, line && is_probed_file(line->file) ? (int)line->line : 0};
+    return (Ordering){kind, line && is_probed_file(line->file) ? (int)line->line : 0, 0};
 }
 
 static Ordering ordering_of(const Viewer *viewer, const Record *earlier, const Record *later)
@@ -84,9 +84,9 @@ static Ordering ordering_of(const Viewer *viewer, const Record *earlier, const R
         if (activity->agent == viewer->agent ||
             clock_covers(viewer->agent->seen, activity->agent, activity->time))
             return ordering_between ? ordering_between(activity->agent, activity->time, viewer->agent)
-                                    : (Ordering){ORDERED_BY_CALL, 0};
+                                    : (Ordering){.kind = ORDERED_BY_CALL};
     } else if (time_is_async(earlier->time)) {
-        return (Ordering){ORDERED_BY_ASYNC_WAIT, 0};
+        return (Ordering){.kind = ORDERED_BY_ASYNC_WAIT};
     } else if (in_viewers_block(viewer, earlier->actor)) {
         if (earlier->time < warp->block->floor)
             return ordering_at(ORDERED_BY_BARRIER, warp->block->last_barrier);
@@ -115,7 +115,8 @@ static void note_unordered(const Collision *collision)
     *LIST_ADD(unordered) = traits;
 }
 
-static void compare(const Viewer *viewer, Collision collision)
+// `line` is the index of the later access's line.
+static void compare(const Viewer *viewer, Collision collision, int line)
 {
     const Record *earlier = &collision.earlier, *later = &collision.later;
     unsigned lane = __builtin_ctz(later->lanes);
@@ -134,7 +135,9 @@ static void compare(const Viewer *viewer, Collision collision)
     LaneMask racing = unordered_lanes(viewer, lane, earlier->actor, earlier->time, earlier->lanes);
     if (!racing || !sc_unordered_lanes(viewer, lane, earlier, racing)) {
         find(PROBE_ORDERED);
-        probe_add_ordering(&probe, ordering_of(viewer, earlier, later));
+        Ordering ordering = ordering_of(viewer, earlier, later);
+        ordering.later = 1U << line;
+        probe_add_ordering(&probe, ordering);
     } else if (!idiom_is_toolkits(viewer, &collision)) {
         collision.earlier.lanes = racing;
         collision.strong_in_ptx = strong_in_ptx(viewer, earlier, later);
@@ -142,7 +145,7 @@ static void compare(const Viewer *viewer, Collision collision)
     }
 }
 
-static void compare_with(const Viewer *viewer, const RecordList *list, Collision collision)
+static void compare_with(const Viewer *viewer, const RecordList *list, Collision collision, int line)
 {
     for (size_t i = 0; i < list->count; i++) {
         comparisons++;
@@ -153,7 +156,7 @@ static void compare_with(const Viewer *viewer, const RecordList *list, Collision
             find(PROBE_ONLY_READS);
             return;
         }
-        compare(viewer, collision);
+        compare(viewer, collision, line);
     }
 }
 
@@ -185,7 +188,7 @@ static void visit_word(const Viewer *viewer, ProbedWord *word, unsigned lines, c
     bool is_one_line = probe.lines[0] == probe.lines[1];
     for (int line = 0; line < 2 - is_one_line; line++)
         for (int writes = 0; writes < 2 && lines >> line & 1; writes++)
-            compare_with(viewer, &word->by[is_one_line ? 0 : !line][writes], *collision);
+            compare_with(viewer, &word->by[is_one_line ? 0 : !line][writes], *collision, line);
     for (int line = 0; line < 2 - is_one_line; line++)
         if (lines >> line & 1)
             remember(&word->by[line][(collision->later.what & WHAT_WRITES) != 0], &collision->later);
@@ -268,7 +271,7 @@ static void settle(const RaceTraits *traits)
         find_race(&traits->race, traits->in_shared_memory);
     } else if (traits->race.earlier.order == ORDER_RELAXED) {
         find(PROBE_ORDERED);
-        probe_add_ordering(&probe, (Ordering){ORDERED_BY_ATOMIC, 0});
+        probe_add_ordering(&probe, (Ordering){.kind = ORDERED_BY_ATOMIC});
     } else {
         find(PROBE_UNKNOWN);
     }

@@ -21,6 +21,7 @@ typedef struct {
     HostThread *thread; // or
     Stream *stream;
     HostStep step; // that a paused thread takes next
+    char *object;  // its own copy of the step's
     SiteId site;
 } HostPlayer;
 
@@ -28,6 +29,7 @@ static struct {
     HostPlayer players[MOST_PLAYERS];
     size_t count, tasks_seen;
     json_t *log;
+    size_t left_out;     // steps before the first of the log
     HostPlayer *running; // until it waits
     bool has_begun, is_over;
 } game;
@@ -167,8 +169,8 @@ static void report_state(void)
     json_t *players = json_array();
     for (size_t i = 0; i < game.count; i++)
         json_array_append_new(players, player_json(i, is_asking));
-    report_set("play", json_pack("{so so sO* so*}", "players", players, "values", players_values_json(),
-                                 "log", game.log, "finish",
+    report_set("play", json_pack("{so so sO* sI so*}", "players", players, "values", players_values_json(),
+                                 "log", game.log, "left_out", (json_int_t)game.left_out, "finish",
                                  is_asking ? play_script((PlayMove){.kind = PLAY_MOVE_FINISH}) : NULL));
 }
 
@@ -177,8 +179,10 @@ static void log_step(const HostPlayer *player, SiteId site, json_t *text)
     const SourceLine *line = site_user_line(site);
     if (!game.log)
         game.log = json_array();
-    if (json_array_size(game.log) == MOST_LOGGED)
+    if (json_array_size(game.log) == MOST_LOGGED) {
         json_array_remove(game.log, 0);
+        game.left_out++;
+    }
     if (line && player)
         json_array_append_new(game.log, json_pack("{si si sO}", "player", (int)(player - game.players),
                                                   "line", line->line, "text", text));
@@ -244,7 +248,9 @@ static void pause_before(HostStep step, SiteId site)
     const SourceLine *line = site_user_line(site), *last = site_user_line(player->site);
     if (step.is_access && player->step.is_access && (line && last ? line->line == last->line : line == last))
         return;
+    free(player->object);
     player->step = step;
+    player->step.object = player->object = sim_format("%s", step.object);
     player->site = site;
     for (HostThread *next = players_choose(); next && next != running; next = players_choose()) {
         thread_switch_to(next);
@@ -263,13 +269,14 @@ void players_pause(const char *call, SiteId site)
                  site);
 }
 
-void players_pause_before_work(const Work *work)
+void players_pause_before_work(const Work *work, const Stream *stream)
 {
-    if (work->kind == WORK_KERNEL)
-        pause_before((HostStep){"launch", "launched", work->kernel.kernel->function->name, false},
-                     work->site);
-    else
-        players_pause(work->call, work->site);
+    bool is_kernel = work->kind == WORK_KERNEL;
+    char *object = sim_format("%s in %s", is_kernel ? work->kernel.kernel->function->name : work->call,
+                              stream_name(stream));
+    pause_before((HostStep){is_kernel ? "launch" : "call", is_kernel ? "launched" : "called", object, false},
+                 work->site);
+    free(object);
 }
 
 void players_pause_before_access(uintptr_t address, bool writes, SiteId site)

@@ -3,6 +3,7 @@
 #include "sim/exec/order/step_log.h"
 #include "sim/runtime/allocations.h"
 
+#include <dwarf.h>
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -62,7 +63,26 @@ void players_values_remember(void)
         }
 }
 
-// Only kernels and variables tell us a buffer's type. Without it, the bits are all that is certain.
+// Until a kernel has used a buffer, only the host's pointer tells its type. Without one, the bits are all
+// that is certain.
+static void spell_as_host_type(MemoryTarget target, char text[VALUE_TEXT])
+{
+    union {
+        uint64_t bits;
+        float single;
+        double twice;
+    } value = {target_bits(target)};
+    unsigned encoding = allocation_state(target.allocation)->source_name.element_encoding;
+    if (encoding == DW_ATE_signed || encoding == DW_ATE_signed_char)
+        memory_spell_value(target.allocation, 0, target.size, text, VALUE_TEXT);
+    else if (encoding == DW_ATE_unsigned || encoding == DW_ATE_unsigned_char)
+        snprintf(text, VALUE_TEXT, "%" PRIu64, value.bits);
+    else if (encoding == DW_ATE_float && target.size >= sizeof(float))
+        snprintf(text, VALUE_TEXT, "%g", target.size == sizeof(float) ? value.single : value.twice);
+    else
+        snprintf(text, VALUE_TEXT, "the bits 0x%" PRIx64, value.bits);
+}
+
 static json_t *value_json(const WatchedBuffer *buffer)
 {
     Allocation *allocation = buffer->allocation;
@@ -77,7 +97,7 @@ static json_t *value_json(const WatchedBuffer *buffer)
     if (name)
         snprintf(element, sizeof element, "%s[0]", name);
     if (!has_type && strcmp(value, "undefined") != 0)
-        snprintf(value, sizeof value, "the bits 0x%" PRIx64, target_bits(target));
+        spell_as_host_type(target, value);
     return json_pack("{so ss sb}", "name", text_json(element), "value", value, "changed",
                      buffer->bits != target_bits(target) || buffer->defined != target_defined(target));
 }

@@ -123,6 +123,7 @@ const char *source_name_of(SourceName *name, uintptr_t handle)
     if (!name->text && name->searches && (find_in_statics(handle, &path) || find_in_clues(name, &path))) {
         name->text = make_unique(path.text);
         name->element_size = path.pointee_size;
+        name->element_encoding = pointer_path_encoding(&path);
     }
     return name->text;
 }

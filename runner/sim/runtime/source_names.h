@@ -11,7 +11,8 @@ typedef struct {
     SiteId searched_at[8];
     unsigned searches;
     const char *text;
-    size_t element_size; // of a buffer; 0 if its type does not say
+    size_t element_size;       // of a buffer; 0 if its type does not say
+    unsigned element_encoding; // a DW_ATE_ number if its elements are numbers, else 0
 } SourceName;
 
 // `site` is that of the running thread's call.

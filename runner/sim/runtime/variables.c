@@ -190,3 +190,12 @@ bool pointer_path_follow(PointerPath *path, size_t offset)
         append(path, "[%zu]", offset / path->pointee_size);
     return descend(path, path->pointee, offset % path->pointee_size, is_element ? "." : "->");
 }
+
+unsigned pointer_path_encoding(PointerPath *path)
+{
+    Dwarf_Attribute attribute;
+    Dwarf_Word encoding = 0;
+    if (path->pointee_size && dwarf_attr(&path->pointee, DW_AT_encoding, &attribute))
+        dwarf_formudata(&attribute, &encoding);
+    return (unsigned)encoding;
+}

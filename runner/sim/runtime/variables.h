@@ -31,3 +31,6 @@ bool pointer_path_in(HostVariable *variable, uintptr_t address, PointerPath *pat
 
 // Goes on to the pointer that lies `offset` bytes into what the path points at.
 bool pointer_path_follow(PointerPath *path, size_t offset);
+
+// The DW_ATE_ number of what it points at; 0 unless that is a base type.
+unsigned pointer_path_encoding(PointerPath *path);

@@ -234,9 +234,10 @@ static void set_message(Finding *finding, const Collision *collision)
             "T%s %s %s while an asynchronous operation that %s it may be running; %s starts that operation.",
             names[1] + 1, verbs[1], element, verbs[0], names[0]);
     else if (finding->chain)
-        finding_set_message(finding,
-                            "T%s %s %s after a signal, but the signal does not order that after %s %s it.",
-                            names[1] + 1, verbs[1], element, names[0], verbs[0]);
+        finding_set_message(
+            finding,
+            "T%s %s %s, and %s %s it after a signal. But the signal does not order these two accesses.",
+            names[0] + 1, verbs[0], element, names[1], verbs[1]);
     else if (verbs[0] == verbs[1])
         finding_set_message(finding, "T%s %s %s, and so does %s, in no set order.", names[0] + 1, verbs[0],
                             element, names[1]);

@@ -37,13 +37,8 @@ static bool goes_before(const Mover *a, const Mover *b)
                                                     : first_thread(a) < first_thread(b);
 }
 
-Movers base_order_movers(const Launch *launch, Cast *cast)
+static Movers keep_the_first(void)
 {
-    movers.count = 0;
-    for (size_t b = 0; b < launch->resident.count; b++)
-        for (uint32_t w = 0; launch->resident.items[b]->live_warps && w < launch->checked->warps_per_block;
-             w++)
-            collect_warp(cast, &launch->resident.items[b]->warps[w]);
     if (!movers.count)
         return (Movers){0};
     Mover first = movers.items[0];
@@ -55,6 +50,24 @@ Movers base_order_movers(const Launch *launch, Cast *cast)
         if (!goes_before(&first, &movers.items[i]))
             movers.items[kept++] = movers.items[i];
     return (Movers){movers.items, kept};
+}
+
+Movers base_order_movers(const Launch *launch, Cast *cast)
+{
+    movers.count = 0;
+    for (size_t b = 0; b < launch->resident.count; b++)
+        for (uint32_t w = 0; launch->resident.items[b]->live_warps && w < launch->checked->warps_per_block;
+             w++)
+            collect_warp(cast, &launch->resident.items[b]->warps[w]);
+    return keep_the_first();
+}
+
+Movers base_order_movers_among(Warp *warps, size_t count, Cast *cast)
+{
+    movers.count = 0;
+    for (size_t w = 0; w < count; w++)
+        collect_warp(cast, &warps[w]);
+    return keep_the_first();
 }
 
 bool base_order_move(const Mover *mover)

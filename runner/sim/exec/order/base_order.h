@@ -17,5 +17,8 @@ typedef struct {
 // Those whose turn it is: in lockstep all that stand at the earliest instruction, else one thread.
 Movers base_order_movers(const Launch *launch, Cast *cast);
 
+// The same, among a few warps that lie next to each other.
+Movers base_order_movers_among(Warp *warps, size_t count, Cast *cast);
+
 // Gives its turn to a mover that is no player.
 bool base_order_move(const Mover *mover);

@@ -95,6 +95,23 @@ ThreadPlayer *cast_player_at(Cast *cast, const Warp *warp, unsigned lane)
     return player;
 }
 
+static bool has_a_part(const ThreadPlayer *player)
+{
+    for (size_t i = 0; i < step_log_count(); i++)
+        if (step_log_at(i)->thread == player->thread)
+            return true;
+    return player_group(player);
+}
+
+void cast_drop_idle_players(Cast *cast)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < cast->count; i++)
+        if (has_a_part(&cast->players[i]))
+            cast->players[kept++] = cast->players[i];
+    cast->count = kept ? kept : cast->count;
+}
+
 bool player_has_polled_in_vain(const ThreadPlayer *player, unsigned times)
 {
     return player->vain_polls >= times && player->changes_seen == device.changes;

@@ -10,6 +10,7 @@ typedef struct {
     unsigned lane;
     unsigned vain_polls; // in a row, with nothing changed
     uint64_t changes_seen;
+    SiteId polled_at;
     LaneGroup pace; // where the others take it to be, if it has gone on ahead of its turn; else no lanes
 
     // One side of the race, if there is one.
@@ -36,6 +37,9 @@ void cast_choose_players(Cast *cast, const Launch *launch);
 bool cast_find_players(Cast *cast, Launch *launch);
 
 ThreadPlayer *cast_player_at(Cast *cast, const Warp *warp, unsigned lane);
+// Takes out the players that have ended without a step, unless all have.
+void cast_drop_idle_players(Cast *cast);
+
 bool cast_is_at_racing_access(const Cast *cast, const ThreadPlayer *player);
 bool cast_must_let_other_go_first(const Cast *cast, const ThreadPlayer *player);
 

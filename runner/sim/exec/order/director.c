@@ -77,6 +77,7 @@ bool director_note_vain_poll(const Step *step)
         ThreadPlayer *player = cast_player_at(&cast, step->warp, lane);
         player->vain_polls = player->changes_seen == device.changes ? player->vain_polls + 1 : 1;
         player->changes_seen = device.changes;
+        player->polled_at = step_site(step);
     }
     return !players;
 }
@@ -97,6 +98,27 @@ static bool ends_a_round(const Step *step)
 bool director_is_input(const Launch *launch, const Allocation *allocation)
 {
     return settings_is_input(launch->checked->serial, allocation->address);
+}
+
+bool director_is_private(const Step *step, unsigned lane, const Allocation *allocation)
+{
+    static Table users; // by allocation and launch: its one thread plus 1, or SEVERAL
+    const uintptr_t SEVERAL = UINTPTR_MAX;
+    const Launch *launch = step_launch(step);
+    if (!allocation || allocation->kind != MEMORY_HEAP || launch->mode != MODE_DIRECTED)
+        return false;
+    void **user = table_slot(&users, allocation->address, launch->checked->serial);
+    uintptr_t own = step_log_thread(step->warp, lane) + 1;
+    *user = (void *)(!*user || (uintptr_t)*user == own ? own : SEVERAL);
+    return (uintptr_t)*user == own && !instruction_is_strong(step->in) && !director_follows(allocation);
+}
+
+static LaneMask private_lanes(const Step *step, LaneMask lanes)
+{
+    LaneMask found = 0;
+    EACH_LANE (lane, lanes)
+        found |= (LaneMask)director_is_private(step, lane, step_target(step, lane).allocation) << lane;
+    return found;
 }
 
 static void report_inputs(const Launch *launch)
@@ -128,6 +150,8 @@ LaneMask director_hold(const Step *step)
         return settings.direction.base == BASE_LOCKSTEP ? lanes : 0;
     bool accesses = instruction_accesses_memory(step->in) || op == OP_MBARRIER;
     const Allocation *allocation = accesses ? step_target(step, __builtin_ctz(lanes)).allocation : NULL;
+    if (allocation && allocation->kind == MEMORY_HEAP)
+        lanes &= ~private_lanes(step, lanes);
     return allocation && !(op == OP_LOAD && director_is_input(step_launch(step), allocation)) ? lanes : 0;
 }
 
@@ -166,6 +190,41 @@ static bool bring_to_accesses(void)
     return true;
 }
 
+// The threads that must move for the player to pass its barrier or warp operation. None if it does not wait,
+// or if the learner can move one of those threads.
+static Movers awaited_by(const ThreadPlayer *player)
+{
+    const LaneGroup *group = player_group(player);
+    if (!group || (group->state != GROUP_AT_BARRIER && group->state != GROUP_AT_WARP_OP))
+        return (Movers){0};
+    Block *block = player->warp->block;
+    bool whole_block = group->state == GROUP_AT_BARRIER;
+    for (const ThreadPlayer *other = cast.players; other < cast.players + cast.count; other++)
+        if (player_is_held(other) &&
+            (whole_block ? other->warp->block == block : other->warp == player->warp))
+            return (Movers){0};
+    return whole_block ? base_order_movers_among(block->warps, block->launch->checked->warps_per_block, &cast)
+                       : base_order_movers_among(player->warp, 1, &cast);
+}
+
+// Otherwise a player would seem to wait for a slower player in another block, since the others follow that
+// one.
+static bool bring_awaited_threads(const Launch *launch)
+{
+    for (const ThreadPlayer *player = cast.players; player < cast.players + cast.count; player++)
+        for (unsigned turns = 0; turns < MOST_TURNS && !launch->error; turns++) {
+            Movers movers = awaited_by(player);
+            if (!movers.count)
+                break;
+            for (size_t i = 0; i < movers.count; i++)
+                if (!base_order_move(&movers.items[i]))
+                    return false;
+            if (!bring_to_accesses())
+                return false;
+        }
+    return true;
+}
+
 static bool is_played(void)
 {
     return settings.direction.is_played && direction.launch && !direction.is_over;
@@ -179,9 +238,10 @@ static bool can_be_moved(const ThreadPlayer *player)
 // One move of the learner's. Gives the player that made a step, if one did.
 static bool ask_learner(Launch *launch, ThreadPlayer **moved)
 {
-    if (!bring_to_accesses())
+    if (!bring_to_accesses() || !bring_awaited_threads(launch) || launch->error)
         return false;
-    if (direction.running && (!can_be_moved(direction.running) || ++direction.run_length > LONGEST_RUN))
+    if (direction.running && (!can_be_moved(direction.running) || play_state_has_choice(direction.running) ||
+                              ++direction.run_length > LONGEST_RUN))
         direction.running = NULL;
     bool anyone = false;
     for (size_t i = 0; i < cast.count; i++)
@@ -269,6 +329,8 @@ static void direct(Launch *launch)
     for (size_t b = 0; b < launch->resident.count; b++)
         if (!stepping_settle(launch->resident.items[b]))
             return;
+    if (is_played())
+        cast_drop_idle_players(&cast);
     uint64_t changes = device.changes;
     for (unsigned turns = 0, idle_wakings = 0; turns < MOST_TURNS && !launch->error; turns++) {
         idle_wakings = changes == device.changes ? idle_wakings : 0;

@@ -1,6 +1,7 @@
 // Directs a launch in which a few threads, the players, are moved on purpose: by the learner, or to put the
 // two accesses of a race in a given order. Every access is a step. The other threads keep to a plain base
-// order, and never get ahead of a player whose turn it is.
+// order. They wait for a player whose turn it is, unless another of the learner's players waits for them
+// alone.
 #pragma once
 #include "sim/exec/order/cast.h"
 
@@ -14,6 +15,9 @@ LaneMask director_hold(const Step *step);
 
 // Reading what the launch never writes is no step, since no order can change it.
 bool director_is_input(const Launch *launch, const Allocation *allocation);
+
+// Nor is a plain access to heap memory that only this thread has used.
+bool director_is_private(const Step *step, unsigned lane, const Allocation *allocation);
 
 // Whether the settings name a race on this allocation.
 bool director_follows(const Allocation *allocation);

@@ -68,11 +68,40 @@ static const char *verb_of(const Instruction *in)
                                  : "use the barrier";
 }
 
+static unsigned spell_choices(const Step *step, unsigned lane, char values[MOST_OPTIONS][VALUE_TEXT])
+{
+    return instruction_accesses_memory(step->in) ? weak_memory_spell_choices(step, lane, values, MOST_OPTIONS)
+                                                 : 0;
+}
+
+bool play_state_has_choice(const ThreadPlayer *player)
+{
+    char values[MOST_OPTIONS][VALUE_TEXT];
+    Step step = player_step(player);
+    for (unsigned i = spell_choices(&step, player->lane, values); i-- > 1;)
+        if (strcmp(values[i], values[0]) != 0)
+            return true;
+    return false;
+}
+
+// The line of the user's source that called the function which holds `own`; or NULL.
+static const SourceLine *calling_line(SiteId site, const SourceLine *own)
+{
+    bool is_past = false;
+    for (; site; site = site_caller(site))
+        for (const SourceLine *line = site_line(site); line; line = line->inlined_at) {
+            if (is_past && line->line && line->line != own->line && line->file &&
+                strcmp(line->file, own->file) == 0)
+                return line;
+            is_past |= line == own;
+        }
+    return NULL;
+}
+
 static json_t *options_json(const Step *step, const ThreadPlayer *player, size_t index, const char *element)
 {
     char values[MOST_OPTIONS][VALUE_TEXT];
-    unsigned count =
-        step->in->op == OP_MBARRIER ? 0 : weak_memory_spell_choices(step, player->lane, values, MOST_OPTIONS);
+    unsigned count = spell_choices(step, player->lane, values);
     json_t *options = json_array();
     for (unsigned i = 0; i < count || i == 0; i++) {
         bool is_repeat = false;
@@ -104,6 +133,9 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
     const SourceLine *line = site_user_line(step_site(&step));
     if (line)
         json_object_update_new(json, json_pack("{so si}", "file", text_json(line->file), "line", line->line));
+    const SourceLine *caller = line ? calling_line(step_site(&step), line) : NULL;
+    if (caller)
+        json_object_set_new(json, "caller", json_integer(caller->line));
     if (group->state == GROUP_AT_BARRIER || group->state == GROUP_AT_WARP_OP ||
         group->state == GROUP_AT_WARPGROUP)
         json_object_set_new(json, "doing", taken_text(spell_wait(cast, player, group)));
@@ -116,10 +148,11 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
         return json;
     char element[ELEMENT_TEXT];
     step_log_spell_element(target, element);
+    bool spins = player_has_polled_in_vain(player, 1) && player->polled_at == step_site(&step);
+    json_object_set_new(json, "spins", json_boolean(spins));
     json_object_set_new(json, "doing",
-                        taken_text(player_spins(player)
-                                       ? sim_format("spins: it reads %s again and again", element)
-                                       : sim_format("will %s %s", verb_of(step.in), element)));
+                        taken_text(spins ? sim_format("spins: it reads %s again and again", element)
+                                         : sim_format("will %s %s", verb_of(step.in), element)));
     if (offers_moves)
         json_object_update_new(json, json_pack("{ss so so*}", "status", "ready", "options",
                                                options_json(&step, player, index, element), "run",
@@ -189,11 +222,16 @@ static void drop_nameless(ShownValues *values)
     values->count = kept ? kept : values->count;
 }
 
+static size_t first_shown_step(void)
+{
+    return step_log_count() > MOST_LOGGED ? step_log_count() - MOST_LOGGED : 0;
+}
+
 static json_t *values_json(const Cast *cast)
 {
     ShownValues values = {0};
     size_t count = step_log_count();
-    for (size_t i = count > MOST_LOGGED ? count - MOST_LOGGED : 0; i < count; i++) {
+    for (size_t i = first_shown_step(); i < count; i++) {
         const LoggedStep *step = step_log_at(i);
         if (step->target.allocation && !step->target.allocation->freed)
             note_value(&values, (ShownValue){step->target, 1U << player_of(cast, step), count - i,
@@ -233,7 +271,7 @@ static json_t *values_json(const Cast *cast)
 static json_t *log_json(const Cast *cast)
 {
     json_t *log = json_array();
-    for (size_t count = step_log_count(), i = count > MOST_LOGGED ? count - MOST_LOGGED : 0; i < count; i++) {
+    for (size_t i = first_shown_step(); i < step_log_count(); i++) {
         const LoggedStep *step = step_log_at(i);
         json_t *json = step_log_json(step, step->access.is_stale);
         json_object_set_new(json, "player", json_integer((json_int_t)player_of(cast, step)));
@@ -247,10 +285,7 @@ static json_t *others_json(const Launch *launch, const Cast *cast)
     unsigned long long others = launch_thread_count(launch) - cast->count;
     if (!others)
         return NULL;
-    return json_sprintf(settings.direction.base == BASE_LOCKSTEP
-                            ? "The other %llu threads keep in step with the slowest thread here."
-                            : "The other %llu threads run one after another, before and after these.",
-                        others);
+    return json_sprintf("The simulator moves the other %llu threads. Their steps are not listed.", others);
 }
 
 void play_state_report(const Launch *launch, const Cast *cast, bool offers_moves)
@@ -258,7 +293,8 @@ void play_state_report(const Launch *launch, const Cast *cast, bool offers_moves
     json_t *players = json_array();
     for (size_t i = 0; i < cast->count; i++)
         json_array_append_new(players, player_json(cast, i, offers_moves));
-    report_set("play", json_pack("{so so so so* so*}", "players", players, "values", values_json(cast), "log",
-                                 log_json(cast), "others", others_json(launch, cast), "finish",
+    report_set("play", json_pack("{so so so sI so* so*}", "players", players, "values", values_json(cast),
+                                 "log", log_json(cast), "left_out", (json_int_t)first_shown_step(), "others",
+                                 others_json(launch, cast), "finish",
                                  offers_moves ? play_script((PlayMove){.kind = PLAY_MOVE_FINISH}) : NULL));
 }

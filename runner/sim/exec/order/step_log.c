@@ -49,7 +49,8 @@ static bool is_logged(const Step *step, unsigned lane)
 
 static bool is_access_logged(const Step *step, unsigned lane, MemoryTarget target)
 {
-    return is_logged(step, lane) && !director_is_input(step_launch(step), target.allocation);
+    return is_logged(step, lane) && !director_is_input(step_launch(step), target.allocation) &&
+           !director_is_private(step, lane, target.allocation);
 }
 
 static LoggedStep *add(const Step *step, unsigned lane)

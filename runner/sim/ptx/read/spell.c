@@ -203,7 +203,7 @@ void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t 
     bits &= low_bits(width);
     if (float_type_of(type, size) != TYPE_NONE)
         spell_float(bits, float_type_of(type, size), text, room);
-    else if (is_pointer(type))
+    else if (is_pointer(type) || (type == &plain_integer && bits >> 40 && ~bits >> 40)) // likely an address
         snprintf(text, room, "0x%" PRIx64, bits);
     else if (type->encoding == ENCODING_BOOLEAN && bits <= 1)
         snprintf(text, room, "%s", bits ? "true" : "false");

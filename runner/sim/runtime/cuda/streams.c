@@ -127,7 +127,7 @@ CudaError stream_submit(Stream *stream, const Work *work, Task **queued)
     if (stream->capture)
         return capture_add(stream, work);
     if (settings.plays_streams)
-        players_pause_before_work(work);
+        players_pause_before_work(work, stream);
     TaskList after = {0};
     stream_add_implicit_waits(stream, &after);
     bool starts_early = work->kind == WORK_KERNEL && work->kernel.options.starts_early;

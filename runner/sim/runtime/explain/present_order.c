@@ -5,7 +5,7 @@
 static Ordering ordering_by(OrderingKind kind, const Task *entry)
 {
     const SourceLine *line = entry ? site_user_line(entry->work.site) : NULL;
-    return (Ordering){kind, line ? (int)line->line : 0};
+    return (Ordering){kind, line ? (int)line->line : 0, 0};
 }
 
 static bool waits_for(const Task *wait, const Task *first)
