@@ -159,5 +159,5 @@ void picture_mismatch(Text *text, const Finding *finding)
                     "* wrong: %" G_GINT64_FORMAT " of the %" G_GINT64_FORMAT " in %s%s%s.%s%s%s", data->wrong,
                     total, quote, data->output, quote, mismatch.unwritten ? " ? was never written." : "",
                     data->any_order ? " Any order is right, so both are sorted." : "",
-                    shown < total ? " Only the values near the first wrong one are shown." : "");
+                    shown < total ? " Only a part is shown." : "");
 }

@@ -169,13 +169,24 @@ static MarksFit fit_without_sites(const Marks *marks, const MarkingKey *key, con
     return strays == marks->count ? MARKS_MISS : strays <= 1 ? MARKS_HIT : MARKS_TOO_MANY;
 }
 
-static bool marks_a_party(const Marks *marks, const MarkingKey *key, const Finding *finding)
+static int marked_parties(const Marks *marks, const MarkingKey *key, const Finding *finding)
 {
-    for (size_t side = 0; side < finding->party_count; side++)
+    int marked = 0;
+    for (size_t side = 0; side < finding->party_count; side++) {
+        bool hit = false;
         for (int i = 0; finding->parties[side].site && i < marks->count; i++)
-            if (is_at_site(key, finding, finding->parties[side].site, marks->lines[i]))
-                return true;
-    return false;
+            hit |= is_at_site(key, finding, finding->parties[side].site, marks->lines[i]);
+        marked += hit;
+    }
+    return marked;
+}
+
+// A race in a launch also cites other lines that race for the same reason. Two of its lines may then be on
+// the same side, which only a probe can tell.
+static bool may_be_one_side(const Marks *marks, const MarkingKey *key, const Finding *finding)
+{
+    return (finding->kind == KIND_SHARED_RACE || finding->kind == KIND_GLOBAL_RACE) && !finding->chain &&
+           finding->replay_key && finding->site_count > 2 && marked_parties(marks, key, finding) < 2;
 }
 
 static bool is_at_any_site(const MarkingKey *key, const Finding *finding, int mark)
@@ -212,11 +223,12 @@ MarksFit marks_fit(const Marks *marks, const MarkingKey *key, const Finding *fin
         strays += !fixes && !is_at_any_site(key, finding, marks->lines[i]);
     }
     // One more mark is allowed beside the finding's own lines, such as the line that computes the index.
-    if (covers_sites(marks, key, finding))
+    bool covers = covers_sites(marks, key, finding);
+    if (covers && (at_fix || !may_be_one_side(marks, key, finding)))
         return strays <= 1 ? MARKS_HIT : MARKS_TOO_MANY;
-    if (strays > 0)
+    if (covers || strays > 0)
         return MARKS_MISS;
     if (at_fix)
         return MARKS_HIT;
-    return finding->chain && !marks_a_party(marks, key, finding) ? MARKS_SIGNAL : MARKS_ONE_SIDE;
+    return finding->chain && marked_parties(marks, key, finding) == 0 ? MARKS_SIGNAL : MARKS_ONE_SIDE;
 }

@@ -13,6 +13,7 @@ enum {
     COLUMN_GAP = 3,
     FEWEST_CODE_ROWS = 5,
     NARROW_LOG_STEPS = 2,
+    LONG_LOG = 20,
     OPTIONS_WITH_KEYS = 4
 };
 
@@ -214,13 +215,16 @@ static void add_ending(Text *text, const Session *session, const PlayState *stat
         glyph_heading(text, "Who waits");
         add_players(text, session, state);
     }
+    bool table_first = state->log->len > LONG_LOG;
+    if (state->ending && table_first)
+        symptom_render_table(text, state->ending);
     if (state->log->len > 0)
         glyph_heading(text, "The steps");
     if (state->left_out > 0)
         text_paragraphf(text, STYLE_FAINT, "The list is long, so it leaves out the steps before step %zu.",
                         state->left_out + 1);
     add_log(text, state, (int)state->log->len);
-    if (state->ending)
+    if (state->ending && !table_first)
         symptom_render_table(text, state->ending);
 }
 

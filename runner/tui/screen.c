@@ -3,10 +3,12 @@
 #include "report/glyph.h"
 #include "report/style.h"
 #include "tui/footer.h"
+#include "tui/guessing.h"
 #include "tui/list.h"
 #include "tui/pages.h"
 #include "tui/reviewing.h"
 #include "tui/status.h"
+#include "tui/task_page.h"
 
 enum {
     FEWEST_COLUMNS = 24,
@@ -160,6 +162,9 @@ static const PageState *lay_out(Session *session, const Text *model, const Pane 
 {
     PageState *page = &session->pages[pane->view];
     if (!page->text || page->text->width != pane->width - 2 || page->height != height) {
+        // A new size, or a reply under the page, must not push the cursor out of sight.
+        page->seek |= pane->view == VIEW_TASK && page->height != height && session->guess.has_moved &&
+                      guessing_is_open(session);
         text_free(page->text);
         page->text = text_new_like(model, pane->width - 2);
         page->height = height;
@@ -231,6 +236,15 @@ static void add_question(Text *text, const Session *session)
         text_paragraph(text, STYLE_NOTE, "Your file has not passed yet. Show the model answer anyway?");
 }
 
+// The line that the task asks to change matters more than a glance at the finding.
+static bool glance_hides_todo(const Text *glance, const Session *session, ScreenSize size)
+{
+    if (session->view != VIEW_TASK || text_height(glance) == 0 || !session_fault(session))
+        return false;
+    int rows = size.rows - BODY_ROW - 2, todo = task_page_todo_row(glance, session);
+    return todo < rows && todo >= rows - text_height(glance);
+}
+
 // All that lies under the status row.
 static Text *compose_foot(const Text *model, const Session *session, ScreenSize size)
 {
@@ -247,7 +261,7 @@ static Text *compose_foot(const Text *model, const Session *session, ScreenSize 
 
     Text *foot = text_new_like(model, remarks->width);
     int room = (size.rows - FEWEST_ROWS) / 2 + 1;
-    if (text_height(glance) + text_height(remarks) <= room)
+    if (text_height(glance) + text_height(remarks) <= room && !glance_hides_todo(glance, session, size))
         text_append(foot, glance);
     for (int i = 0; i < MIN(text_height(remarks), room); i++)
         text_add_wrapped(foot, text_line(remarks, i));

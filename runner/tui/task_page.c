@@ -8,6 +8,8 @@
 #include "tui/pages.h"
 #include "tui/scheduling.h"
 
+#include <string.h>
+
 static bool opens_chapter(const Session *session)
 {
     const Chapter *chapter = session->exercise->chapter;
@@ -103,6 +105,20 @@ int task_page_render(Text *text, const Session *session, int height G_GNUC_UNUSE
     g_autoptr(GArray) starts = lay_out(text, session);
     return starts->len > 0 ? g_array_index(starts, int, MIN((guint)session->guess.cursor, starts->len) - 1)
                            : 0;
+}
+
+int task_page_todo_row(const Text *model, const Session *session)
+{
+    const char *contents = watch_contents(session->watch, NULL);
+    const char *todo = contents ? strstr(contents, "TODO") : NULL;
+    if (!todo)
+        return -1;
+    guint index = 0;
+    for (const char *p = contents; p < todo; p++)
+        index += *p == '\n';
+    g_autoptr(Text) text = text_new_like(model, model->width);
+    g_autoptr(GArray) starts = lay_out(text, session);
+    return index < starts->len ? g_array_index(starts, int, index) : -1;
 }
 
 int task_page_line_at(const Session *session, int row)

@@ -11,3 +11,6 @@ void task_page_add_file(Text *text, const Session *session);
 
 // The line of the file on that row of the page as it was last drawn; 0 if there is none.
 int task_page_line_at(const Session *session, int row);
+
+// The row of the first TODO in the file, on a page as wide as `model`; or -1.
+int task_page_todo_row(const Text *model, const Session *session);

@@ -172,3 +172,95 @@ def test_a_wrong_guess_at_launches_names_what_orders_them(terminal, bare_desk):
     guess(screen, [8, 9], "h").wait("Lines 8 and 9 touch the same elements", "by their stream")
     guess(screen, [8, 12], "h").wait("by the wait for an event on line 11")
     guess(screen, [12, 14], "h").wait("by the wait on line 13")
+
+
+def hunt_in(terminal, desk, tmp_path, exercise, source):
+    """With solutions withheld, so that only the run can judge the marks."""
+    (tmp_path / "lab.yaml").write_text(f"format: 1\ntitle: Lab\nexercises: [{exercise}]\n")
+    desk.init("--assignment", tmp_path / "lab.yaml").file(exercise).write_text(source)
+    screen = terminal((200, 48)).start(desk.root)
+    screen.wait(HIDDEN)
+    return screen
+
+
+TWO_TILES = """// Both tiles are read too early.
+__global__ void number(int *out)
+{
+    __shared__ int a[64], b[64];
+    int t = threadIdx.x;
+    a[t] = 63 - t;
+    b[t] = 0;
+    out[t] = a[63 - t] + b[63 - t];
+}
+"""
+
+
+def test_two_lines_on_the_same_side_of_a_race_are_not_that_race(terminal, bare_desk, tmp_path):
+    screen = hunt_in(terminal, bare_desk, tmp_path, "grid", TWO_TILES)
+    screen.press("1", "Enter").wait("First mark a line", "▸   2 │")
+    guess(screen, [6, 7], "s").wait("never touch the same element", HIDDEN)
+    guess(screen, [7, 8], "s").wait("You found it.")
+
+
+TWO_TILES_IN_A_LOOP = """__global__ void number(int *out)
+{
+    __shared__ int a[64], b[64];
+    int t = threadIdx.x, sum = 0;
+    for (int round = 0; round < 2; round++) {
+        a[t] = round;
+        b[t] = round;
+        __syncthreads();
+        sum += a[t ^ 1] + b[63 - t];
+    }
+    out[t] = t + sum - 2;
+}
+"""
+
+
+def test_a_barrier_that_removes_half_of_a_race_is_not_its_place(terminal, bare_desk, tmp_path):
+    screen = hunt_in(terminal, bare_desk, tmp_path, "grid", TWO_TILES_IN_A_LOOP)
+    guess(screen, [6, 7], "s").wait("removes only a part of the race", HIDDEN)
+
+
+CHECK_THEN_ACT = """__device__ int seats = 1;
+__global__ void number(int *out)
+{
+    int t = threadIdx.x, lost = 0;
+    if (t % 32 == 0 && atomicAdd(&seats, 0) > 0) {
+        lost = atomicSub(&seats, 1) <= 0;
+    }
+    out[t] = t + lost;
+}
+"""
+
+
+def test_a_bad_order_of_atomics_is_at_the_lines_of_its_witness(terminal, bare_desk, tmp_path):
+    screen = hunt_in(terminal, bare_desk, tmp_path, "grid", CHECK_THEN_ACT)
+    guess(screen, [8], "l").wait("are not on line 8", HIDDEN)
+    guess(screen, [5, 6], "g").wait("The right place, but another kind")
+    screen.press("Enter", "l").wait("You found it.", without=["The right place"])
+
+
+SIGNAL = """__device__ int tickets;
+__global__ void number(int *out)
+{
+    __shared__ int half[2];
+    int t = threadIdx.x, sum = 2;
+    if (t % 32 == 0) {
+        half[t / 32] = 1;
+        if (atomicAdd(&tickets, 1) % 2 == 1) {
+            sum = half[0] + half[1];
+        }
+    }
+    __syncthreads();
+    out[t] = t + sum - 2;
+}
+"""
+
+
+def test_replies_agree_with_the_order_that_goes_wrong(terminal, bare_desk, tmp_path):
+    screen = hunt_in(terminal, bare_desk, tmp_path, "grid", SIGNAL)
+    guess(screen, [5], "l").wait("One order of the steps gives a wrong result")
+    guess(screen, [9], "u").wait("does read a value that nobody has written yet")
+    screen.press("Space")
+    guess(screen, [8], "s").wait("you marked the signal")

@@ -103,11 +103,29 @@ static bool has_a_part(const ThreadPlayer *player)
     return player_group(player);
 }
 
-void cast_drop_idle_players(Cast *cast)
+static bool seat_a_held_thread(ThreadPlayer *seat, const Launch *launch)
+{
+    uint32_t warps = launch->checked->warps_per_block;
+    for (size_t i = 0; i < launch->resident.count * warps; i++) {
+        Warp *warp = &launch->resident.items[i / warps]->warps[i % warps];
+        for (const LaneGroup *group = warp->groups; group < warp->groups + warp->group_count; group++) {
+            LaneMask unseated = group->state == GROUP_HELD ? group->lanes & ~warp->stepped->logged : 0;
+            if (!unseated)
+                continue;
+            unsigned lane = __builtin_ctz(unseated);
+            *seat = (ThreadPlayer){.thread = step_log_thread(warp, lane), .warp = warp, .lane = lane};
+            warp->stepped->logged |= 1U << lane;
+            return true;
+        }
+    }
+    return false;
+}
+
+void cast_replace_idle_players(Cast *cast, const Launch *launch)
 {
     size_t kept = 0;
     for (size_t i = 0; i < cast->count; i++)
-        if (has_a_part(&cast->players[i]))
+        if (has_a_part(&cast->players[i]) || seat_a_held_thread(&cast->players[i], launch))
             cast->players[kept++] = cast->players[i];
     cast->count = kept ? kept : cast->count;
 }

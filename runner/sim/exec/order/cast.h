@@ -37,8 +37,9 @@ void cast_choose_players(Cast *cast, const Launch *launch);
 bool cast_find_players(Cast *cast, Launch *launch);
 
 ThreadPlayer *cast_player_at(Cast *cast, const Warp *warp, unsigned lane);
-// Takes out the players that have ended without a step, unless all have.
-void cast_drop_idle_players(Cast *cast);
+// A player that has ended without a step gives its place to a thread that has one, or else leaves, unless all
+// do.
+void cast_replace_idle_players(Cast *cast, const Launch *launch);
 
 bool cast_is_at_racing_access(const Cast *cast, const ThreadPlayer *player);
 bool cast_must_let_other_go_first(const Cast *cast, const ThreadPlayer *player);

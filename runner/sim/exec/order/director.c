@@ -330,7 +330,7 @@ static void direct(Launch *launch)
         if (!stepping_settle(launch->resident.items[b]))
             return;
     if (is_played())
-        cast_drop_idle_players(&cast);
+        cast_replace_idle_players(&cast, launch);
     uint64_t changes = device.changes;
     for (unsigned turns = 0, idle_wakings = 0; turns < MOST_TURNS && !launch->error; turns++) {
         idle_wakings = changes == device.changes ? idle_wakings : 0;

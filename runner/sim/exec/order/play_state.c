@@ -123,9 +123,9 @@ static json_t *player_json(const Cast *cast, size_t index, bool offers_moves)
     const LaneGroup *group = player_group(player);
     json_t *json = json_pack("{ss ss ss}", "name", thread_name(player->warp, 1U << player->lane).text,
                              "status", group ? "waiting" : "ended", "doing",
-                             !group                          ? "has ended"
-                             : group->state == GROUP_YIELDED ? "spins"
-                                                             : "is running");
+                             !group                                                  ? "has ended"
+                             : group->state == GROUP_YIELDED || player_spins(player) ? "spins"
+                                                                                     : "is running");
     if (!group)
         return json;
     Step step = group_step(player->warp, group);
