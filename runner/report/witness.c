@@ -52,32 +52,6 @@ static int line_of(const json_t *step)
     return (int)CLAMP(json_integer_at(step, "line"), 0, G_MAXINT / 4);
 }
 
-const char *witness_harm(const Verdict *verdict)
-{
-    static const char *const OUTCOMES[][2] = {
-        {"wrong-result", "gives a wrong result"}, {"hang", "hangs"}, {"crash", "crashes"}};
-    for (guint i = 0; i < verdict->findings.count; i++)
-        for (size_t known = 0; known < G_N_ELEMENTS(OUTCOMES); known++)
-            if (g_str_equal(words_at(verdict_finding(verdict, i)->witness, "outcome"), OUTCOMES[known][0]))
-                return OUTCOMES[known][1];
-    return NULL;
-}
-
-int witness_line(const Finding *finding, int step, const char *file)
-{
-    const json_t *json = step_at(finding, ORDER_WRONG, step);
-    return g_str_equal(words_at(json, "file"), file) ? line_of(json) : 0;
-}
-
-bool witness_reads_undefined(const Finding *finding)
-{
-    for (int i = 0; i < witness_step_count(finding, ORDER_WRONG); i++)
-        if (g_regex_match_simple("read .* = undefined|from undefined",
-                                 words_at(step_at(finding, ORDER_WRONG, i), "text"), G_REGEX_RAW, 0))
-            return true;
-    return false;
-}
-
 static bool same_actor(const json_t *a, const json_t *b)
 {
     return a && b && g_str_equal(words_at(a, "who"), words_at(b, "who"));

@@ -14,15 +14,6 @@ typedef struct {
 // 0 if the finding has no such order.
 int witness_step_count(const Finding *finding, WitnessOrder order);
 
-// What the first harmful order among the verdict's witnesses does, such as "hangs"; or NULL.
-const char *witness_harm(const Verdict *verdict);
-
-// The line of this step of the order that goes wrong; 0 if it is not in `file`.
-int witness_line(const Finding *finding, int step, const char *file);
-
-// Whether a step of the order that goes wrong reads memory that has no value yet.
-bool witness_reads_undefined(const Finding *finding);
-
 // The first step that has a part in the fault, in the order that goes wrong if there is one.
 WitnessCursor witness_start(const Finding *finding);
 

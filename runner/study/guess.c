@@ -1,6 +1,6 @@
 #include "study/guess.h"
 
-#include "report/witness.h"
+#include "study/harm.h"
 #include "study/hidden.h"
 #include "study/variant.h"
 
@@ -197,7 +197,7 @@ static bool answer_consequence(Guess *guess, const MarkingKey *key)
             continue;
         const char *outcome = json_string_value(json_object_get(finding->witness, "outcome")), *event = NULL;
         bool is_near = marks_fit(&guess->marks, key, finding) != MARKS_MISS;
-        if (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) && is_near && witness_reads_undefined(finding))
+        if (kinds & KIND_BIT(KIND_UNINITIALIZED_READ) && is_near && harm_reads_undefined(finding))
             event = "a thread does read a value that nobody has written yet";
         else if (kinds & KIND_BIT(KIND_DEADLOCK) && g_strcmp0(outcome, "hang") == 0)
             event = "the program does hang";
@@ -224,7 +224,7 @@ static bool answer_other_kind(Guess *guess, const MarkingKey *key, const char *l
 {
     for (guint i = 0; i < guess->verdict->findings.count; i++) {
         const Finding *finding = verdict_finding(guess->verdict, i);
-        bool has_lines = finding->site_count > 0 || witness_step_count(finding, ORDER_WRONG) > 0;
+        bool has_lines = finding->site_count > 0 || harm_step_count(finding) > 0;
         if (!guess->hidden[i] || !hidden_is_bug(finding) || !has_lines || is_sought(guess, i))
             continue;
         MarksFit fit = marks_fit(&guess->marks, key, finding);
@@ -283,10 +283,10 @@ static bool answer_logic_error(Guess *guess, const char *lines)
                              ? "The right kind of bug, but the steps that decide the result are not on %s."
                              : "The right kind of bug, but none of the known fixes changes %s.",
                          lines);
-    if (guess->verdict->results_right && witness_harm(guess->verdict))
+    if (guess->verdict->results_right && harm_describe(guess->verdict))
         return reply(guess, GUESS_WRONG,
                      "No. One order of the steps %s, but that is a symptom of a bug of another kind.",
-                     witness_harm(guess->verdict));
+                     harm_describe(guess->verdict));
     if (guess->verdict->results_right)
         return reply(guess, GUESS_WRONG,
                      "No. The results were right on the simulator, so the bug is of another kind.");

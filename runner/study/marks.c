@@ -2,7 +2,7 @@
 
 #include "book/answers.h"
 #include "book/files.h"
-#include "report/witness.h"
+#include "study/harm.h"
 #include "study/hidden.h"
 
 #include <stdlib.h>
@@ -148,8 +148,8 @@ static MarksFit fit_by_fixes(const Marks *marks, const MarkingKey *key)
 
 static bool is_in_witness(const MarkingKey *key, const Finding *finding, int mark)
 {
-    for (int step = 0; step < witness_step_count(finding, ORDER_WRONG); step++) {
-        int line = witness_line(finding, step, judged_file(key->verdict)->name);
+    for (size_t step = 0; step < harm_step_count(finding); step++) {
+        int line = harm_step_line(finding, step, judged_file(key->verdict)->name);
         if (line > 0 && listing_same_statement(key->file, mark, line))
             return true;
     }
@@ -161,7 +161,7 @@ static bool is_in_witness(const MarkingKey *key, const Finding *finding, int mar
 static MarksFit fit_without_sites(const Marks *marks, const MarkingKey *key, const Finding *finding)
 {
     MarksFit by_fixes = fit_by_fixes(marks, key);
-    if (by_fixes == MARKS_HIT || witness_step_count(finding, ORDER_WRONG) == 0)
+    if (by_fixes == MARKS_HIT || harm_step_count(finding) == 0)
         return by_fixes;
     int strays = 0;
     for (int i = 0; i < marks->count; i++)

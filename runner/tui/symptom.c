@@ -1,7 +1,7 @@
 #include "tui/symptom.h"
 
 #include "report/picture.h"
-#include "report/witness.h"
+#include "study/harm.h"
 
 static const Finding *seen_on_simulator(const Verdict *verdict, KindSet kinds)
 {
@@ -28,9 +28,9 @@ static char *describe_simulator(const Verdict *verdict)
         return g_strdup("On the simulator the program reaches a limit and is stopped.");
     if (!verdict->results_right)
         return g_strdup("On the simulator the program does not finish with the right results.");
-    if (witness_harm(verdict))
+    if (harm_describe(verdict))
         return g_strdup_printf("Right in the simulator's first runs, but another order of its steps %s.",
-                               witness_harm(verdict));
+                               harm_describe(verdict));
     return g_strdup("The results were right on the simulator, but CUDA does not guarantee them.");
 }
 
