@@ -171,7 +171,8 @@ Verdict *judging_project(const Attempt *given, const ProjectSpec *spec)
     g_autoptr(Judge) judge = judge_new(&judge_options, &error);
     if (!attempt.exercise)
         catch_interruption();
-    g_autoptr(Project) project = attempt.project = judge && spec ? project_new(judge, spec) : NULL;
+    g_autoptr(Project) project = judge && spec ? project_new(judge, spec) : NULL;
+    attempt.project = project;
     StatusLine status;
     status_line_open(&status, &attempt, format == FORMAT_TEXT);
     Verdict *verdict = judge ? judge_attempt(judge, &attempt, &error) : NULL;

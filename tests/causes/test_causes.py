@@ -20,7 +20,8 @@ def test_races(warpbook):
 
 
 def test_every_cause_of_the_simulators_has_a_scenario():
-    stated = {name for path in HERE.parent.glob("*/*.cu") for name in re.findall(r"[a-z]/([a-z-]+)[ \"]", path.read_text())}
+    stated = {name for path in HERE.parent.glob("*/*.cu")
+              for name in re.findall(r"[a-z]/([a-z-]+)[ \"]", path.read_text())}
     assert {name for area in AREAS if area != "judge" for name in causes_of(area)} - stated == set()
 
 

@@ -34,7 +34,8 @@ void drive(wb::Case &c)
 """,
     "limits.h": "#pragma once\nconstexpr int WANTED = 3;\n",
     "factor.cuh": '#pragma once\n#include "limits.h"\n__device__ int scaled(int *at) { return *at; }\n',
-    "scale.cu": '#include "factor.cuh"\n__global__ void scale(int *data) { data[threadIdx.x] = scaled(data + threadIdx.x); }\n',
+    "scale.cu": '#include "factor.cuh"\n'
+                '__global__ void scale(int *data) { data[threadIdx.x] = scaled(data + threadIdx.x); }\n',
     "data/0.txt": "1 2\n",
     "data/1.txt": "-5 6\n",
 }
@@ -100,7 +101,8 @@ def pack(tmp_path_factory):
         "solutions/labs/scale/answers.yaml": """\
 format: 1
 wrong:
-  - {name: positive, from: solution, fails_with: [wrong-result], edits: [{file: factor.cuh, find: "*at;", replace: abs(*at);}]}
+  - {name: positive, from: solution, fails_with: [wrong-result],
+     edits: [{file: factor.cuh, find: "*at;", replace: abs(*at);}]}
 """,
         **{f"exercises/labs/sum/{name}": text for name, text in (SUM | {"src/kernel.cu": kernel("")}).items()},
         "solutions/labs/sum/src/kernel.cu": kernel("atomicAdd(&data[2], data[threadIdx.x])"),
@@ -129,7 +131,8 @@ def test_a_workspace_and_a_bundle_have_all_but_the_hidden_files(warpbook, pack, 
     type(warpbook)(tmp_path / "lab/bin/warpbook", tmp_path)("init", "from-bundle")
     for lab, files in expected.items():
         assert files_in(work / "labs" / lab) == files_in(tmp_path / "from-bundle/labs" / lab) == files
-        assert set(files_in(tmp_path / "lab/share/warpbook/exercises/labs" / lab)) <= {*files, "driver.cu", "exercise.yaml"}
+        bundled = files_in(tmp_path / "lab/share/warpbook/exercises/labs" / lab)
+        assert set(bundled) <= {*files, "driver.cu", "exercise.yaml"}
 
 
 def test_progress_submit_and_reset_follow_every_file(warpbook, work):
@@ -182,10 +185,10 @@ def test_a_lab_with_a_makefile_is_graded_as_it_stands(grade, pack, tmp_path):
 format: 1
 exercises: [{id: sum, marks: {cases: 4, hidden_cases: 3, goals: {global_sectors: 3}, race_deduction: 50%}}]
 """)
-    looks = 'printf("%d%d\\n", !fopen("expected/three.txt", "r"), !fopen("data/secret.txt", "r"));\n    return'
+    looks = 'fprintf(stderr, "%d%d\\n", !fopen("expected/three.txt", "r"), !fopen("data/secret.txt", "r"));\n    return'
     graded = grade({
         "racy/kernel.cu": kernel("data[2] += data[threadIdx.x]"), "racy/Makefile": "sum:\n\tfalse\n",
-        "constant/src/kernel.cu": kernel("if (threadIdx.x) data[2] = 3").replace("return", "f" + looks.replace("(", "(stderr, ", 1)),
+        "constant/src/kernel.cu": kernel("if (threadIdx.x) data[2] = 3").replace("return", looks),
     }, "--pack", pack, "--assignment", tmp_path / "lab.yaml")
     assert graded.status == 0, graded.stderr
     assert graded.totals() == {"racy": "5", "constant": "6"}

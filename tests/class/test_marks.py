@@ -45,7 +45,8 @@ THROUGH_SHARED = """__shared__ int copy[128];
 RIGHT = answer("atomicAdd(sum, values[t]);")
 ANSWERS = {
     "right": answer(THROUGH_SHARED.format("__syncthreads();")),
-    "renamed": "// Mine.\n" + answer(THROUGH_SHARED.format("__syncthreads( ) ;").replace("copy", "s").replace("other", "o")),
+    "renamed": "// Mine.\n" + answer(
+        THROUGH_SHARED.format("__syncthreads( ) ;").replace("copy", "s").replace("other", "o")),
     "short": RIGHT,
     "short-too": RIGHT,
     "unspoiled": answer("atomicAdd(sum, values[t]); __shared__ int last; last = t; if (last < 0) *sum = 0;"),
@@ -93,10 +94,13 @@ def test_part_marks_do_not_depend_on_what_the_schedule_spoiled(mark):
 
 
 def test_as_a_whole_the_hidden_cases_count_and_any_race_earns_partial(mark):
-    graded = mark(class_of("right", "unspoiled", "lost-update", "racy-and-wrong", "open-only"), scheme="points: 5, partial: 2")
-    assert graded.totals() == {"right": "5", "unspoiled": "2", "lost-update": "2", "racy-and-wrong": "0", "open-only": "0"}
+    graded = mark(class_of("right", "unspoiled", "lost-update", "racy-and-wrong", "open-only"),
+                  scheme="points: 5, partial: 2")
+    assert graded.totals() == {
+        "right": "5", "unspoiled": "2", "lost-update": "2", "racy-and-wrong": "0", "open-only": "0"}
     told = graded.feedback("open-only") + (graded.out / "junit.xml").read_text()
-    assert "Hidden case 1: wrong-result" in told and "secret" not in told and "should be" not in graded.feedback("open-only")
+    assert "Hidden case 1: wrong-result" in told and "secret" not in told
+    assert "should be" not in graded.feedback("open-only")
 
 
 @pytest.mark.parametrize("scheme, complaint", [
@@ -137,7 +141,8 @@ overrides:
     first = mark(folder, "--overrides", overrides)
     again = mark(folder, out=first.out)
     assert first.totals() == again.totals() == {"one-warp": "4.5", "Two Files": "10", "lost": ""}
-    assert again.result("one-warp", "add-up")["override"] == {"reason": "Nearly right.", "status": "partial", "points": 2}
+    assert again.result("one-warp", "add-up")["override"] == {
+        "reason": "Nearly right.", "status": "partial", "points": 2}
     assert "no file absent.cu" in again.reviews()[0]["reason"]
     overrides.unlink()
     assert "which is gone" in mark(folder, out=first.out).stderr

@@ -98,7 +98,8 @@ def test_moodles_default_group_is_one_submission(fill, kernel):
 def test_moodle_is_scaled_to_its_maximum(fill, moodle):
     graded = fill(moodle, MOODLE.format("", ""))
     sheet, _, feedback = graded.sheet.decode().partition('"Warpbook: ')
-    assert sheet + "\n" == MOODLE.format("100", "25") and feedback.startswith("2.5 of 10<br>write-back: 2.5 of 10. shared-race")
+    assert sheet + "\n" == MOODLE.format("100", "25")
+    assert feedback.startswith("2.5 of 10<br>write-back: 2.5 of 10. shared-race")
     assert "scaled from 10 points to its 100" in graded.stdout
 
 

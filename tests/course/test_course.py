@@ -164,8 +164,10 @@ def test_starters_and_model_answers_fit_a_small_terminal(exercises):
 def test_only_the_first_exercise_points_at_its_bug(exercises):
     def gives_it_away(exercise):
         description = description_of(exercise)
-        shown = [Path(exercise["starter"]).read_text(), exercise["title"], description["story"], description["hints"][0]]
-        return re.search(r"TODO|\b(verdict|races?(?! checker)|racing|deadlock|divergent|out of bounds)\b", " ".join(shown))
+        shown = [Path(exercise["starter"]).read_text(), exercise["title"], description["story"],
+                 description["hints"][0]]
+        return re.search(r"TODO|\b(verdict|races?(?! checker)|racing|deadlock|divergent|out of bounds)\b",
+                         " ".join(shown))
 
     # The tools chapter is about reading reports, which do point at lines.
     unaided = [exercise for exercise in exercises if exercise["chapter"] != "tools"]

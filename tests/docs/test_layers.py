@@ -51,7 +51,8 @@ def test_headers_form_no_cycle():
 
 def test_only_the_screen_uses_curses_and_the_simulator_no_glib():
     def users(pattern):
-        return {path.relative_to(RUNNER).parts[0] for path in RUNNER.rglob("*.[ch]") if re.search(pattern, path.read_text())}
+        return {path.relative_to(RUNNER).parts[0] for path in RUNNER.rglob("*.[ch]")
+                if re.search(pattern, path.read_text())}
 
     assert users(r"#include <\w*curses") == {"tui"}
     assert not users(r"#include <(glib|gio)") & {"sim", "finding"}

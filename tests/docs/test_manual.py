@@ -25,5 +25,5 @@ def test_links_lead_somewhere(page):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(REPO)))
 def test_source_files_that_are_named_exist(page):
     known = [str(path) for folder in ("runner", "tests", "harness") for path in (REPO / folder).rglob("*")]
-    named = re.findall(r"`([\w/]+/\w+\.(?:c|h|def|py))`", page.read_text())
-    assert [name for name in named if name[:5] != "pack/" and not any(path.endswith(f"/{name}") for path in known)] == []
+    named = re.findall(r"`(?!pack/)([\w/]+/\w+\.(?:c|h|def|py))`", page.read_text())
+    assert [name for name in named if not any(path.endswith(f"/{name}") for path in known)] == []

@@ -47,7 +47,8 @@ def is_running(pid):
         return False
 
 
-@pytest.mark.parametrize("flag, mode, words", [("--max-seconds=1", "spin", "--max-seconds"), ("--max-output=64", "print", "64 KB")])
+@pytest.mark.parametrize("flag, mode, words", [
+    ("--max-seconds=1", "spin", "--max-seconds"), ("--max-output=64", "print", "64 KB")])
 def test_a_program_past_a_budget_is_unchecked(check, flag, mode, words):
     verdict = check({"runaway.cpp": RUNAWAY}, flag, "--", mode)
     assert (verdict["status"], verdict["roots"]) == (3, [])

@@ -200,7 +200,8 @@ def test_output_is_kept_by_case_and_a_missed_goal_is_said_in_words(flip):
     text = text.replace("tile[t] = in[t];", 'if (t == 0) printf("n=%d\\n", n);').replace("@", "__syncthreads();")
     verdict = flip("#include <cstdio>\n" + text)
     assert verdict["stdout"] == "n=6\nn=65\n" and verdict["results_compared"]
-    assert [(each["case"], each["stdout"]) for each in verdict["case_output"]] == [("small", "n=6\n"), ("large", "n=65\n")]
+    assert [(each["case"], each["stdout"]) for each in verdict["case_output"]] == [
+        ("small", "n=6\n"), ("large", "n=65\n")]
     assert verdict["findings"][0]["cause"] == (
         'In case "small", the number of memory accesses by the busiest thread is 14, but the limit is 8.'
     )

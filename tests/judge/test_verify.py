@@ -55,7 +55,8 @@ def test_stated_causes_are_held_to(warpbook, changed_pack):
 def test_a_header_that_grading_would_hide_is_refused_until_its_folder_is_named(warpbook, changed_pack, tmp_path):
     (tmp_path / "include").mkdir()
     (tmp_path / "include/lab.h").write_text("#define LAB 1\n")
-    pack = changed_pack("solutions/trial/flip/flip.cu", "__global__", f'#include "{tmp_path}/include/lab.h"\n__global__')
+    pack = changed_pack("solutions/trial/flip/flip.cu", "__global__",
+                        f'#include "{tmp_path}/include/lab.h"\n__global__')
     command = ["--pack", pack, "verify", "--gpu=off", "--seeds=1", "--answer=model", "flip"]
     result = warpbook(*command)
     assert result.returncode == 1 and "lab.h, which `grade` would not let the compiler read" in result.stdout
@@ -64,6 +65,7 @@ def test_a_header_that_grading_would_hide_is_refused_until_its_folder_is_named(w
     assert warpbook(*command).returncode == 0
     (tmp_path / "class/ana").mkdir(parents=True)
     shutil.copy(pack / "solutions/trial/flip/flip.cu", tmp_path / "class/ana")
-    result = warpbook("--pack", pack, "grade", tmp_path / "class", "--exercise=flip", "--gpu=off", "--out", tmp_path / "out")
+    result = warpbook("--pack", pack, "grade", tmp_path / "class", "--exercise=flip", "--gpu=off",
+                      "--out", tmp_path / "out")
     assert result.returncode == 0, result.stderr
     assert '"pass"' in (tmp_path / "out/results.json").read_text()

@@ -28,7 +28,8 @@ def test_the_costs_stand_beside_the_source(warpbook):
 
 
 def test_a_run_that_does_not_ask_measures_nothing(warpbook, repo):
-    verdict = warpbook.json("run", "first-race", "--gpu=off", "--file", repo / "solutions/start/first-race/first-race.cu")
+    verdict = warpbook.json("run", "first-race", "--gpu=off",
+                            "--file", repo / "solutions/start/first-race/first-race.cu")
     assert verdict["verdict"] == "pass" and "efficiency" not in verdict and not set(MEASURES) & set(verdict["measures"])
 
 
@@ -37,7 +38,8 @@ def test_a_run_that_does_not_ask_measures_nothing(warpbook, repo):
      ["bank conflicts is 3968", "One warp reads shared memory on line 19", "lanes 0 1 2 3 4", "takes 32 passes"]),
     ("warp-per-row", {"col = lane; col < cols; col += 32": "col = 8 * lane; col < min(cols, 8 * lane + 8); col++"},
      ["8192 of them, where 1024 would hold the same bytes", "byte 32 | 1 . . . . . . . |", "this access needs 32"]),
-    ("idle-lanes", {"THREADS / 2; step > 0; step /= 2": "1; step < THREADS; step *= 2", "t < step": "t % (2 * step) == 0"},
+    ("idle-lanes", {"THREADS / 2; step > 0; step /= 2": "1; step < THREADS; step *= 2",
+                    "t < step": "t % (2 * step) == 0"},
      ["at a branch is 192", "One warp at the branch on line 13"]),
 ])
 def test_a_missed_goal_draws_the_lanes(warpbook, repo, tmp_path, exercise, edits, expected):

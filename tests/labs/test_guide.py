@@ -32,7 +32,8 @@ def guide(warpbook, repo, cache, tmp_path_factory):
 
 def test_the_class_gets_its_known_marks(guide):
     folder, outputs = guide
-    assert (folder / "marks/grades.csv").read_text().split()[1:] == ["ada,10,10", "bo,8,8", "cy,5,5", "di,6,6", "ed,3,3"]
+    assert (folder / "marks/grades.csv").read_text().split()[1:] == [
+        "ada,10,10", "bo,8,8", "cy,5,5", "di,6,6", "ed,3,3"]
     assert re.search(r"^ +0 +220 +\d+ +in total", outputs[0], re.MULTILINE)
     assert "Judged 0 distinct files" in outputs[-1]
 
@@ -51,7 +52,8 @@ def test_hidden_cases_reach_only_the_staff(guide):
     folder = guide[0]
     shown = [*folder.glob("marks/feedback/*"), *(path for path in folder.glob("lab4/share/**/*") if path.is_file())]
     assert any(path.name == "smooth.h" for path in shown)
-    assert not [path for path in shown if re.search(rb"last block that is not|than the radius|n: 300", path.read_bytes())]
+    assert not [path for path in shown
+                if re.search(rb"last block that is not|than the radius|n: 300", path.read_bytes())]
     assert "a last block that is not full: out-of-bounds" in (folder / "marks/results.json").read_text()
 
 

@@ -85,7 +85,8 @@ def transfer(verb, fragment, pointer, threads):
 def function(number, form):
     fragments = {*form.inputs, *([form.output] if form.output else [])}
     code = [".reg .b32 t, x, tile; .reg .b16 h; .reg .b64 at, da, db; .reg .pred p;"]
-    code += [f".reg .{'f64' if kind == 'f64' else 'b32'} {letter}<{count}>;" for letter, kind, count in sorted(fragments)]
+    code += [f".reg .{'f64' if kind == 'f64' else 'b32'} {letter}<{count}>;"
+             for letter, kind, count in sorted(fragments)]
     code += ["mov.u32 t, %%tid.x; mov.u32 tile, %4;"]
     code += [transfer("ld", fragment, f"%{i}", form.threads) for i, fragment in enumerate(form.inputs)]
     code += [form.code.replace("%", "%%"), transfer("st", form.output, "%3", form.threads) if form.output else ""]
@@ -107,7 +108,8 @@ def write(directory):
         for inputs in trials(form):
             shifts = [2 * (zlib.crc32(f"{form.name} {i}".encode()) % 2048) if form.computes else 2048 for i in range(3)]
             starts = [start(kind, inputs, shift) for (_, kind, _), shift in zip(form.inputs, shifts)]
-            table.extend([number, form.threads, *(starts + [0, 0, 0])[:3], start(form.tile, inputs, 0) if form.tile else 0,
+            table.extend([number, form.threads, *(starts + [0, 0, 0])[:3],
+                          start(form.tile, inputs, 0) if form.tile else 0,
                           form.tile_words, result_words(form), not form.output])
     (directory / "pools.bin").write_bytes(b"".join(pool(*key) for key in pools))
     (directory / "trials.bin").write_bytes(table.tobytes())

@@ -16,7 +16,8 @@ def test_results_match_the_recording(warpbook, tmp_path):
     ours, recorded = matrix_recording.checksums(tmp_path), matrix_recording.read_recorded()
     assert ours.keys() == recorded.keys()
     assert [(form.name, inputs) for form in FORMS
-            for inputs, one, other in zip(matrix_recording.trials(form), ours[form.name], recorded[form.name], strict=True)
+            for inputs, one, other in zip(matrix_recording.trials(form), ours[form.name], recorded[form.name],
+                                          strict=True)
             if one != other] == []
 
 

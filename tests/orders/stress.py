@@ -44,7 +44,8 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         source = litmus.source(programs, Path(__file__).with_name("litmus_stress.cu").read_text())
         Path(folder, "stress.cu").write_text(source)
-        subprocess.run(["nvcc", "-w", "-O3", "-std=c++17", "-arch=native", "stress.cu", "-o", "stress"], cwd=folder, check=True)
+        subprocess.run(["nvcc", "-w", "-O3", "-std=c++17", "-arch=native", "stress.cu", "-o", "stress"],
+                       cwd=folder, check=True)
         printed = subprocess.run(["./stress"], cwd=folder, check=True, capture_output=True, text=True).stdout
     seen = [Counter() for _ in programs]
     for number, count, *outcome in (map(int, line.split()) for line in printed.splitlines()):

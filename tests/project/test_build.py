@@ -91,7 +91,8 @@ def test_nor_is_code_that_switches_the_instrumentation_off(check, folder):
 
 
 def test_a_build_that_fails_says_whose_fault_it_is(check, folder):
-    small = folder(wrong_cpp="int main()\n{\n    return x;\n}", alone_cpp="int f();\nint main() { f(); }", ok_c="int main() {}")
+    small = folder(wrong_cpp="int main()\n{\n    return x;\n}", alone_cpp="int f();\nint main() { f(); }",
+                   ok_c="int main() {}")
     verdict = check(small, "g++ wrong.cpp", "a.out")
     assert (verdict["status"], places(verdict)) == (1, {("wrong.cpp", 3)})
     verdict = check(small, "g++ alone.cpp", "a.out")
@@ -102,7 +103,8 @@ def test_a_build_that_fails_says_whose_fault_it_is(check, folder):
 
 
 def test_what_no_gpu_would_accept_does_not_build(check, folder):
-    small = folder(big_cu="__global__ void big(int *p) { __shared__ int s[16384]; s[*p] = 1; *p = s[1]; }\nint main() {}")
+    small = folder(big_cu="__global__ void big(int *p) { __shared__ int s[16384]; s[*p] = 1; *p = s[1]; }\n"
+                          "int main() {}")
     (finding,) = check(small, "nvcc big.cu", "a.out")["findings"]
     assert finding["kind"] == "compile-error" and "too much shared data" in finding["message"]
 

@@ -99,9 +99,10 @@ SCENARIO(only_a_kernel_is_overtaken, "clean")
     cudaMemsetAsync(data, 0, BYTES);
     launch_early(nullptr, data, data, 0);
     cudaDeviceSynchronize();
-    launch_early(nullptr, data, data, 0);
+    launch_early(nullptr, data, data, TRIGGERS_FIRST);
     launch_early(nullptr, data, data, WAITS);
-    REQUIRE(last_of(data) == 3);
+    launch_early(nullptr, data, data, WAITS); // the one before does not trigger
+    REQUIRE(last_of(data) == 4);
 }
 
 SCENARIO_AND_FIX(captured_dependent_does_not_wait, "stream-race/no-grid-dependency-wait")

@@ -40,7 +40,8 @@ int main()
 """
 
 
-@pytest.mark.parametrize("compiler", [["g++"], ["clang++", "-mllvm", "-tsan-distinguish-volatile=1"]], ids=lambda c: c[0])
+@pytest.mark.parametrize("compiler", [["g++"], ["clang++", "-mllvm", "-tsan-distinguish-volatile=1"]],
+                         ids=lambda c: c[0])
 def test_right_host_code_runs_after_a_librarys_initialiser_has_called_it(build, tmp_path, compiler):
     if not shutil.which(compiler[0]):
         pytest.skip(f"there is no {compiler[0]}")

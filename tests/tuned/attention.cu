@@ -1,6 +1,9 @@
 // Causal attention, softmax(Q K^T / 8) V, fused into one pass with an online softmax. K and V arrive in two
 // stages of cp.async. The probabilities never leave the registers: they are the A operand of the second
-// wgmma. flags: -arch=sm_90a recorded: ok 2446bb92
+// wgmma.
+//
+// flags: -arch=sm_90a
+// recorded: ok 2446bb92
 #include "warpgroup.h"
 
 constexpr int LENGTH = 256, HEAD = 64, KEYS = 64, WARPGROUPS = 2, QUERIES = 64 * WARPGROUPS;

@@ -184,8 +184,7 @@ static void test_nothing_is_misread(void)
                        "tex.1d.v4.f32.s32 (textures)");
     assert_unsupported(KERNEL("mma.sync.aligned.m8n8k4 {%r0};"),
                        "mma.sync.aligned.m8n8k4 (a form of the tensor cores' instructions)");
-    assert_unsupported(KERNEL("fence.acq_rel.cluster;"),
-                       "fence.acq_rel.cluster (a form of the PTX instruction)");
+    assert_unsupported(KERNEL("fence.acq_rel.grid;"), "fence.acq_rel.grid (a form of the PTX instruction)");
     assert_unsupported(KERNEL("add.acquire.u32 %r0, 1, 2;"),
                        "add.acquire.u32 (a form of the PTX instruction)");
     assert_unsupported(KERNEL("add.u32 %r0, 1, 2, 3;"), "add.u32 (a form of the PTX instruction)");

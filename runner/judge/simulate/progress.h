@@ -10,7 +10,7 @@ typedef struct {
     gint64 first_seen_at, first_seen_blocks; // of this launch
 } ProgressReader;
 
-// For Process.on_poll, with a ProgressReader that has its program and its run's number.
-void progress_poll(const GString *stream, void *reader);
+// For Process.on_poll, whose `data` is a ProgressReader that has its program and its run's number.
+void progress_poll(const GString *stream, void *data);
 void progress_reader_clear(ProgressReader *reader);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ProgressReader, progress_reader_clear)

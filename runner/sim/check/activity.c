@@ -9,8 +9,8 @@ enum { NUMBERS_FOR_AGENTS = 1 << 28 };
 
 bool check_has_room(const uint32_t grid[3], const uint32_t block[3])
 {
-    double warps_per_block = (block[0] * block[1] * block[2] + WARP_SIZE - 1) / WARP_SIZE;
-    return (double)next_actor + warps_per_block * grid[0] * grid[1] * grid[2] <=
+    uint32_t warps_per_block = (block[0] * block[1] * block[2] + WARP_SIZE - 1) / WARP_SIZE;
+    return (double)next_actor + (double)warps_per_block * grid[0] * grid[1] * grid[2] <=
            UINT32_MAX - NUMBERS_FOR_AGENTS;
 }
 

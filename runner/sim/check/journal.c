@@ -41,7 +41,7 @@ typedef struct Journal {
     uint32_t ordered_below;
     Newest marked;
     Marks marks;
-    bool defers_marks; // its entries are all reads of shared memory, and are not in the marks yet
+    bool defers_marks;             // its entries are all reads of shared memory, and are not in the marks yet
     size_t recent[RECENT_ENTRIES]; // one more than the index of each of its last entries; or 0
     unsigned next_recent;
 } Journal;
@@ -310,9 +310,8 @@ static MarkOutcome mark(Journal *journal, const CheckedWarp *warp, const Allocat
     if (match && match->record.what & WHAT_WRITES)
         return match->record.time == record->time ? MARKED_NEEDLESS : MARKED;
     Marks *marks = marks_of(journal, allocation);
-    return writes && is_ordinary
-               ? marks_write(marks, entry, match)
-               : marks_share(marks, entry, sharer_number(warp, allocation, record));
+    return writes && is_ordinary ? marks_write(marks, entry, match)
+                                 : marks_share(marks, entry, sharer_number(warp, allocation, record));
 }
 
 // A write to shared memory must outlast barriers if the async proxy could come to read it.

@@ -83,8 +83,8 @@ uint64_t launch_thread_count(const Launch *launch)
 
 bool launch_fits_stepping(const Launch *launch)
 {
-    return launch_thread_count(launch) <= MOST_STEPPED_THREADS && launch->block_count <= launch->resident_limit &&
-           launch->cluster_size == 1;
+    return launch_thread_count(launch) <= MOST_STEPPED_THREADS &&
+           launch->block_count <= launch->resident_limit && launch->cluster_size == 1;
 }
 
 static void choose_order(Launch *launch)
@@ -245,8 +245,8 @@ static void note_coverage(const Launch *launch)
     if (launch->company || !(overlaps || (launch->order_matters && launch_thread_count(launch) > 1)))
         return;
     if (!launch->was_scripted && launch_fits_stepping(launch) &&
-        launch->instructions <=
-            (launch_thread_count(launch) <= FEW_THREADS ? MOST_INSTRUCTIONS_OF_FEW : MOST_STEPPED_INSTRUCTIONS))
+        launch->instructions <= (launch_thread_count(launch) <= FEW_THREADS ? MOST_INSTRUCTIONS_OF_FEW
+                                                                            : MOST_STEPPED_INSTRUCTIONS))
         coverage_note_kernel(launch->request.kernel->symbol);
     else
         coverage_note(MATTERS_UNEXPLORED);

@@ -25,7 +25,7 @@ Owner site_owner(SiteId site);                    // of its innermost line
 unsigned site_flow(SiteId site);
 
 // Its own line, with the inlined calls that led there; NULL if unknown.
-const SourceLine *site_line(SiteId site);
+const SourceLine *site_line(SiteId id);
 
 // The innermost line of the user's own source on the path, or NULL.
 const SourceLine *site_user_line(SiteId site);

@@ -38,7 +38,7 @@ static void send_line(const char *key, json_t *value)
 static json_t *covered_so_far(void)
 {
     json_t *covered =
-        json_pack("{sIsI}", "launches_done", (json_int_t)(launches_run + repeats_launches_reused()),
+        json_pack("{sIsI}", "launches_done", (json_int_t)launches_run + (json_int_t)repeats_launches_reused(),
                   "launches_reused", (json_int_t)repeats_launches_reused());
     if (!unfinished)
         return covered;

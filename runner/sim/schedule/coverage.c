@@ -24,14 +24,14 @@ static const struct {
     [MATTERS_STRONG_ACCESS] = {WEAK_TOO, WEAK_TOO, .is_searched = true},
     [MATTERS_WAIT_LOOP] = {WEAK_TOO, MANY, .is_searched = true},
     [MATTERS_BARRIER_ARRIVAL] = {BOTH_ENDS, RANDOM_TOO, .is_searched = true},
-    [MATTERS_WARP_SPLIT] = {1, 1},
+    [MATTERS_WARP_SPLIT] = {1, 1, .is_searched = false},
     [MATTERS_OVERLAP] = {WEAK_TOO, MANY, .is_searched = true},
-    [MATTERS_RACE] = {BOTH_ENDS, BOTH_ENDS},
+    [MATTERS_RACE] = {BOTH_ENDS, BOTH_ENDS, .is_searched = false},
     [MATTERS_HOST_POLLING] = {BOTH_ENDS, BOTH_ENDS, .concerns_host = true},
     [MATTERS_HOST_FUNCTION] = {BOTH_ENDS, BOTH_ENDS, .concerns_host = true},
     [MATTERS_HOST_THREAD] = {BOTH_ENDS, MANY, .concerns_host = true},
     [MATTERS_HOST_CONTENTION] = {RANDOM_TOO, RANDOM_TOO, .concerns_host = true},
-    [MATTERS_UNEXPLORED] = {1, 1},
+    [MATTERS_UNEXPLORED] = {1, 1, .is_searched = false},
 };
 
 typedef struct {

@@ -9,7 +9,7 @@ bool exec_matrix(const Step *step);
 void matrix_complete(Warp *warp, LaneGroup group);
 
 // Goes before each instruction of a warp whose `wgmma_in_flight` is set.
-void matrix_check_registers(const Step *step);
+void matrix_check_registers(const Step *whole);
 
 // True if a stuck launch has a warpgroup of which only some warps execute a wgmma, which it has reported.
 bool matrix_report_deadlock(Launch *launch);

@@ -17,7 +17,7 @@ void fences_forget(void);
 FenceSet fence_add(CheckedWarp *warp, Moment moment, Scope scope);
 
 // The fences together with all that come before them.
-FenceSet fences_and_earlier(FenceSet fences);
+FenceSet fences_and_earlier(FenceSet set);
 
 // An access that follows `earlier` is coherence-ordered before one that precedes `later`.
 void fences_order(FenceSet earlier, FenceSet later);

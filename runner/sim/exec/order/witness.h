@@ -3,7 +3,7 @@
 #include "sim/exec/order/director.h"
 
 // At the end of the run, report the steps around the two accesses of the cast's race, if it has one.
-void witness_follow_race(const Cast *cast);
+void witness_follow_race(const Cast *followed);
 
 // At the end of the run, report the steps of the launches that ran a thread at a time.
 void witness_follow_threads(void);
