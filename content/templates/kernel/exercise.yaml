@@ -11,7 +11,7 @@ goals:
     at_most: 24
     message: One thread does far more than its share. Keep the work spread over the threads.
 story: |
-  Every value should move one place to the left. Now and then, one comes back as rubbish.
+  Every value should move one place to the left. Now and then, one comes back as garbage.
 hints:
   - The verdict marks two lines. Which thread writes the element that another reads?
   - Nothing makes a thread wait until its neighbour has written.

@@ -177,7 +177,7 @@ static bool share_a_line(const Finding *a, const Finding *b)
     return false;
 }
 
-// One call in the wrong stream races with every user of its buffer, and one change mends them all.
+// One call in the wrong stream races with every user of its buffer, and one change fixes them all.
 static void fold_under_same_fault(Finding *finding)
 {
     for (size_t i = 0;
