@@ -233,7 +233,12 @@ def test_hostile_archives_and_links_are_refused(grade, kernel, tmp_path):
                "pipe": "not a file", "large": "limit of 1 MB", "understates": "limit of 1 MB",
                "expands": "expands to more than 500 MB", "deep": "nested too deeply", "folder-link": "No file named",
                "tar-climbs": "outside the zip or tar", "tar-link": "is a link", "tar-expands": "more than 500 MB"}
-    assert graded.totals() == {"honest": "1", **dict.fromkeys(reasons, "0")}
+    totals = graded.totals()
+    # A newer libarchive itself finds that this one is damaged.
+    if "larger than the declared entry size" in graded.result("understates")["reason"]:
+        assert totals.pop("understates") == ""
+        del reasons["understates"]
+    assert totals == {"honest": "1", **dict.fromkeys(reasons, "0")}
     for student, reason in reasons.items():
         assert reason in graded.result(student)["reason"]
     assert not list(tmp_path.rglob("escaped.cu"))

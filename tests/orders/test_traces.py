@@ -8,9 +8,10 @@ from pathlib import Path
 def test_a_trace_reproduces_its_run(build, compilers, tmp_path):
     library = build / "lib/warpbook"
     for command in [
-        [compilers[0], "-gencode", "arch=compute_80,code=compute_80", "-G", "-g", "--no-compress", "-U__CUDACC_DEBUG__",
+        [compilers[0], "-ccbin", compilers[1], "-gencode", "arch=compute_80,code=compute_80", "-G", "-g",
+         "--no-compress", "-U__CUDACC_DEBUG__",
          "-Xcompiler", "-fsanitize=thread", "-c", Path(__file__).with_name("traced.cu")],
-        ["g++", "traced.o", f"@{library}/link-flags", f"-L{library}", "-lwarpbook-sim",
+        [compilers[1], "traced.o", f"@{library}/link-flags", f"-L{library}", "-lwarpbook-sim",
          f"-Wl,-rpath,{library}", "-pthread"],
     ]:
         subprocess.run(command, cwd=tmp_path, check=True)

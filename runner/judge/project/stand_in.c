@@ -122,13 +122,18 @@ int stand_in_main(char **words)
     // Findings need the line information that strip removes.
     if (g_str_equal(tool, "strip") && !g_strv_contains((const char *const *)argv, "-o"))
         return EXIT_SUCCESS;
+    g_auto(StandIn) stand_in = stand_in_read(json);
+    g_autoptr(Words) arguments = words_new();
     if (g_str_equal(tool, "strip") || is_probe(argv)) {
-        execv(real, argv);
+        words_add(arguments, argv[0], NULL);
+        // These name a host compiler that nvcc accepts, which the system's default may not be.
+        if (g_str_equal(tool, "nvcc"))
+            words_extend(arguments, words_list(stand_in.nvcc_flags));
+        words_extend(arguments, (const char *const *)argv + 1);
+        execv(real, (char **)words_list(arguments));
         perror(real);
         return CANNOT_RUN;
     }
-    g_auto(StandIn) stand_in = stand_in_read(json);
-    g_autoptr(Words) arguments = words_new();
     add_arguments(arguments, argv + 1, &(int){MAX_OPTION_FILES});
     g_autofree char *name = g_path_get_basename(argv[0]);
     return g_str_equal(tool, "nvcc")
