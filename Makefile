@@ -38,7 +38,7 @@ DATA := $(addprefix $(BUILD)/share/warpbook/,exercises solutions content harness
 LINK_FLAGS := $(patsubst runner/sim/runtime/%,$(BUILD)/lib/warpbook/%,$(wildcard runner/sim/runtime/link-flags))
 
 .PHONY: all runner sim unit-tests setup run test test-sanitized test-class test-slurm
-.PHONY: test-answers test-aarch64 test-gradescope fuzz lint bench install uninstall dist clean FORCE
+.PHONY: test-answers test-corpus test-aarch64 test-gradescope fuzz lint bench install uninstall dist clean FORCE
 all: runner sim
 runner: $(BUILD)/bin/warpbook $(DATA) $(BUILD)/share/warpbook/include
 sim: $(BUILD)/lib/warpbook/libwarpbook-sim.so $(LINK_FLAGS)
@@ -141,6 +141,9 @@ fuzz:
 
 test-answers: all
 	$(BUILD)/bin/warpbook verify --gpu=off
+
+test-corpus:
+	+WARPBOOK_WHOLE_CORPUS=1 $(MAKE) --no-print-directory test TESTS=tests/corpus
 
 test-class: all
 	$(PYTHON) tests/class/whole_class.py --students 300 --exercises 10

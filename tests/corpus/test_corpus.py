@@ -1,11 +1,14 @@
 """Every faulty program is caught, for its labelled kind and at a marked line; every right one passes."""
 
+import os
 import re
 from pathlib import Path
 
 import pytest
 
-PROGRAMS = sorted(Path(__file__).parent.glob("*/*.cu"))
+# The course and the scenarios have the faults of these folders too, so only `make test-corpus` compiles them.
+LEFT_OUT = set() if os.environ.get("WARPBOOK_WHOLE_CORPUS") else {"block", "host"}
+PROGRAMS = sorted(path for path in Path(__file__).parent.glob("*/*.cu") if path.parent.name not in LEFT_OUT)
 # These right programs have at most four threads, so every order must be tried.
 SMALL = {f"{name}.good" for name in """
     atomic_payload free_list_reuse late_counter_reset one_word_never_goes_back relayed_news second_one_finishes

@@ -75,7 +75,7 @@ def test_several_bugs_are_found_one_by_one(hunt, unguided):
     file.write_text(file.read_text().replace("    out[t] =", "    __shared__ int last;\n    last = t;\n    out[t] ="))
     hunt.wait("[5 Verdict]", HIDDEN)
     guess(hunt, [12], "s").wait("There is another bug", "last = t;", "find another bug", without=["int theirs"])
-    hunt.press("]", "p").wait("[6 Replay]", re.compile("goes wrong|No order"))  # the witness makes the verdict longer
+    hunt.press("]", "p").wait("[6 Replay]", "This order goes wrong")  # the witness makes the verdict longer
     hunt.press("v", "G").wait("Find it in the task", without=["int theirs", "Also found"])
     guess(hunt, [12], "s").wait("already found")
     guess(hunt, [8, 10], "s").wait("Now fix it", "Failed: shared-race", re.compile(r"finding \d of 2"))
