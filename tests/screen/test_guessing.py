@@ -71,9 +71,10 @@ def test_the_place_of_the_missing_barrier_is_right_too(terminal, bare_desk, tmp_
 
 
 def test_several_bugs_are_found_one_by_one(hunt, unguided):
+    hunt.quit()  # or the first file's verdict could pass for the second's
     file = unguided.file("flip")
     file.write_text(file.read_text().replace("    out[t] =", "    __shared__ int last;\n    last = t;\n    out[t] ="))
-    hunt.wait("[5 Verdict]", HIDDEN)
+    hunt.start(unguided.root).wait("[5 Verdict]", HIDDEN)
     guess(hunt, [12], "s").wait("There is another bug", "last = t;", "find another bug", without=["int theirs"])
     hunt.press("]", "p").wait("[6 Replay]", "This order goes wrong")  # the witness makes the verdict longer
     hunt.press("v", "G").wait("Find it in the task", without=["int theirs", "Also found"])
