@@ -39,6 +39,7 @@ typedef struct {
     bool has_release, has_barrier,
         has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
     bool has_wgmma;
+    bool has_block_fence; // fence.sc.cta
     bool calls_through_pointers;
     Table visited;
     size_t pointers_surveyed;

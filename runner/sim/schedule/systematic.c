@@ -26,6 +26,7 @@ typedef uint64_t ThreadSet;
 typedef struct {
     uint32_t parent, first_child, next_sibling;
     uint32_t answer, preemptions;
+    bool is_reversal;
 } Answer;
 
 // A move of the present attempt. Events are numbered from 1.
@@ -103,9 +104,9 @@ static uint32_t add_child(uint32_t parent, uint32_t answer, uint32_t extra_preem
 }
 
 // Among equals, a departure goes first if few like it have been queued: many threads run the same lines.
-static void queue_child(uint32_t parent, uint32_t answer, uint64_t likeness)
+static void enqueue(uint32_t child, uint64_t likeness)
 {
-    uint32_t child = add_child(parent, answer, 1), preemptions = search->tree.items[child].preemptions;
+    uint32_t preemptions = search->tree.items[child].preemptions;
     likeness = hash_mix(likeness, preemptions);
     uint32_t times = number_in(&search->times_queued, likeness) + 1, novelty = 31 - __builtin_clz(times);
     set_number(&search->times_queued, likeness, times);
@@ -261,6 +262,17 @@ static uint32_t choose_thread(const Candidates *candidates)
     return indexes[thread];
 }
 
+// The thread that was to go on has nothing new to read, but another may yet write something for it.
+static void queue_substitute(const Event *event)
+{
+    ThreadSet untried = event->awake;
+    for (uint32_t child = search->tree.items[event->node].first_child; child;
+         child = search->tree.items[child].next_sibling)
+        untried &= ~(UINT64_C(1) << search->tree.items[child].answer);
+    if (untried)
+        enqueue(add_child(event->node, __builtin_ctzll(untried), 0), event->move.site);
+}
+
 // A thread that has slept has been tried with the stores that were there before.
 static uint32_t choose_store(ChoiceKind kind, const Candidates *candidates)
 {
@@ -269,7 +281,8 @@ static uint32_t choose_store(ChoiceKind kind, const Candidates *candidates)
         search->left_some_out |= answer >= candidates->count;
         return answer < candidates->count ? answer : ANSWER_ABANDON;
     }
-    uint32_t parent = search->node, site = search->events[search->event_count].move.site;
+    const Event *event = &search->events[search->event_count];
+    uint32_t parent = search->node;
     for (uint32_t i = 0; i < candidates->count; i++) {
         if (kind == CHOICE_STORE_READ && search->reads_after != AWAKE &&
             candidates->made_by[i] <= search->reads_after)
@@ -277,9 +290,13 @@ static uint32_t choose_store(ChoiceKind kind, const Candidates *candidates)
         if (search->node == parent)
             search->node = add_child(parent, i, 0);
         else
-            queue_child(parent, i, hash_mix(site, i + 1 == candidates->count));
+            enqueue(add_child(parent, i, 1), hash_mix(event->move.site, i + 1 == candidates->count));
     }
-    return search->node == parent ? ANSWER_ABANDON : search->tree.items[search->node].answer;
+    if (search->node != parent)
+        return search->tree.items[search->node].answer;
+    if (!search->tree.items[parent].is_reversal)
+        queue_substitute(event);
+    return ANSWER_ABANDON;
 }
 
 uint32_t policy_systematic(ChoiceKind kind, const Candidates *candidates)
@@ -322,7 +339,9 @@ static void try_instead(uint32_t at, uint32_t thread, uint64_t likeness)
          child = search->tree.items[child].next_sibling)
         if (stands_for(search->tree.items[child].answer, thread, at))
             return;
-    queue_child(event->node, thread, likeness);
+    uint32_t child = add_child(event->node, thread, 1);
+    search->tree.items[child].is_reversal = true;
+    enqueue(child, likeness);
 }
 
 // Lets the last event come before event `at`, by starting there with the first event that it depends on.

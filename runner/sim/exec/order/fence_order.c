@@ -1,7 +1,5 @@
 #include "sim/exec/order/fence_order.h"
 
-#include "sim/schedule/coverage.h"
-
 enum { MOST_FENCES = 128 };
 
 typedef struct {
@@ -63,8 +61,6 @@ FenceSet fence_add(CheckedWarp *warp, Moment moment, Scope scope)
         if (fences[i].block != fence.block || fence.before & only(i) || !(is_for_block || other_is_for_block))
             continue;
         fence.before |= fences[i].before;
-        if (is_for_block != other_is_for_block) // a search varies only the order of two block fences
-            coverage_note(MATTERS_UNEXPLORED);
     }
     for_device |= is_for_block ? 0 : only(count);
     fences[count] = fence;

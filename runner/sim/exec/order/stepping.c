@@ -28,10 +28,11 @@ static bool is_counted_barrier(const Instruction *in)
     return in->op == OP_BARRIER && in->sources[1] != NO_OPERAND;
 }
 
-static bool is_block_fence(const Step *step)
+// A block's fence is ordered with each fence of its block as they run, so a search must vary that order.
+static bool is_ordered_fence(const Step *step)
 {
     return step->in->op == OP_FENCE && step->in->mode == FENCE_SEQUENTIAL &&
-           fence_is_for_block(step->warp->checked, step->in->scope);
+           step_launch(step)->kernel->has_block_fence && fence_is_for_block(step->warp->checked, SCOPE_CTA);
 }
 
 static void note_meeting(const Step *step)
@@ -61,7 +62,7 @@ static LaneMask lanes_with_a_move(const Step *step)
     const Instruction *in = step->in;
     if (in->op == OP_BARRIER || in->op == OP_WARP || in->op == OP_MATRIX)
         note_meeting(step);
-    if (is_counted_barrier(in) || is_block_fence(step))
+    if (is_counted_barrier(in) || is_ordered_fence(step))
         return step->lanes;
     if (!instruction_accesses_memory(in) && in->op != OP_MBARRIER)
         return 0;
