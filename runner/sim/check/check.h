@@ -55,6 +55,15 @@ typedef struct {
     bool awaits_other_block;
 } LaneOrder;
 
+// What some lanes found released at a location.
+typedef struct {
+    LaneMask lanes;
+    Scope scope;
+    bool is_from_other_block;
+    uint64_t address, sequence;
+    Clock *released[SCOPE_SYS + 1];
+} StrongRead;
+
 typedef struct CheckedWarp {
     struct CheckedBlock *block;
     uint32_t actor, time;
@@ -62,6 +71,9 @@ typedef struct CheckedWarp {
     LaneMask present;
     Clock *seen;
     LaneOrder *lanes; // made on first need
+    // The last relaxed read that several lanes made together, which is not yet in their LaneOrder. A spin
+    // replaces it many times before a fence or a barrier needs it.
+    StrongRead *deferred;
     SiteId last_sync;
     LaneMask last_sync_lanes;
     uint32_t barriers;  // of any kind, that any of its lanes has passed

@@ -42,18 +42,28 @@ Clock *clock_keep(Clock *clock)
     return clock;
 }
 
-void clock_drop(Clock *clock)
+// Every release copies a path of the tree and drops another, so nodes are used again. Linked by child[0].
+static Clock *spare_nodes;
+
+static void node_free(Clock *node)
 {
-    if (!clock || --clock->users)
-        return;
-    clock_drop(clock->child[0]);
-    clock_drop(clock->child[1]);
-    free(clock);
+    for (size_t i = 0; i < COUNT_OF(node->child); i++)
+        if (node->child[i] && !--node->child[i]->users)
+            node_free(node->child[i]);
+    node->child[0] = spare_nodes;
+    spare_nodes = node;
 }
 
-static Clock *node_new(Clock value)
+void clock_drop(Clock *clock)
 {
-    Clock *node = sim_resize(NULL, sizeof *node);
+    if (clock && !--clock->users)
+        node_free(clock);
+}
+
+ALWAYS_INLINE Clock *node_new(Clock value)
+{
+    Clock *node = spare_nodes ? spare_nodes : sim_zeroed(sizeof *node);
+    spare_nodes = node->child[0];
     *node = value;
     node->users = 1;
     return node;

@@ -93,6 +93,7 @@ static void retire_warp(CheckedWarp *warp)
             clock_drop(warp->lanes[lane].awaiting[scope]);
         }
     }
+    releases_end_warp(warp);
     free(warp->lanes);
     warp->lanes = NULL;
 }
@@ -126,6 +127,7 @@ LaneOrder *lane_order(CheckedWarp *warp, unsigned lane)
 static void pool_lanes(CheckedWarp *warp, LaneMask lanes, Clock **pool)
 {
     const Clock *last = NULL;
+    release_settle_reads(warp, lanes);
     EACH_LANE (lane, warp->lanes ? lanes : 0)
         sc_pass_on(warp, &warp->lanes[lane]);
     EACH_LANE (lane, warp->lanes ? lanes : 0)
@@ -169,7 +171,7 @@ void check_block_barrier(CheckedBlock *block, const LaneMask *live, SiteId site)
             if (live[w] && warp->floor > block->floor)
                 clock_raise(&block->seen, warp_key(warp->actor), warp->floor);
         }
-        if (UNLIKELY(warp->seen || warp->lanes) && live[w]) {
+        if (UNLIKELY(warp->seen || warp->lanes || warp->deferred) && live[w]) {
             pool_lanes(warp, live[w], &block->seen);
             clock_join(&block->seen, warp->seen);
             clock_assign(&warp->seen, NULL);
@@ -193,6 +195,7 @@ void check_block_barrier(CheckedBlock *block, const LaneMask *live, SiteId site)
 void check_arrive(CheckedWarp *warp, LaneMask lanes, Clock **barrier)
 {
     clock_join(barrier, warp->seen);
+    release_settle_reads(warp, lanes);
     EACH_LANE (lane, warp->lanes ? lanes : 0) {
         sc_pass_on(warp, &warp->lanes[lane]);
         clock_join(barrier, warp->lanes[lane].seen);

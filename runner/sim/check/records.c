@@ -32,16 +32,20 @@ static bool supersedes(const Viewer *viewer, const Record *later, const Record *
     return record_scope(later) != SCOPE_SYS || !viewer->launch || activity_of(earlier->actor)->launch;
 }
 
+static int difference(uint32_t a, uint32_t b)
+{
+    return (a > b) - (a < b);
+}
+
 // By class, then actor, then newest first.
 static int compare(const void *left, const void *right)
 {
     const Record *a = left, *b = right;
-    uint32_t keys[2][5] = {{a->what & WHAT_CLASS, a->actor, ~a->time, a->what, a->lanes},
-                           {b->what & WHAT_CLASS, b->actor, ~b->time, b->what, b->lanes}};
-    for (size_t i = 0; i < COUNT_OF(keys[0]); i++)
-        if (keys[0][i] != keys[1][i])
-            return keys[0][i] < keys[1][i] ? -1 : 1;
-    return 0;
+    return (a->what ^ b->what) & WHAT_CLASS ? difference(a->what & WHAT_CLASS, b->what & WHAT_CLASS)
+           : a->actor != b->actor           ? difference(a->actor, b->actor)
+           : a->time != b->time             ? difference(b->time, a->time)
+           : a->what != b->what             ? difference(a->what, b->what)
+                                            : difference(a->lanes, b->lanes);
 }
 
 // Within a class, keeps each thread's newest access, and only as many of the viewer's launch as suffice.

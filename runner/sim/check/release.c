@@ -233,13 +233,44 @@ static void remember(Clock *kept[], uint64_t *kept_sequence, uint64_t sequence, 
             (*kept_sequence ? clock_assign : clock_join)(&kept[needed], released[needed]);
 }
 
-static void await(CheckedWarp *warp, unsigned lane, uint64_t address, uint64_t sequence,
-                  Clock *const released[], Scope scope)
+static void await(CheckedWarp *warp, unsigned lane, const StrongRead *read)
 {
     LaneOrder *state = lane_order(warp, lane);
-    ThreadAtWord *word = thread_at_word(warp, lane, address, true);
-    remember(state->awaiting, &state->awaited_sequence, sequence, released, scope);
-    remember(word->observed, &word->sequence, sequence, released, scope);
+    ThreadAtWord *word = thread_at_word(warp, lane, read->address, true);
+    state->awaits_other_block |= read->is_from_other_block;
+    remember(state->awaiting, &state->awaited_sequence, read->sequence, read->released, read->scope);
+    remember(word->observed, &word->sequence, read->sequence, read->released, read->scope);
+}
+
+void release_settle_reads(CheckedWarp *warp, LaneMask lanes)
+{
+    if (!warp->deferred)
+        return;
+    EACH_LANE (lane, warp->deferred->lanes & lanes)
+        await(warp, lane, warp->deferred);
+    warp->deferred->lanes &= ~lanes;
+}
+
+void releases_end_warp(CheckedWarp *warp)
+{
+    for (Scope scope = SCOPE_CTA; warp->deferred && scope <= SCOPE_SYS; scope++)
+        clock_drop(warp->deferred->released[scope]);
+    free(warp->deferred);
+    warp->deferred = NULL;
+}
+
+static void defer(CheckedWarp *warp, const StrongRead *read)
+{
+    if (!warp->deferred)
+        warp->deferred = sim_zeroed(sizeof *warp->deferred);
+    StrongRead *last = warp->deferred;
+    bool replaces = last->address == read->address && last->sequence == read->sequence &&
+                    last->scope == read->scope && last->is_from_other_block <= read->is_from_other_block;
+    release_settle_reads(warp, replaces ? ~read->lanes : UINT32_MAX);
+    for (Scope scope = SCOPE_CTA; scope <= SCOPE_SYS; scope++)
+        if (last->released[scope] != read->released[scope])
+            clock_assign(&last->released[scope], read->released[scope]);
+    *last = *read;
 }
 
 static void acquire_at_word(CheckedWarp *warp, unsigned lane, uint64_t address, Clock *const released[],
@@ -272,23 +303,31 @@ static void observe(CheckedWarp *warp, LaneMask lanes, uint64_t address, SiteId 
           launch_has_actor(block->launch, location->newest_actor)))
         block->launch->met_other_task = true;
 
-    Clock *released[] = {
-        [SCOPE_CTA] = released_within(&block->releases, address, location),
-        [SCOPE_CLUSTER] = released_within(&block->cluster->releases, address, location),
-        [SCOPE_GPU] = location->device,
-        [SCOPE_SYS] = location->system,
-    };
     uint32_t warps = block->launch->warps_per_block;
-    bool from_other_block = scope >= SCOPE_GPU && location->device &&
-                            (location->oldest_actor - block->first_actor >= warps ||
-                             location->newest_actor - block->first_actor >= warps);
+    StrongRead read = {
+        .lanes = lanes,
+        .scope = scope,
+        .is_from_other_block = scope >= SCOPE_GPU && location->device &&
+                               (location->oldest_actor - block->first_actor >= warps ||
+                                location->newest_actor - block->first_actor >= warps),
+        .address = address,
+        .sequence = location->sequence,
+        .released = {[SCOPE_CTA] = released_within(&block->releases, address, location),
+                     [SCOPE_CLUSTER] = released_within(&block->cluster->releases, address, location),
+                     [SCOPE_GPU] = location->device,
+                     [SCOPE_SYS] = location->system},
+    };
+    if (!order_acquires(order) && lanes & (lanes - 1)) {
+        defer(warp, &read);
+        return;
+    }
+    release_settle_reads(warp, lanes);
     EACH_LANE (lane, lanes) {
         if (order_acquires(order)) {
-            block->launch->handovers += from_other_block;
-            acquire_at_word(warp, lane, address, released, scope);
+            block->launch->handovers += read.is_from_other_block;
+            acquire_at_word(warp, lane, address, read.released, scope);
         } else {
-            lane_order(warp, lane)->awaits_other_block |= from_other_block;
-            await(warp, lane, address, location->sequence, released, scope);
+            await(warp, lane, &read);
         }
     }
 }
@@ -461,6 +500,7 @@ void check_fence(CheckedWarp *warp, LaneMask lanes, Order order, Scope scope, bo
                                    .is_sc = is_sc});
     // Without barriers, a fence.sc orders no more than any other.
     is_sc &= warp->block->launch->has_barrier;
+    release_settle_reads(warp, lanes);
     EACH_LANE (lane, lanes) {
         if (order_acquires(order))
             acquire_by_fence(warp, lane_order(warp, lane), scope, site);

@@ -4,6 +4,10 @@
 
 void releases_free(Table *releases);
 void releases_end_block(CheckedBlock *block);
+void releases_end_warp(CheckedWarp *warp);
+
+// Brings the lanes' LaneOrder up to date with CheckedWarp.deferred.
+void release_settle_reads(CheckedWarp *warp, LaneMask lanes);
 
 // For agents, whose scope is always the system. A write with `continues` extends the release sequence.
 Clock *release_observed_by_agent(uint64_t address);

@@ -272,7 +272,7 @@ static LocalRow *local_row(const Step *step, const Region *region, size_t offset
 static Value read_allocation(const Step *step, const Allocation *allocation, size_t offset, unsigned size)
 {
     Value value = {0};
-    memcpy(&value.bits, allocation->bytes + offset, size);
+    value.bits = allocation_bits(allocation, offset, size);
     memcpy(&value.undefined, allocation->defined + offset, size);
     value.undefined = ~value.undefined & size_mask(size);
     if (!value.undefined)

@@ -87,6 +87,9 @@ static void survey_instruction(KernelCode *kernel, const Instruction *in)
     kernel->has_release |= kernel->has_wgmma || in->op == OP_BULK_COPY || in->op == OP_ASYNC_STORE ||
                            in->op == OP_CLUSTER_BARRIER;
     kernel->has_block_fence |= in->op == OP_FENCE && in->mode == FENCE_SEQUENTIAL && in->scope == SCOPE_CTA;
+    kernel->has_unordered_signal |= (in->op == OP_WARP && in->mode != WARP_SYNC) || in->op == OP_MATRIX ||
+                                    in->op == OP_ACTIVE_MASK || in->op == OP_MBARRIER ||
+                                    in->op == OP_CLUSTER_BARRIER;
     kernel->has_cas |= in->op == OP_ATOMIC && alu_atomic_is_compare_and_swap(in);
     kernel->calls_through_pointers |= in->op == OP_CALL && !in->call->callee;
     kernel->has_barrier |=

@@ -6,8 +6,6 @@
 #include "sim/exec/scheduling.h"
 #include "sim/schedule/block_order.h"
 
-#include <string.h>
-
 enum {
     BLOCK_TURN_INSTRUCTIONS = 1 << 15,
     ADVANCE_INSTRUCTIONS = 1 << 20,
@@ -41,9 +39,7 @@ static bool watch_is_quiet(Warp *warp)
     if (!watch->allocation || watch->allocation->freed || progress_is_watched(warp->block->launch) ||
         ++watch->turns_missed % MOST_TURNS_MISSED == 0)
         return false;
-    uint64_t bits = 0;
-    memcpy(&bits, watch->allocation->bytes + watch->offset, watch->size);
-    return bits == watch->bits;
+    return allocation_bits(watch->allocation, watch->offset, watch->size) == watch->bits;
 }
 
 static bool warp_can_run(Warp *warp)

@@ -188,6 +188,8 @@ struct Launch {
     uint64_t clock_reads, instructions;
 
     bool has_strong_access, order_matters;
+    bool has_several_signals; // its threads may learn of each other in more than one way
+    Watch first_strong_location;
     const Instruction *last_update;
     uint32_t company; // the same for launches that were stepped together; else 0
     bool has_companions, is_searched, is_abandoned, was_scripted;

@@ -3,6 +3,8 @@
 #include "sim/model/sites.h"
 #include "sim/ptx/ptx.h"
 
+#include <string.h>
+
 typedef enum {
     MEMORY_DEVICE,   // cudaMalloc and its kin, __device__ variables
     MEMORY_CONSTANT, // __constant__ variables
@@ -41,6 +43,17 @@ typedef struct Allocation {
     const void *last_user;   // the checker's launch that touched it last
     size_t last_use;         // its index among that launch's uses
 } Allocation;
+
+// Of at most 8 bytes. Spins ask for a word very often, and a copy of unknown size is a call.
+static inline uint64_t allocation_bits(const Allocation *allocation, size_t offset, size_t size)
+{
+    uint64_t bits = 0;
+    if (size == sizeof(uint32_t))
+        memcpy(&bits, allocation->bytes + offset, sizeof(uint32_t));
+    else
+        memcpy(&bits, allocation->bytes + offset, size);
+    return bits;
+}
 
 static inline Origin *allocation_origin(const Allocation *allocation, size_t offset)
 {

@@ -64,8 +64,7 @@ void memory_spell_bits(const Allocation *allocation, size_t offset, size_t size,
 
 void memory_spell_value(const Allocation *allocation, size_t offset, size_t size, char *text, size_t room)
 {
-    uint64_t bits = 0, defined = UINT64_MAX;
-    memcpy(&bits, allocation->bytes + offset, size);
+    uint64_t bits = allocation_bits(allocation, offset, size), defined = UINT64_MAX;
     memcpy(&defined, allocation->defined + offset, size);
     if (defined == UINT64_MAX)
         memory_spell_bits(allocation, offset, size, bits, text, room);

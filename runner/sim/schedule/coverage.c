@@ -21,8 +21,9 @@ static const struct {
     unsigned schedules, if_brief;
     bool is_searched, concerns_host;
 } REASONS[] = {
-    [MATTERS_STRONG_ACCESS] = {WEAK_TOO, WEAK_TOO, .is_searched = true},
-    [MATTERS_WAIT_LOOP] = {WEAK_TOO, MANY, .is_searched = true},
+    [MATTERS_STRONG_ACCESS] = {RANDOM_TOO, WEAK_TOO, .is_searched = true},
+    [MATTERS_WAIT_LOOP] = {RANDOM_TOO, MANY, .is_searched = true},
+    [MATTERS_STALE_VALUE] = {WEAK_TOO, WEAK_TOO, .is_searched = true},
     [MATTERS_BARRIER_ARRIVAL] = {BOTH_ENDS, RANDOM_TOO, .is_searched = true},
     [MATTERS_WARP_SPLIT] = {1, 1, .is_searched = false},
     [MATTERS_OVERLAP] = {WEAK_TOO, MANY, .is_searched = true},

@@ -30,7 +30,7 @@ static Value combined(const Instruction *in, bool is_shared, Value old, Value b,
 }
 
 typedef struct {
-    uint64_t seen;
+    uint64_t seen; // by the lanes that changed nothing
     LaneMask changing;
 } Effect;
 
@@ -62,7 +62,7 @@ static void update(const AccessBatch *batch, unsigned lane, Effect *effect)
         return;
     if (alu_atomic_is_compare_and_swap(in))
         cas_seeds_note_swap(batch, lane, b.bits & size_mask(in->size));
-    effect->seen += hash_mix(offset + lane, old.bits);
+    effect->seen += changes ? 0 : hash_mix(offset + lane, old.bits);
     effect->changing |= (LaneMask)changes << lane;
     emit_update(batch, writes ? ACCESS_UPDATE : ACCESS_FAILED_CAS, 1U << lane, effect->changing);
 }
@@ -104,7 +104,7 @@ ALWAYS_INLINE LaneMask update_words(const AccessBatch *batch, uint64_t *seen, bo
         uint32_t stored = adds ? old + operands[lane] : alu_atomic(batch->step->in, old, operands[lane], 0);
         memcpy(allocation->bytes + batch->offsets[lane], &stored, sizeof stored);
         *allocation_origin(allocation, batch->offsets[lane]) = ORIGIN_KERNEL;
-        *seen += hash_mix(batch->offsets[lane] + lane, old);
+        *seen += stored != old ? 0 : hash_mix(batch->offsets[lane] + lane, old);
         changing |= (LaneMask)(stored != old) << lane;
     }
     return changing;

@@ -39,7 +39,7 @@ static void start_watching(const Step *step, const StrongAccess *access)
     if (access->lanes != step->lanes || warp_has(warp, GROUP_YIELDED))
         warp->watch.allocation = NULL;
     if (warp->watch.allocation)
-        memcpy(&warp->watch.bits, warp->watch.allocation->bytes + warp->watch.offset, warp->watch.size);
+        warp->watch.bits = allocation_bits(warp->watch.allocation, warp->watch.offset, warp->watch.size);
 }
 
 static bool is_repeated(Warp *warp, Poll poll)
@@ -92,6 +92,19 @@ static bool order_can_show(const Step *step, SiteId site, const StrongAccess *ac
     return true;
 }
 
+// If threads can learn of each other only through one location, coherence makes every execution an
+// interleaving (PTX ISA 8.10.5).
+static void note_location(Launch *launch, const Watch *location)
+{
+    Watch *first = &launch->first_strong_location;
+    *first = first->allocation ? *first : *location;
+    launch->has_several_signals |= !location->allocation || launch->kernel->has_unordered_signal ||
+                                   location->allocation != first->allocation ||
+                                   location->offset != first->offset || location->size != first->size;
+    if (launch->order_matters && launch->has_several_signals)
+        coverage_note(MATTERS_STALE_VALUE);
+}
+
 // A thread that has read must not always run on to its next write. An atomic load and a store would look like
 // one update; and those still waiting at a barrier would acquire the first one's next arrival, which hides
 // a missing second barrier.
@@ -109,7 +122,10 @@ static bool gives_way(const Step *step, const StrongAccess *access, Allocation *
     Launch *launch = step_launch(step);
     SiteId site = step_site(step);
     bool matters = order_can_show(step, site, access, allocation);
-    bool is_vain = !access->changing && is_repeated(step->warp, (Poll){site, access->seen});
+    note_location(launch, &access->watch);
+    // The lanes that lose a lock to their neighbour have polled once already.
+    bool polls = step->in->op == OP_ATOMIC ? access->changing != access->lanes : !access->changing;
+    bool is_vain = polls && is_repeated(step->warp, (Poll){site, access->seen}) && !access->changing;
     if (step->warp->stepped)
         return is_vain && launch->mode == MODE_DIRECTED && director_note_vain_poll(step);
     if (is_vain) {

@@ -34,9 +34,7 @@ static inline uint64_t target_location(MemoryTarget target, const CheckedBlock *
 
 static inline uint64_t target_bits(MemoryTarget target)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, target.allocation->bytes + target.offset, target.size);
-    return bits;
+    return allocation_bits(target.allocation, target.offset, target.size);
 }
 
 static inline uint64_t target_defined(MemoryTarget target)

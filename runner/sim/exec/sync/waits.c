@@ -4,8 +4,11 @@
 
 #include <string.h>
 
+// Lanes mostly poll together, and then share one entry.
 typedef struct PolledWords {
-    PolledWord lanes[WARP_SIZE];
+    PolledWord latest, lanes[WARP_SIZE];
+    LaneMask latest_lanes;
+    LaneMask repeating; // they read the same the time before
 } PolledWords;
 
 // A cache: a word that shares its entry with a busier one is explained with less detail.
@@ -16,22 +19,25 @@ static WordWrite *entry_for(const Allocation *allocation, size_t offset)
     return &recent_writes[(hash_mix(0, (uintptr_t)allocation) + offset / 4) % COUNT_OF(recent_writes)];
 }
 
-static uint64_t bits_at(const Allocation *allocation, size_t offset, size_t size)
+static bool is_same(const PolledWord *a, const PolledWord *b)
 {
-    uint64_t bits = 0;
-    memcpy(&bits, allocation->bytes + offset, size);
-    return bits;
+    return a->allocation == b->allocation && a->offset == b->offset && a->bits == b->bits;
 }
 
-static void note_poll(Warp *warp, unsigned lane, PolledWord word)
+static void note_poll(Warp *warp, LaneMask lanes, PolledWord *word)
 {
     if (!warp->polled_words)
         warp->polled_words = sim_zeroed(sizeof(PolledWords));
-    PolledWord *last = &warp->polled_words->lanes[lane];
-    word.bits = bits_at(word.allocation, word.offset, word.size);
-    word.is_repeated =
-        last->allocation == word.allocation && last->offset == word.offset && last->bits == word.bits;
-    *last = word;
+    PolledWords *polls = warp->polled_words;
+    word->bits = allocation_bits(word->allocation, word->offset, word->size);
+    polls->repeating &= ~lanes;
+    polls->repeating |= is_same(&polls->latest, word) ? lanes & polls->latest_lanes : 0;
+    EACH_LANE (lane, lanes & ~polls->latest_lanes)
+        polls->repeating |= (LaneMask)is_same(&polls->lanes[lane], word) << lane;
+    EACH_LANE (lane, polls->latest_lanes & ~lanes)
+        polls->lanes[lane] = polls->latest;
+    polls->latest = *word;
+    polls->latest_lanes = lanes;
 }
 
 static void note_write(const AccessEvent *event, unsigned lane)
@@ -48,7 +54,7 @@ static void note_write(const AccessEvent *event, unsigned lane)
         .site = event->source.site,
         .replaces_known_value = write->allocation == event->allocation && write->offset == offset &&
                                 write->launch == writer->block->launch,
-        .bits = bits_at(event->allocation, offset, event->element_size),
+        .bits = allocation_bits(event->allocation, offset, event->element_size),
         .replaced_bits = write->bits,
         .replaced_site = write->site,
     };
@@ -64,10 +70,13 @@ static void on_access(const AccessEvent *event)
         note_write(event, lane);
     if (event->kind == ACCESS_STORE || !(site_flow(source->site) & FLOW_LOOP_EXIT))
         return;
-    EACH_LANE (lane, source->lanes)
-        note_poll(source->warp, lane,
-                  (PolledWord){event->allocation, event->offsets[lane], .site = source->site,
-                               .size = event->element_size});
+    for (LaneMask left = source->lanes; left;) {
+        LaneMask together = event->kind == ACCESS_FAILED_CAS ? left : left & -left;
+        note_poll(source->warp, together,
+                  &(PolledWord){event->allocation, event->offsets[__builtin_ctz(left)], .site = source->site,
+                                .size = event->element_size});
+        left &= ~together;
+    }
 }
 
 static void on_mbarrier(const MbarrierEvent *event)
@@ -78,8 +87,8 @@ static void on_mbarrier(const MbarrierEvent *event)
             (WordWrite){allocation, event->offset, event->source.checked->block->launch,
                         .site = event->source.site, .is_unawaited_phase = event->completes_phase};
     if (!event->arrives && !event->completes)
-        note_poll(event->source.warp, __builtin_ctz(event->source.lanes),
-                  (PolledWord){event->allocation, event->offset, .site = event->source.site,
+        note_poll(event->source.warp, event->source.lanes & -event->source.lanes,
+                  &(PolledWord){event->allocation, event->offset, .site = event->source.site,
                                .size = sizeof(uint64_t), .is_mbarrier = !event->test_succeeds});
 }
 
@@ -93,8 +102,11 @@ void polled_words_clear(Warp *warp)
 
 const PolledWord *polled_word(const Warp *warp, unsigned lane)
 {
-    const PolledWord *word = warp->polled_words ? &warp->polled_words->lanes[lane] : NULL;
-    return word && word->is_repeated && !word->allocation->freed ? word : NULL;
+    const PolledWords *polls = warp->polled_words;
+    if (!polls || !(polls->repeating >> lane & 1))
+        return NULL;
+    const PolledWord *word = polls->latest_lanes >> lane & 1 ? &polls->latest : &polls->lanes[lane];
+    return word->allocation->freed ? NULL : word;
 }
 
 bool phase_went_unawaited(const PolledWord *word)
@@ -108,6 +120,6 @@ const WordWrite *last_write(const PolledWord *word)
 {
     const WordWrite *write = entry_for(word->allocation, word->offset);
     bool is_last = write->allocation == word->allocation && write->offset == word->offset &&
-                   write->bits == bits_at(word->allocation, word->offset, word->size);
+                   write->bits == allocation_bits(word->allocation, word->offset, word->size);
     return is_last ? write : NULL;
 }

@@ -8,7 +8,6 @@ typedef struct {
     uint64_t bits;
     SiteId site;
     uint8_t size;
-    bool is_repeated; // it read the same the time before
     bool is_mbarrier; // whose test failed
 } PolledWord;
 
