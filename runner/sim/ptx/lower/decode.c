@@ -5,8 +5,9 @@
 
 enum { MAX_PROMOTION_ROUNDS = 4 };
 
-static void optimise(Draft *draft)
+static void optimise(Draft *draft, Arena *arena)
 {
+    draft_inline_instructions(draft, arena);
     draft_tidy_jumps(draft);
     draft_simplify(draft);
     // Each round can free the variables that only the pointers promoted in the last one led to.
@@ -107,7 +108,7 @@ void ptx_decode(PtxFunction *function)
     function->body->is_being_decoded = false;
     draft_mark_undefined(&d.draft);
     if (program->optimising)
-        optimise(&d.draft);
+        optimise(&d.draft, d.arena);
     else
         draft_mark_flow(&d.draft);
     publish(&d, program->optimising ? alu_best_level() : ALU_LANE_BY_LANE);

@@ -136,6 +136,7 @@ int64_t *draft_frame_offsets(Draft *draft, const Definitions *definitions);
 // The passes, in their order.
 bool draft_mark_barrier_loops(Draft *draft, bool (*may_sync)(const Instruction *)); // true if any may
 void draft_mark_undefined(Draft *draft);
+void draft_inline_instructions(Draft *draft, Arena *arena); // of the callees that have been decoded
 void draft_simplify(Draft *draft);
 bool draft_promote_locals(Draft *draft); // true if it changed anything
 void draft_mark_flow(Draft *draft);
