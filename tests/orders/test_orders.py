@@ -45,6 +45,11 @@ def test_a_race_has_a_wrong_order_beside_a_right_one(warpbook, repo):
     assert witness("narrow-scope", "scopes")["summary"].endswith("That update is lost.")
     assert "took effect after it" in witness("top-k", "ml-kernels")["summary"]
     assert "before the asynchronous operation wrote it" in witness("mirror-rows", "pipelines")["summary"]
+    assert re.fullmatch(r"thread 32 used `passed` before thread 0 initialised it\.",
+                        witness("token-ring", "pipelines")["summary"])
+    tile = witness("similarity", "tensor-cores")
+    assert tile["summary"].endswith("had written it, and got garbage.")
+    assert len({step["text"].partition(" ")[2] for step in tile["right"] if step.get("racing")}) == 1
     assert witness("audit", "locks")["outcome"] == "wrong-result"
     assert witness("write-back", "reuse")["outcome"] == "none"
     assert re.search(r"main thread read `counts` before cudaMemcpyAsync", witness("early-read", "streams")["summary"])

@@ -140,19 +140,28 @@ bool player_spins(const ThreadPlayer *player)
     return player_has_polled_in_vain(player, VAIN_POLLS_OF_A_SPIN);
 }
 
-// The warp's time tells one round of a loop from another. A strong access may advance it first.
+// The warp's time tells one round of a loop from another.
+bool player_is_at_racing_line(const ThreadPlayer *player, const SourceLine *line, bool advances_time)
+{
+    return !player->has_accessed && line && line->line == player->line &&
+           player->warp->checked->time + advances_time >= player->time;
+}
+
+// Which elements a lane moves for the tensor cores is known only once its whole warp has arrived.
 bool cast_is_at_racing_access(const Cast *cast, const ThreadPlayer *player)
 {
     Step step = player_step(player);
-    if (!cast->size || player->has_accessed || !instruction_accesses_memory(step.in))
+    const Instruction *in = step.in;
+    if (!cast->size ||
+        !player_is_at_racing_line(player, site_user_line(step_site(&step)), instruction_is_strong(in)))
         return false;
+    if (!instruction_accesses_memory(in) && in->op != OP_MBARRIER)
+        return instruction_moves_matrix(in);
     MemoryTarget target = step_target(&step, player->lane);
-    const SourceLine *line = site_user_line(step_site(&step));
-    uint64_t size = (uint64_t)step.in->size * (step.in->op == OP_ATOMIC ? 1 : step.in->count);
-    return target.allocation && line && line->line == player->line &&
-           player->warp->checked->time + instruction_is_strong(step.in) >= player->time &&
-           (step.in->op == OP_ATOMIC || (step.in->op == OP_STORE) == player->writes) &&
-           cast->address - (target.allocation->address + target.offset) < size;
+    bool is_update = in->op == OP_ATOMIC || in->op == OP_MBARRIER;
+    return target.allocation && (is_update || (in->op == OP_STORE) == player->writes) &&
+           cast->address - (target.allocation->address + target.offset) <
+               (in->op == OP_MBARRIER ? target.size : (uint64_t)in->size * (is_update ? 1 : in->count));
 }
 
 bool cast_must_let_other_go_first(const Cast *cast, const ThreadPlayer *player)

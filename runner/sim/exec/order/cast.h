@@ -41,6 +41,7 @@ ThreadPlayer *cast_player_at(Cast *cast, const Warp *warp, unsigned lane);
 // do.
 void cast_replace_idle_players(Cast *cast, const Launch *launch);
 
+bool player_is_at_racing_line(const ThreadPlayer *player, const SourceLine *line, bool advances_time);
 bool cast_is_at_racing_access(const Cast *cast, const ThreadPlayer *player);
 bool cast_must_let_other_go_first(const Cast *cast, const ThreadPlayer *player);
 

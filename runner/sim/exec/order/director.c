@@ -3,6 +3,7 @@
 #include "sim/exec/order/base_order.h"
 #include "sim/exec/order/play_state.h"
 #include "sim/exec/order/stepping.h"
+#include "sim/exec/order/unstepped_access.h"
 #include "sim/exec/order/witness.h"
 #include "sim/exec/scheduling.h"
 #include "sim/schedule/play.h"
@@ -35,6 +36,8 @@ static void load(void)
         cast.players[cast.count++].thread = settings.direction.threads[i];
     if (settings.direction.base != BASE_NONE)
         witness_follow_race(&cast);
+    if (settings.direction.base != BASE_NONE && cast.size && !settings.direction.is_played)
+        unstepped_accesses_follow(&cast);
 }
 
 bool director_follows(const Allocation *allocation)
@@ -148,6 +151,8 @@ LaneMask director_hold(const Step *step)
     LaneMask lanes = step->lanes & ~warp->unchecked;
     if (!lanes || ends_a_round(step))
         return settings.direction.base == BASE_LOCKSTEP ? lanes : 0;
+    if (instruction_moves_matrix(step->in) && !settings.direction.is_played)
+        return settings.direction.base == BASE_LOCKSTEP ? lanes : lanes & warp->logged;
     bool accesses = instruction_accesses_memory(step->in) || op == OP_MBARRIER;
     const Allocation *allocation = accesses ? step_target(step, __builtin_ctz(lanes)).allocation : NULL;
     if (allocation && allocation->kind == MEMORY_HEAP)
@@ -157,7 +162,7 @@ LaneMask director_hold(const Step *step)
 
 static bool move_player(ThreadPlayer *player, uint32_t option)
 {
-    if (cast_is_at_racing_access(&cast, player)) {
+    if (instruction_accesses_memory(player_step(player).in) && cast_is_at_racing_access(&cast, player)) {
         bool is_second = cast.players[player == cast.players].has_accessed;
         option = settings.direction.reads_stale && is_second ? OPTION_OLDEST : option;
         player->has_accessed = true;

@@ -53,18 +53,19 @@ static bool is_access_logged(const Step *step, unsigned lane, MemoryTarget targe
            !director_is_private(step, lane, target.allocation);
 }
 
-static LoggedStep *add(const Step *step, unsigned lane)
+static LoggedStep *add(const Warp *running, unsigned lane, SiteId site, Opcode op)
 {
-    CheckedWarp *warp = step->warp->checked;
+    CheckedWarp *warp = running->checked;
+    const Launch *launch = running->block->launch;
     LoggedStep logged = {.launch = warp->block->launch->serial,
-                         .company = step_launch(step)->company,
-                         .thread = step_log_thread(step->warp, lane),
-                         .who = thread_name(step->warp, 1U << lane),
+                         .company = launch->company,
+                         .thread = step_log_thread(running, lane),
+                         .who = thread_name(running, 1U << lane),
                          .moment = moment_now(warp, lane),
-                         .site = step_site(step),
-                         .op = step->in->op};
+                         .site = site,
+                         .op = op};
     size_t length = strlen(logged.who.text);
-    if (step_launch(step)->has_companions)
+    if (launch->has_companions)
         snprintf(logged.who.text + length, sizeof logged.who.text - length, " in launch %u",
                  logged.launch + 1);
     for (size_t i = 0; steps.count < ORDERED_STEPS && i < steps.count; i++)
@@ -79,15 +80,21 @@ void step_log_before(const Step *step, unsigned lane, MemoryTarget target)
         step_log_spell_value(target, newest);
 }
 
+static LoggedStep *add_access(const Warp *warp, unsigned lane, SiteId site, Opcode op, MemoryTarget target)
+{
+    LoggedStep *logged = add(warp, lane, site, op);
+    logged->target = target;
+    logged->location = target_location(target, &warp->block->checked);
+    step_log_spell_element(target, logged->element);
+    step_log_spell_value(target, logged->read);
+    return logged;
+}
+
 void step_log_reading(const Step *step, unsigned lane, MemoryTarget target)
 {
     if (!is_access_logged(step, lane, target))
         return;
-    LoggedStep *logged = add(step, lane);
-    logged->target = target;
-    logged->location = target_location(target, &step->warp->block->checked);
-    step_log_spell_element(target, logged->element);
-    step_log_spell_value(target, logged->read);
+    LoggedStep *logged = add_access(step->warp, lane, step_site(step), step->in->op, target);
     memcpy(logged->newest, newest, sizeof newest);
 }
 
@@ -100,10 +107,29 @@ void step_log_after(const Step *step, unsigned lane, MemoryTarget target, const 
     step_log_spell_value(target, logged->written);
 }
 
+void step_log_whole(const Warp *warp, unsigned lane, SiteId site, Opcode op, bool wrote, MemoryTarget target)
+{
+    if (steps.count == MOST_STEPS)
+        return;
+    LoggedStep *logged = add_access(warp, lane, site, op, target);
+    logged->access.wrote = wrote;
+    // The bits of an mbarrier mean nothing to a reader.
+    if (op == OP_MBARRIER)
+        snprintf(logged->read, VALUE_TEXT, "%s", target_defined(target) ? "initialised" : "undefined");
+    memcpy(logged->written, logged->read, VALUE_TEXT);
+}
+
+const char *step_log_verb(const LoggedStep *step)
+{
+    if (step->op == OP_MBARRIER)
+        return step->access.wrote ? "initialised" : "used";
+    return step->op == OP_LOAD ? "read" : "wrote";
+}
+
 void step_log_other(const Step *step, unsigned lane)
 {
     if (is_logged(step, lane))
-        add(step, lane);
+        add(step->warp, lane, step_site(step), step->in->op);
 }
 
 static char *words_of(const LoggedStep *step, bool is_stale)
@@ -119,6 +145,8 @@ static char *words_of(const LoggedStep *step, bool is_stale)
         if (!step->access.wrote || strcmp(step->read, step->written) == 0)
             return sim_format("atomically read %s = %s%s", step->element, step->read, old);
         return sim_format("atomically changed %s from %s to %s", step->element, step->read, step->written);
+    case OP_MBARRIER:
+        return sim_format("%s the barrier %s", step_log_verb(step), step->element);
     case OP_FENCE:
         return sim_format("ran a fence");
     default:

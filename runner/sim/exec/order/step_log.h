@@ -30,6 +30,9 @@ void step_log_before(const Step *step, unsigned lane, MemoryTarget target);
 void step_log_reading(const Step *step, unsigned lane, MemoryTarget target);
 void step_log_after(const Step *step, unsigned lane, MemoryTarget target, const WeakAccess *access);
 
+// An access of which only the value afterwards is known.
+void step_log_whole(const Warp *warp, unsigned lane, SiteId site, Opcode op, bool wrote, MemoryTarget target);
+
 // A barrier or a fence.
 void step_log_other(const Step *step, unsigned lane);
 
@@ -39,6 +42,9 @@ const LoggedStep *step_log_at(size_t index);
 uint64_t step_log_thread(const Warp *warp, unsigned lane);
 void step_log_spell_value(MemoryTarget target, char text[VALUE_TEXT]);
 void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT]);
+
+// What an access did to its element, in the past tense.
+const char *step_log_verb(const LoggedStep *step);
 
 // {"who", "file", "line", "text"}; NULL outside the user's source. `is_stale`: say what the read missed.
 json_t *step_log_json(const LoggedStep *step, bool is_stale);

@@ -1,5 +1,6 @@
 // The shared or global memory that one lane's load, store or atomic is about to touch.
 #pragma once
+#include "sim/base/matrix.h"
 #include "sim/exec/step.h"
 
 #include <string.h>
@@ -13,6 +14,12 @@ typedef struct {
 static inline bool instruction_accesses_memory(const Instruction *in)
 {
     return in->op == OP_LOAD || in->op == OP_STORE || in->op == OP_ATOMIC;
+}
+
+static inline bool instruction_moves_matrix(const Instruction *in)
+{
+    return in->op == OP_MATRIX && (in->mode == MATRIX_LOAD_TILE || in->mode == MATRIX_STORE_TILE ||
+                                   in->mode == MATRIX_LOAD_ROWS || in->mode == MATRIX_STORE_ROWS);
 }
 
 static inline bool instruction_is_strong(const Instruction *in)

@@ -34,11 +34,16 @@ static bool touches_element(const LoggedStep *step)
             step == step_log_at(player_of(step)->racing_step));
 }
 
+static bool only_writes(const LoggedStep *step)
+{
+    return step->op == OP_STORE || (step->op == OP_MBARRIER && step->access.wrote);
+}
+
 static const char *action_of(const LoggedStep *step)
 {
     return !touches_element(step) ? NULL
            : step->op == OP_LOAD  ? "read"
-           : step->op == OP_STORE ? "write"
+           : only_writes(step) ? "write"
                                   : "atomic";
 }
 
@@ -53,6 +58,9 @@ static const LoggedStep *read_before(const LoggedStep *write, const LoggedStep *
 
 static char *summary_of(const LoggedStep *first, const LoggedStep *second)
 {
+    if (first->op == OP_MBARRIER || second->op == OP_MBARRIER)
+        return sim_format("%s %s `%s` before %s %s it.", first->who.text, step_log_verb(first),
+                          first->element, second->who.text, step_log_verb(second));
     bool was_missed = second->access.is_stale && second->access.source_rank < first->access.rank;
     if (was_missed && second->op == OP_STORE)
         return sim_format("%s wrote `%s` = %s, but the earlier write of %s by %s took effect after it.",
@@ -131,12 +139,12 @@ static void report_steps(void)
     bool is_swapped = players[1].racing_step < players[0].racing_step;
     const LoggedStep *first = step_log_at(players[is_swapped].racing_step),
                      *second = step_log_at(players[!is_swapped].racing_step);
-    const LoggedStep *reader = first->op == OP_LOAD || second->op == OP_STORE ? first : second;
+    const LoggedStep *reader = first->op == OP_LOAD || only_writes(second) ? first : second;
     char *summary = summary_of(first, second);
     report_set("steps",
                json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped, "summary",
                          text_json(summary), "steps", steps_json(first->read), "read",
-                         reader->op == OP_STORE ? NULL : reader->read, "final", value_after(second)));
+                         only_writes(reader) ? NULL : reader->read, "final", value_after(second)));
     free(summary);
 }
 

@@ -192,13 +192,10 @@ static ValueType float_type_of(const PtxType *type, size_t size)
     return is_half(type, "__half") ? TYPE_F16 : is_half(type, "__nv_bfloat16") ? TYPE_BF16 : TYPE_NONE;
 }
 
-void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits,
-                     char *text, size_t room)
+static const PtxType plain_integer = {.tag = TAG_BASE, .encoding = ENCODING_SIGNED};
+
+static void spell_scalar(const PtxType *type, size_t size, uint64_t bits, char *text, size_t room)
 {
-    static const PtxType plain_integer = {.tag = TAG_BASE, .encoding = ENCODING_SIGNED};
-    Path path = {type, offset, size, NULL, 0};
-    descend(&path, in_array);
-    type = path.type && path.offset == 0 && debug_size(path.type) == size ? path.type : &plain_integer;
     unsigned width = size >= 1 && size < 8 ? (unsigned)size * 8 : 64;
     bits &= low_bits(width);
     if (float_type_of(type, size) != TYPE_NONE)
@@ -212,4 +209,21 @@ void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t 
         snprintf(text, room, "%" PRId64, (int64_t)extend_bits(bits, width, true));
     else
         snprintf(text, room, "%" PRIu64, bits);
+}
+
+void ptx_spell_value(const PtxType *type, bool in_array, int64_t offset, size_t size, uint64_t bits,
+                     char *text, size_t room)
+{
+    Path path = {type, offset, size, NULL, 0};
+    descend(&path, in_array);
+    size_t part = path.type && path.offset == 0 ? debug_size(path.type) : 0;
+    if (!part || size != 2 * part || size > sizeof bits || float_type_of(path.type, part) == TYPE_NONE) {
+        spell_scalar(part == size ? path.type : &plain_integer, size, bits, text, room);
+        return;
+    }
+    // Two floating-point numbers are often moved as one word, whose value as an integer says nothing.
+    char parts[2][32];
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        spell_scalar(path.type, part, bits >> i * part * 8, parts[i], sizeof parts[i]);
+    snprintf(text, room, "{%s, %s}", parts[0], parts[1]);
 }
