@@ -82,32 +82,62 @@ SCENARIO(exhaustive_grid_barrier, "clean")
     REQUIRE(word(0) == 6);
 }
 
-__global__ void announce(int me, bool fences)
+enum class Fence { none, block, device };
+
+__global__ void announce(int me, Fence fence)
 {
     store(&words[me], 1);
-    if (fences)
+    if (fence == Fence::block)
+        __threadfence_block();
+    if (fence == Fence::device)
         __threadfence();
     words[2 + me] = load(&words[1 - me]);
 }
 
-static void announce_in_two_streams(bool fences)
+static void announce_in_two_streams(Fence fence)
 {
     for (int me = 0; me < 2; me++) {
         cudaStream_t stream;
         cudaStreamCreate(&stream);
-        announce<<<1, 1, 0, stream>>>(me, fences);
+        announce<<<1, 1, 0, stream>>>(me, fence);
     }
     REQUIRE(word(2) + word(3) > 0);
 }
 
 SCENARIO(store_buffering_between_streams, "wrong-result")
 {
-    announce_in_two_streams(false);
+    announce_in_two_streams(Fence::none);
+}
+
+SCENARIO(block_fences_between_streams, "wrong-result")
+{
+    announce_in_two_streams(Fence::block);
+}
+
+// The flag is the only location, but a shuffle tells the reader when to look.
+__global__ void signal_by_shuffle(bool syncs)
+{
+    int *flag = &words[0];
+    if (blockIdx.x == 0 && threadIdx.x == 0)
+        store(flag, 1);
+    int is_set = __shfl_sync(0xffffffff, blockIdx.x == 0, 0);
+    if (syncs)
+        __syncwarp();
+    if (is_set && threadIdx.x == 1)
+        words[1] = load(flag);
+    for (int i = 0; i < 100; i++)
+        is_set = __shfl_xor_sync(0xffffffff, is_set, 1);
+}
+
+SCENARIO_AND_FIX(one_stale_location_in_a_long_run, "wrong-result")
+{
+    signal_by_shuffle<<<64, 256>>>(fixed);
+    REQUIRE(word(1) == 1);
 }
 
 SCENARIO(exhaustive_between_streams, "clean")
 {
-    announce_in_two_streams(true);
+    announce_in_two_streams(Fence::device);
 }
 
 __global__ void claim_late(bool swaps)

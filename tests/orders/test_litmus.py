@@ -10,6 +10,8 @@ import axioms
 import litmus
 
 FIRST_SEED, COUNT = map(int, os.environ.get("WARPBOOK_LITMUS", "0,40").split(","))
+# A block's fence must come before a device's; and a read must wait for a store that is made after it is tried.
+HARD_SEEDS = [141, 177, 392]
 MAIN = Path(__file__).with_name("litmus_once.cu").read_text()
 
 
@@ -33,7 +35,7 @@ def test_the_enumerator_knows_the_classic_cases():
 
 
 def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
-    seeds = range(FIRST_SEED, FIRST_SEED + COUNT)
+    seeds = sorted({*range(FIRST_SEED, FIRST_SEED + COUNT), *HARD_SEEDS})
     programs = [litmus.generate(seed) for seed in seeds]
     (tmp_path / "litmus.cu").write_text(litmus.source(programs, MAIN))
     differences, exhaustive = [], 0
@@ -50,4 +52,4 @@ def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
         if reached != allowed:
             differences.append(f"seed {seeds[number]}: forbidden {reached - allowed}, missed {allowed - reached}")
     assert not differences, "\n".join(differences)
-    assert exhaustive >= 0.8 * COUNT
+    assert exhaustive >= 0.8 * len(seeds)

@@ -100,6 +100,7 @@ static void test_source_names(void)
     assert_element(tile->type, false, -4, 4, "[-1][16]");
     assert_element(cells->type, false, 20, 4, "[5]");
     assert_element(cells->type, true, 20, 4, "[5]");
+    assert_value(tile->type, 8, 8, 0x3f000000c0200000, "{-2.5, 0.5}");
 }
 
 static void test_members_and_values(void)

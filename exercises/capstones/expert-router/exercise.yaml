@@ -12,6 +12,9 @@ cases:
       - measure: reading_threads
         at_least: 150
         message: Too few threads read the input. Keep the work spread over the threads.
+      - measure: block_handovers
+        at_least: 1
+        message: No block acquires what another has released. The loads must reach the last block that way, even if they are atomic.
   - {name: 150 tokens in one block, tokens: 150, blocks: 1, capacity: 40}
   - {name: 20 tokens in two blocks, tokens: 20, blocks: 2, capacity: 8}
 goals:

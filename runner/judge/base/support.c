@@ -154,3 +154,20 @@ Words *json_words_at(const json_t *object, const char *key)
         words_add(words, json_string_value(json_array_get(array, i)), NULL);
     return words;
 }
+
+void json_visit(json_t *value, void (*visit)(json_t *value, const void *data), const void *data)
+{
+    visit(value, data);
+    for (size_t i = 0; i < json_array_size(value); i++)
+        json_visit(json_array_get(value, i), visit, data);
+    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
+        json_visit(json_object_iter_value(entry), visit, data);
+}
+
+void findings_visit(FindingList *findings, void (*visit)(json_t *value, const void *data), const void *data)
+{
+    json_auto_t *json = finding_list_to_json(findings);
+    json_visit(json, visit, data);
+    finding_list_clear(findings);
+    finding_list_read(findings, json);
+}

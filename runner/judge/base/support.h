@@ -55,3 +55,8 @@ json_t *json_texts(const char *const *texts); // an array
 const char *json_text_at(const json_t *object, const char *key);
 json_int_t json_integer_at(const json_t *object, const char *key);
 Words *json_words_at(const json_t *object, const char *key); // the strings of an array
+
+// Calls `visit` on the value, and then on each value within it.
+void json_visit(json_t *value, void (*visit)(json_t *value, const void *data), const void *data);
+// The same for findings, as JSON.
+void findings_visit(FindingList *findings, void (*visit)(json_t *value, const void *data), const void *data);

@@ -1,9 +1,6 @@
 #include "judge/build/symbols.h"
 
-#include <fcntl.h>
-#include <gelf.h>
-#include <glib.h>
-#include <unistd.h>
+#include "judge/build/elf_file.h"
 
 static char *find_in_table(Elf *elf, Elf_Scn *section, SymbolTest test)
 {
@@ -23,15 +20,9 @@ static char *find_in_table(Elf *elf, Elf_Scn *section, SymbolTest test)
 
 char *symbols_find(const char *object, SymbolTest test)
 {
-    int fd = open(object, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return NULL;
-    elf_version(EV_CURRENT);
-    Elf *elf = elf_begin(fd, ELF_C_READ, NULL);
+    g_auto(ElfFile) file = elf_file_open(object);
     char *found = NULL;
-    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(elf, section));)
-        found = find_in_table(elf, section, test);
-    elf_end(elf);
-    close(fd);
+    for (Elf_Scn *section = NULL; !found && (section = elf_nextscn(file.elf, section));)
+        found = find_in_table(file.elf, section, test);
     return found;
 }

@@ -24,25 +24,23 @@ char *unit_rename(const Unit *unit, const char *text)
     return text_replace(with_headers, link, home);
 }
 
+static void rename_string(json_t *value, const void *unit)
+{
+    if (!json_is_string(value))
+        return;
+    g_autofree char *renamed = unit_rename(unit, json_string_value(value));
+    g_autofree char *valid = g_utf8_make_valid(renamed, -1);
+    json_string_set(value, valid);
+}
+
 void unit_rename_json(const Unit *unit, json_t *value)
 {
-    if (json_is_string(value)) {
-        g_autofree char *renamed = unit_rename(unit, json_string_value(value));
-        g_autofree char *valid = g_utf8_make_valid(renamed, -1);
-        json_string_set(value, valid);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        unit_rename_json(unit, json_array_get(value, i));
-    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
-        unit_rename_json(unit, json_object_iter_value(entry));
+    json_visit(value, rename_string, unit);
 }
 
 void unit_rename_findings(const Unit *unit, FindingList *findings)
 {
-    json_auto_t *json = finding_list_to_json(findings);
-    unit_rename_json(unit, json);
-    finding_list_clear(findings);
-    finding_list_read(findings, json);
+    findings_visit(findings, rename_string, unit);
 }
 
 Unit unit_like(const Unit *unit, UnitPurpose purpose, Architecture architecture)

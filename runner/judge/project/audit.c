@@ -1,9 +1,7 @@
 #include "judge/project/audit.h"
 
 #include "book/paths.h"
-
-#include <fcntl.h>
-#include <gelf.h>
+#include "judge/build/elf_file.h"
 
 typedef struct {
     bool has_code, has_device_code, has_lines, instrumented;
@@ -47,19 +45,13 @@ static bool lacks_device_code(ObjectTraits traits)
 // A linker script has no objects of its own, and the trace names those that it brings.
 static bool all_objects(const char *path, bool (*test)(ObjectTraits))
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return true;
-    elf_version(EV_CURRENT);
-    Elf *file = elf_begin(fd, ELF_C_READ_MMAP, NULL);
-    bool all = elf_kind(file) != ELF_K_ELF || test(traits_of(file));
-    Elf_Cmd command = elf_kind(file) == ELF_K_AR ? ELF_C_READ_MMAP : ELF_C_NULL;
-    for (Elf *member; all && (member = elf_begin(fd, command, file)); elf_end(member)) {
+    g_auto(ElfFile) file = elf_file_open(path);
+    bool all = elf_kind(file.elf) != ELF_K_ELF || test(traits_of(file.elf));
+    Elf_Cmd command = elf_kind(file.elf) == ELF_K_AR ? ELF_C_READ_MMAP : ELF_C_NULL;
+    for (Elf *member; all && (member = elf_begin(file.fd, command, file.elf)); elf_end(member)) {
         all = elf_kind(member) != ELF_K_ELF || test(traits_of(member));
         command = elf_next(member);
     }
-    elf_end(file);
-    close(fd);
     return all;
 }
 

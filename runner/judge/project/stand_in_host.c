@@ -1,5 +1,6 @@
 // Compiles host code with the instrumentation, and links against the simulator in place of NVIDIA's
 // libraries.
+#include "judge/build/elf_file.h"
 #include "judge/build/link.h"
 #include "judge/build/stubs.h"
 #include "judge/build/toolchain.h"
@@ -8,7 +9,6 @@
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
-#include <libelf.h>
 
 #define TAKES_VALUE                                                                                          \
     "-[oxILlDUTuzBe]|-M[FTQ]|-i(system|nclude|quote|dirafter|macros|sysroot)|-X(linker|assembler|"           \
@@ -189,18 +189,12 @@ static bool simulator_replaces(const HostCommand *command, const Argument *argum
 
 static void keep_fat_binaries(const char *archive, Words *argv)
 {
-    int fd = open(archive, O_RDONLY | O_CLOEXEC);
-    if (fd < 0)
-        return;
-    elf_version(EV_CURRENT);
-    Elf *file = elf_begin(fd, ELF_C_READ_MMAP, NULL);
+    g_auto(ElfFile) file = elf_file_open(archive);
     size_t count = 0;
-    const Elf_Arsym *symbols = elf_getarsym(file, &count);
+    const Elf_Arsym *symbols = elf_getarsym(file.elf, &count);
     for (size_t i = 0; symbols && i < count; i++)
         if (symbols[i].as_name && g_str_has_prefix(symbols[i].as_name, "__fatbinwrap_"))
             words_printf(argv, "-Wl,--undefined=%s", symbols[i].as_name);
-    elf_end(file);
-    close(fd);
 }
 
 // nvcc's device linker takes an archive's member for its device functions alone. The host's linker does not.

@@ -260,22 +260,19 @@ char *program_rename(const BuiltProgram *program, const GString *output)
     return rename_text(program, text);
 }
 
+static void rename_string(json_t *value, const void *program)
+{
+    g_autofree char *renamed = json_is_string(value) ? rename_text(program, json_string_value(value)) : NULL;
+    if (renamed)
+        json_string_set(value, renamed);
+}
+
 void program_rename_json(const BuiltProgram *program, json_t *value)
 {
-    if (json_is_string(value)) {
-        g_autofree char *renamed = rename_text(program, json_string_value(value));
-        json_string_set(value, renamed);
-    }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        program_rename_json(program, json_array_get(value, i));
-    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
-        program_rename_json(program, json_object_iter_value(entry));
+    json_visit(value, rename_string, program);
 }
 
 void program_rename_findings(const BuiltProgram *program, FindingList *findings)
 {
-    json_auto_t *json = finding_list_to_json(findings);
-    program_rename_json(program, json);
-    finding_list_clear(findings);
-    finding_list_read(findings, json);
+    findings_visit(findings, rename_string, program);
 }

@@ -112,17 +112,13 @@ bool lab_project_prepare(LabProject *lab, Attempt *attempt, GError **error)
     return true;
 }
 
-static void rename_sites(const Attempt *attempt, json_t *value)
+static void rename_site(json_t *value, const void *attempt)
 {
     const char *file = json_text_at(value, "file");
     if (file && !g_path_is_absolute(file)) {
         g_autofree char *name = lab_file_name(attempt, file);
         json_object_set_new(value, "file", json_text(name));
     }
-    for (size_t i = 0; i < json_array_size(value); i++)
-        rename_sites(attempt, json_array_get(value, i));
-    for (void *entry = json_object_iter(value); entry; entry = json_object_iter_next(value, entry))
-        rename_sites(attempt, json_object_iter_value(entry));
 }
 
 // The learner's files come first, as they were given: the build's copies are not always the same text.
@@ -161,11 +157,8 @@ void lab_project_finish(LabProject *lab, const Exercise *exercise, Verdict *verd
 {
     if (verdict->outcome == OUTCOME_PASS)
         hold_to_goals(exercise, verdict);
-    json_auto_t *findings = finding_list_to_json(&verdict->findings);
-    rename_sites(lab->attempt, findings);
-    rename_sites(lab->attempt, verdict->efficiency);
-    finding_list_clear(&verdict->findings);
-    finding_list_read(&verdict->findings, findings);
+    findings_visit(&verdict->findings, rename_site, lab->attempt);
+    json_visit(verdict->efficiency, rename_site, lab->attempt);
     name_sources(lab, verdict);
     g_autofree char *output = verdict->output, *error_output = verdict->error_output;
     verdict->output = g_strdup("");

@@ -42,3 +42,16 @@ wrong:
         replace: |2-
                       first[expert] = atomicAdd(&routing.loads[expert], 0);
                       atomicAdd(&routing.loads[expert], count[expert]);
+  - name: atomic-read-without-acquire
+    why: >-
+      An atomic read does not race, but without an acquire PTX lets it return a load from before another
+      block's update.
+    from: solution
+    fails_with: [goal-missed]
+    edits:
+      - find: |-
+          - 1;
+                  __threadfence();
+        replace: "- 1;"
+      - find: "? routing.loads[lane] :"
+        replace: "? atomicAdd(&routing.loads[lane], 0) :"

@@ -89,7 +89,8 @@ __device__ void summarise(Routing routing, int *summary)
 // Puts each token in the queue of its favourite expert, in any order and with
 // no gaps. A token is dropped only if that queue is full. `scores` is tokens x
 // EXPERTS, and *finished starts at zero. A few blocks of THREADS threads.
-// Keep a thread per token, and reserve slots for a whole batch at a time.
+// Keep a thread per token, and reserve slots for a whole batch at a time. The
+// block that finishes last reads `loads` and writes the summary.
 __global__ void route(const int *scores, int tokens, int capacity, int *loads,
                       int *queues, int *finished, int *summary)
 {

@@ -46,16 +46,9 @@ FenceSet fences_and_earlier(FenceSet set)
     return closed;
 }
 
-bool fence_is_for_block(const CheckedWarp *warp, Scope scope)
-{
-    const CheckedLaunch *launch = warp->block->launch;
-    return scope == SCOPE_CTA && launch->actor_count > launch->warps_per_block;
-}
-
-FenceSet fence_add(CheckedWarp *warp, Moment moment, Scope scope)
+FenceSet fence_add(CheckedWarp *warp, Moment moment, bool is_for_block)
 {
     Fence fence = {moment, warp->block->first_actor, fences_before(warp, moment.lane) | only(count)};
-    bool is_for_block = fence_is_for_block(warp, scope);
     for (unsigned i = 0; i < count; i++) {
         bool other_is_for_block = !(for_device & only(i));
         if (fences[i].block != fence.block || fence.before & only(i) || !(is_for_block || other_is_for_block))

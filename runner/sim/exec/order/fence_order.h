@@ -13,15 +13,12 @@ FenceSet fences_before(CheckedWarp *warp, unsigned lane);
 bool fences_have_room(void);
 void fences_forget(void);
 
-// Adds the fence that the lane ran at `moment`, and gives it as a set of one.
-FenceSet fence_add(CheckedWarp *warp, Moment moment, Scope scope);
+// Adds the fence that the lane ran at `moment`, and gives it as a set of one. One that `is_for_block` is
+// ordered only with the fences of its own block, and as they run.
+FenceSet fence_add(CheckedWarp *warp, Moment moment, bool is_for_block);
 
 // The fences together with all that come before them.
 FenceSet fences_and_earlier(FenceSet set);
 
 // An access that follows `earlier` is coherence-ordered before one that precedes `later`.
 void fences_order(FenceSet earlier, FenceSet later);
-
-// A fence that only one block's threads agree on, in a launch of several blocks. Those are ordered as they
-// run.
-bool fence_is_for_block(const CheckedWarp *warp, Scope scope);

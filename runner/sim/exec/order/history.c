@@ -209,11 +209,11 @@ static void make_room_for_fences(void)
     coverage_note(MATTERS_UNEXPLORED);
 }
 
-void histories_note_fence(CheckedWarp *warp, Moment moment, Scope scope)
+void histories_note_fence(CheckedWarp *warp, Moment moment, bool is_for_block)
 {
     if (!fences_have_room())
         make_room_for_fences();
-    FenceSet fence = fence_add(warp, moment, scope), known = fences_and_earlier(fence), earlier = 0;
+    FenceSet fence = fence_add(warp, moment, is_for_block), known = fences_and_earlier(fence), earlier = 0;
     for (size_t i = 0; i < all.count; i++)
         earlier |= mark_known_stores(all.items[i], warp, moment.lane, fence, known);
     fences_order(earlier, fence);

@@ -52,7 +52,7 @@ void history_add(StoreHistory *history, unsigned index, const StoreReader *reade
                  FenceSet fences);
 
 // The lane has run a fence.sc at `moment`.
-void histories_note_fence(CheckedWarp *warp, Moment moment, Scope scope);
+void histories_note_fence(CheckedWarp *warp, Moment moment, bool is_for_block);
 
 // Takes back all that was released at these locations. Otherwise the clocks there would grow with every
 // attempt of a search. The blocks must still be there.

@@ -2,7 +2,6 @@
 
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/director.h"
-#include "sim/exec/order/fence_order.h"
 #include "sim/exec/order/history.h"
 #include "sim/exec/order/thread_state.h"
 #include "sim/exec/order/weak_memory.h"
@@ -32,7 +31,7 @@ static bool is_counted_barrier(const Instruction *in)
 static bool is_ordered_fence(const Step *step)
 {
     return step->in->op == OP_FENCE && step->in->mode == FENCE_SEQUENTIAL &&
-           step_launch(step)->kernel->has_block_fence && fence_is_for_block(step->warp->checked, SCOPE_CTA);
+           weak_memory_has_block_fences(step_launch(step));
 }
 
 static void note_meeting(const Step *step)

@@ -272,15 +272,24 @@ bool weak_memory_access(const Step *step)
     return polling_end_instruction(step);
 }
 
+bool weak_memory_has_block_fences(const Launch *launch)
+{
+    return launch->kernel->has_block_fence && (launch->block_count > 1 || launch->has_companions);
+}
+
+// A cluster's fence is taken for the device's, which hides the stale values that it allows between clusters.
 void weak_memory_fence(const Step *step)
 {
+    bool is_for_block = step->in->scope == SCOPE_CTA && weak_memory_has_block_fences(step_launch(step));
+    if (step->in->scope == SCOPE_CLUSTER)
+        coverage_note(MATTERS_UNEXPLORED);
     CheckedWarp *warp = step->warp->checked;
     Moment moment = moment_now(warp, 0);
     exec_fence(step);
     EACH_LANE (lane, step->lanes) {
         moment.lane = lane;
         if (weak_memory_is_on)
-            histories_note_fence(warp, moment, step->in->scope);
+            histories_note_fence(warp, moment, is_for_block);
         charge(ACCESS_WORK);
     }
 }

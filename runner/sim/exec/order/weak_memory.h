@@ -30,6 +30,9 @@ const WeakAccess *weak_memory_last_access(void);
 // Runs a fence.sc.
 void weak_memory_fence(const Step *step);
 
+// Whether it has a fence.sc that some threads do not take part in. In a lone block, all do.
+bool weak_memory_has_block_fences(const Launch *launch);
+
 // Stores are stamped with this, for the systematic policy.
 void weak_memory_set_move_count(uint32_t moves);
 
