@@ -4,22 +4,21 @@
 
 enum { MOST_WITNESSES = 5 };
 
-static bool may_depend_on_order(const Finding *finding)
+static bool may_depend_on_order(const Verdict *verdict, const Finding *finding)
 {
     KindSet kinds = KIND_BIT(KIND_DEADLOCK) | KIND_BIT(KIND_CRASH) | KIND_BIT(KIND_WRONG_RESULT) |
                     KIND_BIT(KIND_OUT_OF_BOUNDS) | KIND_BIT(KIND_UNINITIALIZED_READ);
-    bool was_hidden = finding->run && (finding->run->schedule > 0 || finding->run->script);
     return finding->consequence_of == NO_ROOT && finding->found_by == FOUND_BY_SIMULATOR && finding->run &&
            !finding->run->whole &&
            (finding_is_race(finding) ||
-            (finding_is_fault(finding) && kinds & KIND_BIT(finding->kind) && was_hidden));
+            (finding_is_fault(finding) && kinds & KIND_BIT(finding->kind) && (verdict->schedules > 1 || !witness_needs_right_order(finding))));
 }
 
 bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict, GError **error)
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
     for (size_t i = 0; i < verdict->findings.count && wanted->len < MOST_WITNESSES; i++)
-        if (may_depend_on_order(verdict->findings.items[i]))
+        if (may_depend_on_order(verdict, verdict->findings.items[i]))
             g_ptr_array_add(wanted, verdict->findings.items[i]);
     if (!wanted->len || (attempt->exercise && attempt->exercise->form == FORM_PROJECT))
         return true;

@@ -36,11 +36,11 @@ SCENARIO(no_fences, "global-race", "relaxed")
 {
     REQUIRE(launch(message, 2, 1, NONE, NONE));
 }
-SCENARIO(writer_only, "global-race", "writer's side only")
+SCENARIO(writer_only, "global-race", "sending side only")
 {
     REQUIRE(launch(message, 2, 1, DEVICE, NONE));
 }
-SCENARIO(reader_only, "global-race", "reader's side only")
+SCENARIO(reader_only, "global-race", "receiving side only")
 {
     REQUIRE(launch(message, 2, 1, NONE, DEVICE));
 }

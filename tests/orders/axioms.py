@@ -23,10 +23,15 @@ class Operation:
     value: int = 0
     expected: int = 0
     only_if: int | None = None
+    is_blind: bool = False  # an update whose result the thread ignores
 
     @property
     def reads(self):
         return self.kind not in ("st", "fence")
+
+    @property
+    def has_result(self):
+        return self.reads and not self.is_blind
 
 
 @dataclass(frozen=True)
@@ -133,7 +138,7 @@ def thread_runs(operations, values):
             for read in values[op.location] if op.reads else [None]:
                 writes = op.kind in ("st", "exch", "add") or (op.kind == "cas" and read == op.expected)
                 written = (op.value + read if op.kind == "add" else op.value) if writes else None
-                longer.append((steps + [(op, read, written)], read if op.reads else last))
+                longer.append((steps + [(op, read, written)], read if op.has_result else last))
         runs = longer
     return [steps for steps, _ in runs]
 
@@ -147,7 +152,7 @@ def possible_values(litmus, location):
 
 
 def outcomes(litmus, load_buffering=False):
-    """Tuples of what each reading operation read (-1 if it did not run), and then each location's final value."""
+    """Tuples of the result of each operation that has one (-1 if it did not run), and then each location's final value."""
     values = [possible_values(litmus, location) for location in range(litmus.locations)]
     threads = [[op for op in litmus.operations if op.thread == t] for t in range(len(litmus.blocks))]
     found = set()
@@ -157,7 +162,7 @@ def outcomes(litmus, load_buffering=False):
         read = {op: value for op, value, _ in steps if value is not None}
         sources = [[w for w in written if w is not op and w.location == op.location and written[w] == value]
                    if value else [None] for op, value in read.items()]
-        registers = tuple(read.get(op, -1) for op in litmus.operations if op.reads)
+        registers = tuple(read.get(op, -1) for op in litmus.operations if op.has_result)
         for chosen in product(*sources):
             execution = Execution(litmus, [op for op, _, _ in steps], dict(zip(read, chosen)), written)
             if load_buffering or is_acyclic(execution.program_order | execution.reads_from):

@@ -56,6 +56,20 @@ def generate(seed):
     return Litmus(blocks, tuple(operations), 1 + max(op.location for op in operations))
 
 
+def with_blind_updates(litmus):
+    """Turns about half of the writes into additions or exchanges whose results are ignored."""
+    draw = random.Random(len(litmus.operations) + sum(op.value for op in litmus.operations))
+
+    def blind(op):
+        if op.kind not in ("st", "exch", "add") or draw.random() < 0.5:
+            return op
+        if op.kind == "st" and draw.random() < 0.7:
+            return replace(op, kind="add", value=16 << op.value, is_blind=True)
+        return replace(op, kind="add" if op.kind == "add" else "exch", is_blind=True)
+
+    return replace(litmus, operations=tuple(map(blind, litmus.operations)))
+
+
 def statement(op, slot):
     where = f'"l"(memory + {op.location} * stride)'
     mode = f"{op.order}.{op.scope}"
@@ -67,14 +81,16 @@ def statement(op, slot):
         "add": f'"atom.{mode}.add.u32 %0, [%1], {op.value};" : "=r"(last) : {where}',
         "cas": f'"atom.{mode}.cas.b32 %0, [%1], {op.expected}, {op.value};" : "=r"(last) : {where}',
     }[op.kind]
-    body = f'asm volatile({text} : "memory");' + (f" r{slot} = last;" if op.reads else "")
+    body = f'asm volatile({text} : "memory");' + (f" r{slot} = last;" if op.has_result else "")
+    if op.is_blind:
+        body = f"{{ int last; {body} }}"
     return body if op.only_if is None else f"if (last == {op.only_if}) {{ {body} }}"
 
 
 def thread_body(litmus, thread):
-    slots = {op: slot for slot, op in enumerate(op for op in litmus.operations if op.reads)}
+    slots = {op: slot for slot, op in enumerate(op for op in litmus.operations if op.has_result)}
     own = [op for op in litmus.operations if op.thread == thread]
-    kept = [slots[op] for op in own if op.reads]
+    kept = [slots[op] for op in own if op.has_result]
     return " ".join([*(f"int r{slot} = -1;" for slot in kept), *(statement(op, slots.get(op)) for op in own),
                      *(f"results[{slot}] = r{slot};" for slot in kept)])
 
@@ -90,5 +106,5 @@ def source(programs, main):
             lines.append(f"    if (block == {block} && thread == {place}) {{ {thread_body(litmus, thread)} }}")
         lines.append("} };")
     rows = (f"ROW({number}, {max(p.blocks) + 1}, {max(map(p.blocks.count, p.blocks))}, "
-            f"{sum(op.reads for op in p.operations)}, {p.locations})" for number, p in enumerate(programs))
+            f"{sum(op.has_result for op in p.operations)}, {p.locations})" for number, p in enumerate(programs))
     return "\n".join([*lines, f"#define EACH_LITMUS {' '.join(rows)}", main])

@@ -2,6 +2,7 @@
 #include "../scenario.h"
 
 #include <cassert>
+#include <cuda/atomic>
 #include <cuda_runtime.h>
 #include <mutex>
 #include <thread>
@@ -278,4 +279,121 @@ SCENARIO(spin_on_an_exchange_sees_the_unlock, "clean")
 {
     exchange_lock<<<40, 2>>>();
     REQUIRE(word(1) == 80);
+}
+
+// The last block reads and clears the sum in one exchange, which another block's addition may follow.
+__global__ void collect_sum(bool fences)
+{
+    if (threadIdx.x)
+        return;
+    atomicAdd(&words[1], 3);
+    if (fences)
+        __threadfence();
+    if (atomicAdd(&words[0], 1) == gridDim.x - 1) {
+        __threadfence();
+        words[2] = atomicExch(&words[1], 0);
+    }
+}
+
+SCENARIO_AND_FIX(exchange_overtakes_a_blind_addition, "wrong-result")
+{
+    collect_sum<<<3, 1>>>(fixed);
+    REQUIRE(word(2) == 9 && word(1) == 0);
+}
+
+SCENARIO_AND_FIX(exchange_overtakes_in_a_large_grid, "wrong-result")
+{
+    collect_sum<<<32, 128>>>(fixed);
+    REQUIRE(word(2) == 96);
+}
+
+using Word = cuda::atomic_ref<int, cuda::thread_scope_device>;
+
+__global__ void hand_over_by_updates(cuda::memory_order release)
+{
+    if (blockIdx.x == 0) {
+        Word(words[1]).fetch_add(5, cuda::memory_order_relaxed);
+        Word(words[0]).store(1, release);
+    } else {
+        Word(words[0]).wait(0, cuda::memory_order_acquire);
+        words[2] = Word(words[1]).exchange(0, cuda::memory_order_relaxed);
+    }
+}
+
+SCENARIO(library_update_with_no_result, "wrong-result")
+{
+    hand_over_by_updates<<<2, 1>>>(cuda::memory_order_relaxed);
+    REQUIRE(word(2) == 5);
+}
+
+SCENARIO(exhaustive_library_wait, "clean")
+{
+    hand_over_by_updates<<<2, 1>>>(cuda::memory_order_release);
+    REQUIRE(word(2) == 5);
+}
+
+__global__ void look_once(bool fences)
+{
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+        store(&words[1], 42);
+        if (fences)
+            __threadfence();
+        store(&words[0], 1);
+    } else if (acquire(&words[0]) && load(&words[1]) != 42) {
+        store(&words[2], 1);
+    }
+}
+
+SCENARIO_AND_FIX(flag_read_once_in_a_large_grid, "wrong-result")
+{
+    look_once<<<32, 128>>>(fixed);
+    REQUIRE(word(2) == 0);
+}
+
+// Only two threads of many have a large value, so only their order shows the lost update.
+__global__ void raise_maximum(bool is_atomic)
+{
+    int value = threadIdx.x == 77 && blockIdx.x / 2 == 5 ? 100 + blockIdx.x : 0;
+    if (is_atomic)
+        atomicMax(&words[0], value);
+    else if (value > load(&words[0]))
+        atomicExch(&words[0], value);
+}
+
+SCENARIO_AND_FIX(rare_check_then_act_in_a_large_grid, "wrong-result")
+{
+    raise_maximum<<<32, 128>>>(fixed);
+    REQUIRE(word(0) == 111);
+}
+
+__global__ void read_versioned_pair(int rounds, bool fences)
+{
+    if (blockIdx.x == 0 && threadIdx.x == 0) {
+        for (int round = 1; round <= rounds; round++) {
+            store(&words[0], 2 * round - 1);
+            if (fences)
+                __threadfence();
+            store(&words[1], round);
+            store(&words[2], round);
+            __threadfence();
+            store(&words[0], 2 * round);
+        }
+    } else if (blockIdx.x) {
+        int version = acquire(&words[0]), first = load(&words[1]), second = load(&words[2]);
+        __threadfence();
+        if (version % 2 == 0 && load(&words[0]) == version && first != second)
+            store(&words[3], 1);
+    }
+}
+
+SCENARIO_AND_FIX(sequence_lock_with_many_readers, "wrong-result")
+{
+    read_versioned_pair<<<16, 128>>>(4, fixed);
+    REQUIRE(word(3) == 0);
+}
+
+SCENARIO_AND_FIX(sequence_lock_with_many_rounds, "wrong-result")
+{
+    read_versioned_pair<<<2, 1>>>(500, fixed);
+    REQUIRE(word(3) == 0);
 }

@@ -10,6 +10,7 @@ import axioms
 import litmus
 
 FIRST_SEED, COUNT = map(int, os.environ.get("WARPBOOK_LITMUS", "0,40").split(","))
+SEEDS = range(FIRST_SEED, FIRST_SEED + COUNT)
 # A block's fence must come before a device's; and a read must wait for a store that is made after it is tried.
 HARD_SEEDS = [141, 177, 392]
 MAIN = Path(__file__).with_name("litmus_once.cu").read_text()
@@ -34,22 +35,38 @@ def test_the_enumerator_knows_the_classic_cases():
     assert allows((1, 1, 1, 1), *cycle, load_buffering=True) and not allows((1, 1, 1, 1), *cycle)
 
 
-def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
-    seeds = sorted({*range(FIRST_SEED, FIRST_SEED + COUNT), *HARD_SEEDS})
-    programs = [litmus.generate(seed) for seed in seeds]
-    (tmp_path / "litmus.cu").write_text(litmus.source(programs, MAIN))
-    differences, exhaustive = [], 0
-    for number, program in enumerate(programs):
-        log = tmp_path / f"{number}.txt"
-        verdict = warpbook.json("check", "--json", "--gpu=off", "litmus.cu", "--", number, log, cwd=tmp_path)
-        assert verdict["verdict"] == "pass", (seeds[number], verdict["findings"])
+def explore(warpbook, folder, programs):
+    """For each program, the outcomes that `check` reaches, and whether it says that they are all."""
+    (folder / "litmus.cu").write_text(litmus.source(programs, MAIN))
+    for number in range(len(programs)):
+        log = folder / f"{number}.txt"
+        verdict = warpbook.json("check", "--json", "--gpu=off", "litmus.cu", "--", number, log, cwd=folder)
+        assert verdict["verdict"] == "pass", (programs[number], verdict["findings"])
         reached = {tuple(map(int, line.split())) for line in log.read_text().splitlines()}
-        allowed = axioms.outcomes(program)
-        is_exhaustive = verdict["judges"]["simulator"]["exhaustive"]
+        yield reached, verdict["judges"]["simulator"]["exhaustive"]
+
+
+def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
+    seeds = sorted({*SEEDS, *HARD_SEEDS})
+    programs = [litmus.generate(seed) for seed in seeds]
+    differences, exhaustive = [], 0
+    for seed, program, (reached, is_exhaustive) in zip(seeds, programs, explore(warpbook, tmp_path, programs)):
+        allowed = axioms.outcomes(program, load_buffering=is_exhaustive)
         exhaustive += is_exhaustive
-        if is_exhaustive:
-            allowed = axioms.outcomes(program, load_buffering=True)
         if reached != allowed:
-            differences.append(f"seed {seeds[number]}: forbidden {reached - allowed}, missed {allowed - reached}")
+            differences.append(f"seed {seed}: forbidden {reached - allowed}, missed {allowed - reached}")
     assert not differences, "\n".join(differences)
     assert exhaustive >= 0.8 * len(seeds)
+
+
+def test_a_write_overtakes_a_blind_update_only_where_the_axioms_allow(warpbook, tmp_path):
+    programs = [litmus.with_blind_updates(litmus.generate(seed)) for seed in SEEDS]
+    differences, overtaken = [], 0
+    for seed, program, (reached, is_exhaustive) in zip(SEEDS, programs, explore(warpbook, tmp_path, programs)):
+        in_order, allowed = axioms.outcomes(program), axioms.outcomes(program, load_buffering=True)
+        needed = allowed if is_exhaustive else in_order
+        overtaken += bool(reached - in_order)
+        if not needed <= reached <= allowed:
+            differences.append(f"seed {seed}: forbidden {reached - allowed}, missed {needed - reached}")
+    assert not differences, "\n".join(differences)
+    assert overtaken

@@ -760,6 +760,25 @@ SCENARIO_AND_FIX(device_scope_against_the_host, "host-race/scope-excludes-other-
     cudaDeviceSynchronize();
 }
 
+__global__ void tell_host(int *flag, int *data, bool reaches_host)
+{
+    *data = 1;
+    reaches_host ? __threadfence_system() : __threadfence();
+    SystemFlag(*flag).store(1, cuda::memory_order_relaxed);
+}
+
+SCENARIO_AND_FIX(device_fence_before_a_flag_for_the_host, "host-race/signal-lacks-system-scope")
+{
+    int *words;
+    cudaMallocHost(&words, 2 * sizeof(int));
+    words[0] = 0;
+    tell_host<<<1, 1>>>(&words[0], &words[1], fixed);
+    while (!SystemFlag(words[0]).load(cuda::memory_order_acquire))
+        continue;
+    REQUIRE(words[1] == 1); // !
+    cudaDeviceSynchronize();
+}
+
 SCENARIO_AND_FIX(an_event_for_other_work_is_not_blamed, "stream-race/non-blocking-stream")
 {
     int *in = zeroed_device(), *out = zeroed_device();

@@ -6,7 +6,7 @@
 #include "sim/schedule/numbers.h"
 
 enum {
-    MAX_SCHEDULES = 64,
+    MAX_SCHEDULES = SCHEDULE_COPIES_AT_ONCE,
     // Later ones make threads try again and again, which says nothing about what an answer costs.
     SCHEDULES_WITH_GOALS = SCHEDULE_STALE,
 };
@@ -80,6 +80,9 @@ static void absorb(Simulation *simulation, const SimulatorRun *run)
     if (run->schedule == 0)
         progress->orders = json_incref(json_object_get(run->report, "orders"));
     json_int_t asked = json_integer_at(run->report, "schedules");
+    // A launch that is too large to search has only these, and the later ones are random.
+    if (asked > SCHEDULE_RANDOM)
+        asked *= MAX(simulation->job->judge->options.limits.exploration, 1);
     progress->wanted = (int)CLAMP(asked, progress->wanted, MAX_SCHEDULES);
     simulation->cut_short = ends_the_search(run);
 }

@@ -7,7 +7,7 @@ enum { MOST_RUNS = 24 };
 
 // The simulator's schedules that change the order of tasks most.
 static const int TASK_SCHEDULES[] = {SCHEDULE_REVERSED, SCHEDULE_NEWEST_TASK_FIRST, SCHEDULE_IN_STEP,
-                                     SCHEDULE_RANDOM, SCHEDULE_RANDOM + 1};
+                                     SCHEDULE_IN_STEP_REVERSED, SCHEDULE_RANDOM};
 
 static const char *verb_of(const FindingParty *party)
 {

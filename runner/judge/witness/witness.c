@@ -1,3 +1,5 @@
+#include "judge/witness/witness.h"
+
 #include "judge/witness/search.h"
 
 static json_t *steps_json(const Order *order)
@@ -11,6 +13,11 @@ static json_t *steps_json(const Order *order)
     return steps;
 }
 
+bool witness_needs_right_order(const Finding *finding)
+{
+    return !finding_is_race(finding) && !finding->run->schedule && !finding->run->script;
+}
+
 static json_t *witness_json(const WitnessSearch *search)
 {
     static const char *const OUTCOMES[] = {[HARM_NONE] = "none",
@@ -18,7 +25,7 @@ static json_t *witness_json(const WitnessSearch *search)
                                            [HARM_HANG] = "hang",
                                            [HARM_CRASH] = "crash"};
     const Order *wrong = &search->wrong;
-    if (wrong->steps)
+    if (wrong->steps && (search->right.steps || !witness_needs_right_order(search->finding)))
         return json_pack("{ss ss so so* sO* sO* ss*}", "outcome", OUTCOMES[wrong->harm], "summary",
                          json_text_at(wrong->steps, "summary"), "steps", steps_json(wrong), "right",
                          steps_json(&search->right), "mismatch", wrong->mismatch, "threads",

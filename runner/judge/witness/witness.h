@@ -19,3 +19,6 @@ bool witness_run(Job *job, const BuiltProgram *program, json_t *settings, Simula
 
 typedef enum { HARM_NONE, HARM_WRONG_RESULT, HARM_HANG, HARM_CRASH } Harm;
 Harm run_harm(const SimulatorRun *run);
+
+// A fault that the forward run shows may have nothing to do with order, unless another order goes right.
+bool witness_needs_right_order(const Finding *finding);

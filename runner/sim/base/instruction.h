@@ -148,6 +148,7 @@ enum {
     FLOW_ESCAPES = 8,            // to anything else but arithmetic
     FLOW_STORED_FOR_CALLER = 16, // through a pointer from the caller
     FLOW_LENDS_POINTER = 32,     // of a call only: it passes such a pointer on
+    FLOW_RESULT_USED = 64,       // of a call only: the value that it returns goes somewhere
 };
 
 // Each of the first four and the last four stands for its .x; .y and .z follow it.

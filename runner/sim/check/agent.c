@@ -54,7 +54,7 @@ void agent_atomic(Agent *agent, Allocation *allocation, uint64_t address, size_t
         idiom_note_volatile_read(&agent->volatile_use, site, address, true);
     else if (is_volatile)
         idiom_note_volatile_write(&(VolatileUse){0}, site, agent->fenced);
-    Clock *released = kind == ATOMIC_STORE ? NULL : release_observed_by_agent(address);
+    Clock *released = kind == ATOMIC_STORE ? NULL : release_observed_by_agent(agent, address);
     if (order_acquires(order))
         clock_join(&agent->seen, clock_below(released, LAYER_FENCED));
     if (!order_acquires(order) || clock_below(released, LAYER_FENCED) != released)
@@ -89,4 +89,10 @@ void agent_fence(Agent *agent, Order order)
     }
     if (order == ORDER_ACQ_REL)
         clock_set_layer(&agent->fenced, LAYER_FENCED + SCOPE_SYS, clock_layer(agent->fenced, LAYER_ORDERED));
+}
+
+bool agent_saw_narrow_signal(const Agent *agent, const Party *party)
+{
+    const Activity *activity = agent->narrow_signaller ? activity_of(agent->narrow_signaller) : NULL;
+    return activity && party->in_kernel && activity->agent == party->agent && activity->time == party->time;
 }

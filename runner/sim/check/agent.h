@@ -21,6 +21,7 @@ typedef struct Agent {
     Clock *seen;
     Clock *fenced, *awaiting_fence; // for agent_fence
     VolatileUse volatile_use;
+    uint32_t narrow_signaller; // the last kernel's actor whose release it has read, if that did not reach it
     uint32_t actor, actor_time; // the checker's number for its accesses at that time
     size_t activities_covered;  // so many of the first activities are ordered before it
     void *owner;                // the runtime's thread or stream
@@ -65,6 +66,9 @@ typedef struct {
     struct Allocation *allocation;
     size_t offset, size;
 } Race;
+
+// Whether the agent has read a flag that the party's kernel released with less than system scope.
+bool agent_saw_narrow_signal(const Agent *agent, const Party *party);
 
 // Is told of races other than between two threads of one launch, once per pair of sites and agents. Later
 // ones are added to the count that it returns, unless that is NULL.

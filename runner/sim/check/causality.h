@@ -23,4 +23,5 @@ bool lane_has_release_fence(const CheckedWarp *warp, unsigned lane);
 typedef struct ReleaseSnapshot ReleaseSnapshot;
 ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address); // NULL if nothing was released there
 void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot);
+void release_snapshot_join(ReleaseSnapshot **snapshot, const ReleaseSnapshot *other);
 void release_snapshot_free(ReleaseSnapshot *snapshot);

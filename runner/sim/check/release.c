@@ -164,6 +164,35 @@ void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapsho
     }
 }
 
+static Clock *released_in_block(const ReleaseSnapshot *snapshot)
+{
+    return snapshot->own.sequence == snapshot->location.sequence ? snapshot->own.clock : NULL;
+}
+
+void release_snapshot_join(ReleaseSnapshot **snapshot, const ReleaseSnapshot *other)
+{
+    if (!other)
+        return;
+    if (!*snapshot) {
+        *snapshot = sim_zeroed(sizeof **snapshot);
+        (*snapshot)->location.sequence = other->location.sequence;
+        (*snapshot)->block = other->block;
+    }
+    ReleaseSnapshot *to = *snapshot;
+    clock_join(&to->location.device, other->location.device);
+    clock_join(&to->location.system, other->location.system);
+    clock_join(&to->in_cluster, other->in_cluster);
+    if (other->location.newest_actor > to->location.newest_actor)
+        to->location.newest_actor = other->location.newest_actor;
+    if (other->location.oldest_actor < to->location.oldest_actor)
+        to->location.oldest_actor = other->location.oldest_actor;
+    if (to->block != other->block)
+        return;
+    clock_assign(&to->own.clock, released_in_block(to));
+    clock_join(&to->own.clock, released_in_block(other));
+    to->own.sequence = to->location.sequence;
+}
+
 void release_snapshot_free(ReleaseSnapshot *snapshot)
 {
     if (!snapshot)
@@ -184,9 +213,11 @@ static void end_sequence(Location *location)
     location->oldest_actor = UINT32_MAX;
 }
 
-Clock *release_observed_by_agent(uint64_t address)
+Clock *release_observed_by_agent(Agent *agent, uint64_t address)
 {
     const Location *location = find_location(NULL, address, false);
+    if (location && location->device && !location->system)
+        agent->narrow_signaller = location->newest_actor;
     if (location && location->volatile_writer)
         idiom_note_write_seen(location->volatile_writer);
     return location ? location->system : NULL;
@@ -415,8 +446,7 @@ static void log_strong(CheckedWarp *warp, const Access *access, LaneMask lanes, 
         .order = order,
         .scope = scope,
     };
-    if (changes)
-        memcpy(&event.value, access->allocation->bytes + offset, access->size < 4 ? access->size : 4);
+    event.value = (uint32_t)allocation_bits(access->allocation, offset, access->size < 4 ? access->size : 4);
     sync_log_add(warp, event);
 }
 

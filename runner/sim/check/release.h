@@ -10,7 +10,7 @@ void releases_end_warp(CheckedWarp *warp);
 void release_settle_reads(CheckedWarp *warp, LaneMask lanes);
 
 // For agents, whose scope is always the system. A write with `continues` extends the release sequence.
-Clock *release_observed_by_agent(uint64_t address);
+Clock *release_observed_by_agent(Agent *agent, uint64_t address);
 void release_by_agent(uint64_t address, Clock *published, bool continues, SiteId volatile_writer);
 
 static inline bool order_acquires(Order order)

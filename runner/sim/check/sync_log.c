@@ -30,6 +30,8 @@ void sync_log_add(CheckedWarp *warp, SyncEvent event)
     bool continues = warp->logged_site && warp->logged_site == event.site;
     if (continues && repeats(log, warp->logged_index, &event)) {
         log->events.items[warp->logged_index].lanes |= event.lanes;
+        if (event.kind == SYNC_READ)
+            log->events.items[warp->logged_index].value = event.value;
         return;
     }
     event.actor = warp->actor;

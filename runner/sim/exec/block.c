@@ -29,7 +29,7 @@ static void warp_start(Block *block, uint32_t index)
     warp->checked = &block->checked.warps[index];
     warp->counts = &block->counts.warps[index];
     warp->index = index;
-    warp->tainted_in_library = 0;
+    warp->tainted_in_library = warp->has_accessed_strongly = 0;
     warp->live = warp->checked->present;
     warp->group_count = warp->undefined_registers = warp->slices_used = warp->turns_to_rest = 0;
     warp->has_arrived = false;

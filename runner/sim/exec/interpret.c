@@ -169,9 +169,7 @@ static StepOutcome exec_other(const Step *step)
     case OP_LOCAL_ADDRESS:
         return exec_local_address(step), GOES_ON;
     case OP_FENCE:
-        return (weak_memory_is_on && step->in->mode == FENCE_SEQUENTIAL ? weak_memory_fence
-                                                                        : exec_fence)(step),
-               GOES_ON;
+        return (weak_memory_is_on ? weak_memory_fence : exec_fence)(step), GOES_ON;
     case OP_ACTIVE_MASK:
         return exec_active_mask(step), GOES_ON;
     case OP_SLEEP:

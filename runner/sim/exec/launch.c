@@ -38,7 +38,7 @@ static void place_threads(Launch *launch)
     }
 }
 
-static void name_allocations_after_parameters(const Launch *launch)
+void launch_name_allocations(const Launch *launch)
 {
     const PtxFunction *kernel = launch->request.kernel;
     for (size_t i = kernel->parameter_count; i-- && !launch->checked->in_toolkit;) {
@@ -122,7 +122,7 @@ Launch *launch_start(const LaunchRequest *request)
     if (request->kernel->parameter_bytes)
         memcpy(launch->parameters, request->parameters, request->kernel->parameter_bytes);
     place_threads(launch);
-    name_allocations_after_parameters(launch);
+    launch_name_allocations(launch);
 
     shared_lay_out(launch);
     cluster_measure(launch);

@@ -3,6 +3,7 @@
 #include "sim/exec/cluster/cluster.h"
 #include "sim/exec/instructions.h"
 #include "sim/exec/order/progress.h"
+#include "sim/exec/order/weak_memory.h"
 #include "sim/exec/scheduling.h"
 #include "sim/schedule/block_order.h"
 
@@ -27,8 +28,10 @@ bool launch_admit(Launch *launch, size_t wanted)
 {
     size_t before = launch->resident.count;
     while (launch->resident.count < wanted && launch->resident.count < launch->resident_limit &&
-           launch->blocks_started < launch->block_count)
+           launch->blocks_started < launch->block_count) {
+        weak_memory_note_block_start(launch);
         cluster_start(launch, next_cluster(launch));
+    }
     return launch->resident.count > before;
 }
 

@@ -50,8 +50,8 @@ void memory_spell_element(const Allocation *allocation, int64_t offset, size_t s
     } else if (named.name) {
         snprintf(text, room, "byte %" PRId64 " of %s", offset - named.start, named.name);
     } else {
-        snprintf(text, room, "byte %" PRId64 " of a %zu-byte %s allocation", offset, allocation->size,
-                 allocation->kind == MEMORY_DEVICE ? "device" : SPACE_NAMES[allocation->kind]);
+        snprintf(text, room, "byte %" PRId64 " of a %s allocation of %zu bytes", offset,
+                 allocation->kind == MEMORY_DEVICE ? "device" : SPACE_NAMES[allocation->kind], allocation->size);
     }
 }
 

@@ -1,7 +1,9 @@
 #include "sim/model/sites.h"
 
 #include "finding/schema.h"
+#include "sim/alu/alu.h"
 #include "sim/base/support.h"
+#include "sim/ptx/ptx.h"
 
 #include <string.h>
 
@@ -12,6 +14,7 @@ typedef struct {
     const SourceLine *line;
     uint8_t flow;
     uint8_t stored_flow; // of a call: that of a value which the callee stores through a pointer argument
+    bool drops_atomic_result; // of a call into libcu++'s atomics, or within them
     bool line_known, owner_known;
     Owner owner;
 } SiteEntry;
@@ -45,6 +48,23 @@ SiteId site_on_host(SiteId caller, uintptr_t return_address)
     return intern(caller, return_address, (SiteEntry){.caller = caller, .return_address = return_address});
 }
 
+static bool is_in_atomics_header(const SourceLine *line)
+{
+    const char *header = line && line->file ? strstr(line->file, "/cuda/std/") : NULL;
+    return header && strstr(header, "atomic") && settings_owner(line->file) == OWNER_TOOLKIT;
+}
+
+// libcu++ hands an atomic's result up through pointers, so it always seems to escape. But only a
+// compare-and-swap gives the program anything besides the value that it returns.
+static bool drops_atomic_result(SiteId caller, const Instruction *in)
+{
+    bool is_within = caller && sites.items[caller].drops_atomic_result;
+    if (in->op == OP_ATOMIC)
+        return is_within && !alu_atomic_is_compare_and_swap(in);
+    return in->op == OP_CALL && in->call->callee && is_in_atomics_header(in->call->callee->where) &&
+           (is_within || (!(in->flow & FLOW_RESULT_USED) && !is_in_atomics_header(in->where)));
+}
+
 SiteId site_on_device(SiteId caller, const Instruction *in)
 {
     static struct {
@@ -59,11 +79,13 @@ SiteId site_on_device(SiteId caller, const Instruction *in)
     unsigned flow = (in->flow & (FLOW_BRANCH | FLOW_LOOP_EXIT | FLOW_ESCAPES)) |
                     (in->flow & FLOW_RETURNED ? site_flow(caller) : 0) |
                     (in->flow & FLOW_STORED_FOR_CALLER ? callers : 0);
+    bool drops = drops_atomic_result(caller, in);
     SiteEntry site = {.caller = caller,
                       .instruction = in,
+                      .drops_atomic_result = drops,
                       .line = in->where,
                       .line_known = true,
-                      .flow = flow,
+                      .flow = drops && in->op == OP_ATOMIC ? 0 : flow,
                       .stored_flow = flow | (in->flow & FLOW_LENDS_POINTER ? callers : 0)};
     recent[at].in = in;
     recent[at].caller = caller;

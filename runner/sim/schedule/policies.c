@@ -132,6 +132,13 @@ static uint32_t policy_in_step(ChoiceKind kind, const Candidates *candidates)
     }
 }
 
+// Of two threads that read a value and then write, this lets the other one write last.
+static uint32_t policy_in_step_reversed(ChoiceKind kind, const Candidates *candidates)
+{
+    bool reverses = kind == CHOICE_REVERSE_LAUNCH || kind == CHOICE_LANE;
+    return (reverses ? policy_reversed : policy_in_step)(kind, candidates);
+}
+
 // Every read sees the oldest store that it may, which shows a missing release or acquire at any size.
 static uint32_t stale(Policy *order, ChoiceKind kind, const Candidates *candidates)
 {
@@ -155,6 +162,22 @@ static uint32_t policy_stale(ChoiceKind kind, const Candidates *candidates)
 static uint32_t policy_stale_reversed(ChoiceKind kind, const Candidates *candidates)
 {
     return stale(policy_reversed, kind, candidates);
+}
+
+// A thread that looks at a flag only once must see it set, to go on and read the stale data.
+static uint32_t fresh_then_stale(Policy *order, ChoiceKind kind, const Candidates *candidates)
+{
+    return kind == CHOICE_STORE_READ && candidates->is_first_access ? 0 : stale(order, kind, candidates);
+}
+
+static uint32_t policy_fresh_then_stale(ChoiceKind kind, const Candidates *candidates)
+{
+    return fresh_then_stale(policy_forward, kind, candidates);
+}
+
+static uint32_t policy_fresh_then_stale_reversed(ChoiceKind kind, const Candidates *candidates)
+{
+    return fresh_then_stale(policy_reversed, kind, candidates);
 }
 
 // The host queues all that it can, and then the kernels of different streams take turns.
@@ -216,11 +239,13 @@ Policy *policy_numbered(unsigned schedule)
         [SCHEDULE_FORWARD] = policy_forward,
         [SCHEDULE_REVERSED] = policy_reversed,
         [SCHEDULE_IN_STEP] = policy_in_step,
+        [SCHEDULE_IN_STEP_REVERSED] = policy_in_step_reversed,
         [SCHEDULE_RANDOM] = policy_random,
-        [SCHEDULE_RANDOM + 1] = policy_random,
         [SCHEDULE_STALE] = policy_stale,
         [SCHEDULE_STALE_REVERSED] = policy_stale_reversed,
         [SCHEDULE_OVERLAPPING] = policy_overlapping,
+        [SCHEDULE_FRESH_THEN_STALE] = policy_fresh_then_stale,
+        [SCHEDULE_FRESH_THEN_STALE_REVERSED] = policy_fresh_then_stale_reversed,
     };
     return schedule < COUNT_OF(POLICIES) ? POLICIES[schedule] : policy_weak_random;
 }

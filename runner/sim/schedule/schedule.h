@@ -80,6 +80,7 @@ typedef struct {
     uint32_t newest;         // CHOICE_HOST_THREAD: the one that started last
     const Move *moves;       // CHOICE_THREAD
     const uint32_t *made_by; // CHOICE_STORE_READ: how many moves had been made once each store was there
+    bool is_first_access;    // CHOICE_STORE_READ: the thread has made no other atomic or volatile access
 } Candidates;
 
 // Only the systematic policy gives this: the rest of the attempt would repeat an earlier one.

@@ -125,6 +125,17 @@ static void drop_unmatched(HandoverSide *side, const HandoverSide *other)
         *side = (HandoverSide){0};
 }
 
+// A stale read comes after a write in the log without having seen it.
+static bool missed(const SyncEvent *observation, const SyncEvent *signal)
+{
+    if (observation->kind != SYNC_READ || signal->kind != SYNC_STORE || observation->value == signal->value)
+        return false;
+    for (const SyncEvent *event = signal + 1; event < observation; event++)
+        if (event_writes(event) && event->address == signal->address)
+            return false;
+    return true;
+}
+
 // Whether a write could be the signal that is sought, given a read that saw it.
 typedef bool SignalTest(const Search *search, const SyncEvent *signal, const SyncEvent *observation);
 
@@ -135,7 +146,7 @@ static void try_signals(const Search *search, const SyncEvent *observation, Sign
          i < search->giving.count && search->giving.items[i] < observation && tried < SIGNALS_TRIED; i++) {
         const SyncEvent *signal = search->giving.items[i];
         if (!event_writes(signal) || signal->address != observation->address ||
-            by_one_thread(signal, observation) || !fits(search, signal, observation))
+            by_one_thread(signal, observation) || !fits(search, signal, observation) || missed(observation, signal))
             continue;
         tried++;
         Handover handover = {signal, observation, find_release(search, signal), acquire, search->needed};

@@ -1,5 +1,6 @@
 #include "sim/exec/order/history.h"
 
+#include "sim/exec/order/overtaking.h"
 #include "sim/schedule/coverage.h"
 
 #include <stdlib.h>
@@ -45,6 +46,7 @@ static void forget_oldest(StoreHistory *history, unsigned how_many)
     for (unsigned i = 0; i < how_many; i++) {
         Store *store = history->stores[i];
         history->before_forgotten |= store->before_write | store->before_reads;
+        overtaking_forget_store(store);
         release_snapshot_free(store->released);
         free(store->readers.items);
         free(store);
@@ -77,7 +79,7 @@ StoreHistory *history_of(CheckedBlock *block, MemoryTarget target)
     return history;
 }
 
-static bool knows_write(const Store *store, CheckedWarp *warp, unsigned lane)
+bool store_write_is_known(const Store *store, CheckedWarp *warp, unsigned lane)
 {
     work++;
     return moment_happens_before(store->writer, warp, lane);
@@ -99,7 +101,7 @@ unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, 
     unsigned index = history->count - 1;
     for (; index; index--) {
         const Store *store = history->stores[index];
-        if ((store->after_write | store->after_reads) & fences || knows_write(store, warp, lane) ||
+        if ((store->after_write | store->after_reads) & fences || store_write_is_known(store, warp, lane) ||
             knows_a_read(store, warp, lane))
             break;
     }
@@ -176,7 +178,7 @@ static FenceSet mark_known_stores(StoreHistory *history, CheckedWarp *warp, unsi
     FenceSet found = 0, so_far = history->before_forgotten;
     for (unsigned i = 0; i < history->count; i++) {
         Store *store = history->stores[i];
-        if (store->after_write & known || knows_write(store, warp, lane)) {
+        if (store->after_write & known || store_write_is_known(store, warp, lane)) {
             store->after_write |= fence;
             found = so_far;
         }
@@ -239,5 +241,6 @@ void histories_forget(void)
     table_free(&by_location, free_history);
     by_location = (Table){0};
     all.count = 0;
+    overtaking_forget_threads();
     fences_forget();
 }

@@ -22,6 +22,10 @@ typedef struct {
     bool is_update;   // it read the store before it, so none can come between
     bool is_blind;    // ... and its thread made no use of that value
     LIST(StoreReader) readers;
+    // See overtaking.h.
+    const Instruction *update; // if it may be computed again
+    uint64_t operand, serial;
+    Scope acquired; // of the widest fence that follows it
     FenceSet before_write, before_reads, after_write, after_reads;
 } Store;
 
@@ -41,6 +45,7 @@ StoreHistory *history_of(CheckedBlock *block, MemoryTarget target);
 unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, unsigned lane,
                                 FenceSet fences);
 
+bool store_write_is_known(const Store *store, CheckedWarp *warp, unsigned lane);
 bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site);
 
 // Makes memory, and what an acquire of it gives, those of a store; or keeps them in one.

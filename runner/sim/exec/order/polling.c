@@ -93,7 +93,8 @@ static bool order_can_show(const Step *step, SiteId site, const StrongAccess *ac
 }
 
 // If threads can learn of each other only through one location, coherence makes every execution an
-// interleaving (PTX ISA 8.10.5).
+// interleaving (PTX ISA 8.10.5). Stale values still reach some interleavings sooner, and an exercise is small
+// enough to afford them.
 static void note_location(Launch *launch, const Watch *location)
 {
     Watch *first = &launch->first_strong_location;
@@ -101,7 +102,7 @@ static void note_location(Launch *launch, const Watch *location)
     launch->has_several_signals |= !location->allocation || launch->kernel->has_unordered_signal ||
                                    location->allocation != first->allocation ||
                                    location->offset != first->offset || location->size != first->size;
-    if (launch->order_matters && launch->has_several_signals)
+    if (launch->order_matters && (launch->has_several_signals || settings.has_driver))
         coverage_note(MATTERS_STALE_VALUE);
 }
 

@@ -2,6 +2,7 @@
 
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/stepping.h"
+#include "sim/exec/scheduling.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -85,6 +86,8 @@ static LoggedStep *add_access(const Warp *warp, unsigned lane, SiteId site, Opco
     LoggedStep *logged = add(warp, lane, site, op);
     logged->target = target;
     logged->location = target_location(target, &warp->block->checked);
+    if (warp->block->launch->has_companions)
+        launch_name_allocations(warp->block->launch);
     step_log_spell_element(target, logged->element);
     step_log_spell_value(target, logged->read);
     return logged;
@@ -119,6 +122,11 @@ void step_log_whole(const Warp *warp, unsigned lane, SiteId site, Opcode op, boo
     memcpy(logged->written, logged->read, VALUE_TEXT);
 }
 
+bool step_log_changes_value(const LoggedStep *step)
+{
+    return step->access.wrote && strcmp(step->read, step->written) != 0;
+}
+
 const char *step_log_verb(const LoggedStep *step)
 {
     if (step->op == OP_MBARRIER)
@@ -142,9 +150,10 @@ static char *words_of(const LoggedStep *step, bool is_stale)
         return sim_format("wrote %s = %s%s", step->element, step->written,
                           is_stale ? ", which takes effect before an earlier write" : "");
     case OP_ATOMIC:
-        if (!step->access.wrote || strcmp(step->read, step->written) == 0)
+        if (!step_log_changes_value(step))
             return sim_format("atomically read %s = %s%s", step->element, step->read, old);
-        return sim_format("atomically changed %s from %s to %s", step->element, step->read, step->written);
+        return sim_format("atomically changed %s from %s to %s%s", step->element, step->read, step->written,
+                          is_stale ? ", without seeing an earlier update" : "");
     case OP_MBARRIER:
         return sim_format("%s the barrier %s", step_log_verb(step), step->element);
     case OP_FENCE:

@@ -43,6 +43,7 @@ uint64_t step_log_thread(const Warp *warp, unsigned lane);
 void step_log_spell_value(MemoryTarget target, char text[VALUE_TEXT]);
 void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT]);
 
+bool step_log_changes_value(const LoggedStep *step);
 // What an access did to its element, in the past tense.
 const char *step_log_verb(const LoggedStep *step);
 

@@ -1,5 +1,6 @@
 #include "sim/exec/order/target.h"
 
+#include "sim/check/causality.h"
 #include "sim/exec/access.h"
 
 MemoryTarget step_target(const Step *step, unsigned lane)
@@ -18,4 +19,9 @@ MemoryTarget step_target(const Step *step, unsigned lane)
         address - region.base > allocation->size - size || address % size)
         return (MemoryTarget){0};
     return (MemoryTarget){allocation, address - region.base, size};
+}
+
+bool step_may_release(const Step *step, unsigned lane)
+{
+    return step->in->order >= ORDER_RELEASE || lane_has_release_fence(step->warp->checked, lane);
 }

@@ -27,6 +27,9 @@ static inline bool instruction_is_strong(const Instruction *in)
     return in->op == OP_ATOMIC || (instruction_accesses_memory(in) && in->order != ORDER_WEAK);
 }
 
+// The lane's write is a release, or follows a fence.
+bool step_may_release(const Step *step, unsigned lane);
+
 MemoryTarget step_target(const Step *step, unsigned lane);
 
 // A number that no other location has, even in another block's shared memory.

@@ -179,12 +179,22 @@ static const uint64_t *set_before(const CallFrame *frame, const Instruction *in,
     return set_at(needed_in(frame->function, part), in - frame->function->code);
 }
 
+// libcu++'s waits count their polls and read the clock, but only to choose how long to sleep.
+static bool is_library_wait(const PtxFunction *function)
+{
+    const char *file = function->where->file;
+    return (!strcmp(function->name, "wait") || !strcmp(function->name, "wait_parity")) && file &&
+           strstr(file, "/cuda/") && settings_owner(file) == OWNER_TOOLKIT;
+}
+
 uint64_t thread_state(const Step *step, StatePart part)
 {
     uint64_t hash = hash_mix(hash_mix(1, (uintptr_t)step->frame), (uintptr_t)step->in);
+    const uint64_t place = hash;
     const Instruction *in = step->in;
     for (const CallFrame *frame = step->frame; frame; in = frame->call, frame = frame->caller)
-        hash = hash_frame(hash, step, frame, set_before(frame, in, part));
+        hash = is_library_wait(frame->function) ? place
+                                                : hash_frame(hash, step, frame, set_before(frame, in, part));
     return hash;
 }
 

@@ -5,6 +5,7 @@
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/history.h"
 #include "sim/exec/order/load_buffering.h"
+#include "sim/exec/order/overtaking.h"
 #include "sim/exec/order/polling.h"
 #include "sim/exec/order/step_log.h"
 #include "sim/exec/order/stepping.h"
@@ -12,14 +13,14 @@
 
 #include <stdlib.h>
 
-enum { MOST_INEXACT_WORK = 400000, ACCESS_WORK = 4 };
+enum { MOST_INEXACT_WORK = 400000, ACCESS_WORK = 4, LAST_BLOCKS = 2, MOST_RESUMPTIONS = 2 };
 
 bool weak_memory_is_on;
 
 static struct {
     bool is_exact, is_spent;
     uint64_t work, histories_work_at_start;
-    uint32_t move_count;
+    uint32_t move_count, resumptions;
     WeakAccess last;
 } weak;
 
@@ -32,6 +33,17 @@ void weak_memory_start(bool exact)
     }
     weak.is_exact = exact;
     weak_memory_is_on = exact || !weak.is_spent;
+}
+
+// The last block often gathers what the others have made, long after a large launch has spent the budget.
+void weak_memory_note_block_start(const Launch *launch)
+{
+    if (!weak.is_spent || launch->mode != MODE_WEAK_WARPS || weak.resumptions == MOST_RESUMPTIONS ||
+        launch->blocks_started + LAST_BLOCKS != launch->block_count)
+        return;
+    weak.resumptions++;
+    weak.is_spent = false;
+    weak_memory_start(false);
 }
 
 void weak_memory_stop(void)
@@ -65,7 +77,7 @@ static void execute(const Step *step)
     (step->in->op == OP_LOAD ? exec_load : step->in->op == OP_STORE ? exec_store : exec_atomic)(step);
 }
 
-typedef enum { USE_IMPOSSIBLE, USE_READS, USE_WRITES } StoreUse;
+typedef enum { USE_IMPOSSIBLE, USE_READS, USE_WRITES, USE_OVERTAKES } StoreUse;
 
 static uint64_t operand(const Step *step, unsigned index, unsigned lane)
 {
@@ -80,8 +92,7 @@ static bool can_go_unnoticed(const Step *step, unsigned lane, const Store *store
 {
     const Instruction *in = step->in;
     uint64_t stored = alu_atomic(in, store->bits, operand(step, 1, lane), operand(step, 2, lane));
-    bool releases = in->order >= ORDER_RELEASE || lane_has_release_fence(step->warp->checked, lane);
-    return next->is_blind && !releases && (stored & size_mask(in->size)) == store->bits;
+    return next->is_blind && !step_may_release(step, lane) && (stored & size_mask(in->size)) == store->bits;
 }
 
 // What the access does if it reads or follows store `index`. Nothing comes between an update and the store
@@ -96,9 +107,13 @@ static StoreUse use_of(const Step *step, unsigned lane, const StoreHistory *hist
         return USE_READS;
     if (!next || !next->is_update)
         return USE_WRITES;
-    return in->op == OP_ATOMIC && site_flow(step_site(step)) && can_go_unnoticed(step, lane, store, next)
-               ? USE_READS
-               : USE_IMPOSSIBLE;
+    if (in->op == OP_ATOMIC && site_flow(step_site(step)) && can_go_unnoticed(step, lane, store, next))
+        return USE_READS;
+    // The steps that a learner has seen must stay true.
+    bool overtakes = step_launch(step)->mode != MODE_DIRECTED &&
+                     overtaking_is_possible(step, lane, history, index) &&
+                     (!weak.is_exact || overtaking_can_differ(step, history, index));
+    return overtakes ? USE_OVERTAKES : USE_IMPOSSIBLE;
 }
 
 typedef struct {
@@ -166,7 +181,8 @@ static unsigned choose_store(const Step *step, const StoreChoices *choices, uint
         schedule_choose(step->in->op == OP_STORE ? CHOICE_STORE_BEFORE : CHOICE_STORE_READ,
                         (Candidates){.count = choices->count,
                                      .usual = asked < choices->count ? asked : choices->count - 1,
-                                     .made_by = choices->made_by});
+                                     .made_by = choices->made_by,
+ .is_first_access = !(step->warp->has_accessed_strongly & step->lanes)});
     if (answer == ANSWER_ABANDON)
         step_launch(step)->is_abandoned = true;
     return choices->indexes[answer == ANSWER_ABANDON ? 0 : answer];
@@ -198,7 +214,8 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
                       last_store_in_scope(step, history) + 1 < history->count;
     unsigned index = overwrites ? last_store_in_scope(step, history) : choose_store(step, &choices, asked);
     const Store *source = history->stores[index], *newest = history->stores[history->count - 1];
-    weak.last = (WeakAccess){.wrote = overwrites || use_of(step, lane, history, index) == USE_WRITES,
+    StoreUse use = overwrites ? USE_WRITES : use_of(step, lane, history, index);
+    weak.last = (WeakAccess){.wrote = use != USE_READS,
                              .source = step->in->op == OP_STORE ? 0 : source->made_by,
                              .bits = source->bits,
                              .source_rank = source->rank,
@@ -215,6 +232,10 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     StoreReader reader = {moment_now(warp, lane), step_site(step)};
     execute(step);
     Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
+    if (use == USE_OVERTAKES)
+        overtaking_redo(history, index, store, &present);
+    if (store)
+        overtaking_note_store(store, step, lane);
     history_add(history, overwrites ? history->count - 1 : index, &reader, store, fences);
     if (step_launch(step)->is_searched && coverage_may_be_complete())
         note_chain(step, reader.moment, target);
@@ -236,6 +257,7 @@ static void access_by_lane(const Step *step, unsigned lane)
     MemoryTarget target = step_target(step, lane);
     if (has_history(step, target)) {
         access_with_history(step, lane, target);
+        step->warp->has_accessed_strongly |= step->lanes;
         charge(ACCESS_WORK);
         return;
     }
@@ -281,14 +303,16 @@ bool weak_memory_has_block_fences(const Launch *launch)
 void weak_memory_fence(const Step *step)
 {
     bool is_for_block = step->in->scope == SCOPE_CTA && weak_memory_has_block_fences(step_launch(step));
-    if (step->in->scope == SCOPE_CLUSTER)
+    bool is_sc = step->in->mode == FENCE_SEQUENTIAL;
+    if (is_sc && step->in->scope == SCOPE_CLUSTER)
         coverage_note(MATTERS_UNEXPLORED);
     CheckedWarp *warp = step->warp->checked;
     Moment moment = moment_now(warp, 0);
     exec_fence(step);
     EACH_LANE (lane, step->lanes) {
         moment.lane = lane;
-        if (weak_memory_is_on)
+        overtaking_note_fence(warp, lane, step->in->scope);
+        if (weak_memory_is_on && is_sc)
             histories_note_fence(warp, moment, is_for_block);
         charge(ACCESS_WORK);
     }

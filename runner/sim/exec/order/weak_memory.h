@@ -7,6 +7,7 @@
 // Once on, it holds for every launch, since launches may overlap. Unless it is `exact`, a thread that reads
 // again at the same line sees the newest store, so that a spin ends; and it turns itself off in a long run.
 void weak_memory_start(bool exact);
+void weak_memory_note_block_start(const Launch *launch);
 void weak_memory_stop(void);
 extern bool weak_memory_is_on;
 
@@ -27,7 +28,7 @@ bool weak_memory_applies(const Step *step);
 bool weak_memory_access(const Step *step);
 const WeakAccess *weak_memory_last_access(void);
 
-// Runs a fence.sc.
+// Runs a fence.
 void weak_memory_fence(const Step *step);
 
 // Whether it has a fence.sc that some threads do not take part in. In a lone block, all do.

@@ -66,11 +66,20 @@ static const LoggedStep *missed_store(const LoggedStep *stale)
     return NULL;
 }
 
+// A stale poll only makes its thread go round once more.
+static bool is_polled_again(const LoggedStep *step)
+{
+    for (const LoggedStep *next = step + 1; next < step_log_at(0) + step_log_count(); next++)
+        if (by_same_thread(next, step))
+            return next->site == step->site && site_flow(step->site) & FLOW_LOOP_EXIT;
+    return false;
+}
+
 static const LoggedStep *last_stale_step(uint64_t among)
 {
     for (size_t i = step_log_count(); i--;)
         if ((i >= MOST_SORTED || among >> i & 1) && step_log_at(i)->access.is_stale &&
-            missed_store(step_log_at(i)))
+            missed_store(step_log_at(i)) && !is_polled_again(step_log_at(i)))
             return step_log_at(i);
     return NULL;
 }
@@ -105,7 +114,7 @@ static char *spell_interleaving(const Story *story)
             to++;
         for (size_t at = from + 1; to < story->count && at < to; at++) {
             const LoggedStep *between = step_log_at(story->order[at]), *after = step_log_at(story->order[to]);
-            if (!between->access.wrote || between->location != after->location || !after->access.wrote)
+            if (!step_log_changes_value(between) || between->location != after->location || !after->access.wrote)
                 continue;
             if (line_of(before) == line_of(after))
                 return sim_format(
@@ -126,6 +135,15 @@ static char *spell_summary(const Story *story)
     const LoggedStep *stale = story->stale, *missed = stale ? missed_store(stale) : NULL;
     if (!stale)
         return spell_interleaving(story);
+    if (stale->op == OP_ATOMIC && step_log_changes_value(stale))
+        return sim_format("%s changed `%s` from %s to %s, and %s's update on line %u took effect after it: "
+                          "nothing orders the two.",
+                          stale->who.text, stale->element, stale->read, stale->written, missed->who.text,
+                          line_of(missed));
+    if (stale->op == OP_STORE && missed->op == OP_ATOMIC)
+        return sim_format("%s wrote `%s` = %s, and %s's update on line %u took effect after it: nothing "
+                          "orders the two.",
+                          stale->who.text, stale->element, stale->written, missed->who.text, line_of(missed));
     if (stale->op == OP_STORE)
         return sim_format(
             "%s wrote `%s` = %s, but %s's write of %s took effect after it: nothing orders the two writes.",

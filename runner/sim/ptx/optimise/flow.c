@@ -115,13 +115,18 @@ static unsigned flow_through_frame(const Search *s, Instruction *in)
     return flow;
 }
 
-static unsigned flow_of_results(const Search *s, Instruction *in)
+static unsigned flow_through_registers(const Search *s, Instruction *in)
 {
-    unsigned flow = flow_through_frame(s, in);
+    unsigned flow = 0;
     Operand *operand;
     FOR_WRITTEN_REGISTERS (operand, in)
         flow |= marked(s, s->registers[*operand]);
     return flow;
+}
+
+static unsigned flow_of_results(const Search *s, Instruction *in)
+{
+    return flow_through_frame(s, in) | flow_through_registers(s, in);
 }
 
 static void mark_operands(Search *s, Instruction *in, unsigned flow)
@@ -184,7 +189,8 @@ static void sweep_function(Search *s)
         unsigned onward = flow_of_results(s, in), inward = onward | flow_into(s, in);
         // A call that is given our caller's pointer can return a value through it on our behalf.
         bool lends = in->op == OP_CALL && operands_point(s, in) & INTO_CALLER;
-        record(in, onward | (lends ? FLOW_LENDS_POINTER : 0));
+        bool uses_result = in->op == OP_CALL && flow_through_registers(s, in);
+        record(in, onward | (lends ? FLOW_LENDS_POINTER : 0) | (uses_result ? FLOW_RESULT_USED : 0));
         mark_operands(s, in, inward);
         mark_frame(s, in, in->op == OP_LOAD ? onward : inward);
         if (is_register(in->guard))

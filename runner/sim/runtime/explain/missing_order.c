@@ -164,7 +164,9 @@ static Cause blame_host(const TaskSide *first, const TaskSide *second)
                    .what = task_title(task),
                    .call = task->work.call,
                    .detail = early_return(task)};
-    if (other_wait) {
+    if (agent_saw_narrow_signal(second->party->agent, first->party)) {
+        cause.id = CAUSE_SIGNAL_LACKS_SYSTEM_SCOPE;
+    } else if (other_wait) {
         cause.id = CAUSE_OTHER_THREAD_WAITS;
         cause.other = other_wait->issuer->name;
     } else if (task->work.kind == WORK_COPY && task->work.copy.outlives_call && first->party->writes &&
