@@ -10,8 +10,8 @@ static bool may_depend_on_order(const Verdict *verdict, const Finding *finding)
                     KIND_BIT(KIND_OUT_OF_BOUNDS) | KIND_BIT(KIND_UNINITIALIZED_READ);
     return finding->consequence_of == NO_ROOT && finding->found_by == FOUND_BY_SIMULATOR && finding->run &&
            !finding->run->whole &&
-           (finding_is_race(finding) ||
-            (finding_is_fault(finding) && kinds & KIND_BIT(finding->kind) && (verdict->schedules > 1 || !witness_needs_right_order(finding))));
+           (finding_is_race(finding) || (finding_is_fault(finding) && kinds & KIND_BIT(finding->kind) &&
+                                         (verdict->schedules > 1 || !witness_needs_right_order(finding))));
 }
 
 bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict, GError **error)

@@ -18,6 +18,12 @@ SHAPES = [
     ["Wx Ry", "Wy Rz", "Wz Rx"], ["Wx Wy", "Uy", "Ry Rx"], ["Wx Wy Wy", "Wy", "Ry Rx"], ["Wx Wy", "Wy", "Ry Ry Rx"],
     ["Wx", "Wy", "Rx Ry", "Ry Rx"],
 ]
+# B is an update whose result is ignored.
+BLIND_SHAPES = [
+    ["Bx Wy", "Ry Wx"], ["Bx Wy", "Ry Ux"], ["Bx By", "Uy Ux"], ["Bx Wy", "Ry Bx Rx"], ["Bx Wy", "Ry Wx Rx"],
+    ["Bx Uy", "Bx Uy Ux"], ["Bx Wy", "Ry Wz", "Rz Ux"], ["Bx Wy", "Bx", "Ry Ux"], ["Bx Ry", "By Ux"],
+    ["Bx By", "By Bx"], ["Bx Wy", "Ry Wx", "Rx Rx"], ["Bx Wy", "Wz Ry Wx", "Rx Rz"],
+]
 
 
 def random_shape(draw):
@@ -29,14 +35,14 @@ def random_shape(draw):
 def access(draw, thread, word, value):
     kind = {"R": "ld", "W": "st"}.get(word[0])
     if not kind or draw.random() < 0.15:
-        kind = draw.choice({"R": ["cas"], "W": ["exch"], "U": ["exch", "add", "cas"]}[word[0]])
+        kind = draw.choice({"R": ["cas"], "W": ["exch"], "U": ["exch", "add", "cas"], "B": ["add", "add", "exch"]}[word[0]])
     return Operation(thread, kind, draw.choice(ORDERS.get(kind, UPDATE_ORDERS)), "gpu", "xyz".index(word[1]),
-                     16 << value if kind == "add" else value, draw.choice([0, 0, 1, 2]))
+                     16 << value if kind == "add" else value, draw.choice([0, 0, 1, 2]), is_blind=word[0] == "B")
 
 
-def generate(seed):
+def generate(seed, shapes=None):
     draw = random.Random(seed)
-    shape = draw.choice(SHAPES) if seed % 2 else random_shape(draw)
+    shape = draw.choice(shapes or SHAPES) if shapes or seed % 2 else random_shape(draw)
     blocks = tuple(draw.randrange(2) if seed % 3 == 0 else thread for thread in range(len(shape)))
     fence_chance = draw.choice([0, 0.5, 1])
     operations = []
@@ -48,26 +54,12 @@ def generate(seed):
                 operations.append(Operation(thread, "fence", draw.choice(ORDERS["fence"]), scope))
             op = access(draw, thread, word, 1 + sum(other.kind != "fence" for other in operations))
             operations.append(replace(op, only_if=draw.randrange(3)) if has_read and draw.random() < 0.15 else op)
-            has_read |= op.reads
+            has_read |= op.has_result
     for index, op in enumerate(operations):
         users = {blocks[other.thread] for other in operations if other.location == op.location}
         if op.kind != "fence" and len(users) == 1 and draw.random() < 0.5:
             operations[index] = replace(op, scope="cta")
     return Litmus(blocks, tuple(operations), 1 + max(op.location for op in operations))
-
-
-def with_blind_updates(litmus):
-    """Turns about half of the writes into additions or exchanges whose results are ignored."""
-    draw = random.Random(len(litmus.operations) + sum(op.value for op in litmus.operations))
-
-    def blind(op):
-        if op.kind not in ("st", "exch", "add") or draw.random() < 0.5:
-            return op
-        if op.kind == "st" and draw.random() < 0.7:
-            return replace(op, kind="add", value=16 << op.value, is_blind=True)
-        return replace(op, kind="add" if op.kind == "add" else "exch", is_blind=True)
-
-    return replace(litmus, operations=tuple(map(blind, litmus.operations)))
 
 
 def statement(op, slot):

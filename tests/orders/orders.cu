@@ -366,7 +366,7 @@ SCENARIO_AND_FIX(rare_check_then_act_in_a_large_grid, "wrong-result")
     REQUIRE(word(0) == 111);
 }
 
-__global__ void read_versioned_pair(int rounds, bool fences)
+__global__ void read_versioned_pair(int rounds, int looks, bool fences)
 {
     if (blockIdx.x == 0 && threadIdx.x == 0) {
         for (int round = 1; round <= rounds; round++) {
@@ -378,7 +378,8 @@ __global__ void read_versioned_pair(int rounds, bool fences)
             __threadfence();
             store(&words[0], 2 * round);
         }
-    } else if (blockIdx.x) {
+    }
+    for (int look = 0; blockIdx.x && look < looks; look++) {
         int version = acquire(&words[0]), first = load(&words[1]), second = load(&words[2]);
         __threadfence();
         if (version % 2 == 0 && load(&words[0]) == version && first != second)
@@ -388,12 +389,12 @@ __global__ void read_versioned_pair(int rounds, bool fences)
 
 SCENARIO_AND_FIX(sequence_lock_with_many_readers, "wrong-result")
 {
-    read_versioned_pair<<<16, 128>>>(4, fixed);
+    read_versioned_pair<<<16, 128>>>(4, 1, fixed);
     REQUIRE(word(3) == 0);
 }
 
 SCENARIO_AND_FIX(sequence_lock_with_many_rounds, "wrong-result")
 {
-    read_versioned_pair<<<2, 1>>>(500, fixed);
+    read_versioned_pair<<<2, 1>>>(200, 200, fixed);
     REQUIRE(word(3) == 0);
 }

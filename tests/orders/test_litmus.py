@@ -60,7 +60,7 @@ def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
 
 
 def test_a_write_overtakes_a_blind_update_only_where_the_axioms_allow(warpbook, tmp_path):
-    programs = [litmus.with_blind_updates(litmus.generate(seed)) for seed in SEEDS]
+    programs = [litmus.generate(seed, litmus.BLIND_SHAPES) for seed in SEEDS]
     differences, overtaken = [], 0
     for seed, program, (reached, is_exhaustive) in zip(SEEDS, programs, explore(warpbook, tmp_path, programs)):
         in_order, allowed = axioms.outcomes(program), axioms.outcomes(program, load_buffering=True)

@@ -100,7 +100,6 @@ static void test_source_names(void)
     assert_element(tile->type, false, -4, 4, "[-1][16]");
     assert_element(cells->type, false, 20, 4, "[5]");
     assert_element(cells->type, true, 20, 4, "[5]");
-    assert_value(tile->type, 8, 8, 0x3f000000c0200000, "{-2.5, 0.5}");
 }
 
 static void test_members_and_values(void)
@@ -118,6 +117,8 @@ static void test_members_and_values(void)
     assert_value(particle, 16, 8, 0xc004000000000000, "-2.5");
     assert_value(particle, 32, 1, 1, "true");
     assert_value(NULL, 0, 4, 7, "7");
+    const PtxType single = {.tag = TAG_BASE, .encoding = ENCODING_FLOAT, .size = sizeof(float)};
+    assert_value(&single, 8, 8, 0x3f000000c0200000, "{-2.5, 0.5}");
 }
 
 static void test_inlined_lines(void)

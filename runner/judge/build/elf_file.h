@@ -5,7 +5,7 @@
 
 typedef struct {
     int fd;
-    Elf *elf; // NULL if the file cannot be read; libelf's functions then give nothing
+    Elf *elf; // NULL if the file cannot be read
 } ElfFile;
 
 ElfFile elf_file_open(const char *path);

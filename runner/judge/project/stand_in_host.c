@@ -191,7 +191,7 @@ static void keep_fat_binaries(const char *archive, Words *argv)
 {
     g_auto(ElfFile) file = elf_file_open(archive);
     size_t count = 0;
-    const Elf_Arsym *symbols = elf_getarsym(file.elf, &count);
+    const Elf_Arsym *symbols = file.elf ? elf_getarsym(file.elf, &count) : NULL;
     for (size_t i = 0; symbols && i < count; i++)
         if (symbols[i].as_name && g_str_has_prefix(symbols[i].as_name, "__fatbinwrap_"))
             words_printf(argv, "-Wl,--undefined=%s", symbols[i].as_name);

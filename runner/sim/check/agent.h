@@ -21,7 +21,7 @@ typedef struct Agent {
     Clock *seen;
     Clock *fenced, *awaiting_fence; // for agent_fence
     VolatileUse volatile_use;
-    uint32_t narrow_signaller; // the last kernel's actor whose release it has read, if that did not reach it
+    uint32_t narrow_signaller;  // the last kernel's actor whose release it has read, if that did not reach it
     uint32_t actor, actor_time; // the checker's number for its accesses at that time
     size_t activities_covered;  // so many of the first activities are ordered before it
     void *owner;                // the runtime's thread or stream

@@ -39,7 +39,7 @@ typedef struct {
     bool has_release, has_barrier,
         has_cas; // a fence or a release; a barrier or __syncwarp; a compare-and-swap
     bool has_wgmma;
-    bool has_block_fence; // fence.sc.cta
+    bool has_block_fence;      // fence.sc.cta
     bool has_unordered_signal; // other than an access, such as a shuffle: it informs without ordering
     bool calls_through_pointers;
     Table visited;

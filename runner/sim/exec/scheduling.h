@@ -15,7 +15,7 @@ void warp_run(Warp *warp);
 
 // rounds.c
 void launch_name_allocations(const Launch *launch); // after the parameters that point into them
-bool launch_admit(Launch *launch, size_t wanted); // starts blocks until so many are resident; false if none
+bool launch_admit(Launch *launch, size_t wanted);   // starts blocks until so many are resident; false if none
 LaunchState launch_run_rounds(Launch *launch);
 
 // launch.c

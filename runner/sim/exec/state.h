@@ -97,7 +97,7 @@ typedef struct Warp {
     struct LoopCounts *loop_counts;
     struct PolledWords *polled_words;
     LaneMask has_accessed_strongly; // while weak memory was on
-    LaneMask tainted_in_library; // lanes whose call of the math library has branched on an undefined value
+    LaneMask tainted_in_library;    // lanes whose call of the math library has branched on an undefined value
     Origin library_origins[WARP_SIZE];
     SiteId passed_at[BARRIER_COUNT]; // where it last arrived at each barrier without waiting
     LaneMask cluster_arrived,

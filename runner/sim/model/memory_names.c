@@ -51,7 +51,8 @@ void memory_spell_element(const Allocation *allocation, int64_t offset, size_t s
         snprintf(text, room, "byte %" PRId64 " of %s", offset - named.start, named.name);
     } else {
         snprintf(text, room, "byte %" PRId64 " of a %s allocation of %zu bytes", offset,
-                 allocation->kind == MEMORY_DEVICE ? "device" : SPACE_NAMES[allocation->kind], allocation->size);
+                 allocation->kind == MEMORY_DEVICE ? "device" : SPACE_NAMES[allocation->kind],
+                 allocation->size);
     }
 }
 

@@ -13,7 +13,7 @@ typedef struct {
     uintptr_t return_address;
     const SourceLine *line;
     uint8_t flow;
-    uint8_t stored_flow; // of a call: that of a value which the callee stores through a pointer argument
+    uint8_t stored_flow;      // of a call: that of a value which the callee stores through a pointer argument
     bool drops_atomic_result; // of a call into libcu++'s atomics, or within them
     bool line_known, owner_known;
     Owner owner;
@@ -48,21 +48,27 @@ SiteId site_on_host(SiteId caller, uintptr_t return_address)
     return intern(caller, return_address, (SiteEntry){.caller = caller, .return_address = return_address});
 }
 
-static bool is_in_atomics_header(const SourceLine *line)
+// The standard's updates that give the program nothing but the value that they return.
+static bool is_library_update(const PtxFunction *function)
 {
-    const char *header = line && line->file ? strstr(line->file, "/cuda/std/") : NULL;
-    return header && strstr(header, "atomic") && settings_owner(line->file) == OWNER_TOOLKIT;
+    static const char *const PREFIXES[] = {
+        "fetch_",     "atomic_fetch_", "exchange",   "atomic_exchange", "operator++", "operator--",
+        "operator+=", "operator-=",    "operator&=", "operator|=",      "operator^="};
+    const char *file = function->where->file;
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        if (!strncmp(function->name, PREFIXES[i], strlen(PREFIXES[i])))
+            return file && strstr(file, "atomic") && settings_owner(file) == OWNER_TOOLKIT;
+    return false;
 }
 
-// libcu++ hands an atomic's result up through pointers, so it always seems to escape. But only a
-// compare-and-swap gives the program anything besides the value that it returns.
+// libcu++ hands an atomic's result up through pointers, so it always seems to escape.
 static bool drops_atomic_result(SiteId caller, const Instruction *in)
 {
     bool is_within = caller && sites.items[caller].drops_atomic_result;
     if (in->op == OP_ATOMIC)
         return is_within && !alu_atomic_is_compare_and_swap(in);
-    return in->op == OP_CALL && in->call->callee && is_in_atomics_header(in->call->callee->where) &&
-           (is_within || (!(in->flow & FLOW_RESULT_USED) && !is_in_atomics_header(in->where)));
+    return in->op == OP_CALL && in->call->callee &&
+           (is_within || (!(in->flow & FLOW_RESULT_USED) && is_library_update(in->call->callee)));
 }
 
 SiteId site_on_device(SiteId caller, const Instruction *in)

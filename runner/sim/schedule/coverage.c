@@ -23,7 +23,7 @@ static const struct {
 } REASONS[] = {
     [MATTERS_STRONG_ACCESS] = {RANDOM_TOO, WEAK_TOO, .is_searched = true},
     [MATTERS_WAIT_LOOP] = {RANDOM_TOO, MANY, .is_searched = true},
-    [MATTERS_STALE_VALUE] = {WEAK_TOO, WEAK_TOO, .is_searched = true},
+    [MATTERS_STALE_VALUE] = {WEAK_TOO, MANY, .is_searched = true},
     [MATTERS_BARRIER_ARRIVAL] = {BOTH_ENDS, RANDOM_TOO, .is_searched = true},
     [MATTERS_WARP_SPLIT] = {1, 1, .is_searched = false},
     [MATTERS_OVERLAP] = {WEAK_TOO, MANY, .is_searched = true},

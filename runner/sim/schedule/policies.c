@@ -139,14 +139,16 @@ static uint32_t policy_in_step_reversed(ChoiceKind kind, const Candidates *candi
     return (reverses ? policy_reversed : policy_in_step)(kind, candidates);
 }
 
-// Every read sees the oldest store that it may, which shows a missing release or acquire at any size.
+// A read sees the oldest store that it may, which shows a missing release or acquire at any size. Once that
+// has been tried, some see the next store, so that values that belong together come from two rounds of
+// writes.
 static uint32_t stale(Policy *order, ChoiceKind kind, const Candidates *candidates)
 {
     switch (kind) {
     case CHOICE_LAUNCH_MODE:
         return begin_launch(MODE_WEAK_WARPS);
     case CHOICE_STORE_READ:
-        return candidates->count - 1;
+        return candidates->count - 1 - (candidates->oldest_was_read && one_in(3));
     case CHOICE_KEEP_POLLING:
         return false;
     default:
@@ -203,6 +205,9 @@ static uint32_t policy_weak_random(ChoiceKind kind, const Candidates *candidates
     case CHOICE_STORE_READ:
     case CHOICE_STORE_BEFORE:
         return one_in(3) ? draw(candidates->count) : 0;
+    case CHOICE_REST: // If all rest at once, the launch seems idle, and a writer then runs on without
+                      // switching.
+        return (settings.schedule % 2 ? policy_forward : policy_random)(kind, candidates);
     case CHOICE_PAUSE_KERNEL:
         return is_among_first(asked_in_launch, kind, KERNEL_PAUSES_IN_A_LAUNCH) && one_in(2);
     default:

@@ -81,6 +81,7 @@ typedef struct {
     const Move *moves;       // CHOICE_THREAD
     const uint32_t *made_by; // CHOICE_STORE_READ: how many moves had been made once each store was there
     bool is_first_access;    // CHOICE_STORE_READ: the thread has made no other atomic or volatile access
+    bool oldest_was_read;    // CHOICE_STORE_READ: there are several, and the oldest was read at this site
 } Candidates;
 
 // Only the systematic policy gives this: the rest of the attempt would repeat an earlier one.

@@ -146,7 +146,8 @@ static void try_signals(const Search *search, const SyncEvent *observation, Sign
          i < search->giving.count && search->giving.items[i] < observation && tried < SIGNALS_TRIED; i++) {
         const SyncEvent *signal = search->giving.items[i];
         if (!event_writes(signal) || signal->address != observation->address ||
-            by_one_thread(signal, observation) || !fits(search, signal, observation) || missed(observation, signal))
+            by_one_thread(signal, observation) || !fits(search, signal, observation) ||
+            missed(observation, signal))
             continue;
         tried++;
         Handover handover = {signal, observation, find_release(search, signal), acquire, search->needed};

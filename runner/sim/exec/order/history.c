@@ -108,23 +108,32 @@ unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, 
     return index;
 }
 
-static bool has_reader(const Store *store, Moment reader, SiteId site)
+static StoreReader *find_reader(const Store *store, Moment reader, SiteId site)
 {
-    for (const StoreReader *other = store->readers.items; other < store->readers.items + store->readers.count;
+    for (StoreReader *other = store->readers.items; other < store->readers.items + store->readers.count;
          other++)
         if (other->site == site && other->moment.actor == reader.actor && other->moment.lane == reader.lane)
+            return other;
+    return NULL;
+}
+
+bool store_was_read_at(const Store *store, SiteId site)
+{
+    for (size_t i = store->readers.count; i--;)
+        if (store->readers.items[i].site == site)
             return true;
     return false;
 }
 
-bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site)
+bool history_owes_newest(const StoreHistory *history, Moment reader, SiteId site)
 {
-    for (unsigned i = 0; i < history->count; i++) {
+    for (unsigned i = history->count; i--;) {
         const Store *store = history->stores[i];
         bool is_own_update = store->is_update && store->site == site && store->writer.actor == reader.actor &&
                              store->writer.lane == reader.lane;
-        if (is_own_update || has_reader(store, reader, site))
-            return true;
+        const StoreReader *last = find_reader(store, reader, site);
+        if (last || is_own_update)
+            return !last || last->was_stale;
     }
     return false;
 }
@@ -132,8 +141,11 @@ bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site
 // A store whose readers cannot all be remembered is taken as known to every thread.
 static void add_reader(StoreHistory *history, Store *store, unsigned index, StoreReader reader)
 {
-    if (has_reader(store, reader.moment, reader.site))
+    StoreReader *same = find_reader(store, reader.moment, reader.site);
+    if (same) {
+        same->was_stale = reader.was_stale;
         return;
+    }
     if (store->readers.count < MOST_READERS) {
         *LIST_ADD(store->readers) = reader;
         return;

@@ -9,6 +9,7 @@ enum { MOST_STORES = 24 };
 typedef struct {
     Moment moment;
     SiteId site;
+    bool was_stale;
 } StoreReader;
 
 typedef struct {
@@ -46,7 +47,9 @@ unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, 
                                 FenceSet fences);
 
 bool store_write_is_known(const Store *store, CheckedWarp *warp, unsigned lane);
-bool history_was_read_at(const StoreHistory *history, Moment reader, SiteId site);
+bool store_was_read_at(const Store *store, SiteId site);
+// The thread's last access at this site was a stale read or an update.
+bool history_owes_newest(const StoreHistory *history, Moment reader, SiteId site);
 
 // Makes memory, and what an acquire of it gives, those of a store; or keeps them in one.
 void store_put_in_memory(const Store *store, CheckedBlock *block, MemoryTarget target);

@@ -75,8 +75,8 @@ bool overtaking_can_differ(const Step *step, const StoreHistory *history, unsign
 {
     for (unsigned i = index + 1; i < history->count; i++) {
         const Store *later = history->stores[i];
-        bool is_followed = (uintptr_t)table_get(&last_stores, later->writer.actor, later->writer.lane) >
-                           later->serial;
+        bool is_followed =
+            (uintptr_t)table_get(&last_stores, later->writer.actor, later->writer.lane) > later->serial;
         if ((is_followed || step_launch(step)->kernel->has_unordered_signal) && !commutes_with(step, later))
             return true;
     }

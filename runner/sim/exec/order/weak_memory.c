@@ -127,7 +127,7 @@ static bool must_take_newest(const Step *step, unsigned lane, const StoreHistory
 {
     return step_launch(step)->checked->in_toolkit || site_is_in_collective(step_site(step)) ||
            (!weak.is_exact &&
-            history_was_read_at(history, moment_now(step->warp->checked, lane), step_site(step)));
+            history_owes_newest(history, moment_now(step->warp->checked, lane), step_site(step)));
 }
 
 static StoreChoices find_choices(const Step *step, unsigned lane, const StoreHistory *history,
@@ -175,14 +175,17 @@ static unsigned last_store_in_scope(const Step *step, const StoreHistory *histor
     return index;
 }
 
-static unsigned choose_store(const Step *step, const StoreChoices *choices, uint32_t asked)
+static unsigned choose_store(const Step *step, const StoreHistory *history, const StoreChoices *choices,
+                             uint32_t asked)
 {
-    uint32_t answer =
-        schedule_choose(step->in->op == OP_STORE ? CHOICE_STORE_BEFORE : CHOICE_STORE_READ,
-                        (Candidates){.count = choices->count,
-                                     .usual = asked < choices->count ? asked : choices->count - 1,
-                                     .made_by = choices->made_by,
- .is_first_access = !(step->warp->has_accessed_strongly & step->lanes)});
+    const Store *oldest = history->stores[choices->indexes[choices->count - 1]];
+    uint32_t answer = schedule_choose(
+        step->in->op == OP_STORE ? CHOICE_STORE_BEFORE : CHOICE_STORE_READ,
+        (Candidates){.count = choices->count,
+                     .usual = asked < choices->count ? asked : choices->count - 1,
+                     .made_by = choices->made_by,
+                     .is_first_access = !(step->warp->has_accessed_strongly & step->lanes),
+                     .oldest_was_read = choices->count > 1 && store_was_read_at(oldest, step_site(step))});
     if (answer == ANSWER_ABANDON)
         step_launch(step)->is_abandoned = true;
     return choices->indexes[answer == ANSWER_ABANDON ? 0 : answer];
@@ -212,7 +215,8 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     bool overwrites = asked == OPTION_OLDEST && step->in->op == OP_ATOMIC &&
                       !alu_atomic_is_compare_and_swap(step->in) &&
                       last_store_in_scope(step, history) + 1 < history->count;
-    unsigned index = overwrites ? last_store_in_scope(step, history) : choose_store(step, &choices, asked);
+    unsigned index =
+        overwrites ? last_store_in_scope(step, history) : choose_store(step, history, &choices, asked);
     const Store *source = history->stores[index], *newest = history->stores[history->count - 1];
     StoreUse use = overwrites ? USE_WRITES : use_of(step, lane, history, index);
     weak.last = (WeakAccess){.wrote = use != USE_READS,
@@ -229,7 +233,7 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
         device.changes += !weak.is_exact;
     }
     step_log_reading(step, lane, target);
-    StoreReader reader = {moment_now(warp, lane), step_site(step)};
+    StoreReader reader = {moment_now(warp, lane), step_site(step), weak.last.is_stale};
     execute(step);
     Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
     if (use == USE_OVERTAKES)

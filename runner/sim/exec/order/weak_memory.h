@@ -4,8 +4,8 @@
 #pragma once
 #include "sim/exec/order/target.h"
 
-// Once on, it holds for every launch, since launches may overlap. Unless it is `exact`, a thread that reads
-// again at the same line sees the newest store, so that a spin ends; and it turns itself off in a long run.
+// Once on, it holds for every launch, since launches may overlap. Unless it is `exact`, no thread makes two
+// stale reads in a row at one line, so that a spin ends; and it turns itself off in a long run.
 void weak_memory_start(bool exact);
 void weak_memory_note_block_start(const Launch *launch);
 void weak_memory_stop(void);

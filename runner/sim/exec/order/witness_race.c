@@ -43,7 +43,7 @@ static const char *action_of(const LoggedStep *step)
 {
     return !touches_element(step) ? NULL
            : step->op == OP_LOAD  ? "read"
-           : only_writes(step) ? "write"
+           : only_writes(step)    ? "write"
                                   : "atomic";
 }
 
@@ -141,10 +141,9 @@ static void report_steps(void)
                      *second = step_log_at(players[!is_swapped].racing_step);
     const LoggedStep *reader = first->op == OP_LOAD || only_writes(second) ? first : second;
     char *summary = summary_of(first, second);
-    report_set("steps",
-               json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped, "summary",
-                         text_json(summary), "steps", steps_json(first->read), "read",
-                         only_writes(reader) ? NULL : reader->read, "final", value_after(second)));
+    report_set("steps", json_pack("{sb si so so ss* ss}", "reached", !cast->gave_up, "first", is_swapped,
+                                  "summary", text_json(summary), "steps", steps_json(first->read), "read",
+                                  only_writes(reader) ? NULL : reader->read, "final", value_after(second)));
     free(summary);
 }
 

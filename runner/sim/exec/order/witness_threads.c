@@ -114,7 +114,8 @@ static char *spell_interleaving(const Story *story)
             to++;
         for (size_t at = from + 1; to < story->count && at < to; at++) {
             const LoggedStep *between = step_log_at(story->order[at]), *after = step_log_at(story->order[to]);
-            if (!step_log_changes_value(between) || between->location != after->location || !after->access.wrote)
+            if (!step_log_changes_value(between) || between->location != after->location ||
+                !after->access.wrote)
                 continue;
             if (line_of(before) == line_of(after))
                 return sim_format(

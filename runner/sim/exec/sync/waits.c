@@ -89,7 +89,7 @@ static void on_mbarrier(const MbarrierEvent *event)
     if (!event->arrives && !event->completes)
         note_poll(event->source.warp, event->source.lanes & -event->source.lanes,
                   &(PolledWord){event->allocation, event->offset, .site = event->source.site,
-                               .size = sizeof(uint64_t), .is_mbarrier = !event->test_succeeds});
+                                .size = sizeof(uint64_t), .is_mbarrier = !event->test_succeeds});
 }
 
 const Observer WAIT_RECORDER = {.access = on_access, .mbarrier = on_mbarrier};
