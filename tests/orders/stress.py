@@ -17,13 +17,13 @@ def interleavings(program):
 
     def walk(places, lasts, memory, seen):
         if all(place == len(thread) for place, thread in zip(places, threads)):
-            yield tuple(seen.get(op, -1) for op in program.operations if op.reads) + tuple(memory)
+            yield tuple(seen.get(op, -1) for op in program.operations if op.has_result) + tuple(memory)
         for t, thread in enumerate(threads):
             for op in thread[places[t]:places[t] + 1]:
                 after, now, read = list(memory), list(lasts), dict(seen)
                 if op.kind != "fence" and op.only_if in (None, lasts[t]):
                     old = memory[op.location]
-                    if op.reads:
+                    if op.has_result:
                         read[op] = now[t] = old
                     if op.kind != "ld" and (op.kind != "cas" or old == op.expected):
                         after[op.location] = op.value + (old if op.kind == "add" else 0)
@@ -34,13 +34,14 @@ def interleavings(program):
 
 def spell(program):
     return " | ".join(
-        "; ".join(f"{op.kind}.{op.order}.{op.scope} {'xyz '[op.location]}".strip()
+        "; ".join(f"{'blind ' * op.is_blind}{op.kind}.{op.order}.{op.scope} {'xyz '[op.location]}".strip()
                   for op in program.operations if op.thread == thread) + f" (block {block})"
         for thread, block in enumerate(program.blocks))
 
 
 def main():
-    programs = [litmus.generate(seed) for seed in range(int(sys.argv[1]) if sys.argv[1:] else 300)]
+    seeds = range(int(sys.argv[1]) if sys.argv[1:] else 300)
+    programs = [litmus.generate(seed, litmus.BLIND_SHAPES if seed % 4 == 2 else None) for seed in seeds]
     with tempfile.TemporaryDirectory() as folder:
         source = litmus.source(programs, Path(__file__).with_name("litmus_stress.cu").read_text())
         Path(folder, "stress.cu").write_text(source)
