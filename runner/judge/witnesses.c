@@ -14,6 +14,19 @@ static bool may_depend_on_order(const Verdict *verdict, const Finding *finding)
                                          (verdict->schedules > 1 || !witness_needs_right_order(finding))));
 }
 
+// A numbered schedule can show the harm in a launch that is too large for a witness.
+static void drop_if_contradicted(const Verdict *verdict, Finding *finding)
+{
+    if (g_strcmp0(json_text_at(finding->witness, "outcome"), "none") != 0)
+        return;
+    for (size_t i = 0; i < verdict->findings.count; i++) {
+        const Finding *other = verdict->findings.items[i];
+        if (other->kind == KIND_WRONG_RESULT && other->consequence_of != NO_ROOT &&
+            verdict->findings.items[other->consequence_of] == finding)
+            g_clear_pointer(&finding->witness, json_decref);
+    }
+}
+
 bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict, GError **error)
 {
     g_autoptr(GPtrArray) wanted = g_ptr_array_new();
@@ -31,6 +44,8 @@ bool judge_find_witnesses(Judge *judge, const Attempt *attempt, Verdict *verdict
         return false;
     for (size_t i = 0; program.executable && i < wanted->len; i++)
         witness_find(job, &program, wanted->pdata[i]);
+    if (wanted->len == 1)
+        drop_if_contradicted(verdict, wanted->pdata[0]);
     return !g_cancellable_set_error_if_cancelled(attempt->cancellable, error);
 }
 

@@ -152,7 +152,7 @@ def possible_values(litmus, location):
 
 
 def outcomes(litmus, load_buffering=False):
-    """Tuples of the result of each operation that has one (-1 if it did not run), and then each location's final value."""
+    """Tuples of each result (-1 if its operation did not run), and then each location's final value."""
     values = [possible_values(litmus, location) for location in range(litmus.locations)]
     threads = [[op for op in litmus.operations if op.thread == t] for t in range(len(litmus.blocks))]
     found = set()

@@ -10,6 +10,7 @@ ORDERS = {
     "st": ["relaxed", "relaxed", "release"],
     "fence": ["acq_rel", "sc", "sc"],
 }
+UPDATES = {"R": ["cas"], "W": ["exch"], "U": ["exch", "add", "cas"], "B": ["add", "add", "exch"]}
 UPDATE_ORDERS = ["relaxed", "relaxed", "acquire", "release", "acq_rel"]
 # Each thread's accesses, as kind and location. Random programs are seldom interesting, so half follow these.
 SHAPES = [
@@ -22,7 +23,8 @@ SHAPES = [
 BLIND_SHAPES = [
     ["Bx Wy", "Ry Wx"], ["Bx Wy", "Ry Ux"], ["Bx By", "Uy Ux"], ["Bx Wy", "Ry Bx Rx"], ["Bx Wy", "Ry Wx Rx"],
     ["Bx Uy", "Bx Uy Ux"], ["Bx Wy", "Ry Wz", "Rz Ux"], ["Bx Wy", "Bx", "Ry Ux"], ["Bx Ry", "By Ux"],
-    ["Bx By", "By Bx"], ["Bx Wy", "Ry Wx", "Rx Rx"], ["Bx Wy", "Wz Ry Wx", "Rx Rz"],
+    ["Bx By", "By Bx"], ["Ux By", "By Ux"], ["Rx By Rz", "Wz By Wx"], ["Rx By", "By Wx", "Ry"],
+    ["Bx Wy", "Ry Wx", "Rx Rx"], ["Bx Wy", "Wz Ry Wx", "Rx Rz"],
 ]
 
 
@@ -35,7 +37,7 @@ def random_shape(draw):
 def access(draw, thread, word, value):
     kind = {"R": "ld", "W": "st"}.get(word[0])
     if not kind or draw.random() < 0.15:
-        kind = draw.choice({"R": ["cas"], "W": ["exch"], "U": ["exch", "add", "cas"], "B": ["add", "add", "exch"]}[word[0]])
+        kind = draw.choice(UPDATES[word[0]])
     return Operation(thread, kind, draw.choice(ORDERS.get(kind, UPDATE_ORDERS)), "gpu", "xyz".index(word[1]),
                      16 << value if kind == "add" else value, draw.choice([0, 0, 1, 2]), is_blind=word[0] == "B")
 

@@ -284,12 +284,11 @@ SCENARIO(spin_on_an_exchange_sees_the_unlock, "clean")
 // The last block reads and clears the sum in one exchange, which another block's addition may follow.
 __global__ void collect_sum(bool fences)
 {
-    if (threadIdx.x)
-        return;
     atomicAdd(&words[1], 3);
     if (fences)
         __threadfence();
-    if (atomicAdd(&words[0], 1) == gridDim.x - 1) {
+    __syncthreads();
+    if (threadIdx.x == 0 && atomicAdd(&words[0], 1) == gridDim.x - 1) {
         __threadfence();
         words[2] = atomicExch(&words[1], 0);
     }
@@ -301,10 +300,52 @@ SCENARIO_AND_FIX(exchange_overtakes_a_blind_addition, "wrong-result")
     REQUIRE(word(2) == 9 && word(1) == 0);
 }
 
-SCENARIO_AND_FIX(exchange_overtakes_in_a_large_grid, "wrong-result")
+SCENARIO_AND_FIX(exchange_overtakes_in_a_large_grid, "wrong-result/depends-on-order")
 {
     collect_sum<<<32, 128>>>(fixed);
-    REQUIRE(word(2) == 96);
+    REQUIRE(word(2) == 32 * 128 * 3);
+}
+
+__global__ void take_tickets()
+{
+    while (atomicAdd(&words[0], 1) < 2)
+        atomicAdd(&words[1], 1);
+}
+
+SCENARIO(exhaustive_with_a_tally, "clean")
+{
+    take_tickets<<<2, 1>>>();
+    REQUIRE(word(1) == 2);
+}
+
+__global__ void clear_and_count()
+{
+    if (blockIdx.x == 0)
+        atomicExch(&words[0], 0);
+    atomicAdd(&words[0], 1);
+}
+
+SCENARIO(late_clearing, "wrong-result")
+{
+    clear_and_count<<<2, 1>>>();
+    REQUIRE(word(0) == 2);
+}
+
+__global__ void trust_a_relaxed_flag()
+{
+    if (blockIdx.x == 0) {
+        store(&words[1], 1);
+        __threadfence();
+        store(&words[0], 1);
+    } else if (load(&words[0])) {
+        assert(load(&words[1]));
+    }
+}
+
+SCENARIO(stale_value_trips_an_assertion, "crash")
+{
+    trust_a_relaxed_flag<<<2, 1>>>();
+    word(0);
 }
 
 using Word = cuda::atomic_ref<int, cuda::thread_scope_device>;

@@ -30,6 +30,14 @@ def test_scenarios(warpbook):
     assert re.search(r"read `words\[\d\]` = 0, although .* had stored 1", witness["summary"])
     assert len(witness["steps"]) == len(witness["right"]) == 4
 
+    def witness_of(name):
+        return scenario.check(warpbook, PROGRAM, name)["findings"][0]["witness"]
+
+    changes = [re.findall(r"\d+", step["text"])[1:] for step in witness_of("late_clearing")["steps"]]
+    assert changes == [["0", "1"], ["1", "0"], ["0", "1"]]
+    crash = witness_of("stale_value_trips_an_assertion")
+    assert "ran a fence" in [step["text"] for step in crash["steps"]] and crash["right"]
+
 
 def test_a_race_has_a_wrong_order_beside_a_right_one(warpbook, repo):
     def witness(exercise, chapter):

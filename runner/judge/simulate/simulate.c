@@ -28,7 +28,7 @@ typedef struct {
     size_t case_count;
     CaseProgress *progress; // for each case
     FindingList *findings, *missed_goals;
-    bool cut_short;
+    bool cut_short, has_right_run;
 
     // The runs that are known to be needed. They are read in order, however they were run.
     GArray *runs;
@@ -71,6 +71,7 @@ static void absorb(Simulation *simulation, const SimulatorRun *run)
     if (run->schedule < SCHEDULES_WITH_GOALS)
         finding_list_merge(simulation->missed_goals, &run->missed_goals);
     verdict->results_right &= run->right;
+    simulation->has_right_run |= run->right;
     verdict->schedules = MAX(verdict->schedules, run->schedule + 1);
     if (run->schedule == 0)
         add_output(verdict, simulation->program, run);
@@ -201,6 +202,18 @@ static bool try_repeated_calls(Simulation *simulation, GError **error)
     return true;
 }
 
+// A program has one case, so only the order can differ between its runs.
+static void blame_order(const Simulation *simulation)
+{
+    FindingList *findings = simulation->findings;
+    if (simulation->program->subject->attempt->exercise || !simulation->has_right_run ||
+        finding_list_has_error(findings, ALL_KINDS & ~KIND_BIT(KIND_WRONG_RESULT)))
+        return;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i]->kind == KIND_WRONG_RESULT)
+            finding_set_cause(findings->items[i], (Cause){.id = CAUSE_DEPENDS_ON_ORDER});
+}
+
 bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **error)
 {
     size_t case_count = program->subject->case_count;
@@ -221,6 +234,7 @@ bool simulate(Job *job, const BuiltProgram *program, Verdict *verdict, GError **
     }
     if (untroubled && !finding_list_has_error(&findings, ALL_KINDS))
         untroubled = explore_cases(&simulation, error);
+    blame_order(&simulation);
     if (untroubled && program->subject->seeds > 0 && !finding_list_has_error(&findings, ALL_KINDS) &&
         missed_goals.count == 0)
         untroubled = try_repeated_calls(&simulation, error);

@@ -36,7 +36,7 @@ static json_t *witness_json(const WitnessSearch *search)
                           ? json_sprintf("In case \"%s\", this race changed the result in no order that was "
                                          "tried. CUDA still does not guarantee the result.",
                                          search->right.case_name)
-                          : json_string("The program exited with status 0 in every order that was tried. Its "
+                          : json_string("This race changed the exit status in no order that was tried. The "
                                         "output was not compared.");
     return json_pack("{ss so s[] so}", "outcome", OUTCOMES[HARM_NONE], "summary", summary, "steps", "right",
                      steps_json(&search->right));

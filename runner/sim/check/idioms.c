@@ -179,9 +179,8 @@ void idiom_describe(Finding *note, CauseId idiom, const Race *race)
          "value only costs one more try.",
          {"reads a first guess", "changes it"}},
         {CAUSE_VOLATILE_FLAG,
-         "A volatile variable serves as a flag. That works for this variable, and orders other data only "
-         "with a "
-         "fence on both sides.",
+         "A volatile variable is used like a relaxed atomic. It orders other data only with a fence on both "
+         "sides.",
          {"reads the flag", "sets the flag"}},
         {CAUSE_FENCE_BEYOND_BARRIER,
          "These accesses are ordered by fences that a barrier separates from their signal.",

@@ -10,8 +10,9 @@ typedef struct {
     Moment moment;
     uint64_t location;
     bool reads, writes;
-    bool is_waited_for; // the read ends a loop, so all that its thread does later depends on it
-    uint32_t source;    // the move that made the store which it read; 0 for none
+    bool is_waited_for;              // the read ends a loop, so all that its thread does later depends on it
+    const Instruction *accumulation; // if it is an update that releases nothing, and whose result is ignored
+    uint32_t source;                 // the move that made the store which it read; 0 for none
     uint32_t move;
 } ChainAccess;
 

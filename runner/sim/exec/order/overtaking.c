@@ -16,6 +16,8 @@ void overtaking_note_store(Store *store, const Step *step, unsigned lane)
     if (!store->is_blind || alu_atomic_is_compare_and_swap(in) || store->defined != size_mask(in->size))
         return;
     Store **place = &pending[updates_made++ % MOST_PENDING];
+    for (size_t i = 0; *place && i < MOST_PENDING; i++)
+        place = pending[i] ? place : &pending[i];
     if (*place)
         (*place)->update = NULL;
     *place = store;

@@ -42,6 +42,7 @@ static struct {
     LIST(Answered) answers, kept; // of this attempt, and of the first that went well
     size_t replayed;
     bool has_kept;
+    char *kept_script;
 
     uint64_t work_spent, outcomes_given, main_line; // in the whole run
 } search;
@@ -137,6 +138,10 @@ static void give_last_script(void)
         search.summary.is_complete = false;
         coverage_note_search(search.summary);
         coverage_add_alternative(trace_text(trace_length()), true);
+        // A witness shows this one beside it.
+        if (search.kept_script)
+            coverage_add_alternative(search.kept_script, false);
+        search.kept_script = NULL;
     } else {
         coverage_add_alternative(trace_text(search.main_line), false);
     }
@@ -167,6 +172,7 @@ static void note_outcome(void)
         return;
     }
     search.has_kept = true;
+    search.kept_script = trace_text(trace_length());
     for (size_t i = 0; i < search.answers.count; i++)
         *LIST_ADD(search.kept) = search.answers.items[i];
 }
@@ -235,6 +241,8 @@ static void forget_launches(void)
     table_free(&search.outcomes, keep_value);
     search.outcomes = (Table){0};
     search.kept.count = search.replayed = 0;
+    free(search.kept_script);
+    search.kept_script = NULL;
     search.has_kept = search.is_in_attempt = false;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/exec/order/step_log.h"
 
+#include "sim/alu/alu.h"
 #include "sim/exec/order/director.h"
 #include "sim/exec/order/stepping.h"
 #include "sim/exec/scheduling.h"
@@ -98,6 +99,7 @@ void step_log_reading(const Step *step, unsigned lane, MemoryTarget target)
     if (!is_access_logged(step, lane, target))
         return;
     LoggedStep *logged = add_access(step->warp, lane, step_site(step), step->in->op, target);
+    logged->is_exchange = step->in->op == OP_ATOMIC && alu_atomic_is_exchange(step->in);
     memcpy(logged->newest, newest, sizeof newest);
 }
 
@@ -108,6 +110,19 @@ void step_log_after(const Step *step, unsigned lane, MemoryTarget target, const 
     LoggedStep *logged = &steps.items[steps.count - 1];
     logged->access = *access;
     step_log_spell_value(target, logged->written);
+}
+
+void step_log_revise(const Step *step, MemoryTarget target, double rank, const char read[VALUE_TEXT])
+{
+    uint64_t location = target_location(target, &step->warp->block->checked);
+    for (size_t i = steps.count; i--;) {
+        LoggedStep *logged = &steps.items[i];
+        if (logged->location == location && logged->access.wrote && logged->access.rank == rank) {
+            memcpy(logged->read, read, VALUE_TEXT);
+            step_log_spell_value(target, logged->written);
+            return;
+        }
+    }
 }
 
 void step_log_whole(const Warp *warp, unsigned lane, SiteId site, Opcode op, bool wrote, MemoryTarget target)
@@ -150,6 +165,10 @@ static char *words_of(const LoggedStep *step, bool is_stale)
         return sim_format("wrote %s = %s%s", step->element, step->written,
                           is_stale ? ", which takes effect before an earlier write" : "");
     case OP_ATOMIC:
+        if (!step_log_changes_value(step) && step->is_exchange)
+            return sim_format("atomically wrote %s = %s, the value that it had", step->element, step->read);
+        if (step->access.wrote && !strcmp(step->written, "undefined"))
+            return sim_format("atomically updated %s, whose value is undefined", step->element);
         if (!step_log_changes_value(step))
             return sim_format("atomically read %s = %s%s", step->element, step->read, old);
         return sim_format("atomically changed %s from %s to %s%s", step->element, step->read, step->written,

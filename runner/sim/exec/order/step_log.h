@@ -23,6 +23,7 @@ typedef struct {
     WeakAccess access;
     char element[ELEMENT_TEXT];
     char newest[VALUE_TEXT], read[VALUE_TEXT], written[VALUE_TEXT];
+    bool is_exchange;
 } LoggedStep;
 
 // Around a lane's access: before a stale store is put in memory, just before the access, and just after it.
@@ -42,6 +43,9 @@ const LoggedStep *step_log_at(size_t index);
 uint64_t step_log_thread(const Warp *warp, unsigned lane);
 void step_log_spell_value(MemoryTarget target, char text[VALUE_TEXT]);
 void step_log_spell_element(MemoryTarget target, char text[ELEMENT_TEXT]);
+
+// The update with this rank has been computed again: it read `read`, and wrote what memory now holds.
+void step_log_revise(const Step *step, MemoryTarget target, double rank, const char read[VALUE_TEXT]);
 
 bool step_log_changes_value(const LoggedStep *step);
 // What an access did to its element, in the past tense.

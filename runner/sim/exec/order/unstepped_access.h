@@ -3,4 +3,4 @@
 #pragma once
 #include "sim/exec/order/cast.h"
 
-void unstepped_accesses_follow(Cast *cast);
+void unstepped_accesses_follow(Cast *followed);

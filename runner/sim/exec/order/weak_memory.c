@@ -193,6 +193,9 @@ static unsigned choose_store(const Step *step, const StoreHistory *history, cons
 
 static void note_chain(const Step *step, Moment moment, MemoryTarget target)
 {
+    const Instruction *in = step->in;
+    bool accumulates = in->op == OP_ATOMIC && !site_flow(step_site(step)) && !alu_atomic_is_exchange(in) &&
+                       !alu_atomic_is_compare_and_swap(in) && !step_may_release(step, moment.lane);
     load_buffering_note(&(ChainAccess){.warp = step->warp->checked,
                                        .lane = moment.lane,
                                        .moment = moment,
@@ -200,8 +203,23 @@ static void note_chain(const Step *step, Moment moment, MemoryTarget target)
                                        .reads = step->in->op != OP_STORE,
                                        .writes = weak.last.wrote,
                                        .is_waited_for = site_flow(step_site(step)) & FLOW_LOOP_EXIT,
+                                       .accumulation = accumulates ? in : NULL,
                                        .source = weak.last.source,
                                        .move = weak.move_count});
+}
+
+// The updates that `store` has overtaken were logged with the values that they had at first.
+static void revise_logged_updates(const Step *step, const StoreHistory *history, unsigned index,
+                                  const Store *store)
+{
+    CheckedBlock *block = &step->warp->block->checked;
+    for (unsigned i = index + 1; step_log_count() && i < history->count; i++) {
+        char read[VALUE_TEXT];
+        step_log_spell_value(history->target, read);
+        store_put_in_memory(history->stores[i], block, history->target);
+        step_log_revise(step, history->target, history->stores[i]->rank, read);
+    }
+    store_put_in_memory(store, block, history->target);
 }
 
 // The instruction itself runs as it always does, on memory that holds the chosen store for that moment.
@@ -236,8 +254,10 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     StoreReader reader = {moment_now(warp, lane), step_site(step), weak.last.is_stale};
     execute(step);
     Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
-    if (use == USE_OVERTAKES)
+    if (use == USE_OVERTAKES) {
         overtaking_redo(history, index, store, &present);
+        revise_logged_updates(step, history, index, store);
+    }
     if (store)
         overtaking_note_store(store, step, lane);
     history_add(history, overwrites ? history->count - 1 : index, &reader, store, fences);
@@ -312,6 +332,8 @@ void weak_memory_fence(const Step *step)
         coverage_note(MATTERS_UNEXPLORED);
     CheckedWarp *warp = step->warp->checked;
     Moment moment = moment_now(warp, 0);
+    EACH_LANE (lane, step_launch(step)->mode == MODE_DIRECTED ? 0 : step->lanes)
+        step_log_other(step, lane);
     exec_fence(step);
     EACH_LANE (lane, step->lanes) {
         moment.lane = lane;

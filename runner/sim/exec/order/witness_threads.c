@@ -110,9 +110,10 @@ static char *spell_interleaving(const Story *story)
     for (size_t from = 0; from < story->count; from++) {
         const LoggedStep *before = step_log_at(story->order[from]);
         size_t to = from + 1;
-        while (to < story->count && !by_same_thread(step_log_at(story->order[to]), before))
+        while (to < story->count && (!by_same_thread(step_log_at(story->order[to]), before) ||
+                                     step_log_at(story->order[to])->op == OP_FENCE))
             to++;
-        for (size_t at = from + 1; to < story->count && at < to; at++) {
+        for (size_t at = from + 1; before->op != OP_FENCE && to < story->count && at < to; at++) {
             const LoggedStep *between = step_log_at(story->order[at]), *after = step_log_at(story->order[to]);
             if (!step_log_changes_value(between) || between->location != after->location ||
                 !after->access.wrote)
