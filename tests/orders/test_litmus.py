@@ -13,6 +13,8 @@ FIRST_SEED, COUNT = map(int, os.environ.get("WARPBOOK_LITMUS", "0,40").split(","
 SEEDS = range(FIRST_SEED, FIRST_SEED + COUNT)
 # A block's fence must come before a device's; and a read must wait for a store that is made after it is tried.
 HARD_SEEDS = [141, 177, 392]
+# A stale read must not acquire what its own block released later.
+HARD_BLIND_SEEDS = [402]
 MAIN = Path(__file__).with_name("litmus_once.cu").read_text()
 
 
@@ -60,9 +62,10 @@ def test_outcomes_equal_those_of_the_axioms(warpbook, tmp_path):
 
 
 def test_a_write_overtakes_a_blind_update_only_where_the_axioms_allow(warpbook, tmp_path):
-    programs = [litmus.generate(seed, litmus.BLIND_SHAPES) for seed in SEEDS]
+    seeds = sorted({*SEEDS, *HARD_BLIND_SEEDS})
+    programs = [litmus.generate(seed, litmus.BLIND_SHAPES) for seed in seeds]
     differences, overtaken = [], 0
-    for seed, program, (reached, is_exhaustive) in zip(SEEDS, programs, explore(warpbook, tmp_path, programs)):
+    for seed, program, (reached, is_exhaustive) in zip(seeds, programs, explore(warpbook, tmp_path, programs)):
         in_order, allowed = axioms.outcomes(program), axioms.outcomes(program, load_buffering=True)
         needed = allowed if is_exhaustive else in_order
         overtaken += bool(reached - in_order)

@@ -23,5 +23,7 @@ bool lane_has_release_fence(const CheckedWarp *warp, unsigned lane);
 typedef struct ReleaseSnapshot ReleaseSnapshot;
 ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address); // NULL if nothing was released there
 void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot);
+// Only the part that is kept for the block and its cluster, if the snapshot was taken there.
+void release_restore_nearby(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot);
 void release_snapshot_join(ReleaseSnapshot **snapshot, const ReleaseSnapshot *other);
 void release_snapshot_free(ReleaseSnapshot *snapshot);

@@ -140,6 +140,23 @@ ReleaseSnapshot *release_save(CheckedBlock *block, uint64_t address)
     return snapshot;
 }
 
+void release_restore_nearby(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot)
+{
+    if (!snapshot)
+        return;
+    if (snapshot->block == block->first_actor) {
+        BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
+        clock_assign(&own->clock, snapshot->own.clock);
+        own->sequence = snapshot->own.sequence;
+    }
+    BlockRelease *shared = find_entry(&block->cluster->releases, address, KEY_BLOCK_RELEASE,
+                                      snapshot->in_cluster ? sizeof *shared : 0);
+    if (shared && scope_between(block->launch, block->first_actor, snapshot->block) <= SCOPE_CLUSTER) {
+        clock_assign(&shared->clock, snapshot->in_cluster);
+        shared->sequence = snapshot->location.sequence;
+    }
+}
+
 void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapshot *snapshot)
 {
     Location *location = find_location(block, address, snapshot);
@@ -150,18 +167,7 @@ void release_restore(CheckedBlock *block, uint64_t address, const ReleaseSnapsho
     *location = snapshot ? snapshot->location : (Location){.sequence = ++sequences};
     clock_keep(location->device);
     clock_keep(location->system);
-    if (snapshot && snapshot->block == block->first_actor) {
-        BlockRelease *own = find_entry(&block->releases, address, KEY_BLOCK_RELEASE, sizeof *own);
-        clock_assign(&own->clock, snapshot->own.clock);
-        own->sequence = snapshot->own.sequence;
-    }
-    if (snapshot && snapshot->in_cluster &&
-        scope_between(block->launch, block->first_actor, snapshot->block) <= SCOPE_CLUSTER) {
-        BlockRelease *shared =
-            find_entry(&block->cluster->releases, address, KEY_BLOCK_RELEASE, sizeof *shared);
-        clock_assign(&shared->clock, snapshot->in_cluster);
-        shared->sequence = location->sequence;
-    }
+    release_restore_nearby(block, address, snapshot);
 }
 
 static Clock *released_in_block(const ReleaseSnapshot *snapshot)

@@ -48,6 +48,7 @@ static void forget_oldest(StoreHistory *history, unsigned how_many)
         history->before_forgotten |= store->before_write | store->before_reads;
         overtaking_forget_store(store);
         release_snapshot_free(store->released);
+        release_snapshot_free(store->released_before);
         free(store->readers.items);
         free(store);
     }
@@ -77,6 +78,18 @@ StoreHistory *history_of(CheckedBlock *block, MemoryTarget target)
     forget_oldest(history, history->count);
     history->stores[history->count++] = first;
     return history;
+}
+
+void history_rewind(const StoreHistory *history, unsigned index, CheckedBlock *block)
+{
+    for (unsigned later = history->count; --later > index;)
+        release_restore_nearby(block, address_of(history->target), history->stores[later]->released_before);
+    store_put_in_memory(history->stores[index], block, history->target);
+}
+
+ReleaseSnapshot *history_save_releases(const StoreHistory *history, CheckedBlock *block)
+{
+    return release_save(block, address_of(history->target));
 }
 
 bool store_write_is_known(const Store *store, CheckedWarp *warp, unsigned lane)

@@ -16,6 +16,7 @@ typedef struct {
     uint64_t bits, defined;
     Origin origins[2];
     ReleaseSnapshot *released;
+    ReleaseSnapshot *released_before; // if it may release
     Moment writer;
     SiteId site;
     uint32_t made_by; // how many moves had been made once it was there
@@ -45,6 +46,10 @@ StoreHistory *history_of(CheckedBlock *block, MemoryTarget target);
 // The index of the oldest store that the lane may read or follow: none that it knows of is newer.
 unsigned history_oldest_visible(const StoreHistory *history, CheckedWarp *warp, unsigned lane,
                                 FenceSet fences);
+
+// Makes memory that of store `index`, without what the block has released at later ones.
+void history_rewind(const StoreHistory *history, unsigned index, CheckedBlock *block);
+ReleaseSnapshot *history_save_releases(const StoreHistory *history, CheckedBlock *block);
 
 bool store_write_is_known(const Store *store, CheckedWarp *warp, unsigned lane);
 bool store_was_read_at(const Store *store, SiteId site);

@@ -149,10 +149,12 @@ static StoreChoices find_choices(const Step *step, unsigned lane, const StoreHis
     return choices;
 }
 
-static Store *new_store(const Step *step, Moment moment, MemoryTarget target)
+static Store *new_store(const Step *step, Moment moment, MemoryTarget target,
+                        ReleaseSnapshot *released_before)
 {
     Store *store = sim_zeroed(sizeof *store);
     store_take_from_memory(store, &step->warp->block->checked, target);
+    store->released_before = released_before;
     store->writer = moment;
     store->site = step_site(step);
     store->made_by = weak.move_count;
@@ -246,14 +248,16 @@ static void access_with_history(const Step *step, unsigned lane, MemoryTarget ta
     step_log_before(step, lane, target);
     if (weak.last.is_stale) {
         store_take_from_memory(&present, warp->block, target);
-        store_put_in_memory(source, warp->block, target);
+        history_rewind(history, index, warp->block);
         // The thread has yet to see the newest value, so a spin on this one is no deadlock.
         device.changes += !weak.is_exact;
     }
     step_log_reading(step, lane, target);
     StoreReader reader = {moment_now(warp, lane), step_site(step), weak.last.is_stale};
+    ReleaseSnapshot *before =
+        weak.last.wrote && step_may_release(step, lane) ? history_save_releases(history, warp->block) : NULL;
     execute(step);
-    Store *store = weak.last.wrote ? new_store(step, reader.moment, target) : NULL;
+    Store *store = weak.last.wrote ? new_store(step, reader.moment, target, before) : NULL;
     if (use == USE_OVERTAKES) {
         overtaking_redo(history, index, store, &present);
         revise_logged_updates(step, history, index, store);
