@@ -33,12 +33,14 @@ static void note_headers(const Toolchain *toolchain, const Unit *unit, const cha
 }
 
 // Preprocessing again for each GPU takes time, so it is done only for a file that can name a macro of the
-// compiler's. An answer might also put such a name together from pieces.
+// compiler's. An answer might also put such a name together from pieces; the `_` of an mbarrier instruction
+// is not one.
 static bool lines_may_vary(const Unit *unit)
 {
     static const char names_architecture[] = "__CUDA_ARCH|_PTX_ARCH|\\bNV_(IF|DISPATCH)_";
-    static const char names_reserved[] =
-        "\\b_+\\b|\\b_(?!_(FILE|LINE|VA_ARGS)__)\\w*[A-Z]|__has_|ARCH|\\bNV_|##|%:|\\w\\\\\\s*\\n\\w";
+    static const char names_reserved[] = "\\.b64 _, "
+                                         "\\[%(*SKIP)(*FAIL)|\\b_+\\b|\\b_(?!_(FILE|LINE|VA_ARGS)__)\\w*[A-Z]"
+                                         "|__has_|ARCH|\\bNV_|##|%:|\\w\\\\\\s*\\n\\w";
     if (g_regex_match_simple(unit->file->is_graded ? names_reserved : names_architecture, unit->file->code,
                              G_REGEX_RAW, 0))
         return true;

@@ -189,6 +189,7 @@ struct Launch {
     uint64_t clock_reads, instructions;
 
     bool has_strong_access, order_matters;
+    bool may_read_stale;      // it has a strong access to something other than an mbarrier
     bool has_several_signals; // its threads may learn of each other in more than one way
     Watch first_strong_location;
     const Instruction *last_update;

@@ -9,7 +9,8 @@
 
 enum {
     BOTH_ENDS = SCHEDULE_REVERSED + 1,
-    RANDOM_TOO = SCHEDULE_STALE,
+    RANDOM_TOO = SCHEDULE_RANDOM + 1,
+    ALL_INTERLEAVED = SCHEDULE_STALE,
     WEAK_TOO = SCHEDULE_WEAK_RANDOM,
     MANY = WEAK_TOO + 6,
     MOST_HOST_ALTERNATIVES = 64,
@@ -23,15 +24,16 @@ static const struct {
 } REASONS[] = {
     [MATTERS_STRONG_ACCESS] = {RANDOM_TOO, WEAK_TOO, .is_searched = true},
     [MATTERS_WAIT_LOOP] = {RANDOM_TOO, MANY, .is_searched = true},
+    [MATTERS_STRONG_READ] = {ALL_INTERLEAVED, ALL_INTERLEAVED, .is_searched = true},
     [MATTERS_STALE_VALUE] = {WEAK_TOO, MANY, .is_searched = true},
-    [MATTERS_BARRIER_ARRIVAL] = {BOTH_ENDS, RANDOM_TOO, .is_searched = true},
+    [MATTERS_BARRIER_ARRIVAL] = {BOTH_ENDS, ALL_INTERLEAVED, .is_searched = true},
     [MATTERS_WARP_SPLIT] = {1, 1, .is_searched = false},
     [MATTERS_OVERLAP] = {WEAK_TOO, MANY, .is_searched = true},
     [MATTERS_RACE] = {BOTH_ENDS, BOTH_ENDS, .is_searched = false},
     [MATTERS_HOST_POLLING] = {BOTH_ENDS, BOTH_ENDS, .concerns_host = true},
     [MATTERS_HOST_FUNCTION] = {BOTH_ENDS, BOTH_ENDS, .concerns_host = true},
     [MATTERS_HOST_THREAD] = {BOTH_ENDS, MANY, .concerns_host = true},
-    [MATTERS_HOST_CONTENTION] = {RANDOM_TOO, RANDOM_TOO, .concerns_host = true},
+    [MATTERS_HOST_CONTENTION] = {ALL_INTERLEAVED, ALL_INTERLEAVED, .concerns_host = true},
     [MATTERS_UNEXPLORED] = {1, 1, .is_searched = false},
 };
 

@@ -6,9 +6,11 @@
 
 // Why the order of threads or of device work can change what a program does.
 typedef enum {
-    MATTERS_STRONG_ACCESS,   // a thread uses or overwrites what an atomic or volatile access finds
-    MATTERS_WAIT_LOOP,       // ... in a loop that waits
-    MATTERS_STALE_VALUE,     // ... and a stale value may give what no interleaving does
+    MATTERS_STRONG_ACCESS, // a thread uses or overwrites what an atomic or volatile access finds
+    MATTERS_WAIT_LOOP,     // ... in a loop that waits
+    MATTERS_STRONG_READ,   // a strong access other than an exchange or a compare-and-swap, which a write may
+                           // follow
+    MATTERS_STALE_VALUE,   // ... and a stale value may give what no interleaving does
     MATTERS_BARRIER_ARRIVAL, // a counted barrier may be opened by different warps
     MATTERS_WARP_SPLIT,      // __activemask()
     MATTERS_OVERLAP,         // kernels with strong accesses may run side by side

@@ -89,20 +89,25 @@ static bool order_can_show(const Step *step, SiteId site, const StrongAccess *ac
     }
     launch->order_matters = true;
     coverage_note(site_flow(site) & FLOW_LOOP_EXIT ? MATTERS_WAIT_LOOP : MATTERS_STRONG_ACCESS);
+    if (!overwrites(step->in))
+        coverage_note(MATTERS_STRONG_READ);
     return true;
 }
 
 // If threads can learn of each other only through one location, coherence makes every execution an
 // interleaving (PTX ISA 8.10.5). Stale values still reach some interleavings sooner, and an exercise is small
 // enough to afford them.
-static void note_location(Launch *launch, const Watch *location)
+static void note_location(const Step *step, const Watch *location)
 {
+    Launch *launch = step_launch(step);
     Watch *first = &launch->first_strong_location;
     *first = first->allocation ? *first : *location;
     launch->has_several_signals |= !location->allocation || launch->kernel->has_unordered_signal ||
                                    location->allocation != first->allocation ||
                                    location->offset != first->offset || location->size != first->size;
-    if (launch->order_matters && (launch->has_several_signals || settings.has_driver))
+    launch->may_read_stale |= step->in->op != OP_MBARRIER;
+    if (launch->order_matters && launch->may_read_stale &&
+        (launch->has_several_signals || settings.has_driver))
         coverage_note(MATTERS_STALE_VALUE);
 }
 
@@ -123,7 +128,7 @@ static bool gives_way(const Step *step, const StrongAccess *access, Allocation *
     Launch *launch = step_launch(step);
     SiteId site = step_site(step);
     bool matters = order_can_show(step, site, access, allocation);
-    note_location(launch, &access->watch);
+    note_location(step, &access->watch);
     // The lanes that lose a lock to their neighbour have polled once already.
     bool polls = step->in->op == OP_ATOMIC ? access->changing != access->lanes : !access->changing;
     bool is_vain = polls && is_repeated(step->warp, (Poll){site, access->seen}) && !access->changing;
