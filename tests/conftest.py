@@ -50,6 +50,13 @@ class Warpbook:
         return json.loads(result.stdout)
 
 
+@pytest.fixture
+def project_builds():
+    """In a project's build the program stands in for the compilers, under a limit on memory."""
+    if "WARPBOOK_SANITIZED" in os.environ:
+        pytest.skip("AddressSanitizer cannot reserve its shadow memory under that limit")
+
+
 @pytest.fixture(scope="session", autouse=True)
 def cache(tmp_path_factory):
     """One XDG_CACHE_HOME for the whole run, with the fetched CUDA compiler if there is one.

@@ -169,6 +169,7 @@ def test_grading_takes_the_students_files_and_the_instructors_others(grade, pack
     assert graded.result("changed", "scale")["reason"].startswith("compile-error")
 
 
+@pytest.mark.usefixtures("project_builds")
 def test_a_lab_with_a_makefile_verifies_and_is_done_in_a_workspace(warpbook, pack, work):
     assert warpbook("verify", "--pack", pack, "--gpu=off", "--seeds=1", "sum").returncode == 0
     own = work / "labs/sum/src/kernel.cu"
@@ -180,6 +181,7 @@ def test_a_lab_with_a_makefile_verifies_and_is_done_in_a_workspace(warpbook, pac
     assert [each["done"] for each in warpbook.json("list", cwd=work)] == [False, True]
 
 
+@pytest.mark.usefixtures("project_builds")
 def test_a_lab_with_a_makefile_is_graded_as_it_stands(grade, pack, tmp_path):
     (tmp_path / "lab.yaml").write_text("""\
 format: 1

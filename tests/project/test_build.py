@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+pytestmark = pytest.mark.usefixtures("project_builds")
 SAMPLE = Path(__file__).parent / "sample"
 
 

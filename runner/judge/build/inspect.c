@@ -38,9 +38,9 @@ static void note_headers(const Toolchain *toolchain, const Unit *unit, const cha
 static bool lines_may_vary(const Unit *unit)
 {
     static const char names_architecture[] = "__CUDA_ARCH|_PTX_ARCH|\\bNV_(IF|DISPATCH)_";
-    static const char names_reserved[] = "\\.b64 _, "
-                                         "\\[%(*SKIP)(*FAIL)|\\b_+\\b|\\b_(?!_(FILE|LINE|VA_ARGS)__)\\w*[A-Z]"
-                                         "|__has_|ARCH|\\bNV_|##|%:|\\w\\\\\\s*\\n\\w";
+    static const char names_reserved[] =
+        "\\.b64 _, \\[%(*SKIP)(*FAIL)|"
+        "\\b_+\\b|\\b_(?!_(FILE|LINE|VA_ARGS)__)\\w*[A-Z]|__has_|ARCH|\\bNV_|##|%:|\\w\\\\\\s*\\n\\w";
     if (g_regex_match_simple(unit->file->is_graded ? names_reserved : names_architecture, unit->file->code,
                              G_REGEX_RAW, 0))
         return true;
