@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 # The course and the scenarios have the faults of these folders too, so only `make test-corpus` compiles them.
-LEFT_OUT = set() if os.environ.get("WARPBOOK_WHOLE_CORPUS") else {"block", "host"}
+LEFT_OUT = set() if os.environ.get("WARPBOOK_WHOLE_CORPUS") else {"block", "grid", "host"}
 PROGRAMS = sorted(path for path in Path(__file__).parent.glob("*/*.cu") if path.parent.name not in LEFT_OUT)
 # These right programs have at most four threads, so every order must be tried.
 SMALL = {f"{name}.good" for name in """
